@@ -1,0 +1,42 @@
+"""A pytest plugin that adds the flags `--parallel` and `--slow`."""
+
+import pytest
+
+MOST_PROCESSES = 4
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--parallel",
+        action="store_true",
+        help="use several processes, unless a path is named, -n is given or a flag needs just one",
+    )
+    parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+
+
+def wants_one_process(option):
+    """Whether the command names a path, or has a flag that needs the terminal or a fixed order."""
+    flags = (option.usepdb, option.trace, option.capture == "no", option.stepwise)
+    return bool(option.file_or_dir) or any(flags)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main(config):
+    """Fill in the options of xdist before it reads them."""
+    option = config.option
+    if option.parallel and not hasattr(config, "workerinput"):
+        if option.numprocesses is None and not wants_one_process(option):
+            option.numprocesses = "auto"
+            option.maxprocesses = option.maxprocesses or MOST_PROCESSES
+        if option.numprocesses and option.dist == "no":
+            option.dist = "loadfile"
+    return (yield)
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leave out the slow tests, unless `--slow`, `-m slow` or `file::test` asks for them."""
+    names_a_test = any("::" in argument for argument in config.args)
+    if config.option.slow or "slow" in config.option.markexpr or names_a_test:
+        return
+    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+    items[:] = [item for item in items if not item.get_closest_marker("slow")]
