@@ -45,7 +45,7 @@ class Swiss:
 
         from games.results import store_sheet
         from games.sheets import Sheet, complete
-        from tournaments.reading.progress import matches_of
+        from tournaments.history.progress import matches_of
 
         with transaction.atomic():
             for match in matches_of(self.tournament).filter(status="pending"):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import click
 
-from clubs.tables import MAX_ROWS, read_table, write_xlsx
+from common.spreadsheets import MAX_ROWS, read_table, write_xlsx
 from tournaments.entry_import.parsing import read_entries
 
 

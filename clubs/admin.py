@@ -1,5 +1,5 @@
-from clubs.admin_site import show_in_admin
 from clubs.models import AuditEvent, Club, Invitation, Membership, Player, Team, User
+from common.admin_site import show_in_admin
 
 show_in_admin(User, "username", "is_superuser", "date_joined")
 show_in_admin(Club, "name", "time_zone")

@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404
 from clubs.access import Viewer, require_organiser
 from clubs.models import Club, Player, User
 from clubs.models.search import matching
-from clubs.names import name_key
 from clubs.privacy import FULL_NAMES, Names
+from common.names import name_key
 
 
 def find_clubs(query: str) -> QuerySet[Club]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from clubs.models import Club, Player
-from clubs.names import NearNames, name_key
+from common.names import NearNames, name_key
 
 MOST_PAIRS = 50
 

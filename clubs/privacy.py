@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from clubs.access import Viewer, role_in
 from clubs.models import Club, Player, Team
-from clubs.names import initials
+from common.names import initials
 
 
 @dataclass(frozen=True)

@@ -12,24 +12,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.translation import ngettext
 
-from clubs.errors import Refusal
 from clubs.models import ThrottleCount
-
-
-class Throttled(Refusal):
-    """A limit has been reached for the next `seconds`. Pages and the API answer 429."""
-
-    def __init__(self, seconds: int) -> None:
-        minutes = math.ceil(seconds / 60)
-        message = ngettext(
-            "Too many attempts. Try again in %(minutes)s minute.",
-            "Too many attempts. Try again in %(minutes)s minutes.",
-            minutes,
-        )
-        super().__init__(message % {"minutes": minutes})
-        self.seconds = seconds
+from common.errors import Throttled
 
 
 @dataclass(frozen=True)

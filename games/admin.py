@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest
 
-from clubs.admin_site import ReadOnlyAdmin, show_in_admin
+from common.admin_site import ReadOnlyAdmin, show_in_admin
 from games.models import (
     Archive,
     Bot,

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from django.utils.translation import gettext as _
 
-from clubs.errors import Invalid
+from common.errors import Invalid
 from engine import SIDES, other_side, victory_points_for
 from engine.scoring import DEAL_POINTS, MAX_POINTS, MIN_POINTS
 

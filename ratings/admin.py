@@ -1,4 +1,4 @@
-from clubs.admin_site import show_in_admin
+from common.admin_site import show_in_admin
 from ratings.models import HistoryImport, Pool, Rating
 
 show_in_admin(Pool, "kind", "club", "behind", "stale_from")

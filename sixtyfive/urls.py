@@ -1,30 +1,42 @@
 """Each area lists its `pages`, and its `api` routes, which go under /api/v1/."""
 
+from importlib import import_module
+
 from django.contrib import admin
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
-from clubs import urls as clubs
-from games.urls import bots, practice
-from ratings import urls as ratings
 from sixtyfive.api.docs import api_docs
-from sixtyfive.hosting import urls as hosting
-from tournaments.urls import clubs as club_pages
-from tournaments.urls import display, ladder, organiser, public, seasons
 
 AREAS = (
-    *(hosting, clubs, bots, practice, ratings),
-    *(club_pages, public, organiser, display, seasons, ladder),
+    "sixtyfive.hosting.urls",
+    "sixtyfive.home.urls",
+    "sixtyfive.people.urls",
+    "sixtyfive.audit_log.urls",
+    "clubs.urls",
+    "games.urls.bots",
+    "games.urls.practice",
+    "ratings.urls",
+    "tournaments.urls.clubs",
+    "tournaments.urls.files",
+    "tournaments.urls.public",
+    "tournaments.urls.organiser",
+    "tournaments.urls.display",
+    "tournaments.seasons.urls",
+    "tournaments.ladder.urls",
 )
 
+pages = []
 api = [
-    *(route for area in AREAS for route in area.api),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", api_docs, name="api-docs"),
 ]
+for area in map(import_module, AREAS):
+    pages += area.pages
+    api += area.api
 
 urlpatterns = [
-    *(route for area in AREAS for route in area.pages),
+    *pages,
     path("api/v1/", include(api)),
     path("admin/", admin.site.urls),
 ]

@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable
 
 from clubs.throttling import forget_old_counts
-from games import queue
 from games.actions.practice import clear_abandoned_practice
 from games.actions.review import review_next_deal
 from games.actions.trials import check_next_upload, due_trials
+from games.bots import queue
 from games.waking import MOST_WAKE_UPS, unread_wake_ups, wake_workers
-from ratings.updating import update_stale_pools
+from ratings.recompute.updating import update_stale_pools
 from tournaments.actions.bot_matches import advance_all, play_next_match
 from tournaments.actions.ladder import expire_old_games, schedule_ladder
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from clubs.models import ApiToken, Club, Membership, Player, Team, User
-from games.house import house_version
+from games.bots.house import house_version
 from games.models import Bot, BotVersion, Kind, Match
 from games.results import store_sheet
 from games.sheets import Sheet, complete

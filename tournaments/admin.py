@@ -1,4 +1,4 @@
-from clubs.admin_site import show_in_admin
+from common.admin_site import show_in_admin
 from tournaments.models import (
     Entry,
     Ladder,

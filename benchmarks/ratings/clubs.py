@@ -9,7 +9,7 @@ import click
 
 from benchmarks.ratings.peers import PEERS, Model, Ours, grid
 from benchmarks.ratings.simulation import club, rank_correlation, rating_per_point, seasons
-from ratings.model import CENTRE, Rater
+from ratings.algorithms import CENTRE, Rater
 
 # The model's constants were chosen on other seeds.
 FIRST_SEED = 1000

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 import trueskill  # type: ignore[import-untyped]
 from openskill.models import PlackettLuce, ThurstoneMostellerFull
 
-from ratings.model import Rater, Result
+from ratings.algorithms import Rater, Result
 
 
 class Model(Protocol):

@@ -16,9 +16,9 @@ from time import process_time
 import click
 
 from benchmarks.ratings.peers import PEERS, Model, grid
-from clubs.tables import read_table
-from ratings.files import Played, read_results
-from ratings.model import Result
+from common.spreadsheets import read_table
+from ratings.algorithms import Result
+from ratings.importing import Played, read_results
 
 RUNS = 3
 

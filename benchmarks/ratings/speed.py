@@ -13,8 +13,8 @@ import click
 from benchmarks.ratings.peers import OpenSkill
 from benchmarks.ratings.real import run_command, run_peer
 from benchmarks.ratings.simulation import SKILL, play
-from clubs.tables import read_table
-from ratings.files import read_results
+from common.spreadsheets import read_table
+from ratings.importing import read_results
 
 
 def made_up_file(matches: int, players: int = 400) -> str:

@@ -17,7 +17,7 @@ from benchmarks.ratings.simulation import play
 from clubs.models import Club, Player, Team
 from games.models import Kind, Match
 from ratings.models import Pool
-from ratings.updating import THE_BEGINNING, mark_since, mark_stale, update_ratings
+from ratings.recompute.updating import THE_BEGINNING, mark_since, mark_stale, update_ratings
 
 BROWSER = Client(HTTP_HOST="localhost")
 

@@ -15,18 +15,18 @@ from django.db import transaction
 from django.utils import timezone
 
 from clubs.models import AuditEvent, Club, Player, Team, User
-from games.house import house_version
+from games.bots.house import house_version
 from games.models import Bot, BotVersion, Match
 from games.sheets import Sheet
-from ratings.updating import mark_pool_stale, update_stale_pools
+from ratings.recompute.updating import mark_pool_stale, update_stale_pools
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.seasons import create_season
 from tournaments.actions.setup import create_tournament
+from tournaments.history.progress import matches_of
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
 from tournaments.pairing.berger import berger_round
-from tournaments.reading.progress import matches_of
 
 PLAYERS, BOTS, TEAMS_AN_EVENING, ROUNDS_AN_EVENING = 400, 20, 20, 5
 LIVE_TEAMS, LIVE_ROUNDS_PLAYED = 200, 4

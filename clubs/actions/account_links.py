@@ -13,10 +13,10 @@ from django.utils.translation import gettext as _
 
 from clubs.actions.accounts import create_account, revoke_token, set_checked_password
 from clubs.audit import log
-from clubs.errors import Conflict
 from clubs.models import AccountLink, ApiToken, User
 from clubs.models.links import new_secret
 from clubs.throttling import Limit
+from common.errors import Conflict
 
 LINK_LIFETIME = timedelta(days=3)
 MAILED_LINK_LIFETIME = timedelta(hours=2)

@@ -14,11 +14,11 @@ from django.utils.translation import gettext as _
 from clubs.actions.members import remove_member
 from clubs.actions.players import link_player
 from clubs.audit import log
-from clubs.errors import Conflict, Invalid
 from clubs.models import ApiToken, Invitation, User
 from clubs.models.links import new_secret
-from clubs.names import clean_name
 from clubs.throttling import Limit
+from common.errors import Conflict, Invalid
+from common.names import clean_name
 
 MAX_USERNAME_LENGTH = 40
 SIGNUPS = Limit("sign-ups", 500, timedelta(hours=1))

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 
 from clubs.actions.naming import checked_name
 from clubs.audit import log
-from clubs.errors import Conflict, Invalid
 from clubs.models import Club, Membership, User
 from clubs.throttling import Limit
+from common.errors import Conflict, Invalid
 
 SETTINGS = ("name", "time_zone", "name_display", "indexable")
 NEW_CLUBS = Limit("new clubs", 100, timedelta(days=1))

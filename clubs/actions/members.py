@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from clubs.actions.clubs import lock_club
 from clubs.actions.players import link_player, require_current
 from clubs.audit import log
-from clubs.errors import Conflict, Invalid
 from clubs.models import Club, Invitation, Membership, Player, User
+from common.errors import Conflict, Invalid
 
 INVITATION_LIFETIME = timedelta(days=14)
 ORGANISER = Membership.Role.ORGANISER

@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext as _
 
-from clubs.errors import Invalid
-from clubs.names import MAX_NAME_LENGTH, clean_name, name_key
+from common.errors import Invalid
+from common.names import MAX_NAME_LENGTH, clean_name, name_key
 
 
 def checked_name(text: str, field: str = "name", *, optional: bool = False) -> str:

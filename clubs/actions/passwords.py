@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from clubs.actions.accounts import checked_email, set_checked_password
 from clubs.audit import log
-from clubs.errors import Invalid
 from clubs.models import User
-from clubs.names import name_key
 from clubs.throttling import Limit
+from common.errors import Invalid
+from common.names import name_key
 
 # Only failures count. The tight limit is by name and address together, so that one person's
 # mistakes stop neither the rest of the hall nor the same account elsewhere.

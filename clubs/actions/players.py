@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from clubs.actions.clubs import lock_club
 from clubs.actions.naming import checked_name
 from clubs.audit import log
-from clubs.errors import Conflict, Invalid
 from clubs.models import Club, Player, User
-from clubs.names import name_key
+from common.errors import Conflict, Invalid
+from common.names import name_key
 
 
 @transaction.atomic

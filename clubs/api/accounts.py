@@ -11,9 +11,9 @@ from rest_framework.views import APIView
 
 from clubs.access import require_user
 from clubs.actions import account_links, accounts, passwords
-from clubs.api.reading import validated
 from clubs.models import User
 from clubs.throttling import address_of
+from common.api_input import validated
 
 
 def password_field() -> serializers.CharField:

@@ -10,9 +10,9 @@ from rest_framework.views import APIView
 
 from clubs.access import require_organiser, require_user
 from clubs.actions.clubs import SETTINGS, create_club, update_club
-from clubs.api.reading import SEARCH, validated
 from clubs.listing import find_clubs
 from clubs.models import Club
+from common.api_input import SEARCH, validated
 
 
 class ClubSerializer(serializers.ModelSerializer[Club]):

@@ -13,12 +13,12 @@ from rest_framework.views import APIView
 
 from clubs.access import require_organiser, require_user
 from clubs.actions import members
-from clubs.addresses import absolute_url
 from clubs.api.clubs import organised_club
 from clubs.api.players import player_in
-from clubs.api.reading import id_field, validated
-from clubs.errors import Invalid
 from clubs.models import Invitation, Membership
+from common.addresses import absolute_url
+from common.api_input import id_field, validated
+from common.errors import Invalid
 
 
 class MemberSerializer(serializers.ModelSerializer[Membership]):

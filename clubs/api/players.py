@@ -14,12 +14,12 @@ from rest_framework.views import APIView
 
 from clubs.access import can_organise, require_organiser
 from clubs.actions.players import add_player, link_player, rename_player
-from clubs.api.reading import SEARCH, id_field, validated
-from clubs.errors import Invalid
 from clubs.listing import find_players, player_to_change
 from clubs.models import Club, Player, User
-from clubs.names import MAX_NAME_LENGTH
 from clubs.privacy import names_for
+from common.api_input import SEARCH, id_field, validated
+from common.errors import Invalid
+from common.names import MAX_NAME_LENGTH
 
 
 class ClubPlayerSerializer(serializers.ModelSerializer[Player]):

@@ -13,12 +13,12 @@ from rest_framework.views import APIView
 
 from clubs.access import require_admin
 from clubs.actions import account_links, accounts
-from clubs.addresses import absolute_url
 from clubs.api.accounts import AccountSerializer, LoginSerializer
-from clubs.api.reading import SEARCH, validated
 from clubs.listing import find_accounts
 from clubs.models import User
 from clubs.throttling import address_of
+from common.addresses import absolute_url
+from common.api_input import SEARCH, validated
 
 
 class SignupSerializer(LoginSerializer):

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from clubs.models.club import Club
 from clubs.models.search import SearchField
 from clubs.models.user import User
-from clubs.names import name_key
+from common.names import name_key
 
 
 class Player(models.Model):

@@ -2,7 +2,7 @@ from typing import TypeVar
 
 from django.db import models
 
-from clubs.names import search_key
+from common.names import search_key
 
 Named = TypeVar("Named", bound=models.Model)
 

@@ -5,7 +5,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 
-from clubs.names import name_key
+from common.names import name_key
 
 
 class User(AbstractUser):

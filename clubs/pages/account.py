@@ -15,8 +15,8 @@ from clubs.actions.accounts import close_account, make_token, revoke_token
 from clubs.actions.passwords import change_email, change_password, confirm_password
 from clubs.models import ApiToken
 from clubs.pages.account_forms import ChangeEmailForm, ChangePasswordForm, CurrentPasswordForm
-from clubs.refusals import posted, refusal_on_form, render_form
 from clubs.throttling import address_of
+from common.refusals import posted, refusal_on_form, render_form
 
 
 @login_required

@@ -12,10 +12,10 @@ from clubs.access import require_organiser, require_user
 from clubs.actions.clubs import SETTINGS, create_club, time_zones, update_club
 from clubs.listing import find_clubs
 from clubs.models import Club, User
-from clubs.names import MAX_NAME_LENGTH
-from clubs.pages.edit_form import EditForm
-from clubs.pages.paging import page_of
-from clubs.refusals import posted, refusal_on_form, render_form
+from common.edit_form import EditForm
+from common.names import MAX_NAME_LENGTH
+from common.paging import page_of
+from common.refusals import posted, refusal_on_form, render_form
 
 
 class NewClubForm(forms.Form):

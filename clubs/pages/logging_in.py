@@ -15,8 +15,8 @@ from clubs.actions.account_links import create_first_admin, is_first_admin_link
 from clubs.actions.accounts import sign_up
 from clubs.actions.passwords import check_login
 from clubs.pages.account_forms import LoginForm, SignupForm
-from clubs.refusals import posted, refusal_on_form, render_form
 from clubs.throttling import address_of
+from common.refusals import posted, refusal_on_form, render_form
 
 
 @never_cache

@@ -14,13 +14,13 @@ from django.views.decorators.http import require_POST
 from clubs.access import can_organise, require_organiser, require_user
 from clubs.actions import members
 from clubs.actions.accounts import sign_up
-from clubs.addresses import absolute_url
 from clubs.models import Club, Invitation, Membership, User
 from clubs.pages.account_forms import SignupForm
 from clubs.pages.logging_in import dead_link
-from clubs.pages.paging import page_of
-from clubs.refusals import posted, refusal_as_message, refusal_on_form, render_form
 from clubs.throttling import address_of
+from common.addresses import absolute_url
+from common.paging import page_of
+from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
 
 
 class RoleForm(forms.Form):

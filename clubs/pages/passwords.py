@@ -11,8 +11,8 @@ from django.views.decorators.cache import never_cache
 from clubs.actions.account_links import mail_password_links, owner_of_link, reset_password
 from clubs.pages.account_forms import ForgottenPasswordForm, NewPasswordForm
 from clubs.pages.logging_in import dead_link
-from clubs.refusals import posted, refusal_on_form, render_form
 from clubs.throttling import address_of
+from common.refusals import posted, refusal_on_form, render_form
 
 
 def forgotten_page(request: HttpRequest) -> HttpResponse:

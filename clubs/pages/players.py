@@ -16,11 +16,11 @@ from clubs.actions.members import invite
 from clubs.actions.players import add_player, link_player, rename_player
 from clubs.listing import find_players, player_to_change
 from clubs.models import Club, Membership, User
-from clubs.names import MAX_NAME_LENGTH
-from clubs.pages.edit_form import EditForm
-from clubs.pages.paging import page_of
 from clubs.privacy import FULL_NAMES, names_for
-from clubs.refusals import posted, refusal_as_message, refusal_on_form, render_form
+from common.edit_form import EditForm
+from common.names import MAX_NAME_LENGTH
+from common.paging import page_of
+from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
 
 
 class NameForm(forms.Form):

@@ -11,11 +11,11 @@ from django.views.decorators.cache import never_cache
 from clubs.access import require_admin
 from clubs.actions.account_links import make_password_link, revoke_password_links
 from clubs.actions.accounts import update_account
-from clubs.addresses import absolute_url
 from clubs.listing import find_accounts
 from clubs.models import User
-from clubs.pages.paging import page_of
-from clubs.refusals import refusal_as_message
+from common.addresses import absolute_url
+from common.paging import page_of
+from common.refusals import refusal_as_message
 
 CHANGES = {
     "promote": {"admin": True},

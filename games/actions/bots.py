@@ -11,16 +11,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs import audit
-from clubs.errors import Conflict, Invalid
 from clubs.models import Player, User
-from clubs.names import clean_name, name_key
-from clubs.throttling import Limit, Throttled
+from clubs.throttling import Limit
+from common.errors import Conflict, Invalid, Throttled
+from common.names import clean_name, name_key
 from engine.problems import Problem
 from engine.runner.limits import MB
 from engine.uploads.bundle import Bundle, check_size
+from games.bots.sandbox import sandbox_state
 from games.leases import database_now
 from games.models import Archive, Bot, BotVersion, Trial
-from games.sandbox import sandbox_state
 from games.waking import wake_workers
 
 MAX_NAME = 40

@@ -6,9 +6,9 @@ from django.core.cache import cache
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict, Invalid
 from clubs.models import User
 from clubs.throttling import Limit
+from common.errors import Conflict, Invalid
 from engine import HOUSE_BOTS, IllegalCard, Match, MustFollowSuit, new_seed
 from engine.scoring import DEFAULT_TARGET
 from games.models import PracticeGame

@@ -7,14 +7,14 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict
 from clubs.throttling import Limit
+from common.errors import Conflict
 from engine.house.expert import is_reduced
 from engine.review import review_deal
-from games import queue
+from games.bots import queue
+from games.card_table.records import record_of
 from games.leases import database_now
 from games.models import Match, Review
-from games.records import record_of
 from games.waking import wake_workers
 
 PER_VISITOR = Limit("review", 10, timedelta(hours=1))

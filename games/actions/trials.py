@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 
 from engine.problems import Problem
 from engine.uploads.trial import Verdict, run_trial
+from games.bots.playing import bundle_of
+from games.bots.queue import LEASE, MOST_ATTEMPTS
+from games.bots.sandbox import bot_host
 from games.leases import database_now, kept_ahead
 from games.models import Archive, BotVersion, Trial
-from games.playing import bundle_of
-from games.queue import LEASE, MOST_ATTEMPTS
-from games.sandbox import bot_host
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from games.actions.bots import MAX_NAME
-from games.bot_access import owns
+from games.bots.access import owns
 from games.models import BotVersion, SeatLog
 
 LOG_IN_MESSAGE = 2000

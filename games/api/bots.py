@@ -13,8 +13,8 @@ from rest_framework.response import Response
 from clubs.access import require_admin, require_user
 from games.actions.bots import disable_bot, submit_bot, update_bot
 from games.api import bot_shapes as shapes
-from games.bot_access import readable_logs, require_author
-from games.bot_results import records_download, source_download
+from games.bots.access import readable_logs, require_author
+from games.bots.results import records_download, source_download
 from games.models import BotVersion
 
 

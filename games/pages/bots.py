@@ -13,16 +13,16 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
 from clubs.access import require_admin, require_user
-from clubs.refusals import refusal_as_message, refusal_on_form
+from common.refusals import refusal_as_message, refusal_on_form
 from engine import starter
 from engine.runner.limits import MB, Limits
 from engine.sandbox import runtimes
 from engine.uploads import zips
 from games.actions.bots import MAX_NAME, disable_bot, storage_used, submit_bot, update_bot
-from games.bot_access import readable_logs, require_author
-from games.bot_results import records_download, source_download
+from games.bots.access import readable_logs, require_author
+from games.bots.results import records_download, source_download
+from games.bots.sandbox import sandbox_state
 from games.models import Bot, BotVersion
-from games.sandbox import sandbox_state
 
 
 class UploadForm(forms.Form):

@@ -10,13 +10,13 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from clubs.models import User
-from clubs.refusals import posted, refusal_on_form, render_form
+from common.refusals import posted, refusal_on_form, render_form
 from engine import HOUSE_BOTS
 from games.actions.practice import KEPT_DAYS, start_practice
+from games.card_table.words import table_words
 from games.models import PracticeGame
 from games.practice.state import match_of, visible_state
 from games.requesters import requester_of
-from games.table.words import table_words
 
 LAST_GAME_COOKIE = "practice"
 LEVELS = {

@@ -4,9 +4,9 @@ from typing import Any
 
 from engine import Match, derive_seed
 from engine.dealing import bot_seed
+from games.card_table.story import story
 from games.models import PracticeGame
 from games.practice.expert_process import choose_with, expert
-from games.table.story import story
 
 VISITOR = "S"
 STAND_IN = "steady"

@@ -4,7 +4,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from games.table.words import SEAT_NAMES, SIDE_NAMES, SUIT_SIGNS, card_name, rank_sign
+from games.card_table.words import SEAT_NAMES, SIDE_NAMES, SUIT_SIGNS, card_name, rank_sign
 
 register = template.Library()
 

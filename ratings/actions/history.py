@@ -7,15 +7,15 @@ from django.utils.translation import gettext as _
 
 from clubs.actions.clubs import lock_club
 from clubs.audit import log
-from clubs.errors import Conflict
 from clubs.models import Club, Player, Team, User
+from common.errors import Conflict
 from games.models import Kind, Match
 from games.waking import wake_workers
-from ratings.files import Results
-from ratings.model import Side
+from ratings.algorithms import Side
+from ratings.importing import Results
 from ratings.models import HistoryImport, ImportedMatch
-from ratings.reading.history import Plan, plan_import
-from ratings.updating import mark_stale
+from ratings.queries.history import Plan, plan_import
+from ratings.recompute.updating import mark_stale
 
 
 def imports_of(club: Club) -> QuerySet[HistoryImport]:

@@ -4,7 +4,7 @@ from clubs.access import Viewer, require_admin, require_organiser
 from clubs.audit import log
 from clubs.models import Club, User
 from ratings.models import Pool
-from ratings.updating import mark_pool_stale
+from ratings.recompute.updating import mark_pool_stale
 
 
 def require_rebuilder(viewer: Viewer, club: Club | None) -> User:

@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 from clubs.models import Player, Team
 from ratings.api.rankings import RatedNameSerializer, RatingSerializer
 from ratings.models import RatingChange
-from ratings.reading.career import RECENT_MATCHES, Career, Record
+from ratings.queries.career import RECENT_MATCHES, Career, Record
 
 
 class HeadToHeadSerializer(RatedNameSerializer):

@@ -9,12 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from clubs.api.reading import id_field
-from clubs.errors import Invalid
 from clubs.models import Player, Team
 from clubs.privacy import names_for
-from ratings.model.results import USUAL_TARGET
-from ratings.reading.chances import forecast
+from common.api_input import id_field
+from common.errors import Invalid
+from ratings.algorithms.results import USUAL_TARGET
+from ratings.queries.chances import forecast
 
 
 class ChanceQuerySerializer(serializers.Serializer[Any]):

@@ -10,13 +10,13 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.access import require_organiser
-from clubs.api.reading import validated
 from clubs.models import Club
-from clubs.tables import MAX_BYTES
+from common.api_input import validated
+from common.spreadsheets import MAX_BYTES
 from ratings.actions.history import import_history, imports_of, undo_history_import
-from ratings.files import DATE_ORDERS
+from ratings.importing import DATE_ORDERS
 from ratings.models import HistoryImport
-from ratings.reading.history import plan_import, read_history
+from ratings.queries.history import plan_import, read_history
 
 
 class HistoryImportSerializer(serializers.ModelSerializer[HistoryImport]):

@@ -10,13 +10,13 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.access import require_user
-from clubs.api.reading import id_field, validated
-from clubs.errors import Invalid
 from clubs.models import Club
+from common.api_input import id_field, validated
+from common.errors import Invalid
 from games.models import Kind
 from ratings.actions.rebuilding import rebuild_ratings, require_rebuilder
 from ratings.models import Rating
-from ratings.reading.ranking import Ranking
+from ratings.queries.ranking import Ranking
 
 
 class RatedNameSerializer(serializers.Serializer[Any]):

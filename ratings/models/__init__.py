@@ -1,6 +1,6 @@
 """The ratings, which are derived from finished matches, and the record of imported files.
 
-Only `ratings.replay` writes ratings. Their keys to matches, teams and players are not enforced:
+Only `ratings.recompute` writes ratings. Their keys to matches, teams and players are not enforced:
 a row must outlive what it points to until the next replay removes it.
 """
 

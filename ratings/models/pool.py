@@ -3,7 +3,7 @@ from django.db.models import Q
 
 from clubs.models import Club
 from games.models import Kind
-from ratings import model
+from ratings import algorithms as model
 
 
 class Pool(models.Model):

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from clubs.access import can_organise
 from clubs.models import Player, Team
-from ratings.reading.career import RECENT_MATCHES, Career
+from ratings.queries.career import RECENT_MATCHES, Career
 
 PAGE_SIZE = 25
 RECORDS_LISTED = 30

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_safe
 from clubs.listing import find_players
 from clubs.models import Player
 from clubs.privacy import Names, names_for
-from clubs.refusals import refusal_on_form
+from common.refusals import refusal_on_form
 from games.models import BotVersion
 from ratings.pages.rankings import club_or_bots
-from ratings.reading.chances import SEATS, forecast
+from ratings.queries.chances import SEATS, forecast
 
 
 class SeatsForm(forms.Form):

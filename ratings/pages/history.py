@@ -14,16 +14,16 @@ from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from clubs.access import require_organiser
-from clubs.errors import Invalid
 from clubs.models import Club
-from clubs.refusals import posted, refusal_as_message, refusal_on_form, render_form
-from clubs.tables import MAX_BYTES
+from common.errors import Invalid
+from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
+from common.spreadsheets import MAX_BYTES
 from ratings.actions.history import import_history, imports_of, undo_history_import
 from ratings.actions.rebuilding import rebuild_ratings, require_rebuilder
-from ratings.files.dates import DAY_FIRST, MONTH_FIRST
+from ratings.importing.dates import DAY_FIRST, MONTH_FIRST
 from ratings.models import HistoryImport
 from ratings.pages.rankings import club_or_bots
-from ratings.reading.history import MAX_RESULTS, Plan, plan_import, read_history
+from ratings.queries.history import MAX_RESULTS, Plan, plan_import, read_history
 
 ROWS_SHOWN = 10
 NAMES_SHOWN = 200

@@ -11,9 +11,9 @@ from django.views.decorators.http import require_safe
 
 from clubs.access import role_in
 from clubs.models import Club, Membership
-from clubs.tables import CSV_TYPE, Cell, write_csv
-from ratings.model.strength import PROVISIONAL_DEVIATION, PROVISIONAL_MATCHES
-from ratings.reading.ranking import Ranking
+from common.spreadsheets import CSV_TYPE, Cell, write_csv
+from ratings.algorithms.strength import PROVISIONAL_DEVIATION, PROVISIONAL_MATCHES
+from ratings.queries.ranking import Ranking
 
 PAGE_SIZE = 50
 CLUBS_LISTED = 12

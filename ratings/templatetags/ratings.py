@@ -7,9 +7,9 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from clubs.models import Player, Team
-from ratings.reading.career import RECENT_MATCHES
-from ratings.reading.chart import Point, draw
-from ratings.reading.outings import changes_of
+from ratings.queries.career import RECENT_MATCHES
+from ratings.queries.chart import Point, draw
+from ratings.queries.outings import changes_of
 
 register = template.Library()
 

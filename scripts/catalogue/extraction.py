@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import polib
 from django.utils.translation.template import templatize
 
-PACKAGES = ("engine", "clubs", "games", "ratings", "tournaments", "sixtyfive")
+PACKAGES = ("engine", "common", "clubs", "games", "ratings", "tournaments", "sixtyfive")
 KEYWORDS = (
     "gettext_noop",
     "gettext_lazy",

@@ -10,8 +10,7 @@ from django.views import defaults
 from rest_framework import exceptions, status, views
 from rest_framework.response import Response
 
-from clubs.errors import Conflict, Invalid
-from clubs.throttling import Throttled
+from common.errors import Conflict, Invalid, Throttled
 
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -22,7 +22,7 @@ def command(name: str, admin: bool, reset: bool) -> None:
     if admin and reset:
         raise click.UsageError("--reset cannot be combined with --admin.")
     open_site()
-    from clubs.errors import Refusal
+    from common.errors import Refusal
 
     try:
         with plain_errors():

@@ -7,9 +7,9 @@ from typing import BinaryIO
 
 import click
 
-from clubs.tables import TableError, iter_table
-from ratings.files import DATE_ORDERS, AmbiguousDates, Results, rate_results, read_results
-from ratings.model import Rater, is_provisional, team_rating
+from common.spreadsheets import TableError, iter_table
+from ratings.algorithms import Rater, is_provisional, team_rating
+from ratings.importing import DATE_ORDERS, AmbiguousDates, Results, rate_results, read_results
 
 # A name, its rating, its deviation and its number of matches.
 Line = tuple[str, float, float, int]

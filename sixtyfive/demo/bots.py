@@ -5,9 +5,9 @@ from clubs.models import User
 from engine import starter
 from games.actions.bots import submit_bot
 from games.actions.trials import check_next_upload
-from games.house import house_version
+from games.bots.house import house_version
+from games.bots.sandbox import sandbox_state
 from games.models import BotVersion
-from games.sandbox import sandbox_state
 from tournaments.actions.entries import enter_bots
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.setup import create_tournament

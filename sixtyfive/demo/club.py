@@ -18,8 +18,8 @@ from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.seasons import create_season
 from tournaments.actions.setup import create_tournament
+from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
-from tournaments.reading.progress import matches_of
 
 TEAMS = {
     "Les Atouts": ("Alice Trèfle", "Bruno Carreau"),

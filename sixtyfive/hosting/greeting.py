@@ -8,7 +8,7 @@ import segno
 from django.conf import settings
 
 from clubs.actions.account_links import first_admin_path
-from games.sandbox import sandbox_state
+from games.bots.sandbox import sandbox_state
 
 
 def greeting(local: str, addresses: list[str], *, demo: bool, first_page: str | None) -> str:

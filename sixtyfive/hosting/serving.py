@@ -8,7 +8,7 @@ import click
 from django.conf import settings
 from django.db import connection
 
-from games.queue import requeue_all
+from games.bots.queue import requeue_all
 from sixtyfive.hosting.addresses import is_ready, url
 from sixtyfive.hosting.chores import CHORES
 from sixtyfive.hosting.errors import HostingError

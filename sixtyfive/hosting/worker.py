@@ -7,7 +7,7 @@ import signal
 from celery.worker import state
 from django.conf import settings
 
-from games.sandbox import sandbox_state
+from games.bots.sandbox import sandbox_state
 from sixtyfive.celery import app
 from sixtyfive.hosting.heartbeat import beating, process_name
 from sixtyfive.models import Heartbeat

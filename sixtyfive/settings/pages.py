@@ -14,15 +14,15 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "sixtyfive.language.language_switch",
-    "sixtyfive.trailing_slash.TrailingSlash",
+    "sixtyfive.middleware.language.language_switch",
+    "sixtyfive.middleware.trailing_slash.TrailingSlash",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "sixtyfive.large_numbers.LargeNumbers",
+    "sixtyfive.middleware.large_numbers.LargeNumbers",
     "clubs.throttling.ThrottledPage",
-    "sixtyfive.hosting.outage.OutageMiddleware",
+    "sixtyfive.middleware.outage.OutageMiddleware",
 ]
 
 # A wheel carries the templates inside the package; a checkout has them beside it.
@@ -51,6 +51,6 @@ WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "Français")]
-FORMAT_MODULE_PATH = "sixtyfive.formats"
+FORMAT_MODULE_PATH = "sixtyfive.date_formats"
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 compile_stale_catalogues(LOCALE_PATHS[0])

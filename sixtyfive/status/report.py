@@ -13,10 +13,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from kombu.exceptions import OperationalError
 
-from games import queue
 from games.actions.trials import due_trials
+from games.bots import queue
+from games.bots.sandbox import SandboxState, sandbox_state
 from games.models import Match
-from games.sandbox import SandboxState, sandbox_state
 from sixtyfive.backups.shelf import KeptBackup, kept_backups
 from sixtyfive.celery import app
 from sixtyfive.models import BackupLog, Heartbeat

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from clubs.actions.account_links import create_first_admin, first_admin_path, make_password_link
 from clubs.actions.accounts import create_account, make_token
-from clubs.errors import Conflict
 from clubs.models import AccountLink, ApiToken, User
+from common.errors import Conflict
 from tests.factories import api_client, make_user
 
 pytestmark = pytest.mark.django_db

@@ -5,8 +5,8 @@ from django.test import Client
 from rest_framework.test import APIClient
 
 from clubs.actions.accounts import create_account, update_account
-from clubs.errors import Conflict
 from clubs.models import User
+from common.errors import Conflict
 from tests.factories import api_client, make_club, make_player, make_user
 
 pytestmark = pytest.mark.django_db

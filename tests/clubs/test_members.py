@@ -4,8 +4,8 @@ from django.utils import timezone
 
 from clubs.access import role_in
 from clubs.actions.members import accept_invitation, invite, remove_member, set_role
-from clubs.errors import Conflict
 from clubs.models import Invitation, User
+from common.errors import Conflict
 from tests.factories import api_client, make_club, make_player, make_user
 
 pytestmark = pytest.mark.django_db

@@ -9,9 +9,9 @@ from django.utils import timezone
 from clubs.actions import accounts, clubs
 from clubs.actions.accounts import create_account
 from clubs.actions.passwords import check_login
-from clubs.errors import Invalid
 from clubs.models import ThrottleCount
 from clubs.throttling import Limit, Throttled, ThrottledPage, address_of, forget_old_counts
+from common.errors import Invalid
 from tests.factories import api_client, make_user
 
 pytestmark = pytest.mark.django_db

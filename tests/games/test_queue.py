@@ -7,12 +7,12 @@ from django.core.cache import cache
 from django.db import connection
 from django.utils import timezone
 
-from clubs.errors import Conflict
+from common.errors import Conflict
 from engine.problems import Problem
 from engine.sandbox import runtimes
-from games import queue, sandbox
+from games.bots import queue, sandbox
+from games.bots.playing import play
 from games.models import Archive, Match, RoundLog
-from games.playing import play
 from games.waking import wake_workers
 from tests import factories
 from tests.bots import zipped

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from engine.review import review_match
 from games.actions import review
+from games.card_table.records import record_of
 from games.models import Review
-from games.records import record_of
 from tests import factories
 from tests.cards_played import played_bot_match
 

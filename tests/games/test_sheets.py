@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clubs.errors import Invalid
+from common.errors import Invalid
 from engine import SEATS, house_bot, play_match
 from games.sheets import Sheet, complete
 

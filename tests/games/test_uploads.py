@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from engine.problems import Problem
 from engine.runner.program import RunnerError
-from games import sandbox
 from games.actions import trials
 from games.actions.bots import disable_bot, storage_used, update_bot
+from games.bots import sandbox
+from games.bots.queue import MOST_ATTEMPTS
 from games.models import Archive, Bot, BotVersion, Trial
-from games.queue import MOST_ATTEMPTS
 from tests.bots import GREEDY, MANIFEST, needs_sandbox, source, zipped
 from tests.factories import api_client, make_user
 from tests.games.uploading import file_of, ready_version, upload

@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.models import Match
 from games.sheets import Sheet
 from ratings.models import Pool, Rating, RatingChange
-from ratings.updating import mark_pool_stale, mark_stale, update_stale_pools
+from ratings.recompute.updating import mark_pool_stale, mark_stale, update_stale_pools
 from tests.factories import make_people_match, queue_bot_match
 
 

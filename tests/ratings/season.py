@@ -3,12 +3,12 @@
 from contextlib import suppress
 from datetime import date, timedelta
 
-from clubs.errors import Refusal
 from clubs.models import Team
+from common.errors import Refusal
 from games.models import Match
 from games.sheets import Sheet
 from ratings.actions.history import import_history, undo_history_import
-from ratings.reading.history import read_history
+from ratings.queries.history import read_history
 from tests.factories import make_club, make_player, make_user
 from tests.ratings.results import play
 from tournaments.actions.entries import add_entry

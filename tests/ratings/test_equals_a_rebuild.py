@@ -9,8 +9,8 @@ from django.db import connection
 
 from clubs.models import Player, Team
 from games.models import Bot, BotVersion
-from ratings import updating
 from ratings.models import RatingChange
+from ratings.recompute import updating
 from tests.factories import house, make_user
 from tests.ratings.results import play_bots, rebuilt, stored
 from tests.ratings.season import Season

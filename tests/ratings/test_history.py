@@ -4,9 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from clubs.models import Player
-from clubs.tables import read_table
+from common.spreadsheets import read_table
 from games.models import Match
-from ratings.files import rate_results, read_results
+from ratings.importing import rate_results, read_results
 from ratings.models import Rating
 from tests.factories import api_client, make_club, make_player, make_user
 from tests.ratings.results import settle

@@ -8,12 +8,12 @@ from django.db import connection
 from django.utils import timezone
 
 from clubs.models import Team
-from ratings.lookup import Ratings
-from ratings.model import is_provisional
+from ratings.algorithms import is_provisional
 from ratings.models import Rating
-from ratings.reading.order import INACTIVE_DAYS, in_order
-from ratings.reading.ranking import pool_of
-from ratings.replay.matches import day_of
+from ratings.queries.lookup import Ratings
+from ratings.queries.order import INACTIVE_DAYS, in_order
+from ratings.queries.ranking import pool_of
+from ratings.recompute.matches import day_of
 from tests.factories import house, make_club, make_team
 from tests.ratings.results import play, play_bots, settle
 from tests.ratings.season import Season

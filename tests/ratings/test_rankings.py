@@ -3,9 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from clubs.models import Team
-from clubs.tables import read_table
+from common.spreadsheets import read_table
 from games.models import Bot
-from ratings.reading import ranking
+from ratings.queries import ranking
 from tests.factories import api_client, house_team, make_club, make_team, make_user
 from tests.ratings.results import play, play_bots, settle
 

@@ -4,9 +4,9 @@ from django.test.utils import CaptureQueriesContext
 
 from clubs.models import Player, Team
 from games.models import Bot, BotVersion, Match
-from ratings import updating
-from ratings.lookup import Ratings, player_ratings, team_ratings, win_chances
 from ratings.models import Pool, Rating, RatingChange
+from ratings.queries.lookup import Ratings, player_ratings, team_ratings, win_chances
+from ratings.recompute import updating
 from tests.factories import house_team, make_club, make_team, make_user
 from tests.ratings.results import play, play_bots, rebuilt, settle, stored
 

@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 
 from clubs.models import Player
-from clubs.tables import XLSX_TYPE, read_table
+from common.spreadsheets import XLSX_TYPE, read_table
 from sixtyfive.work import drain
 from tests.evenings import people_tournament, play_round
 from tests.routes.test_every_route import ROUTES

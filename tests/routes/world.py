@@ -4,7 +4,7 @@ from functools import cached_property
 
 from tests import evenings, factories
 from tournaments.actions.rounds import pair_next_round
-from tournaments.reading.progress import matches_of
+from tournaments.history.progress import matches_of
 
 
 class World:

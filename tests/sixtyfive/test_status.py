@@ -4,8 +4,8 @@ from io import BytesIO
 import pytest
 from django.utils import timezone
 
+from games.bots.queue import MOST_ATTEMPTS
 from games.models import Trial
-from games.queue import MOST_ATTEMPTS
 from sixtyfive.hosting.heartbeat import forget_the_dead
 from sixtyfive.models import BackupLog, Heartbeat
 from sixtyfive.status.report import report
@@ -75,7 +75,7 @@ def test_a_match_that_keeps_failing_is_shown_and_can_be_run_again(admin_client, 
     match = queue_bot_match()
     with monkeypatch.context() as broken:
         broken.setattr(bot_matches, "play", lambda match: 1 / 0)
-        broken.setattr("games.queue.PAUSES", [0])
+        broken.setattr("games.bots.queue.PAUSES", [0])
         drain()
     match.refresh_from_db()
     assert (match.status, match.attempts) == ("failed", MOST_ATTEMPTS)

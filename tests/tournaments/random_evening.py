@@ -4,7 +4,7 @@ from random import Random
 
 from django.db import transaction
 
-from clubs.errors import Refusal
+from common.errors import Refusal
 from games.models import Match
 from games.sheets import Sheet
 from tests.tournaments.evening import Evening
@@ -14,8 +14,8 @@ from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round, undo_round
 from tournaments.actions.seating import seat_entries, swap_entries
+from tournaments.history.progress import matches_of
 from tournaments.ranking.tiebreaks import ALLOWED
-from tournaments.reading.progress import matches_of
 
 
 def random_options(rng, format, size):

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import pytest
 
+from tournaments.history.loading import History
+from tournaments.history.progress import matches_of
+from tournaments.history.standings import overall_standings
 from tournaments.models import Pairing, Place
-from tournaments.reading.history import History
-from tournaments.reading.progress import matches_of
-from tournaments.reading.standings import overall_standings
 
 
 def check(tournament):

@@ -3,8 +3,8 @@ from django.apps import apps
 
 from clubs.actions.members import invite
 from clubs.actions.players import link_player, rename_player
-from clubs.errors import Conflict
-from clubs.names import search_key
+from common.errors import Conflict
+from common.names import search_key
 from tests.evenings import people_tournament, play_round
 from tests.factories import api_client, make_club, make_player, make_user
 from tournaments.actions.anonymising import anonymise_player

@@ -4,16 +4,16 @@ import pytest
 from click.testing import CliRunner
 
 from games.models import Match
-from ratings.lookup import team_ratings
+from ratings.queries.lookup import team_ratings
 from sixtyfive.cli import main
 from sixtyfive.work import drain, sweep
 from tests import evenings, factories
 from tournaments.actions import bot_matches
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.rounds import pair_next_round
-from tournaments.reading.history import History
-from tournaments.reading.pairings import LegState, PairingState
-from tournaments.reading.standings import overall_standings
+from tournaments.history.loading import History
+from tournaments.history.pairings import LegState, PairingState
+from tournaments.history.standings import overall_standings
 
 pytestmark = pytest.mark.django_db
 THREE = (("steady", "steady"), ("steady", "random"), ("random", "random"))

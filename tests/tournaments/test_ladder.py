@@ -6,12 +6,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from clubs.errors import Conflict
-from games import queue
+from common.errors import Conflict
 from games.actions.bots import update_bot
-from games.bot_results import results_per_opponent
+from games.bots import queue
+from games.bots.results import results_per_opponent
+from games.card_table.records import record_of
 from games.models import Bot, Match, SeatLog
-from games.records import record_of
 from sixtyfive.work import drain
 from tests.bots import needs_sandbox, source
 from tests.factories import api_client, house, make_club, make_user, queue_bot_match
@@ -151,7 +151,7 @@ def test_pages_and_lists_make_a_constant_number_of_queries(client):
 
 
 def test_results_per_opponent_cover_a_window_of_recent_matches(monkeypatch):
-    monkeypatch.setattr("games.bot_results.RECENT", 3)
+    monkeypatch.setattr("games.bots.results.RECENT", 3)
     steady, other = team_of(house("steady")), team_of(house("random"))
     result = {"status": "finished", "played_at": timezone.now(), "winner": "NS"}
     for ns, ew in [(steady, other)] * 3 + [(other, steady)] * 2:

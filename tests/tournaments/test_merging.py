@@ -1,8 +1,8 @@
 import pytest
 
-from clubs.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid
 from games.models import Match
-from ratings.lookup import player_ratings
+from ratings.queries.lookup import player_ratings
 from sixtyfive.work import drain
 from tests.evenings import people_tournament, play_round
 from tests.factories import make_club, make_people_match, make_player, make_team, make_user

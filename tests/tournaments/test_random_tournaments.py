@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from clubs.errors import Conflict
+from common.errors import Conflict
 from tests import evenings
 from tests.tournaments.random_evening import RandomEvening, random_options
 from tests.tournaments.recount import check

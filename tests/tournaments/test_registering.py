@@ -2,7 +2,7 @@
 
 import pytest
 
-from clubs.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid
 from tests import factories
 from tests.tournaments.evening import Evening
 from tournaments.actions.entries import register

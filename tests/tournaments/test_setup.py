@@ -3,16 +3,16 @@
 import pytest
 from django.http import Http404
 
-from clubs.errors import Conflict, Invalid
-from ratings.updating import update_stale_pools
+from common.errors import Conflict, Invalid
+from ratings.recompute.updating import update_stale_pools
 from tests.tournaments.evening import Evening
 from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entry_changes import remove_entry, set_seeding, update_entry
 from tournaments.actions.rounds import undo_round
 from tournaments.actions.seating import swap_entries
 from tournaments.actions.setup import delete_tournament, update_tournament
+from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
-from tournaments.reading.history import History
 
 pytestmark = pytest.mark.django_db
 

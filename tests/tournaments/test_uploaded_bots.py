@@ -5,13 +5,13 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from clubs.errors import Conflict
+from common.errors import Conflict
 from engine import MatchRecord, verify_record
-from games import queue
 from games.actions.bots import disable_bot, update_bot
+from games.bots import queue
+from games.bots.playing import play
+from games.card_table.records import record_of
 from games.models import Match, SeatLog
-from games.playing import play
-from games.records import record_of
 from sixtyfive.work import drain
 from tests.bots import needs_sandbox, source
 from tests.factories import api_client, house, make_club, make_user, queue_bot_match

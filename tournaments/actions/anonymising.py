@@ -9,7 +9,7 @@ from django.db.models import Q
 from clubs.actions.players import lock_player
 from clubs.audit import log, subject_of
 from clubs.models import Club, Invitation, Player, User
-from clubs.names import search_key
+from common.names import search_key
 from tournaments.actions.merging import lock_tournaments
 from tournaments.appearances import entries_of
 from tournaments.models import Entry, Merge

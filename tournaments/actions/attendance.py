@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict
 from clubs.models import User
+from common.errors import Conflict
 from games.models import Match
 from games.waking import wake_workers
 from tournaments.actions.entries import require_not_entered

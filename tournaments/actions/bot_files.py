@@ -5,9 +5,9 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from clubs import audit
-from clubs.errors import Conflict
 from clubs.models import User
-from games.bot_results import teams_of
+from common.errors import Conflict
+from games.bots.results import teams_of
 from games.models import Archive, BotVersion, Match
 from tournaments.ladder.standings import ladder_versions
 from tournaments.models import Entry, Tournament

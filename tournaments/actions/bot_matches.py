@@ -8,20 +8,20 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from clubs import audit
-from clubs.errors import Conflict
 from clubs.models import User
-from games import queue
+from common.errors import Conflict
+from games.bots import queue
+from games.bots.playing import Played, play
 from games.models import Kind, Match
-from games.playing import Played, play
 from games.waking import wake_workers
-from ratings.updating import mark_stale
+from ratings.recompute.updating import mark_stale
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.lock import changing, raise_revision
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.settling import settle
 from tournaments.actions.tables import add_decider
+from tournaments.history.loading import History
 from tournaments.models import Leg, Tournament
-from tournaments.reading.history import History
 
 logger = logging.getLogger(__name__)
 

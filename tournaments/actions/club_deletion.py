@@ -2,8 +2,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from clubs.audit import log
-from clubs.errors import Conflict
 from clubs.models import Club, Team, User
+from common.errors import Conflict
 
 
 @transaction.atomic

@@ -2,14 +2,14 @@
 
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict
 from clubs.models import User
+from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import settle
+from tournaments.history.loading import History
+from tournaments.history.progress import matches_of, name_tables
 from tournaments.models import Tournament
-from tournaments.reading.history import History
-from tournaments.reading.progress import matches_of, name_tables
 
 
 def finish_tournament(

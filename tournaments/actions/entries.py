@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 
 from clubs.access import can_organise
 from clubs.actions.naming import checked_name
-from clubs.errors import Conflict, Invalid
 from clubs.models import Player, Team, User
-from clubs.names import name_key
 from clubs.privacy import FULL_NAMES, names_for
-from games.bot_access import check_can_enter
+from common.errors import Conflict, Invalid
+from common.names import name_key
+from games.bots.access import check_can_enter
 from games.models import BotVersion
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log

@@ -7,8 +7,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from clubs.actions.naming import checked_name
-from clubs.errors import Conflict, Invalid
 from clubs.models import Player, Team, User
+from common.errors import Conflict, Invalid
 from games.models import Match
 from tournaments.actions.entries import check_starting_score, require_not_entered
 from tournaments.actions.latecomers import admit

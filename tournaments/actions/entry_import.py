@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict, Invalid
 from clubs.models import Player, User
-from clubs.names import name_key
+from common.errors import Conflict, Invalid
+from common.names import name_key
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.actions.lock import reread
 from tournaments.entry_import.matching import players_by_key

@@ -9,12 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs import audit
-from clubs.errors import Invalid
 from clubs.models import Team, User
+from common.errors import Invalid
 from engine import new_seed
-from games.bot_access import playable_versions
+from games.bots.access import playable_versions
+from games.bots.sandbox import sandbox_state
 from games.models import Kind, Match, Review, RoundLog, SeatLog
-from games.sandbox import sandbox_state
 from games.waking import wake_workers
 from tournaments.ladder import standings
 from tournaments.ladder.choosing import Rung, choose_pairings

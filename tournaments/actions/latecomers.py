@@ -3,11 +3,11 @@
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict
+from common.errors import Conflict
 from tournaments.actions.seating import open_table
 from tournaments.actions.settling import settle
+from tournaments.history.loading import History
 from tournaments.models import Entry, Pairing, Tournament
-from tournaments.reading.history import History
 
 
 def admit(tournament: Tournament, entry: Entry) -> None:

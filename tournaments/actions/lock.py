@@ -6,8 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs import audit
-from clubs.errors import Conflict
 from clubs.models import User
+from common.errors import Conflict
 from tournaments.models import Tournament
 
 

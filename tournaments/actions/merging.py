@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 
 from clubs.actions.players import lock_player
 from clubs.audit import log
-from clubs.errors import Conflict, Invalid
 from clubs.models import Club, Player, Team, User
+from common.errors import Conflict, Invalid
 from games.models import Match
-from ratings.updating import mark_pool_stale
+from ratings.recompute.updating import mark_pool_stale
 from tournaments.appearances import entries_of, matches_played_by
 from tournaments.models import Entry, Merge, Round, Tournament
 

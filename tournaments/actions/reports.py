@@ -3,8 +3,8 @@
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict
 from clubs.models import User
+from common.errors import Conflict
 from engine import other_side
 from games.models import Match
 from games.sheets import Sheet, complete

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict
 from clubs.models import User
+from common.errors import Conflict
 from games.models import Kind, Match
 from games.results import erase_result, sheet_of, store_sheet
 from games.sheets import Sheet, complete
 from games.waking import wake_workers
-from ratings.updating import mark_stale
+from ratings.recompute.updating import mark_stale
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import requalify, settle
 from tournaments.models import Leg, Pairing

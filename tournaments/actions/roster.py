@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from clubs.actions.clubs import lock_club
 from clubs.actions.naming import checked_name
-from clubs.errors import Invalid
 from clubs.models import Club, Player, Team
-from clubs.names import clean_name, name_key
+from common.errors import Invalid
+from common.names import clean_name, name_key
 
 # A name finds the club's player of that name or makes one. An unsaved Player is always new.
 Someone = Player | str

@@ -3,16 +3,16 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict
 from clubs.models import User
+from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle
 from tournaments.actions.tables import add_pairings
 from tournaments.drawing.next_round import plan_next_round
 from tournaments.drawing.plan import GivenPairings, RoundPlan
+from tournaments.history.loading import History
 from tournaments.models import Entry, Place, Round, Tournament
-from tournaments.reading.history import History
 
 SETTLED_BY_A_DRAW = ("total_rounds", "pool_rounds", "bracket_size")
 

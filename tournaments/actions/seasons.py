@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from clubs.actions.naming import checked_name
 from clubs.audit import log
-from clubs.errors import Conflict, Invalid
 from clubs.models import Club, User
+from common.errors import Conflict, Invalid
 from tournaments.models import Season, Tournament
 
 MAX_PLACES = 200

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict, Invalid
 from clubs.models import User
+from common.errors import Conflict, Invalid
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle
 from tournaments.actions.tables import add_pairings, reseat
 from tournaments.drawing.plan import PlannedPairing, Side
+from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
 from tournaments.models import Entry, Pairing, Place, Tournament
 from tournaments.pairing.berger import rounds_of_cycle_before
-from tournaments.reading.history import History
-from tournaments.reading.pairings import PairingState
 
 
 def swap_entries(actor: User | None, tournament: Tournament, one: Entry, other: Entry) -> None:

@@ -2,18 +2,18 @@
 
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict
+from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.tables import reseat
 from tournaments.drawing.field import qualifiers
 from tournaments.drawing.in_bracket import plan_bracket
 from tournaments.drawing.plan import PlannedPairing
+from tournaments.history.knockout import bracket_seeds
+from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
+from tournaments.history.progress import is_played_out, matches_of, name_tables
 from tournaments.models import Tournament
 from tournaments.ranking.outcomes import Kind
-from tournaments.reading.history import History
-from tournaments.reading.knockout import bracket_seeds
-from tournaments.reading.pairings import PairingState
-from tournaments.reading.progress import is_played_out, matches_of, name_tables
 
 
 def settle(tournament: Tournament) -> None:

@@ -6,18 +6,18 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from clubs.actions.naming import checked_name
-from clubs.errors import Conflict, Invalid
 from clubs.models import Club, User
+from common.errors import Conflict, Invalid
 from engine import new_seed
 from games.models import Kind, Match
-from ratings.updating import mark_stale
+from ratings.recompute.updating import mark_stale
 from tournaments import limits
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import settle
 from tournaments.drawing.field import check_size
+from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
 from tournaments.ranking.tiebreaks import ALLOWED, DEFAULTS
-from tournaments.reading.progress import matches_of
 
 DEFAULT_MATCHES_PER_PAIRING = 10
 ALWAYS_EDITABLE = (

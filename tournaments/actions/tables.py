@@ -11,11 +11,11 @@ from games.results import store_sheet
 from games.sheets import Sheet, complete
 from games.waking import wake_workers
 from tournaments.drawing.plan import PlannedPairing, Side
+from tournaments.history.cards import card_labels
+from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
 from tournaments.models import Leg, Pairing, Place, Round
 from tournaments.pairing.tables import assign_tables
-from tournaments.reading.cards import card_labels
-from tournaments.reading.history import History
-from tournaments.reading.pairings import PairingState
 
 
 def add_pairings(history: History, round: Round, planned: Sequence[PlannedPairing]) -> None:

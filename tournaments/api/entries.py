@@ -8,12 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.access import can_organise, require_organiser, require_user
-from clubs.addresses import absolute_url
-from clubs.api.reading import validated
-from clubs.errors import Invalid
 from clubs.models import User
 from clubs.privacy import names_for
 from clubs.throttling import address_of
+from common.addresses import absolute_url
+from common.api_input import validated
+from common.errors import Invalid
 from games.models import BotVersion
 from tournaments.actions import attendance, entries, entry_changes
 from tournaments.api import entry_shapes as shapes

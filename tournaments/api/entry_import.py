@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from clubs.api.reading import id_field, validated
+from common.api_input import id_field, validated
 from tournaments.actions.entry_import import import_entries
 from tournaments.api.fields import organised
 from tournaments.entry_import.matching import match_names, read_list

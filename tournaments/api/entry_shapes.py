@@ -3,8 +3,8 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from clubs.api.reading import id_field
 from clubs.privacy import Names
+from common.api_input import id_field
 from tournaments import limits
 from tournaments.api.fields import NameOrId
 from tournaments.models import Entry

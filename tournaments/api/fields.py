@@ -11,9 +11,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from clubs.access import require_organiser
-from clubs.api.reading import LARGEST_ID
-from clubs.errors import Invalid
 from clubs.models import Player, User
+from common.api_input import LARGEST_ID
+from common.errors import Invalid
 from tournaments.finding import find_tournament
 from tournaments.models import Entry, Tournament
 

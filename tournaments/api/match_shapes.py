@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from clubs.access import Viewer
-from clubs.api.reading import id_field
 from clubs.models import Team
 from clubs.privacy import Names, names_for
+from common.api_input import id_field
 from engine import SIDES, other_side
 from games.models import Kind, Match, RoundLog
 from tournaments.limits import MOST_TARGET

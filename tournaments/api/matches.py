@@ -11,17 +11,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.access import can_organise, require_admin, require_organiser
-from clubs.api.reading import checked, validated
 from clubs.models import User
 from clubs.throttling import ANONYMOUS_WRITES, address_of
+from common.api_input import checked, validated
 from games.models import Match
 from games.sheets import Sheet
 from tournaments.actions import bot_matches, reports, results
 from tournaments.api import match_shapes as shapes
 from tournaments.api.fields import IdFilter
 from tournaments.entry_access import own_entry_in
+from tournaments.history.cards import record_with_proof
 from tournaments.models import Entry
-from tournaments.reading.cards import record_with_proof
 
 ENTRY_TOKEN = OpenApiParameter(
     "Entry-Token",

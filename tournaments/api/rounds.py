@@ -8,7 +8,7 @@ from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.api.reading import id_field, validated
+from common.api_input import id_field, validated
 from games.models import Match
 from tournaments.actions import rounds, seating
 from tournaments.api.fields import ID_SCHEMA, entries_by_id, organised

@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from clubs.privacy import Names
 from tournaments.caching import per_revision
 from tournaments.finding import find_tournament
+from tournaments.history.loading import History
+from tournaments.history.standings import overall_standings, pool_standings
 from tournaments.ranking.standings import Row
-from tournaments.reading.history import History
-from tournaments.reading.standings import overall_standings, pool_standings
 
 
 class TermSerializer(serializers.Serializer[Any]):

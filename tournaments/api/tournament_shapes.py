@@ -4,8 +4,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from clubs.addresses import absolute_url
-from clubs.api.reading import id_field
+from common.addresses import absolute_url
+from common.api_input import id_field
 from games.models import Kind
 from tournaments import limits
 from tournaments.models import Tournament

@@ -13,15 +13,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.access import require_organiser
-from clubs.api.reading import validated
-from clubs.errors import Invalid
 from clubs.models import Club
+from common.api_input import validated
+from common.errors import Invalid
 from tournaments.actions import ending, entry_changes, setup
 from tournaments.api import tournament_shapes as shapes
 from tournaments.api.fields import IdFilter, organised
 from tournaments.finding import find_tournament
+from tournaments.history.cards import public_records
 from tournaments.models import Tournament
-from tournaments.reading.cards import public_records
 
 
 class TournamentFilter(filters.FilterSet):  # type: ignore[misc]

@@ -2,11 +2,11 @@
 
 from tournaments.drawing.field import require_enough
 from tournaments.drawing.plan import PlannedPairing, RoundPlan
+from tournaments.history.loading import History
 from tournaments.models import Pairing
 from tournaments.pairing.berger import berger_round, round_robin_rounds, rounds_of_cycle_before
 from tournaments.pairing.draw import Draw, unordered
 from tournaments.pairing.swiss import pair_swiss
-from tournaments.reading.history import History
 
 
 def plan_all_play_all(history: History, number: int) -> RoundPlan:

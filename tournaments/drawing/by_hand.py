@@ -4,11 +4,11 @@ from collections import Counter
 
 from django.utils.translation import gettext as _
 
-from clubs.errors import Invalid
+from common.errors import Invalid
 from tournaments.drawing.in_bracket import plan_bracket, rearranged
 from tournaments.drawing.plan import GivenPairings, PlannedPairing, RoundPlan
+from tournaments.history.loading import History
 from tournaments.models import Pairing
-from tournaments.reading.history import History
 
 
 def plan_by_hand(history: History, number: int, given: GivenPairings) -> RoundPlan:

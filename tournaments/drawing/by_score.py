@@ -2,11 +2,11 @@
 
 from tournaments.drawing.field import is_present, require_enough
 from tournaments.drawing.plan import PlannedPairing, RoundPlan
+from tournaments.history.loading import History
+from tournaments.history.standings import overall_standings
 from tournaments.pairing.draw import Draw
 from tournaments.pairing.melee import MeleeDraw, pair_melee
 from tournaments.pairing.swiss import pair_swiss
-from tournaments.reading.history import History
-from tournaments.reading.standings import overall_standings
 
 
 def plan_swiss(history: History, number: int) -> RoundPlan:

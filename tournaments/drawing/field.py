@@ -5,17 +5,17 @@ These functions set fields on the history's own objects, and the caller saves th
 
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict
+from common.errors import Conflict
 from engine import derive_seed
-from ratings.lookup import player_ratings, team_ratings
+from ratings.queries.lookup import player_ratings, team_ratings
+from tournaments.history.loading import History
+from tournaments.history.standings import pool_standings
 from tournaments.limits import MOST_MATCHES
 from tournaments.models import Entry, Tournament
 from tournaments.pairing import rounds
 from tournaments.pairing.berger import round_robin_rounds
 from tournaments.pairing.bracket import knockout_rounds
 from tournaments.pairing.pools import default_pools, seed_qualifiers, split_into_pools
-from tournaments.reading.history import History
-from tournaments.reading.standings import pool_standings
 
 Format = Tournament.Format
 

@@ -2,11 +2,11 @@
 
 from django.utils.translation import gettext as _
 
-from clubs.errors import Invalid
+from common.errors import Invalid
 from tournaments.drawing.plan import GivenPairings, PlannedPairing, RoundPlan, Side
+from tournaments.history.knockout import feeder, meetings
+from tournaments.history.loading import History
 from tournaments.pairing.knockout import Meeting, Occupant, State
-from tournaments.reading.history import History
-from tournaments.reading.knockout import feeder, meetings
 
 
 def plan_bracket(history: History, number: int) -> RoundPlan:

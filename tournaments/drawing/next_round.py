@@ -1,16 +1,16 @@
 from django.utils.translation import gettext as _
 
-from clubs.errors import Conflict
+from common.errors import Conflict
 from tournaments.drawing.all_play_all import plan_all_play_all
 from tournaments.drawing.by_hand import plan_by_hand
 from tournaments.drawing.by_score import plan_melee, plan_swiss
 from tournaments.drawing.field import is_here, qualify, settle_field
 from tournaments.drawing.in_bracket import plan_bracket
 from tournaments.drawing.plan import GivenPairings, RoundPlan
+from tournaments.history.loading import History
+from tournaments.history.progress import name_tables
 from tournaments.models import Tournament
 from tournaments.pairing.rounds import most_swiss_rounds
-from tournaments.reading.history import History
-from tournaments.reading.progress import name_tables
 
 
 def plan_next_round(

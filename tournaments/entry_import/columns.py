@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clubs.tables import Row, TableError, gettext_noop
-from clubs.tables.headers import COLUMN_TWICE, HEADER_SEARCH_ROWS
+from common.spreadsheets import Row, TableError, gettext_noop
+from common.spreadsheets.headers import COLUMN_TWICE, HEADER_SEARCH_ROWS
 from tournaments.entry_import.headings import Heading, Kind, read_heading
 
 NEEDS_HEADER = {

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from clubs.names import search_key
+from common.names import search_key
 
 
 class Kind(Enum):

@@ -8,11 +8,11 @@ from typing import IO
 
 from django.utils.translation import gettext as _
 
-from clubs.errors import Invalid
 from clubs.models import Club, Player, User
-from clubs.names import NearNames, name_key
-from clubs.tables import MAX_BYTES, TableError
 from clubs.throttling import Limit
+from common.errors import Invalid
+from common.names import NearNames, name_key
+from common.spreadsheets import MAX_BYTES, TableError
 from tournaments.entry_import.parsing import ListedEntry, read_entries
 from tournaments.models import Tournament
 

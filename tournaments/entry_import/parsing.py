@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from clubs.names import MAX_NAME_LENGTH, clean_name, name_key
-from clubs.tables import MAX_ROWS, Header, Row, TableError, gettext_noop, read_table
+from common.names import MAX_NAME_LENGTH, clean_name, name_key
+from common.spreadsheets import MAX_ROWS, Header, Row, TableError, gettext_noop, read_table
 from tournaments.entry_import.columns import NEEDS_HEADER, Columns, find_columns
 
 _BETWEEN_PARTNERS = re.compile(r" ?[&/+] ?| (?:and|et|-|–) ")

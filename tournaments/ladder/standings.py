@@ -7,11 +7,11 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from games.bot_access import playable_versions
+from games.bots.access import playable_versions
 from games.models import BotVersion, Kind, Match
-from ratings.lookup import Ratings
-from ratings.model import is_provisional
+from ratings.algorithms import is_provisional
 from ratings.models import Rating
+from ratings.queries.lookup import Ratings
 from tournaments.ladder.choosing import Rung, is_at_rest
 from tournaments.models.ladder import Ladder
 

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, path
 
 from games.api.review import ReviewView
-from tournaments.pages import display, match, paper
+from tournaments.pages.public import display, match, paper
 
 ONE = "tournaments/<int:pk>"
 

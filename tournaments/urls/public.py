@@ -2,7 +2,7 @@ from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 
 from tournaments.api import entries, matches, rounds, standings, tournaments
-from tournaments.pages import home, tournament
+from tournaments.pages.public import tournament
 
 router = SimpleRouter(use_regex_path=False)
 router.register("tournaments", tournaments.TournamentViewSet, "api-tournament")
@@ -12,8 +12,6 @@ router.register("matches", matches.MatchViewSet, "api-match")
 ONE = "tournaments/<int:pk>"
 
 pages: list[URLPattern | URLResolver] = [
-    path("", home.home, name="home"),
-    path("tournaments/", home.tournament_list, name="tournament-list"),
     path(f"{ONE}/", tournament.standings, name="tournament"),
     path(f"{ONE}/rounds/", tournament.round_page, name="tournament-rounds"),
     path(f"{ONE}/rounds/<int:number>/", tournament.round_page, name="tournament-round"),

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from clubs.errors import Conflict
+from common.errors import Conflict
 from engine import house_bot
 from games.actions import practice
 from games.models import Match, PracticeGame

@@ -1,4 +1,4 @@
-from games.sandbox import sandbox_state
+from games.bots.sandbox import sandbox_state
 from tests.games.uploading import file_of, ready_version
 from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, Route
 

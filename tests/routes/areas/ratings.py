@@ -1,7 +1,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from ratings.actions.history import import_history
-from ratings.reading.history import read_history
+from ratings.queries.history import read_history
 from tests.factories import make_team
 from tests.ratings.results import play, settle
 from tests.routes.route import ADMIN, EVERYONE, ORGANISERS, Route

@@ -13,7 +13,7 @@ from tests.routes.arguments import (
 )
 from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, ORGANISERS, Route
 from tournaments.actions.entries import add_entry
-from tournaments.reading.history import History
+from tournaments.history.loading import History
 
 
 def members_own(world):

@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.ratings.real import log_loss, run_command
-from clubs.tables import MAX_BYTES, MAX_ROWS, read_table
-from ratings.files import read_results
+from common.spreadsheets import MAX_BYTES, MAX_ROWS, read_table
+from ratings.importing import read_results
 from sixtyfive.cli import main
 
 HEADER = "date,a1,a2,b1,b2,score_a,score_b\n"

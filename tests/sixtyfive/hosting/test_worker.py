@@ -12,7 +12,7 @@ from tests.serving import wait_for
 QUEUE = """
 from django.utils import timezone
 from clubs.models import Team
-from games.house import house_version
+from games.bots.house import house_version
 from games.models import Match
 from games.waking import wake_workers
 steady, random = (Team.of(*[house_version(name).player] * 2) for name in ("steady", "random"))

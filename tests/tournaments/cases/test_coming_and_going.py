@@ -2,7 +2,7 @@
 
 import pytest
 
-from clubs.errors import Conflict
+from common.errors import Conflict
 from games.sheets import Sheet
 from tests.tournaments.evening import Evening
 from tournaments.actions.attendance import reinstate, withdraw

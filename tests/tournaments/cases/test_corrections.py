@@ -2,10 +2,10 @@
 
 import pytest
 
-from clubs.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid
 from games.sheets import Sheet
-from ratings.lookup import team_ratings
-from ratings.updating import update_stale_pools
+from ratings.queries.lookup import team_ratings
+from ratings.recompute.updating import update_stale_pools
 from tests.tournaments.evening import Evening
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.reports import confirm_result, report_result, reports_of

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from clubs.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid
 from games.sheets import Sheet
 from tests.tournaments.evening import Evening
 from tournaments.actions.entry_changes import update_entry
@@ -13,7 +13,7 @@ from tournaments.actions.reports import report_result
 from tournaments.actions.rounds import undo_round
 from tournaments.actions.seating import swap_entries
 from tournaments.actions.setup import update_tournament
-from tournaments.reading.progress import matches_of
+from tournaments.history.progress import matches_of
 
 pytestmark = pytest.mark.django_db
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clubs.tables import TableError, read_table, write_xlsx
+from common.spreadsheets import TableError, read_table, write_xlsx
 from tournaments.entry_import.parsing import read_entries
 
 FILES = Path(__file__).parent / "files"

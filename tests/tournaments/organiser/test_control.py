@@ -10,9 +10,9 @@ from tests.tournaments.organiser.conftest import Reader
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.results import clear_result
 from tournaments.actions.rounds import pair_next_round
+from tournaments.history.loading import History
+from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
-from tournaments.reading.history import History
-from tournaments.reading.progress import matches_of
 
 
 def test_a_double_click_makes_one_round(organiser, club):

@@ -4,8 +4,8 @@ from clubs.models import Player
 from games.models import Bot
 from tests import evenings, factories
 from tests.tournaments.organiser.conftest import Reader
+from tournaments.history.loading import History
 from tournaments.pages.entering import registration
-from tournaments.reading.history import History
 
 
 def test_namesakes_are_told_apart(organiser, club):

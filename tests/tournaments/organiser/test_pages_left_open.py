@@ -12,7 +12,7 @@ from tournaments.actions.entry_changes import set_seeding, update_entry
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.seasons import create_season, update_season
 from tournaments.actions.setup import update_tournament
-from tournaments.reading.history import History
+from tournaments.history.loading import History
 
 
 class Filled(HTMLParser):

@@ -14,7 +14,7 @@ from tests.trials.faults.load import listed
 RATINGS_THAT_A_REBUILD_CHANGES = """
 from clubs.models import Club
 from ratings.models import Rating
-from ratings.updating import mark_pool_stale, update_stale_pools
+from ratings.recompute.updating import mark_pool_stale, update_stale_pools
 
 def stored():
     while update_stale_pools():

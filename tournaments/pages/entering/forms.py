@@ -7,8 +7,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Player, User
-from clubs.names import MAX_NAME_LENGTH
-from games.bot_access import enterable_versions
+from common.names import MAX_NAME_LENGTH
+from games.bots.access import enterable_versions
 from games.models import BotVersion
 from tournaments.actions.roster import Someone
 from tournaments.models import Tournament

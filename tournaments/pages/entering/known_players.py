@@ -7,7 +7,7 @@ from collections.abc import Collection
 from django.utils.translation import gettext as _
 
 from clubs.models import Club, Player, Team
-from clubs.names import NearNames
+from common.names import NearNames
 from tournaments.actions.roster import Someone
 
 

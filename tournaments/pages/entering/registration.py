@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from clubs.access import can_organise
 from clubs.models import User
-from clubs.names import name_key
 from clubs.privacy import FULL_NAMES, names_for
-from clubs.refusals import posted, refusal_on_form
 from clubs.throttling import address_of
+from common.names import name_key
+from common.refusals import posted, refusal_on_form
 from tournaments.actions.entries import enter_bots, register
 from tournaments.entry_access import REGISTRATIONS
 from tournaments.finding import find_tournament

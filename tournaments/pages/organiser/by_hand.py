@@ -9,14 +9,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubs.models import User
-from clubs.names import search_key
-from clubs.refusals import posted, refusal_as_message, refusal_on_form
+from common.names import search_key
+from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.rounds import pair_next_round
 from tournaments.drawing.next_round import plan_next_round
 from tournaments.drawing.plan import RoundPlan, Side
+from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import organiser_page, show, to_control
-from tournaments.reading.history import History
 
 # Every seat lists every entry, so the page grows with the square of the field.
 MOST_ENTRIES = 200

@@ -8,23 +8,23 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from clubs.addresses import absolute_url
-from clubs.errors import Conflict
 from clubs.models import User
 from clubs.privacy import FULL_NAMES
+from common.addresses import absolute_url
+from common.errors import Conflict
 from games.models import Match
 from tournaments.drawing.field import is_here, settle_field
 from tournaments.drawing.next_round import too_many_rounds
-from tournaments.layouts.names import shown_entries
-from tournaments.layouts.rounds import table_row
+from tournaments.history.loading import History
+from tournaments.history.progress import matches_of
+from tournaments.history.standings import overall_standings
 from tournaments.models import Tournament
-from tournaments.pages.display import public_context
 from tournaments.pages.organiser.frame import organiser_page, show
 from tournaments.pages.organiser.seating import without_a_table
+from tournaments.pages.presenters.names import shown_entries
+from tournaments.pages.presenters.rounds import table_row
+from tournaments.pages.public.display import public_context
 from tournaments.pages.scoring.tables import tables_of
-from tournaments.reading.history import History
-from tournaments.reading.progress import matches_of
-from tournaments.reading.standings import overall_standings
 
 MOST_FAILURES_SHOWN = 20
 LEADERS_SHOWN = 5

@@ -9,17 +9,17 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from clubs.models import User
-from clubs.pages.edit_form import EditForm
-from clubs.refusals import posted, refusal_as_message, refusal_on_form
+from common.edit_form import EditForm
+from common.number_field import NumberField
+from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.entries import add_entry, enter_bots
 from tournaments.actions.entry_changes import set_seeding, update_entry
 from tournaments.appearances import entries_of
+from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.pages.entering.forms import BotsForm, DeskForm
 from tournaments.pages.entering.known_players import KnownPlayers
-from tournaments.pages.number_field import NumberField
 from tournaments.pages.organiser.frame import entry_page, organiser_page, show, to_control
-from tournaments.reading.history import History
 
 
 @organiser_page

@@ -9,17 +9,17 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from clubs.access import can_organise
-from clubs.addresses import absolute_url
 from clubs.models import Player, User
 from clubs.privacy import names_for
-from clubs.refusals import posted, refusal_as_message, refusal_on_form
+from common.addresses import absolute_url
+from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions import attendance, entry_changes
 from tournaments.entry_access import require_withdrawer
 from tournaments.models import Entry, Place
-from tournaments.pages.display import public_context
 from tournaments.pages.entering.known_players import KnownPlayers
 from tournaments.pages.organiser.entry_form import EntryForm, ReplacementForm
 from tournaments.pages.organiser.frame import ask, entry_page, find_entry, show
+from tournaments.pages.public.display import public_context
 
 
 @entry_page

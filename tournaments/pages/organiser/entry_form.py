@@ -6,12 +6,12 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from clubs.names import MAX_NAME_LENGTH
-from clubs.pages.edit_form import EditForm
+from common.edit_form import EditForm
+from common.names import MAX_NAME_LENGTH
+from common.number_field import NumberField
 from tournaments.actions.entry_changes import EDITABLE
 from tournaments.models import Entry, Tournament
 from tournaments.pages.entering.forms import player_field, score_field
-from tournaments.pages.number_field import NumberField
 
 # Until round 1 settles how many there are.
 ROUNDS_OFFERED = 8

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
 from clubs.access import require_organiser
-from clubs.refusals import render_form
+from common.refusals import render_form
 from tournaments.finding import find_tournament
 from tournaments.models import Entry, Tournament
 

@@ -6,14 +6,14 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from clubs.addresses import absolute_url
 from clubs.models import User
-from clubs.pages.paging import page_of
-from clubs.refusals import refusal_as_message
+from common.addresses import absolute_url
+from common.paging import page_of
+from common.refusals import refusal_as_message
 from tournaments.actions.entry_changes import renew_link
 from tournaments.models import Entry, Tournament
-from tournaments.pages.display import public_context
 from tournaments.pages.organiser.frame import ask, entry_page, organiser_page, show
+from tournaments.pages.public.display import public_context
 
 
 @organiser_page

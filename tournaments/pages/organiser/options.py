@@ -10,14 +10,14 @@ from django.utils.translation import ngettext
 
 from clubs.access import require_organiser
 from clubs.models import Club, User
-from clubs.refusals import posted, refusal_as_message, refusal_on_form
+from common.refusals import posted, refusal_as_message, refusal_on_form
 from games.models import Kind, Match
 from tournaments.actions import setup
 from tournaments.finding import find_tournament
+from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import ask, organiser_page, show, to_control
 from tournaments.pages.organiser.options_form import OptionsForm
-from tournaments.reading.progress import matches_of
 
 
 @login_required

@@ -10,9 +10,9 @@ from django.http import QueryDict
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from common.number_field import NumberField
 from tournaments.actions.setup import EDITABLE_UNTIL_ROUND_1, OPTIONS
 from tournaments.models import Tournament
-from tournaments.pages.number_field import NumberField
 from tournaments.pages.organiser.tiebreak_form import TiebreakForm
 
 Format = Tournament.Format

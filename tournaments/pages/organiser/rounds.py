@@ -9,16 +9,16 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from clubs.access import require_admin
-from clubs.errors import Conflict
 from clubs.models import User
-from clubs.refusals import posted, refusal_as_message
+from common.errors import Conflict
+from common.refusals import posted, refusal_as_message
 from games.models import Match
 from tournaments.actions import ending, rounds
 from tournaments.actions.bot_matches import retry_match
+from tournaments.history.loading import History
+from tournaments.history.progress import matches_of, name_tables
 from tournaments.models import Pairing, Tournament
 from tournaments.pages.organiser.frame import ask, organiser_page, show, to_control
-from tournaments.reading.history import History
-from tournaments.reading.progress import matches_of, name_tables
 
 
 class PairForm(forms.Form):

@@ -8,13 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from clubs.models import User
-from clubs.names import search_key
-from clubs.refusals import posted, refusal_on_form
+from common.names import search_key
+from common.refusals import posted, refusal_on_form
 from tournaments.actions.seating import seat_entries, swap_entries
 from tournaments.drawing.field import is_present
+from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.pages.organiser.frame import organiser_page, show, to_control
-from tournaments.reading.history import History
 
 
 class SeatsForm(forms.Form):

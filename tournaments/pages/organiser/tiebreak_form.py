@@ -7,10 +7,10 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from clubs.pages.edit_form import EditForm
+from common.edit_form import EditForm
+from tournaments.history.labels import TIEBREAK_MEANINGS, TIEBREAK_NAMES
 from tournaments.models import Tournament
 from tournaments.ranking.tiebreaks import ALLOWED, DEFAULTS, TIEBREAKS
-from tournaments.reading.labels import TIEBREAK_MEANINGS, TIEBREAK_NAMES
 
 PLACES = [f"tiebreak{number}" for number in range(1, len(TIEBREAKS) + 1)]
 

@@ -13,9 +13,11 @@ from django.views.decorators.http import require_POST
 
 from clubs.models import User
 from clubs.privacy import Names, names_for
-from clubs.refusals import posted, refusal_as_message, refusal_on_form
 from clubs.throttling import ANONYMOUS_WRITES, address_of
+from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.reports import confirm_report, report_result
+from tournaments.history.loading import History
+from tournaments.history.standings import overall_standings
 from tournaments.models import Entry, Leg, Tournament
 from tournaments.pages.organiser.frame import explains_gone, show
 from tournaments.pages.scoring.own_rounds import own_rounds
@@ -23,8 +25,6 @@ from tournaments.pages.scoring.sheet_form import SheetForm
 from tournaments.pages.scoring.slip_code import remember_link
 from tournaments.pages.scoring.tables import seen_sheet, table_at
 from tournaments.ranking.standings import Row
-from tournaments.reading.history import History
-from tournaments.reading.standings import overall_standings
 
 _one_reader = threading.Lock()
 

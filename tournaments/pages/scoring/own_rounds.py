@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from clubs.privacy import Names
+from tournaments.history.loading import History
 from tournaments.models import Entry, Place
 from tournaments.pages.scoring.tables import Table, Told, side_name, tables_of
-from tournaments.reading.history import History
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from common.number_field import NumberField
 from engine import scoring
 from games.sheets import Score, Sheet
-from tournaments.pages.number_field import NumberField
 from tournaments.pages.scoring.tables import Table
 
 

@@ -11,16 +11,16 @@ from django.utils.translation import gettext_lazy
 
 from clubs.models import User
 from clubs.privacy import FULL_NAMES
-from clubs.refusals import posted, refusal_on_form
+from common.number_field import NumberField
+from common.refusals import posted, refusal_on_form
 from engine.scoring import DEAL_POINTS
 from games.sheets import Score, Sheet
 from tournaments.actions.results import record_result
+from tournaments.history.loading import History
 from tournaments.models import Tournament
-from tournaments.pages.number_field import NumberField
 from tournaments.pages.organiser.frame import organiser_page, show, to_control
 from tournaments.pages.scoring.match_score import announce
 from tournaments.pages.scoring.tables import Table, leg_of, table_at, tables_of
-from tournaments.reading.history import History
 
 
 class SlipForm(forms.Form):

@@ -13,9 +13,9 @@ from games.models import Match
 from games.results import sheet_of
 from games.sheets import Sheet
 from tournaments.actions.reports import reports_of
+from tournaments.history.loading import History
+from tournaments.history.pairings import LegState, PairingState
 from tournaments.models import Entry, Leg, Report
-from tournaments.reading.history import History
-from tournaments.reading.pairings import LegState, PairingState
 
 
 @dataclass(frozen=True)

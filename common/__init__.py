@@ -1,0 +1,1 @@
+"""Plumbing that every app uses. It has no models, and imports no app."""

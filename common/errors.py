@@ -1,0 +1,44 @@
+"""How an action says no. The messages are already translated and fit to show to the user."""
+
+import math
+
+from django.utils.translation import ngettext
+
+
+class Refusal(Exception):
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.message = str(message)
+
+
+class Invalid(Refusal):
+    """The input is wrong, whatever the state. The API answers 400 and names the field."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class Conflict(Refusal):
+    """The present state forbids the action. The API answers 409.
+
+    `code` is set where a client can do something about it, such as `stale` or `rematch`.
+    """
+
+    def __init__(self, message: str, code: str = "conflict") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Throttled(Refusal):
+    """A limit has been reached for the next `seconds`. Pages and the API answer 429."""
+
+    def __init__(self, seconds: int) -> None:
+        minutes = math.ceil(seconds / 60)
+        message = ngettext(
+            "Too many attempts. Try again in %(minutes)s minute.",
+            "Too many attempts. Try again in %(minutes)s minutes.",
+            minutes,
+        )
+        super().__init__(message % {"minutes": minutes})
+        self.seconds = seconds

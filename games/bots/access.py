@@ -1,0 +1,80 @@
+"""Who may enter, change and read which bot."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from clubs.access import Viewer, require_user
+from clubs.models import User
+from common.errors import Conflict
+from games.models import Bot, BotVersion, Match, SeatLog
+
+
+def playable_versions() -> QuerySet[BotVersion]:
+    """A closed or suspended account's bots count as retired."""
+    ready = BotVersion.objects.filter(status=BotVersion.Status.READY, discarded=False)
+    active = Q(bot__owner=None) | Q(bot__owner__is_active=True)
+    return ready.filter(active, bot__retired=False, bot__disabled=False)
+
+
+def enterable_versions(user: User, is_organiser: bool) -> QuerySet[BotVersion]:
+    """An organiser may enter any bot; an author, their own and those open to partners."""
+    versions = playable_versions()
+    if not is_organiser:
+        versions = versions.filter(
+            Q(bot__owner=user) | Q(bot__owner=None) | Q(bot__open_to_partners=True)
+        )
+    return versions.select_related("bot__owner", "player").order_by("bot__name", "bot", "-number")
+
+
+def check_can_enter(user: User | None, versions: Sequence[BotVersion], is_organiser: bool) -> None:
+    """`user` is None when the site itself makes the entry."""
+    bots = [version.bot for version in versions]
+    if user and not is_organiser and not any(owns(user, bot) for bot in bots):
+        raise PermissionDenied(_("At least one of the two bots must be your own."))
+    # This binds organisers too: anyone can found a club, and a bad partner costs a bot rating.
+    if user and len({bot.owner_id for bot in bots} - {None}) > 1:
+        for bot in bots:
+            if not (owns(user, bot) or bot.open_to_partners):
+                message = _("The author of %(bot)s has not opened it to partners.")
+                raise PermissionDenied(message % {"bot": bot})
+    for version in versions:
+        if reason := _why_unplayable(version):
+            raise Conflict(reason % {"bot": version}, "not_playable")
+
+
+def _why_unplayable(version: BotVersion) -> str | None:
+    if version.status == BotVersion.Status.CHECKING:
+        return _("%(bot)s is still being checked.")
+    if version.status == BotVersion.Status.REJECTED:
+        return _("%(bot)s was rejected by its check.")
+    if version.bot.disabled:
+        return _("%(bot)s has been disabled by an admin.")
+    if not playable_versions().filter(pk=version.pk).exists():
+        return _("%(bot)s has been retired.")
+    return None
+
+
+def owns(viewer: Viewer, bot: Bot) -> bool:
+    return bot.owner_id is not None and bot.owner_id == viewer.pk
+
+
+def require_author(viewer: Viewer, bot: Bot) -> User:
+    """Not even an admin passes: admins enter bots too."""
+    if not owns(viewer, bot):
+        raise PermissionDenied(_("Only this bot's author can do that."))
+    return require_user(viewer)
+
+
+def public_matches() -> QuerySet[Match]:
+    """`Match.is_public`, for many bot matches at once."""
+    unplayed = Match.objects.filter(seed=OuterRef("seed")).exclude(status=Match.Status.FINISHED)
+    return Match.objects.filter(~Exists(unplayed), status=Match.Status.FINISHED)
+
+
+def readable_logs(bot: Bot) -> QuerySet[SeatLog]:
+    """A log can tell the cards, so even its author waits until they have all been played."""
+    public = public_matches().filter(pk=OuterRef("match"))
+    return SeatLog.objects.filter(Exists(public), version__bot=bot).order_by("-id")

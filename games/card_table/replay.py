@@ -1,0 +1,61 @@
+"""All that a page needs to replay a bot match, with or without JavaScript."""
+
+import json
+from typing import Any
+
+from engine import SEATS, Deal, MatchRecord
+from games.actions.review import PER_VISITOR, review_of
+from games.card_table.story import story
+from games.card_table.words import table_words
+from games.models import Match
+
+MOST_LISTED = 10
+
+
+def replay_context(match: Match, record: MatchRecord) -> dict[str, Any]:
+    deals = [deal.replay() for deal in record.deals]
+    told = story(deals)
+    return {
+        "story": told,
+        "deals": [{**tale, "rows": _rows(deal)} for tale, deal in zip(told, deals, strict=True)],
+        "seats": record.seats,
+        "target": record.target,
+        "words": table_words(),
+        **review_context(match),
+    }
+
+
+def review_context(match: Match) -> dict[str, Any]:
+    review = review_of(match)
+    deals = review.deals if review else []
+    verdicts = [[{"best": m["best"], "lost": m["lost"]} for m in moves] for moves in deals]
+    costly = [move for moves in deals for move in moves if move["costly"]]
+    return {
+        "review": review,
+        "review_limit": PER_VISITOR.times,
+        "review_moves": json.dumps(verdicts, separators=(",", ":")),
+        "review_total": match.logs.count(),
+        "costliest": sorted(costly, key=lambda move: -move["lost"])[:MOST_LISTED],
+    }
+
+
+def _rows(deal: Deal) -> list[dict[str, Any]]:
+    """A row per trick and a cell per seat, with the trick that a forfeit cut short."""
+    holder = {card: seat for seat, hand in deal.hands.items() for card in hand}
+    rows = []
+    for index, start in enumerate(range(0, len(deal.plays), 4)):
+        cards = deal.plays[start : start + 4]
+        marks = {card: [] if place else ["led"] for place, card in enumerate(cards)}
+        trick = deal.tricks[index] if len(cards) == 4 else None
+        if trick:
+            marks[trick.card_of(trick.winner)].append("won")
+            marks[trick.kept].append("kept")
+        cells = {holder[card]: {"card": card, "marks": " ".join(marks[card])} for card in cards}
+        rows.append(
+            {
+                "cells": [cells.get(seat) for seat in SEATS],
+                "points": trick.points if trick else None,
+                "position": start + len(cards),
+            }
+        )
+    return rows

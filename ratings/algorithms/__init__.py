@@ -1,0 +1,32 @@
+"""The rating model: plain values in, plain values out. docs/ratings.md gives the formulas."""
+
+from ratings.algorithms.habits import Habits
+from ratings.algorithms.rater import Rater
+from ratings.algorithms.results import Result, Side, points_margin, score_margin
+from ratings.algorithms.strength import (
+    BOTS,
+    CENTRE,
+    PEOPLE,
+    Bond,
+    Kind,
+    Strength,
+    is_provisional,
+    team_rating,
+)
+
+__all__ = [
+    "BOTS",
+    "CENTRE",
+    "PEOPLE",
+    "Bond",
+    "Habits",
+    "Kind",
+    "Rater",
+    "Result",
+    "Side",
+    "Strength",
+    "is_provisional",
+    "points_margin",
+    "score_margin",
+    "team_rating",
+]

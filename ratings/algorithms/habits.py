@@ -1,0 +1,67 @@
+"""What a pool learns about itself, as opposed to about its players."""
+
+from dataclasses import dataclass, field, fields
+from math import sqrt
+from operator import attrgetter
+from typing import Any, Self
+
+from ratings.algorithms.margins import Margins
+from ratings.algorithms.results import Side
+
+# Both estimates stay open to change, at these variances per match.
+SLOPE_DRIFT = 1e-6
+HANDICAP_DRIFT = 2.0
+
+_numbers = attrgetter(*(each.name for each in fields(Margins)))
+
+
+@dataclass(slots=True)
+class Habits:
+    slope: float = 1.0
+    """How far rating differences are borne out: 1 when 400 points do mean 10 to 1."""
+    slope_variance: float = 0.12**2
+    handicap: float = 0.0
+    """How much weaker newcomers have proved to be than they later become."""
+    handicap_variance: float = 150.0**2
+    points: Margins = field(default_factory=lambda: Margins(0.95, 0.75, 0.36))
+    scores: Margins = field(default_factory=lambda: Margins(0.8, 1.0, 0.36))
+    first_legs: dict[int, tuple[Side, float]] = field(default_factory=dict)
+    """For each duplicate that is half rated, who won its first leg and how far that moved them."""
+
+    def learn(
+        self, odds: float, chance: float, newness: float, pull: float, precision: float
+    ) -> None:
+        """One Newton step for each estimate.
+
+        The ratings alone gave the winners these log `odds`, and `chance` was stated. They were
+        newer than the losers by `newness`, from -1 to 1. `pull` and `precision` are the first and
+        second derivatives of the match's log likelihood in the gap between the sides.
+        """
+        step, variance = odds * (1.0 - chance), self.slope_variance + SLOPE_DRIFT
+        self.slope_variance = variance = variance / (1.0 + variance * step * odds * chance)
+        slope = self.slope + variance * step
+        if 0.05 < slope < 2.0:
+            self.slope = slope
+
+        weight = newness * newness
+        if weight > 1e-3:
+            variance = self.handicap_variance + HANDICAP_DRIFT * weight
+            self.handicap_variance = variance = variance / (1.0 + variance * weight * precision)
+            self.handicap -= variance * newness * pull
+
+    def proven_handicap(self) -> float:
+        """The handicap less its deviation, so that a run of luck in a small club docks nobody."""
+        return max(0.0, self.handicap - sqrt(self.handicap_variance))
+
+    def dump(self) -> list[Any]:
+        """Plain numbers, for JSON."""
+        own = [self.slope, self.slope_variance, self.handicap, self.handicap_variance]
+        return [own, _numbers(self.points), _numbers(self.scores), list(self.first_legs.items())]
+
+    @classmethod
+    def load(cls, numbers: list[Any]) -> Self:
+        own, points, scores, legs = numbers
+        habits = cls(*own)
+        habits.points, habits.scores = Margins(*points), Margins(*scores)
+        habits.first_legs = {key: ((a, b), moved) for key, ((a, b), moved) in legs}
+        return habits

@@ -1,0 +1,95 @@
+"""A column of dates, in ISO or local order. The order is worked out or asked, never guessed."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+
+from common.names import search_key
+from common.spreadsheets import TableError, gettext_noop
+
+DAY_FIRST, MONTH_FIRST = DATE_ORDERS = ("day-first", "month-first")
+
+_TIME = re.compile(
+    r"(?:T|,? +)(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])m)? ?(?:Z|UTC|[+-][\d:]+)?$",
+    re.IGNORECASE,
+)
+_ISO = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)")
+_PARTS = re.compile(r"(\d{1,4}|[a-z]+) (\d\d?|[a-z]+) (\d\d?|\d{4})")
+_ORDINAL = re.compile(r"(?<=\d)(er|st|nd|rd|th)\b")
+_MONTHS = (
+    "january february march april may june july august september october november december",
+    "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre",
+)
+
+
+class AmbiguousDates(TableError):
+    """Every date of the file can be read with the day first or with the month first."""
+
+
+def read_dates(rows: Mapping[str, int], order: str | None = None) -> dict[str, datetime]:
+    """The meaning of each text in `rows`, which gives the row where it first appears."""
+    day_first = {text: _date(text, DAY_FIRST) for text in rows}
+    month_first = {
+        text: date if text[:4].isdigit() else _date(text, MONTH_FIRST)
+        for text, date in day_first.items()
+    }
+    for text, row in rows.items():
+        if not text:
+            raise TableError(gettext_noop("The date is missing."), row=row)
+        if not (day_first[text] or month_first[text]):
+            message = gettext_noop("“%(text)s” is not a date. Write it like 2024-03-31.")
+            raise TableError(message, row=row, text=text[:40])
+    telling = next((text for text in rows if not (day_first[text] and month_first[text])), None)
+    if order is None and telling is not None:
+        order = DAY_FIRST if day_first[telling] else MONTH_FIRST
+    dates = {}
+    for text, row in rows.items():
+        if order is None and day_first[text] != month_first[text]:
+            message = gettext_noop("In “%(text)s”, the day or the month could come first.")
+            raise AmbiguousDates(message, row=row, text=text)
+        date = month_first[text] if order == MONTH_FIRST else day_first[text]
+        if date is None:
+            message = (
+                gettext_noop("“%(text)s” has the day first, but the month comes first here.")
+                if order == MONTH_FIRST
+                else gettext_noop("“%(text)s” has the month first, but the day comes first here.")
+            )
+            raise TableError(message, row=row, text=text)
+        dates[text] = date
+    return dates
+
+
+def _date(text: str, order: str) -> datetime | None:
+    if len(text) > 60:
+        return None
+    hour = minute = second = 0
+    if len(text) > 10 and (time := _TIME.search(text)):
+        text = text[: time.start()]
+        hour, minute, second = int(time[1]), int(time[2]), int(time[3] or 0)
+        if time[4]:
+            hour = hour % 12 + (12 if time[4].lower() == "p" else 0)
+    parts = _ISO.fullmatch(text) or _PARTS.fullmatch(_ORDINAL.sub("", search_key(text)))
+    if parts is None:
+        return None
+    day, month, year = parts.groups()
+    if day.isdigit() and len(day) == 4:
+        day, year = year, day
+    elif day.isalpha() or (order == MONTH_FIRST and month.isdigit()):
+        day, month = month, day
+    try:
+        date = datetime(_year(year), _month(month), int(day), hour, minute, second)
+    except ValueError:
+        return None
+    return date if date.year >= 1900 else None
+
+
+def _year(text: str) -> int:
+    # Two digits are read as POSIX does: 69 is 1969, and 68 is 2068.
+    return datetime.strptime(text, "%y").year if len(text) == 2 else int(text)
+
+
+def _month(text: str) -> int:
+    if text.isdigit():
+        return int(text)
+    fits = {n for all in _MONTHS for n, name in enumerate(all.split(), 1) if name.startswith(text)}
+    return fits.pop() if len(fits) == 1 and len(text) >= 3 else 0

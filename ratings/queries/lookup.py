@@ -1,0 +1,88 @@
+"""Today's ratings of given players and teams, rated or not, in a constant number of queries."""
+
+from collections.abc import Iterable, Sequence
+from math import sqrt
+
+from django.db.models import Q
+from django.utils import timezone
+
+from clubs.models import Player, Team
+from games.models import Kind
+from ratings.algorithms import Bond, Rater, Side, Strength, team_rating
+from ratings.algorithms.results import USUAL_TARGET
+from ratings.models import Pool, Rating
+from ratings.recompute.lineage import Lineage
+from ratings.recompute.matches import day_of
+
+
+class Ratings:
+    """The published ratings, with the deviations widened to today."""
+
+    def __init__(self, players: Iterable[int] = (), teams: Iterable[Team] = ()) -> None:
+        """The teams need not be saved."""
+        teams = list(teams)
+        wanted = {*players, *(player for team in teams for player in side_of(team))}
+        self._today = day_of(timezone.now())
+        clubs = dict(Player.objects.filter(pk__in=wanted).values_list("id", "club"))
+        stored = Pool.objects.filter(Q(club__in=set(clubs.values()) - {None}) | Q(club=None))
+        pools = {pool.club_id: pool for pool in stored}
+        raters = {
+            club: (pools.get(club) or Pool(club_id=club, kind=Kind.PEOPLE)).rater()
+            for club in {*clubs.values(), None}
+        }
+        self._rater = {player: raters[club] for player, club in clubs.items()}
+        lineage = Lineage({player for player, club in clubs.items() if club is None})
+        sides = {team.pk: side_of(team) for team in teams if team.pk}
+        whose = Q(player__in=wanted | lineage.forebears) | Q(team__in=sides)
+        rows = Rating.objects.filter(whose, matches__gt=0)
+        for player, team, mean, variance, day, matches in rows.values_list(
+            "player", "team", "mean", "variance", "day", "matches"
+        ):
+            if player:
+                rater = self._rater.get(player, raters[None])
+                variance = rater.kind.widen(variance, self._today - day)
+                rater.players[player] = Strength(mean, variance, self._today, matches)
+            else:
+                self._rater[sides[team][0]].bonds[sides[team]] = Bond(mean, variance, matches)
+        for player, rater in self._rater.items():
+            if player not in rater.players:
+                lineage.enter(rater, player)
+
+    def player(self, player: int) -> tuple[float, float]:
+        """A rating and its deviation."""
+        strength = self._rater[player].players[player]
+        return strength.mean, sqrt(strength.variance)
+
+    def team(self, team: Team) -> tuple[float, float]:
+        """A rating and its deviation."""
+        a, b = side = side_of(team)
+        rater = self._rater[a]
+        bond = rater.bonds.get(side) or rater.pair(side)
+        return team_rating(rater.players[a], self._rater[b].players[b], bond)
+
+    def chance(self, team: Team, other: Team, target: int = USUAL_TARGET) -> float:
+        """The chance that `team` beats `other`, which is of the same pool."""
+        rater: Rater = self._rater[team.a_id]
+        return rater.chance(side_of(team), side_of(other), self._today, target)
+
+
+def side_of(team: Team) -> Side:
+    return team.a_id, team.b_id
+
+
+def player_ratings(players: Iterable[Player]) -> dict[int, float]:
+    ids = [player.pk for player in players]
+    ratings = Ratings(players=ids)
+    return {player: ratings.player(player)[0] for player in ids}
+
+
+def team_ratings(teams: Iterable[Team]) -> dict[int, float]:
+    teams = list(teams)
+    ratings = Ratings(teams=teams)
+    return {team.pk: ratings.team(team)[0] for team in teams}
+
+
+def win_chances(pairings: Sequence[tuple[Team, Team]], target: int = USUAL_TARGET) -> list[float]:
+    """For each pairing, the chance that its first team wins."""
+    ratings = Ratings(teams=(team for pairing in pairings for team in pairing))
+    return [ratings.chance(team, other, target) for team, other in pairings]

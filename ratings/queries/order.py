@@ -1,0 +1,124 @@
+"""A whole pool in order of rank.
+
+A team's rating follows its players', and deviations follow the calendar, so the order is worked
+out when it is read. Storing it would make one result rewrite every team of four players.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple, Self, overload
+
+import numpy as np
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+from numpy.typing import NDArray
+
+from games.models import BotVersion
+from ratings.algorithms import BOTS, PEOPLE
+from ratings.algorithms.strength import PROVISIONAL_DEVIATION, PROVISIONAL_MATCHES
+from ratings.models import Pool, Rating
+from ratings.queries.published import Figures, Published, find, published
+from ratings.recompute.matches import day_of
+
+INACTIVE_DAYS = 365
+
+
+class Line(NamedTuple):
+    rank: int
+    id: int
+    """The player's or the team's."""
+    players: tuple[int, ...]
+    rating: float
+    deviation: float
+    matches: int
+    wins: int
+    day: float
+    provisional: bool
+    inactive: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Order(Sequence[Line]):
+    """Lines, best first. Only those that are asked for are made."""
+
+    teams: bool
+    figures: Figures
+    rating: NDArray[np.float64]
+    deviation: NDArray[np.float64]
+    provisional: NDArray[np.bool]
+    inactive: NDArray[np.bool]
+    ranks: NDArray[np.intp]
+    """0 for one who is left out."""
+    listed: NDArray[np.intp]
+    """Places in the arrays above."""
+
+    def __len__(self) -> int:
+        return len(self.listed)
+
+    @overload
+    def __getitem__(self, part: int) -> Line: ...
+    @overload
+    def __getitem__(self, part: slice) -> list[Line]: ...
+    def __getitem__(self, part: int | slice) -> Line | list[Line]:
+        if isinstance(part, slice):
+            return [self._line(place) for place in self.listed[part]]
+        return self._line(self.listed[part])
+
+    def get(self, pk: int) -> Line | None:
+        (place,), (known,) = find(self.figures, np.array([pk]))
+        return self._line(place) if known and self.ranks[place] else None
+
+    def with_any_of(self, players: Collection[int]) -> Self:
+        return replace(self, listed=self.listed[_has(self.figures, players)[self.listed]])
+
+    def _line(self, place: int) -> Line:
+        pk, a, b, _, _, day, matches, wins = self.figures[place].item()
+        figures = float(self.rating[place]), float(self.deviation[place]), matches, wins, day
+        marks = bool(self.provisional[place]), bool(self.inactive[place])
+        return Line(int(self.ranks[place]), pk, (a, b) if self.teams else (a,), *figures, *marks)
+
+
+def in_order(pool: Pool, teams: bool) -> Order:
+    """The established, then the provisional, then the inactive."""
+    retired = None if pool.club_id else _retired_bots()
+    return _order(published(pool), teams, retired, int(24 * day_of(timezone.now())))
+
+
+@lru_cache(maxsize=8)
+def _order(pool: Published, teams: bool, retired: frozenset[int] | None, _hour: int) -> Order:
+    """The sums of `model.strength`, for everybody at once. `retired` is None for people."""
+    today, kind = day_of(timezone.now()), PEOPLE if retired is None else BOTS
+    players, figures = pool.players, pool.teams if teams else pool.players
+    means, absence = players["mean"], np.maximum(today - players["day"], 0)
+    variances = np.minimum(players["variance"] + kind.drift * absence, kind.newcomer)
+    (a, has_a), (b, has_b) = find(players, figures["a"]), find(players, figures["b"])
+    rating, variance = means.take(a, mode="clip"), variances.take(a, mode="clip")
+    if teams:
+        paired = (rating + means.take(b, mode="clip")) / 2 + figures["mean"]
+        doubt = (variance + variances.take(b, mode="clip")) / 4 + figures["variance"]
+        rating, variance = np.where(a == b, rating, paired), np.where(a == b, variance, doubt)
+    deviation = np.sqrt(variance)
+    few = figures["matches"] < PROVISIONAL_MATCHES
+    provisional = (deviation > PROVISIONAL_DEVIATION) | (few & (deviation > 0))
+    inactive = today - figures["day"] > INACTIVE_DAYS if retired is None else _has(figures, retired)
+    listed = np.lexsort((-rating, provisional, inactive))
+    listed = listed[(has_a & has_b)[listed]]
+    ranks = np.zeros(len(figures), np.intp)
+    ranks[listed] = np.arange(1, len(listed) + 1)
+    return Order(teams, figures, rating, deviation, provisional, inactive, ranks, listed)
+
+
+def _has(figures: Figures, players: Collection[int]) -> NDArray[np.bool]:
+    wanted = np.fromiter(players, np.int64)
+    return np.isin(figures["a"], wanted) | np.isin(figures["b"], wanted)
+
+
+def _retired_bots() -> frozenset[int]:
+    """The versions that no longer play: withdrawn, or followed by one that has a rating."""
+    rated = Rating.objects.filter(player=OuterRef("player"), matches__gt=0)
+    later = BotVersion.objects.filter(
+        Exists(rated), bot=OuterRef("bot"), number__gt=OuterRef("number")
+    )
+    gone = Q(bot__retired=True) | Q(bot__disabled=True) | Q(Exists(later))
+    return frozenset(BotVersion.objects.filter(gone).values_list("player", flat=True))

@@ -1,0 +1,125 @@
+"""Keeps the stored ratings equal to what the stored results give.
+
+Whoever changes a result marks its pool in the same transaction. A worker then takes the pool's
+lock for one short turn at a time: it undoes the steps from that result on, and rates what follows.
+Each turn commits a consistent state, so any worker can carry on from it.
+"""
+
+import time
+from datetime import UTC, datetime
+
+from django.db import transaction
+from django.db.models import Value
+from django.db.models.functions import Coalesce, Least
+
+from clubs.models import Club
+from games.models import Kind, Match
+from games.waking import wake_workers
+from ratings.models import Pool, Step
+from ratings.recompute.backward import NEWEST_FIRST, undo_steps
+from ratings.recompute.drafts import publish
+from ratings.recompute.forward import NextStep
+from ratings.recompute.matches import next_matches
+
+MATCHES_PER_TURN = 1000
+UNDONE_PER_TURN = 3000
+# SQLite's lock is the whole site's, and those who wait for it try again every 0.1 s.
+REST_SECONDS = 0.11
+SECONDS_PER_CALL = 1.0
+THE_BEGINNING = datetime(1, 1, 2, tzinfo=UTC)
+
+
+def mark_stale(match: Match) -> None:
+    """Call in the transaction that stores, clears or deletes this match's result.
+
+    If `played_at` changes, call it with the old value too. The caller wakes the workers.
+    """
+    if match.played_at is None:
+        return
+    # The other leg of a duplicate is rated differently once it has, or has lost, its pair.
+    legs = Match.objects.filter(seed=match.seed).values_list("played_at", "ns", "ew")
+    swapped = match.ew_id, match.ns_id
+    times = [at for at, ns, ew in legs if at and (ns, ew) == swapped] if match.seed else []
+    mark_since(match.club_id if match.kind == Kind.PEOPLE else None, min([match.played_at, *times]))
+
+
+def mark_pool_stale(club: Club | None) -> None:
+    """Have a club's pool, or else the bots', rebuilt from its first match."""
+    mark_since(club.pk if club else None, THE_BEGINNING)
+    wake_workers()
+
+
+def mark_since(club_id: int | None, moment: datetime) -> None:
+    earliest = Least(Coalesce("stale_from", Value(moment)), Value(moment))
+    pools = Pool.objects.filter(club=club_id)
+    if not pools.update(behind=True, stale_from=earliest):
+        Pool.objects.get_or_create(club_id=club_id, kind=Kind.PEOPLE if club_id else Kind.BOTS)
+        pools.update(behind=True, stale_from=earliest)
+
+
+def update_stale_pools() -> bool:
+    """Work on the pools that are behind, for about a second at most. False if none was."""
+    waiting = list(Pool.objects.filter(behind=True).values_list("id"))
+    found = bool(waiting)
+    deadline = time.monotonic() + SECONDS_PER_CALL
+    while waiting and time.monotonic() < deadline:
+        waiting = [row for row in waiting if not _take_turn(row[0])]
+    return found
+
+
+def update_ratings(pool: Pool) -> None:
+    """Bring one pool up to date, however long that takes."""
+    while not _take_turn(pool.pk):
+        pass
+
+
+def _take_turn(pool_id: int) -> bool:
+    """True once the pool is up to date."""
+    behind = Pool.objects.filter(pk=pool_id, behind=True)
+    seen = behind.filter(long_replay=True).first()
+    started = time.monotonic()
+    prepared = _prepare(seen) if seen else None
+    if seen:
+        time.sleep(max(0, started + REST_SECONDS - time.monotonic()))
+    with transaction.atomic():
+        pool = behind.select_for_update(no_key=True).first()
+        if pool is None:
+            return True
+        overtaken = seen is not None and seen.turns != pool.turns
+        if not overtaken:
+            if prepared:
+                # A result that changed meanwhile has set `stale_from`, which will undo this step.
+                prepared.save(pool)
+            else:
+                _advance(pool)
+            pool.long_replay = pool.behind
+            pool.turns += 1
+            pool.save()
+    if overtaken:
+        time.sleep(5 * REST_SECONDS)  # Leave the replay to the other worker while it lives.
+    return not pool.behind
+
+
+def _prepare(pool: Pool) -> NextStep | None:
+    """In a long replay the sums are done outside the lock, which leaves it free for scores."""
+    last = _last_step(pool)
+    if last and pool.stale_from and pool.stale_from <= last.last_played_at:
+        return None
+    matches = list(next_matches(pool, last, MATCHES_PER_TURN))
+    return NextStep(pool, matches) if len(matches) == MATCHES_PER_TURN else None
+
+
+def _advance(pool: Pool) -> None:
+    if pool.stale_from and not undo_steps(pool, UNDONE_PER_TURN):
+        return
+    pool.stale_from = None
+    matches = list(next_matches(pool, _last_step(pool), MATCHES_PER_TURN))
+    if matches:
+        NextStep(pool, matches).save(pool)
+    if len(matches) < MATCHES_PER_TURN:
+        publish(pool)
+        pool.behind = False
+
+
+def _last_step(pool: Pool) -> Step | None:
+    return pool.steps.order_by(*NEWEST_FIRST).only("pool", "last_played_at", "last_match").first()

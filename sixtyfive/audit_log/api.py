@@ -1,0 +1,59 @@
+"""Who changed what, in a club or on the site."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.access import require_admin
+from clubs.api.clubs import organised_club
+from clubs.models import AuditEvent, Club
+from common.api_input import checked, id_field
+from sixtyfive.audit_log.lines import events_of, lines_of
+
+
+class AuditEventSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(source="event.pk")
+    at = serializers.DateTimeField(source="event.at")
+    actor = serializers.IntegerField(source="event.actor_id", allow_null=True)
+    verb = serializers.CharField(source="event.verb")
+    subject = serializers.CharField(source="event.subject", help_text="Such as match:12.")
+    before = serializers.DictField(source="event.before", allow_null=True)
+    after = serializers.DictField(source="event.after", allow_null=True)
+    tournament = serializers.IntegerField(source="tournament_id", allow_null=True)
+    who = serializers.CharField()
+    sentence = serializers.CharField(help_text="In the request's language.")
+    details = serializers.ListField(child=serializers.CharField())
+
+
+class AuditFilterSerializer(serializers.Serializer[Any]):
+    tournament = id_field(required=False)
+
+
+class AuditList(generics.GenericAPIView[AuditEvent]):
+    serializer_class = AuditEventSerializer
+    queryset = AuditEvent.objects.none()
+
+    def answer(self, club: Club | None, tournament: int | None = None) -> Response:
+        events = self.paginate_queryset(events_of(club, tournament)) or []
+        lines = AuditEventSerializer(lines_of(club, events), many=True)
+        return self.get_paginated_response(lines.data)
+
+
+class ClubAudit(AuditList):
+    @extend_schema(parameters=[AuditFilterSerializer], responses=AuditEventSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """Newest first."""
+        club = organised_club(request, pk)
+        asked = checked(AuditFilterSerializer, request.query_params)
+        return self.answer(club, asked.get("tournament"))
+
+
+class SiteAudit(AuditList):
+    @extend_schema(responses=AuditEventSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """What belongs to no club: accounts, bots and backups."""
+        require_admin(request.user)
+        return self.answer(None)

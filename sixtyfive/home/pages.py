@@ -1,0 +1,39 @@
+"""The home page, and the list of all tournaments."""
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from clubs.models import Club
+from common.paging import page_of
+from tournaments.models import Entry, Tournament
+
+ON_HOME = 6
+
+
+def _listed() -> QuerySet[Tournament]:
+    # A subquery counts for the rows shown, where a join would count for every tournament.
+    entries = Entry.objects.filter(tournament=OuterRef("pk")).values("tournament")
+    count = Subquery(entries.annotate(count=Count("pk")).values("count"))
+    return Tournament.objects.select_related("club").annotate(entry_count=count).order_by("-id")
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    context: dict[str, object] = {
+        status: list(_listed().filter(status=status)[:ON_HOME])
+        for status in Tournament.Status.values
+    }
+    context["has_tournaments"] = any(context.values())
+    if request.user.is_authenticated:
+        context["my_clubs"] = Club.objects.filter(memberships__user=request.user).order_by("name")
+    return render(request, "sixtyfive/home/home.html", context)
+
+
+@require_safe
+def tournament_list(request: HttpRequest) -> HttpResponse:
+    rows = _listed()
+    for word in request.GET.get("q", "").replace("\0", "").split()[:8]:
+        rows = rows.filter(name__icontains=word)
+    return render(request, "sixtyfive/home/list.html", {"page_obj": page_of(request, rows)})

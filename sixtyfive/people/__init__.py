@@ -1,0 +1,1 @@
+"""Merging and anonymising players, which reaches into every app."""

@@ -1,0 +1,68 @@
+"""Merging and anonymising a club's players."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from clubs.api.clubs import organised_club
+from clubs.api.players import ClubPlayerSerializer, player_in, shown
+from clubs.listing import player_to_change
+from common.api_input import id_field, validated
+from tournaments.actions.anonymising import anonymise_player
+from tournaments.actions.merging import merge_players, undo_merge
+from tournaments.models import Merge
+
+
+class MergeSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(read_only=True)
+    player = serializers.IntegerField(source="source_id", read_only=True)
+    into = id_field(source="target_id", help_text="The player who stays.")
+    at = serializers.DateTimeField(read_only=True)
+
+
+class MergePlayer(APIView):
+    @extend_schema(request=MergeSerializer, responses={201: MergeSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Move this player's entries, matches and account to another."""
+        actor, club, source = player_to_change(request.user, pk)
+        target = player_in(club, validated(MergeSerializer, request)["target_id"], "into")
+        merge = merge_players(actor, source, target)
+        return Response(MergeSerializer(merge).data, status.HTTP_201_CREATED)
+
+
+class MergeList(generics.ListAPIView[Merge]):
+    serializer_class = MergeSerializer
+    queryset = Merge.objects.none()
+
+    def get_queryset(self) -> QuerySet[Merge]:
+        club = organised_club(self.request, self.kwargs["pk"])
+        return Merge.objects.filter(source__club=club).order_by("-pk")
+
+
+class MergeDetail(APIView):
+    serializer_class = MergeSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        merge = get_object_or_404(Merge, pk=pk)
+        player_to_change(request.user, merge.source_id)
+        return Response(MergeSerializer(merge).data)
+
+    def delete(self, request: Request, pk: int) -> Response:
+        """Undo the merge."""
+        merge = get_object_or_404(Merge, pk=pk)
+        undo_merge(player_to_change(request.user, merge.source_id)[0], merge)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class AnonymisePlayer(APIView):
+    @extend_schema(request=None, responses=ClubPlayerSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Erase the player's name everywhere. This cannot be undone."""
+        actor, _club, player = player_to_change(request.user, pk)
+        return Response(shown(request, anonymise_player(actor, player)))

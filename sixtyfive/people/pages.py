@@ -1,0 +1,103 @@
+"""Merging and anonymising a club's players."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from clubs.access import require_organiser
+from clubs.listing import find_players, player_to_change
+from clubs.lookalikes import lookalikes_in, lookalikes_of
+from clubs.models import Club
+from clubs.privacy import FULL_NAMES
+from common.paging import page_of
+from common.refusals import refusal_as_message
+from tournaments.actions.anonymising import anonymise_player
+from tournaments.actions.merging import merge_players, undo_merge
+from tournaments.appearances import entries_of, matches_played_by
+from tournaments.models import Merge
+
+
+@login_required
+def merge_list(request: HttpRequest, pk: int) -> HttpResponse:
+    club = get_object_or_404(Club, pk=pk)
+    require_organiser(request.user, club)
+    merges = Merge.objects.filter(source__club=club).select_related("source", "target")
+    context = {
+        "club": club,
+        "pairs": lookalikes_in(club),
+        "page_obj": page_of(request, merges.order_by("-pk")),
+        "noindex": True,
+    }
+    return render(request, "sixtyfive/people/merges.html", context)
+
+
+@login_required
+def choose_merge(request: HttpRequest, pk: int) -> HttpResponse:
+    _actor, club, player = player_to_change(request.user, pk)
+    query = request.GET.get("q", "")
+    context = {
+        "player": player,
+        "alike": [] if query else lookalikes_of(player),
+        "page_obj": page_of(request, find_players(club, FULL_NAMES, query).exclude(pk=pk)),
+        "noindex": True,
+    }
+    return render(request, "sixtyfive/people/merge_choice.html", context)
+
+
+@login_required
+def confirm_merge(request: HttpRequest, pk: int, into: int) -> HttpResponse:
+    actor, club, source = player_to_change(request.user, pk)
+    target = get_object_or_404(club.players, pk=into)
+    if request.method == "POST":
+        with refusal_as_message(request):
+            merge_players(actor, source, target)
+            messages.success(request, _("The two players are now one."))
+            return redirect("club-merges", club.pk)
+    context = {
+        "source": source,
+        "target": target,
+        "sides": [
+            (one, entries_of(one).count(), matches_played_by(one).count())
+            for one in (source, target)
+        ],
+        "noindex": True,
+    }
+    return render(request, "sixtyfive/people/merge.html", context)
+
+
+@login_required
+@require_POST
+def undo_merge_page(request: HttpRequest, pk: int) -> HttpResponse:
+    merge = get_object_or_404(Merge, pk=pk)
+    actor, club, _source = player_to_change(request.user, merge.source_id)
+    with refusal_as_message(request):
+        undo_merge(actor, merge)
+        messages.success(request, _("They are two players again."))
+    return redirect("club-merges", club.pk)
+
+
+@login_required
+def anonymise_page(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, club, player = player_to_change(request.user, pk)
+    if request.method == "POST":
+        with refusal_as_message(request):
+            name = FULL_NAMES.player(anonymise_player(actor, player))
+            messages.success(request, _("The player now appears as %(name)s.") % {"name": name})
+        return redirect("club-players", club.pk)
+    context = {
+        "title": _("Anonymise %(name)s?") % {"name": player.name},
+        "text": _("This cannot be undone. Results and ratings stay, under a number."),
+        "removes": [
+            _("The name, and its earlier spellings, from every page, export and the audit log"),
+            _("The names of the teams that this player was in"),
+            _("The link to an account"),
+        ],
+        "action": _("Anonymise"),
+        "cancel_url": reverse("player-edit", args=[pk]),
+        "noindex": True,
+    }
+    return render(request, "confirm.html", context)

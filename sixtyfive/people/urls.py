@@ -1,0 +1,18 @@
+from django.urls import URLPattern, URLResolver, path
+
+from sixtyfive.people import pages as views
+from sixtyfive.people.api import AnonymisePlayer, MergeDetail, MergeList, MergePlayer
+
+pages: list[URLPattern | URLResolver] = [
+    path("clubs/<int:pk>/merges/", views.merge_list, name="club-merges"),
+    path("players/<int:pk>/merge/", views.choose_merge, name="player-merge"),
+    path("players/<int:pk>/merge/<int:into>/", views.confirm_merge, name="player-merge-into"),
+    path("merges/<int:pk>/undo/", views.undo_merge_page, name="merge-undo"),
+    path("players/<int:pk>/anonymise/", views.anonymise_page, name="player-anonymise"),
+]
+api: list[URLPattern | URLResolver] = [
+    path("clubs/<int:pk>/merges/", MergeList.as_view(), name="api-club-merges"),
+    path("merges/<int:pk>/", MergeDetail.as_view(), name="api-merge"),
+    path("players/<int:pk>/merge/", MergePlayer.as_view(), name="api-player-merge"),
+    path("players/<int:pk>/anonymise/", AnonymisePlayer.as_view(), name="api-player-anonymise"),
+]

@@ -1,0 +1,68 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from common.names import NearNames, clean_name, initials, name_key, search_key
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("  He\u0301le\u0300ne\u00a0 Dupré\n", "Hélène Dupré"),
+        ("Bo\x00\u202e\u200b Li\ud800", "Bo Li"),
+        ("<b>Atout</b>", "<b>Atout</b>"),
+        ("山田・佐藤", "山田・佐藤"),
+        ("\u200d \u200b", ""),
+    ],
+)
+def test_clean_name(typed, stored):
+    assert clean_name(typed) == stored
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Hélène Dupré", "he\u0301lène  DUPRÉ"),
+        ("Zoé O'Neil", "zoé o’neil"),
+        ("Jean-Noël", "Jean – Noël"),
+        ("Strauß", "STRAUSS"),
+        ("Ｂｏ", "bo"),
+    ],
+)
+def test_same_name(one, other):
+    assert name_key(one) == name_key(other)
+
+
+def test_accents_tell_names_apart_but_not_in_a_search():
+    assert name_key("René Cœur") != name_key("Rene Coeur")
+    assert search_key("René Cœur") == search_key("Rene Coeur") == "rene coeur"
+
+
+@settings(derandomize=True, max_examples=200)
+@given(st.text())
+def test_cleaning_twice_changes_nothing(text):
+    assert clean_name(clean_name(text)) == clean_name(text)
+    assert name_key(clean_name(text)) == name_key(text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("Helene Dupre", ["Hélène Dupré"]),
+        ("DUPRE Hélène", ["Hélène Dupré"]),
+        ("Hélène Durpé", ["Hélène Dupré"]),
+        ("Jean Noel Legof", ["Jean-Noël Le Goff"]),
+        ("hélène dupré", []),
+        ("Hélène Martin", []),
+        ("Al Li", []),
+        ("Player 2", []),
+    ],
+)
+def test_near_names(typed, offered):
+    known = NearNames(["Hélène Dupré", "Jean-Noël Le Goff", "Bo Li", "Player 1"])
+    assert known.near(typed) == offered
+
+
+def test_initials():
+    assert initials("jean-Noël Le Goff") == "J.-N. L. G."
+    assert initials("(Bo) - Li") == "B. L."

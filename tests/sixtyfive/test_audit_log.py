@@ -1,0 +1,92 @@
+import ast
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from games.sheets import Sheet
+from sixtyfive.audit_log.sentences import SENTENCES
+from tests.evenings import entries_of, people_tournament, play_out, unplayed
+from tests.factories import api_client, make_club, make_user
+from tournaments.actions.reports import report_result
+from tournaments.actions.results import record_result
+from tournaments.actions.rounds import pair_next_round
+from tournaments.actions.setup import delete_tournament, update_tournament
+
+pytestmark = pytest.mark.django_db
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def club():
+    return make_club(time_zone="Europe/Paris")
+
+
+@pytest.fixture
+def organiser(club):
+    return make_user("marie", club)
+
+
+def log(organiser, club, **query):
+    return api_client(organiser).get(f"/api/v1/clubs/{club.pk}/audit/", query).data["results"]
+
+
+def test_every_verb_has_a_sentence():
+    verbs = {
+        argument.value
+        for app in ("clubs", "games", "ratings", "tournaments", "sixtyfive")
+        for path in (ROOT / app).rglob("*.py")
+        for call in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(call, ast.Call)
+        and ast.unparse(call.func) in ("log", "audit.log", "log_result", "write_result")
+        for argument in call.args
+        if isinstance(argument, ast.Constant) and isinstance(argument.value, str)
+    }
+    assert "record_result" in verbs and verbs - SENTENCES.keys() == set()
+
+
+def test_a_correction_shows_who_changed_what(club, organiser):
+    tournament = people_tournament(2, club=club)
+    pair_next_round(organiser, tournament)
+    (match,) = unplayed(tournament)
+    report_result(None, match, entries_of(tournament)[0], Sheet(forfeit="both"))
+    record_result(organiser, match, Sheet(deals=((45, 20),), time_called=True))
+    record_result(organiser, match, Sheet(victory_points=(3, 5)), match.revision)
+    correction, _entered, report, *_ = log(organiser, club)
+    assert (correction["who"], report["who"]) == ("marie", "Team 1, by its private link")
+    assert correction["sentence"] == "The result of round 1, table 1 was corrected."
+    assert correction["details"][1:] == ["Result: 3–5", "Before: 2–0 (45–20, time was called)"]
+    assert report["details"][1:] == ["Result: both sides forfeited"]
+
+
+def test_options_are_worded_in_the_clubs_time(club, organiser):
+    start = datetime(2026, 7, 1, 17, 30, tzinfo=UTC)
+    update_tournament(organiser, people_tournament(club=club), starts_at=start, seeding="lot")
+    assert log(organiser, club)[0]["details"] == [
+        "Seeding: By rating → By lot",
+        "Starts at: — → 1 Jul 2026, 19:30",
+    ]
+
+
+def test_one_tournament_even_after_its_deletion(club, organiser):
+    tournament = play_out(people_tournament(club=club, name="<b>Atout</b>"))
+    people_tournament(club=club)
+    pk = tournament.pk
+    delete_tournament(organiser, tournament)
+    events = log(organiser, club, tournament=pk)
+    assert events[0]["sentence"] == "The tournament <b>Atout</b> was deleted."
+    assert {event["tournament"] for event in events} == {pk}
+
+
+def test_the_page_escapes_names_and_makes_a_fixed_number_of_queries(club, organiser, client):
+    client.force_login(organiser)
+    counts = []
+    for size in 2, 8:
+        play_out(people_tournament(size, club=club, name="<b>Atout</b>"))
+        with CaptureQueriesContext(connection) as queries:
+            page = client.get(f"/clubs/{club.pk}/audit/").text
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+    assert "&lt;b&gt;Atout" in page and "<b>Atout" not in page

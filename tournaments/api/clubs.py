@@ -1,0 +1,17 @@
+"""A club's own route. It is here because deleting a club must look at its tournaments."""
+
+from rest_framework import status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.access import require_user
+from clubs.api.clubs import ClubSettings, organised_club
+from tournaments.actions.club_deletion import delete_club
+
+
+class ClubDetail(ClubSettings):
+    def delete(self, request: Request, pk: int) -> Response:
+        """Only a club with no tournaments and no results can be deleted."""
+        club = organised_club(request, pk)
+        delete_club(require_user(request.user), club)
+        return Response(status=status.HTTP_204_NO_CONTENT)

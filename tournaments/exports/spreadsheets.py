@@ -1,0 +1,104 @@
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from clubs.privacy import Names
+from common.downloads import Rows, download
+from common.spreadsheets.writing import Cell
+from games.models import Match, RoundLog
+from tournaments.history.labels import TIEBREAK_NAMES
+from tournaments.history.loading import History
+from tournaments.history.pairings import LegState
+from tournaments.history.standings import overall_standings
+from tournaments.models import Pairing, Place, Tournament
+
+TABLES = ("standings", "results")
+
+
+def export_tournament(
+    tournament: Tournament, table: str, file_type: str, names: Names
+) -> HttpResponse:
+    """A CSV of one of `TABLES`, or a workbook of both with that one first."""
+    history = History.of(tournament)
+    makers = [(_("Standings"), standings_rows), (_("Results"), results_rows)]
+    if table == "results":
+        makers.reverse()
+    wanted = makers if file_type == "xlsx" else makers[:1]
+    sheets = {title: rows(history, names) for title, rows in wanted}
+    return download(tournament.name, file_type, sheets)
+
+
+def standings_rows(history: History, names: Names) -> Rows:
+    tournament = history.tournament
+    who = [_("Player")] if tournament.is_melee else [_("Team"), _("Player 1"), _("Player 2")]
+    pool = [_("Pool")] if tournament.pool_rounds else []
+    tiebreaks = [str(TIEBREAK_NAMES[name]) for name in tournament.tiebreaks]
+    rows: list[list[Cell]] = [
+        [_("Rank"), *who, *pool, _("Played"), _("Won"), _("Score"), *tiebreaks, _("Note")]
+    ]
+    for row in overall_standings(history):
+        entry = history.entries[row.entry]
+        rows.append(
+            [
+                row.rank,
+                entry.label(names),
+                *(map(names.player, entry.players) if entry.team else ()),
+                *([entry.pool] if pool else []),
+                row.played,
+                row.won,
+                round(row.score, 3),
+                *(row.tiebreaks[name] for name in tournament.tiebreaks),
+                _("Withdrawn") if entry.withdrawn else None,
+            ]
+        )
+    return rows
+
+
+def results_rows(history: History, names: Names) -> Rows:
+    """A row for each match and each bye, round by round."""
+    header: list[Cell] = [_("Round"), _("Table"), _("Stage"), _("North–South"), _("East–West")]
+    header += [_("NS victory points"), _("EW victory points"), _("NS points"), _("EW points")]
+    header += [_("Winner"), _("Note"), _("Deals")]
+    labels = {pk: entry.label(names) for pk, entry in history.entries.items()}
+    deals = _deals_by_match(history.tournament)
+    bye = _("Sits out") if history.tournament.is_melee else str(Place.State.BYE.label)
+    rows = [header]
+    for number in range(1, history.last_round + 1):
+        for pairing in history.pairings_of(number):
+            stage = str(Pairing.Stage(pairing.stage).label)
+            sides = [" & ".join(labels[pk] for pk in side) for side in (pairing.ns, pairing.ew)]
+            for leg in pairing.legs:
+                ns, ew = sides[::-1] if leg.swapped else sides
+                winner = {"NS": ns, "EW": ew}.get(leg.winner)
+                played = ", ".join(deals.get(leg.match, ())) or None
+                rows.append(
+                    [number, pairing.table, stage, ns, ew, *_score(leg), winner, _note(leg), played]
+                )
+        for pk in history.byes_of(number):
+            rows.append([number, None, None, labels[pk], *[None] * 6, bye, None])
+    return rows
+
+
+def _score(leg: LegState) -> list[Cell]:
+    if not leg.is_finished or leg.is_no_show:
+        return [None] * 4
+    points = (leg.ns_points, leg.ew_points) if leg.deal_count else (None, None)
+    return [leg.ns_victory_points, leg.ew_victory_points, *points]
+
+
+def _note(leg: LegState) -> str | None:
+    if not leg.is_finished:
+        return str(Match.Status(leg.status).label)
+    if leg.forfeit == "both":
+        return _("Both forfeit")
+    return _("Forfeit") if leg.forfeit else None
+
+
+def _deals_by_match(tournament: Tournament) -> dict[int, list[str]]:
+    logs = RoundLog.objects.filter(
+        match__leg__pairing__round__tournament=tournament, ns_points__isnull=False
+    )
+    deals: dict[int, list[str]] = {}
+    for match, ns, ew in logs.values_list("match", "ns_points", "ew_points"):
+        # With a hyphen or a colon, a spreadsheet would read a lone deal as a date or a time.
+        deals.setdefault(match, []).append(f"{ns}–{ew}")
+    return deals

@@ -1,0 +1,1 @@
+"""A tournament's stored rounds and results, read as plain values."""

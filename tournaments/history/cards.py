@@ -1,0 +1,45 @@
+"""Where a bot match's cards come from, and the record that proves it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.db.models import Q
+
+from engine import MatchRecord
+from engine.record import FairCards
+from games.bots.access import public_matches
+from games.card_table.records import record_of, stored_record
+from games.models import Kind, Match
+from tournaments.models import Tournament
+
+BATCH = 200
+
+
+def card_labels(round_number: int, table: int | None, leg_number: int) -> tuple[int, ...]:
+    """Legs 1 and 2 share their cards, then 3 and 4, and so on."""
+    return round_number, table or 0, (leg_number + 1) // 2
+
+
+def record_with_proof(match: Match) -> MatchRecord:
+    return _proven(record_of(match), match)
+
+
+def public_records(tournament: Tournament) -> Iterator[MatchRecord]:
+    """In batches, so that a slow download holds neither memory nor a read lock."""
+    matches = public_matches().filter(leg__pairing__round__tournament=tournament, kind=Kind.BOTS)
+    played = matches.filter(Q(forfeit="") | ~Q(forfeit_seat=""))
+    ids = list(played.order_by("id").values_list("id", flat=True))
+    related = ("ns__a", "ns__b", "ew__a", "ew__b", "leg__pairing__round__tournament")
+    loaded = Match.objects.select_related(*related).prefetch_related("logs").order_by("id")
+    for start in range(0, len(ids), BATCH):
+        for match in loaded.filter(pk__in=ids[start : start + BATCH]):
+            yield _proven(stored_record(match), match)
+
+
+def _proven(record: MatchRecord, match: Match) -> MatchRecord:
+    if not hasattr(match, "leg"):
+        return record
+    pairing, tournament = match.leg.pairing, match.leg.pairing.round.tournament
+    labels = card_labels(pairing.round.number, pairing.table, match.leg.number)
+    proof = FairCards(tournament.seed_hash, tournament.published_seed, labels)
+    return replace(record, fair_cards=proof)

@@ -1,0 +1,144 @@
+"""All that has happened in a tournament, read in a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from django.db.models import F
+from django.http import Http404
+
+from tournaments.history.pairings import LegState, PairingState
+from tournaments.history.snapshot import snapshot
+from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
+from tournaments.ranking.outcomes import Kind, Outcome
+
+
+class Deleted(Tournament.DoesNotExist, Http404):
+    """It went after the request had found it, which is answered like any missing page."""
+
+
+class Idle(NamedTuple):
+    """An entry that has a bye or is absent."""
+
+    round: int
+    entry: int
+    state: str
+
+
+@dataclass
+class History:
+    """`entries` are in seeding order, and `pairings` in order of round and table."""
+
+    tournament: Tournament
+    entries: dict[int, Entry] = field(default_factory=dict)
+    rounds: list[Round] = field(default_factory=list)
+    pairings: list[PairingState] = field(default_factory=list)
+    idle: list[Idle] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, tournament: Tournament) -> Self:
+        """As stored now. Its `tournament` is read afresh too, so that the two agree."""
+        for history in cls.of_many([tournament]):
+            return history
+        raise Deleted
+
+    @classmethod
+    def of_many(cls, tournaments: Iterable[Tournament]) -> list[Self]:
+        """In as few queries as one takes. Any that has been deleted is left out."""
+        ids = [tournament.pk for tournament in tournaments]
+        with snapshot():
+            stored = Tournament.objects.select_related("club").filter(pk__in=ids)
+            histories = {tournament.pk: cls(tournament) for tournament in stored}
+            entries = Entry.objects.with_players().filter(tournament__in=histories)
+            for entry in entries.order_by(F("seeding").asc(nulls_last=True), "id"):
+                histories[entry.tournament_id].entries[entry.pk] = entry
+            _read_rounds(histories)
+        return list(histories.values())
+
+    @property
+    def last_round(self) -> int:
+        return len(self.rounds)
+
+    def pairings_of(self, number: int) -> list[PairingState]:
+        return self._pairings_by_round.get(number, [])
+
+    def byes_of(self, number: int) -> list[int]:
+        return [i.entry for i in self.idle if i.round == number and i.state == Place.State.BYE]
+
+    def is_away(self, side: Iterable[int], number: int) -> bool:
+        """Whether a side that is seated in round `number` forfeits it."""
+        entries = [self.entries[pk] for pk in side]
+        # Where rounds are drawn afresh, whoever the organiser seats is there.
+        fixed = not self.tournament.is_paired_by_score
+        return any(entry.withdrawn or (fixed and number in entry.skips) for entry in entries)
+
+    @property
+    def awaited(self) -> list[PairingState]:
+        return [pairing for pairing in self.pairings if pairing.is_awaited]
+
+    @property
+    def withdrawn(self) -> set[int]:
+        return {pk for pk, entry in self.entries.items() if entry.withdrawn}
+
+    @cached_property
+    def groups(self) -> dict[int | None, list[int]]:
+        """Those who are in the draw, by pool. Where there are no pools, the one key is None."""
+        groups: dict[int | None, list[int]] = defaultdict(list)
+        for entry in sorted(self.entries.values(), key=lambda entry: entry.pool or 0):
+            if entry.seeding:
+                groups[entry.pool].append(entry.pk)
+        return dict(groups)
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        bye = Kind.SIT_OUT if self.tournament.is_melee else Kind.BYE
+        return [pairing.outcome for pairing in self.pairings if pairing.has_both_sides] + [
+            Outcome(number, bye if state == Place.State.BYE else Kind.ABSENT, (entry,))
+            for number, entry, state in self.idle
+        ]
+
+    @cached_property
+    def _pairings_by_round(self) -> dict[int, list[PairingState]]:
+        by_round = defaultdict(list)
+        for pairing in self.pairings:
+            by_round[pairing.round].append(pairing)
+        return by_round
+
+
+def _read_rounds(histories: Mapping[int, History]) -> None:
+    rounds: dict[int, tuple[History, int]] = {}
+    for round in Round.objects.filter(tournament__in=histories):
+        history = histories[round.tournament_id]
+        history.rounds.append(round)
+        rounds[round.pk] = history, round.number
+
+    pairings: dict[int, PairingState] = {}
+    rows = Pairing.objects.filter(round__tournament__in=histories).order_by(
+        "round__number", F("table").asc(nulls_last=True), "id"
+    )
+    for pk, round_id, stage, table, slot, feeders in rows.values_list(
+        "id", "round", "stage", "table", "slot", "feeders"
+    ):
+        history, number = rounds[round_id]
+        legs_due = history.tournament.matches_per_pairing
+        pairings[pk] = PairingState(pk, number, stage, table, slot, feeders, legs_due)
+        history.pairings.append(pairings[pk])
+
+    places = Place.objects.filter(round__tournament__in=histories).order_by("id")
+    for round_id, entry_id, pairing, side, state in places.values_list(
+        "round", "entry", "pairing", "side", "state"
+    ):
+        if state != Place.State.PLAYS:
+            history, number = rounds[round_id]
+            history.idle.append(Idle(number, entry_id, state))
+        if side == "NS":
+            pairings[pairing].ns += (entry_id,)
+        elif side == "EW":
+            pairings[pairing].ew += (entry_id,)
+
+    of_match = (f"match__{name}" for name in LegState._fields[3:])
+    legs = Leg.objects.filter(pairing__round__tournament__in=histories).order_by("number")
+    for pairing, *leg in legs.values_list("pairing", "match", "number", "swapped", *of_match):
+        pairings[pairing].legs.append(LegState(*leg))

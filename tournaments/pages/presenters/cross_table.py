@@ -1,0 +1,77 @@
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from tournaments.history.loading import History
+from tournaments.history.standings import overall_standings, pool_standings
+from tournaments.pages.presenters.figures import figure
+from tournaments.pages.presenters.names import Shown
+from tournaments.pages.presenters.rounds import table_row
+
+# Beyond this a cross table is too wide to read, and its cells grow as the square.
+MOST_ENTRIES = 40
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """From the row's side."""
+
+    text: str
+    won: bool
+    url: str
+
+
+@dataclass(frozen=True)
+class CrossRow:
+    """A cell holds the meetings with that column's entry, or None on the diagonal."""
+
+    entry: Shown
+    cells: list[list[Meeting] | None]
+    score: str
+
+
+@dataclass(frozen=True)
+class CrossTable:
+    title: str
+    rows: list[CrossRow]
+
+
+def has_cross_tables(history: History) -> bool:
+    tournament = history.tournament
+    all_meet = tournament.format in (tournament.Format.ROUND_ROBIN, tournament.Format.POOLS)
+    fits = all(len(members) <= MOST_ENTRIES for members in history.groups.values())
+    return all_meet and fits and not tournament.is_open and bool(history.groups)
+
+
+def cross_tables(history: History, shown: dict[int, Shown]) -> list[CrossTable]:
+    met: dict[tuple[int, int], list[Meeting]] = defaultdict(list)
+    for pairing in history.pairings:
+        if pairing.slot or not pairing.has_both_sides:
+            continue
+        row = table_row(history, shown, pairing)
+        for side, step in (("NS", 1), ("EW", -1)):
+            if row.score:
+                text = "–".join(map(str, row.score[::step]))
+            elif pairing.is_awaited:
+                text = "…"
+            else:
+                text = "+" if row.winner == side else "−"
+            ours, theirs = pairing.entries[::step]
+            met[ours, theirs].append(Meeting(text, row.winner == side, row.url))
+
+    pools = pool_standings(history) or {0: overall_standings(history)}
+    return [
+        CrossTable(
+            _("Pool %(number)d") % {"number": pool} if pool else "",
+            [
+                CrossRow(
+                    shown[row.entry],
+                    [None if other is row else met[row.entry, other.entry] for other in rows],
+                    figure(row.score),
+                )
+                for row in rows
+            ],
+        )
+        for pool, rows in pools.items()
+    ]

@@ -1,0 +1,32 @@
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from clubs.privacy import Names
+from tournaments.history.loading import History
+
+
+@dataclass(frozen=True)
+class Shown:
+    """An entry as a page names it. `players` is empty where the name already says who plays."""
+
+    id: int
+    name: str
+    players: str
+    url: str
+    withdrawn: bool
+
+
+def shown_entries(history: History, names: Names) -> dict[int, Shown]:
+    # One `reverse` for all: it would be a third of a long table's cost.
+    prefix = reverse("tournament-entry", args=[history.tournament.pk, 0]).removesuffix("0/")
+    return {
+        pk: Shown(
+            pk,
+            entry.label(names),
+            names.team(entry.team) if entry.team and entry.name else "",
+            f"{prefix}{pk}/",
+            entry.withdrawn,
+        )
+        for pk, entry in history.entries.items()
+    }

@@ -1,0 +1,98 @@
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from clubs.models import Team
+from games.models import Match
+from ratings.queries.lookup import win_chances
+from tournaments.history.labels import UNPLAYED_NAMES
+from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
+from tournaments.models import Pairing, Place
+from tournaments.pages.presenters.names import Shown
+from tournaments.ranking.outcomes import Kind
+
+
+@dataclass(frozen=True)
+class TableRow:
+    """`score` is in victory points for people and in matches for bots. `chances` are per cent."""
+
+    table: int | None
+    stage: str
+    ns: list[Shown]
+    ew: list[Shown]
+    winner: str
+    score: tuple[int, int] | None
+    note: str
+    url: str
+    chances: tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class RoundTable:
+    number: int
+    rows: list[TableRow]
+    byes: list[Shown]
+    absent: list[Shown]
+
+
+def round_table(history: History, shown: dict[int, Shown], number: int) -> RoundTable:
+    byes = history.byes_of(number)
+    pairings = [p for p in history.pairings_of(number) if p.entries and p.entries[0] not in byes]
+    chances = _chances(history, [p for p in pairings if p.is_awaited])
+    away = (i.entry for i in history.idle if i.round == number and i.state == Place.State.ABSENT)
+    return RoundTable(
+        number,
+        [table_row(history, shown, pairing, chances.get(pairing.id)) for pairing in pairings],
+        [shown[pk] for pk in byes],
+        [shown[pk] for pk in away if not shown[pk].withdrawn],
+    )
+
+
+def table_row(
+    history: History, shown: dict[int, Shown], pairing: PairingState, chance: float | None = None
+) -> TableRow:
+    tournament, kind = history.tournament, pairing.outcome.kind
+    score, note, url = None, "", ""
+    if kind in (Kind.FORFEIT, Kind.DOUBLE_FORFEIT):
+        note = str(UNPLAYED_NAMES[kind])
+    elif any(leg.is_finished for leg in pairing.legs):
+        score = pairing.wins if tournament.for_bots else pairing.victory_points
+    elif any(leg.status == Match.Status.REPORTED for leg in pairing.legs):
+        note = str(Match.Status.REPORTED.label)
+    if tournament.for_bots:
+        url = reverse("tournament-pairing", args=[tournament.pk, pairing.id])
+    elif pairing.legs:
+        url = reverse("match", args=[pairing.legs[0].match])
+    # Never 0 or 100: the cards can always go the other way.
+    percent = None if chance is None else min(max(round(100 * chance), 1), 99)
+    return TableRow(
+        pairing.table,
+        _stage(history, pairing),
+        [shown[pk] for pk in pairing.ns],
+        [shown[pk] for pk in pairing.ew],
+        "" if not pairing.winners else "NS" if pairing.winners == pairing.ns else "EW",
+        score,
+        note,
+        url,
+        None if percent is None else (percent, 100 - percent),
+    )
+
+
+def _stage(history: History, pairing: PairingState) -> str:
+    if pairing.stage == Pairing.Stage.POOL:
+        return _("Pool %(number)d") % {"number": history.entries[pairing.entries[0]].pool}
+    return "" if pairing.stage == Pairing.Stage.MAIN else str(Pairing.Stage(pairing.stage).label)
+
+
+def _chances(history: History, pairings: list[PairingState]) -> dict[int, float]:
+    def team(side: tuple[int, ...]) -> Team:
+        entries = [history.entries[pk] for pk in side]
+        a, b = sorted(entry.player_id or 0 for entry in (entries[0], entries[-1]))
+        return entries[0].team or Team(a_id=a, b_id=b)
+
+    if not pairings:
+        return {}
+    chances = win_chances([(team(p.ns), team(p.ew)) for p in pairings], history.tournament.target)
+    return {pairing.id: chance for pairing, chance in zip(pairings, chances, strict=True)}

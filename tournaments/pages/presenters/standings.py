@@ -1,0 +1,84 @@
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from tournaments.history.labels import TIEBREAK_NAMES
+from tournaments.history.loading import History
+from tournaments.history.standings import overall_standings, pool_standings
+from tournaments.pages.presenters.figures import figure
+from tournaments.pages.presenters.names import Shown
+from tournaments.ranking.standings import Row
+from tournaments.ranking.tiebreaks import POINT_DIFFERENCE
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`tiebreaks` holds each value, and whether it is the one that placed the entry."""
+
+    rank: int
+    entry: Shown
+    played: int
+    won: int
+    score: str
+    tiebreaks: list[tuple[str, bool]]
+    now: str
+
+
+@dataclass(frozen=True)
+class StandingsTable:
+    title: str
+    tiebreaks: list[str]
+    rows: list[Standing]
+    lacks_points: bool
+
+
+def standings_tables(history: History, shown: dict[int, Shown]) -> list[StandingsTable]:
+    """One table, or with pools one for each, after the overall one once the bracket is drawn."""
+    tournament, now = history.tournament, whereabouts(history, shown)
+    pools = pool_standings(history)
+
+    def table(title: str, rows: list[Row], tiebreaks: list[str]) -> StandingsTable:
+        standings = [
+            Standing(
+                row.rank,
+                shown[row.entry],
+                row.played,
+                row.won,
+                figure(row.score),
+                [(figure(row.tiebreaks[name], name), name == row.placed_by) for name in tiebreaks],
+                now.get(row.entry, ""),
+            )
+            for row in rows
+        ]
+        lacks_points = POINT_DIFFERENCE in tiebreaks and any(row.without_points for row in rows)
+        titles = [str(TIEBREAK_NAMES[name]) for name in tiebreaks]
+        return StandingsTable(title, titles, standings, lacks_points)
+
+    tables = []
+    if tournament.bracket_size or not pools:
+        tiebreaks = [] if tournament.has_bracket else tournament.tiebreaks
+        tables.append(table(_("Overall") if pools else "", overall_standings(history), tiebreaks))
+    for number, rows in pools.items():
+        tables.append(table(_("Pool %(number)d") % {"number": number}, rows, tournament.tiebreaks))
+    return tables
+
+
+def whereabouts(history: History, shown: dict[int, Shown]) -> dict[int, str]:
+    """Where each entry is due, for as long as the round is being played."""
+    tournament = history.tournament
+    awaited = [p for p in history.pairings_of(history.last_round) if p.is_awaited]
+    if tournament.for_bots or tournament.is_finished or not awaited:
+        return {}
+    resting = _("Sits out") if tournament.is_melee else _("Bye")
+    now = dict.fromkeys(history.byes_of(history.last_round), resting)
+    against = _("Table %(table)s, against %(opponents)s")
+    partnered = _("Table %(table)s, with %(partner)s against %(opponents)s")
+    for pairing in awaited:
+        for side, other in ((pairing.ns, pairing.ew), (pairing.ew, pairing.ns)):
+            for entry in side:
+                now[entry] = (partnered if len(side) > 1 else against) % {
+                    "table": pairing.table,
+                    "partner": "".join(shown[pk].name for pk in side if pk != entry),
+                    "opponents": " & ".join(shown[pk].name for pk in other),
+                }
+    return now

@@ -1,0 +1,127 @@
+"""A tournament shown elsewhere: on a projector, in a club's own site, and on a poster."""
+
+from dataclasses import replace
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import get_language
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import require_safe
+
+from clubs.access import can_organise
+from clubs.privacy import Names
+from common.addresses import absolute_url
+from tournaments.caching import per_revision
+from tournaments.finding import find_tournament
+from tournaments.history.loading import History
+from tournaments.models import Tournament
+from tournaments.pages.presenters.bracket import Bracket, brackets
+from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
+from tournaments.pages.presenters.names import Shown, shown_entries
+from tournaments.pages.presenters.progress import progress_of
+from tournaments.pages.presenters.rounds import round_table
+from tournaments.pages.presenters.standings import standings_tables
+
+# What can still be read from the back of a hall.
+MOST_BOXES_HIGH = 8
+MOST_CROSS_ROWS = 12
+
+
+def public_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    address = absolute_url(request, tournament.get_absolute_url())
+    return {
+        "tournament": tournament,
+        "club": tournament.club,
+        "address": address,
+        "short_address": address.partition("//")[2].rstrip("/"),
+        "is_local": _is_loopback(urlsplit(address).hostname or ""),
+        "noindex": True,
+    }
+
+
+@require_safe
+def wall(request: HttpRequest, pk: int) -> HttpResponse:
+    def build(names: Names) -> HttpResponse:
+        history = History.of(find_tournament(pk))
+        context = public_context(request, history.tournament) | {
+            "progress": progress_of(history),
+            "entry_count": len(history.entries),
+            **_slides(history, shown_entries(history, names)),
+        }
+        return HttpResponse(render_to_string("tournaments/display/wall.html", context))
+
+    return per_revision(request, request.user, pk, build, absolute_url(request, "/"))
+
+
+@xframe_options_exempt
+@require_safe
+def embed(request: HttpRequest, pk: int) -> HttpResponse:
+    """Always as a visitor sees it: the club's own site is public, whoever is looking."""
+
+    def build(names: Names) -> HttpResponse:
+        history = History.of(find_tournament(pk))
+        context = public_context(request, history.tournament) | {
+            "progress": progress_of(history),
+            "entry_count": len(history.entries),
+            "tables": standings_tables(history, shown_entries(history, names)),
+        }
+        return HttpResponse(render_to_string("tournaments/display/embed.html", context))
+
+    return per_revision(request, AnonymousUser(), pk, build)
+
+
+@require_safe
+def share(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = find_tournament(pk)
+    source = absolute_url(
+        request, f"{reverse('tournament-embed', args=[pk])}?lang={get_language()}"
+    )
+    frame = '<iframe src="{}" title="{}" width="100%" height="600"></iframe>'
+    context = public_context(request, tournament) | {
+        "embed_code": format_html(frame, source, tournament.name),
+        "last_round": tournament.rounds.count(),
+        "organises": can_organise(request.user, tournament.club),
+    }
+    return render(request, "tournaments/display/share.html", context)
+
+
+def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
+    tournament = history.tournament
+    if tournament.is_open:
+        return {"entries": [entry for entry in shown.values() if not entry.withdrawn]}
+    slides: dict[str, Any] = {}
+    if not tournament.is_finished:
+        slides["round"] = round_table(history, shown, history.last_round)
+        if history.awaited and not tournament.for_bots:
+            slides["started_at"] = history.rounds[-1].started_at
+    if tournament.bracket_size:
+        slides["brackets"] = list(filter(None, map(_last_rounds, brackets(history, shown))))
+        slides["tables"] = standings_tables(history, shown)[:1] if tournament.is_finished else []
+        return slides
+    if history.last_round > 1 or progress_of(history).done or tournament.is_finished:
+        slides["tables"] = standings_tables(history, shown)
+    if has_cross_tables(history):
+        crosses = cross_tables(history, shown)
+        slides["crosses"] = [table for table in crosses if len(table.rows) <= MOST_CROSS_ROWS]
+    return slides
+
+
+def _last_rounds(bracket: Bracket) -> Bracket | None:
+    """The part of a bracket that fits a screen, once someone has reached it."""
+    columns = [column for column in bracket.columns if len(column.boxes) <= MOST_BOXES_HIGH]
+    reached = any(seat.entry for column in columns for box in column.boxes for seat in box.seats)
+    return replace(bracket, columns=columns) if reached else None
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -1,0 +1,72 @@
+"""The frame that a tournament's public pages share, and its caching."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from clubs.access import can_organise
+from clubs.privacy import Names, names_for
+from tournaments.caching import per_revision
+from tournaments.finding import find_tournament
+from tournaments.history.loading import History
+from tournaments.pages.presenters.cross_table import has_cross_tables
+from tournaments.pages.presenters.names import shown_entries
+from tournaments.pages.presenters.progress import progress_of
+
+Tab = Callable[..., dict[str, Any]]
+View = Callable[..., HttpResponse]
+
+
+def live_page(tab: str) -> Callable[[Tab], View]:
+    """Makes a view of a function from `(history, shown entries, **url)` to the tab's context."""
+
+    def decorate(context_of: Tab) -> View:
+        @require_safe
+        @wraps(context_of)
+        def view(request: HttpRequest, pk: int, **url: int) -> HttpResponse:
+            is_poll = "X-Live" in request.headers
+
+            def build(names: Names) -> HttpResponse:
+                history = History.of(find_tournament(pk))
+                context = _frame(history, tab) | context_of(
+                    history, shown_entries(history, names), **url
+                )
+                club = history.tournament.club
+                with timezone.override(club.zone):
+                    if is_poll:
+                        # Without the request, so that nothing of one viewer can reach another.
+                        return HttpResponse(render_to_string("tournaments/live.html", context))
+                    context["organises"] = can_organise(request.user, club)
+                    return HttpResponse(
+                        render_to_string("tournaments/frame.html", context, request)
+                    )
+
+            is_personal = not {settings.SESSION_COOKIE_NAME, "messages"}.isdisjoint(request.COOKIES)
+            if is_personal and not is_poll:
+                club = find_tournament(pk).club
+                return build(names_for(request.user, club))
+            return per_revision(request, request.user, pk, build, "poll" if is_poll else "page")
+
+        return view
+
+    return decorate
+
+
+def _frame(history: History, tab: str) -> dict[str, Any]:
+    tournament = history.tournament
+    return {
+        "tournament": tournament,
+        "club": tournament.club,
+        "noindex": not (tournament.for_bots or tournament.club.indexable),
+        "tab": tab,
+        "body": f"tournaments/tabs/{tab}.html",
+        "progress": progress_of(history),
+        "entry_count": len(history.entries),
+        "has_cross_tables": has_cross_tables(history),
+    }

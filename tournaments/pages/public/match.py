@@ -1,0 +1,85 @@
+"""One match: a people's score sheet, or a bot match's deals with their replay and review."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from clubs.access import can_organise
+from clubs.privacy import Names, names_for
+from common.errors import Conflict
+from common.refusals import refusal_as_message
+from engine import victory_points_for
+from games.actions.review import request_review
+from games.card_table.records import record_of
+from games.card_table.replay import replay_context, review_context
+from games.models import Kind, Match
+from games.requesters import requester_of
+from tournaments.entry_access import own_entry_in
+from tournaments.models import Leg
+
+FAULTS = {
+    "timeout": _("It did not answer in time."),
+    "illegal_card": _("It played a card that the rules do not allow."),
+    "bad_reply": _("Its reply could not be read."),
+    "crash": _("It crashed."),
+    "memory": _("It used too much memory."),
+}
+
+
+def match_page(request: HttpRequest, pk: int) -> HttpResponse:
+    matches = Match.objects.select_related("club", "ns__a", "ns__b", "ew__a", "ew__b")
+    match = get_object_or_404(matches, pk=pk)
+    leg = Leg.objects.select_related("pairing__round__tournament").filter(match=match).first()
+    names = names_for(request.user, match.club)
+    context: dict[str, Any] = {
+        "match": match,
+        "leg": leg,
+        "other_legs": leg.pairing.legs.order_by("number") if leg else [],
+        "sides": _side_names(match, leg, names),
+        "lineups": {"NS": names.team(match.ns), "EW": names.team(match.ew)},
+        "fault": FAULTS.get(match.forfeit_reason) if match.is_public else None,
+        "noindex": bool(match.club and not match.club.indexable),
+    }
+    if match.kind == Kind.PEOPLE:
+        context["sheet"] = _sheet_rows(match)
+        if leg and match.club:
+            plays_it = not match.is_finished and own_entry_in(match, request.user)
+            context["can_score"] = plays_it or can_organise(request.user, match.club)
+    elif match.is_finished:
+        try:
+            context |= replay_context(match, record_of(match))
+        except Conflict as refusal:
+            context["no_replay"] = refusal
+    return render(request, "games/match.html", context)
+
+
+def review_page(request: HttpRequest, pk: int) -> HttpResponse:
+    """POST asks for the review. GET is the review's section alone, for the match page to poll."""
+    match = get_object_or_404(Match, pk=pk)
+    if request.method == "POST":
+        with refusal_as_message(request):
+            request_review(requester_of(request), match)
+            return redirect(f"{match.get_absolute_url()}#review")
+    elif "X-Live" in request.headers:
+        return render(request, "games/review.html", {"match": match, **review_context(match)})
+    return redirect(match)
+
+
+def _side_names(match: Match, leg: Leg | None, names: Names) -> dict[str, str]:
+    sides = {"NS": names.team(match.ns), "EW": names.team(match.ew)}
+    if leg:
+        for place in leg.pairing.places.select_related("entry").exclude(entry__team=None):
+            side = "NS" if (place.side == "NS") != leg.swapped else "EW"
+            sides[side] = place.entry.name or sides[side]
+    return sides
+
+
+def _sheet_rows(match: Match) -> list[dict[str, int]]:
+    rows, ns, ew = [], 0, 0
+    for log in match.logs.all():
+        if points := log.points:
+            ns, ew = ns + victory_points_for(points["NS"]), ew + victory_points_for(points["EW"])
+            rows.append({**points, "ns_total": ns, "ew_total": ew})
+    return rows

@@ -1,0 +1,89 @@
+"""Pages to print: pairings, score slips and standings."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from clubs.access import require_organiser
+from clubs.privacy import FULL_NAMES, names_for
+from common.addresses import absolute_url
+from common.names import search_key
+from tournaments.finding import find_tournament
+from tournaments.history.loading import History
+from tournaments.pages.presenters.bracket import brackets
+from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
+from tournaments.pages.presenters.names import Shown, shown_entries
+from tournaments.pages.presenters.progress import progress_of
+from tournaments.pages.presenters.rounds import round_table
+from tournaments.pages.presenters.standings import standings_tables
+from tournaments.pages.public.display import public_context
+from tournaments.pages.scoring.tables import tables_of
+
+DEALS_ACROSS = 9
+MOST_SLIP_LINES = 3
+# With more tables than this, finding one's name needs a list in alphabetical order.
+MOST_TABLES_UNINDEXED = 12
+# What fits across a sheet.
+MOST_CROSS_ROWS = 12
+MOST_BRACKET_ROUNDS = 4
+
+
+@require_safe
+def pairings(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    history, shown, context = _read(request, pk, number)
+    table = round_table(history, shown, number)
+    seats = [
+        (entry.name, row.table, side)
+        for row in table.rows
+        for side, entries in (("NS", row.ns), ("EW", row.ew))
+        for entry in entries
+    ]
+    index = sorted(seats, key=lambda seat: search_key(seat[0]))
+    context |= {"round": table, "index": index if len(table.rows) > MOST_TABLES_UNINDEXED else []}
+    return render(request, "tournaments/display/pairings.html", context)
+
+
+@login_required
+@require_safe
+def slips(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    require_organiser(request.user, find_tournament(pk).club)
+    history, _shown, context = _read(request, pk, number)
+    if history.tournament.for_bots:
+        raise Http404
+    tables = tables_of(history, history.pairings_of(number), FULL_NAMES)
+    deals = range(1, min(2 * history.tournament.target - 1, DEALS_ACROSS * MOST_SLIP_LINES) + 1)
+    context |= {
+        "slips": [
+            (t, absolute_url(request, reverse("match-slip", args=[t.match]))) for t in tables
+        ],
+        "lines": [deals[at : at + DEALS_ACROSS] for at in range(0, len(deals), DEALS_ACROSS)],
+    }
+    return render(request, "tournaments/display/slips.html", context)
+
+
+@require_safe
+def standings(request: HttpRequest, pk: int) -> HttpResponse:
+    history, shown, context = _read(request, pk)
+    crosses = cross_tables(history, shown) if has_cross_tables(history) else []
+    drawn = brackets(history, shown) if history.tournament.bracket_size else []
+    context |= {
+        "progress": progress_of(history),
+        "tables": standings_tables(history, shown),
+        "crosses": [table for table in crosses if len(table.rows) <= MOST_CROSS_ROWS],
+        "brackets": [bracket for bracket in drawn if len(bracket.columns) <= MOST_BRACKET_ROUNDS],
+    }
+    return render(request, "tournaments/display/standings.html", context)
+
+
+def _read(
+    request: HttpRequest, pk: int, number: int | None = None
+) -> tuple[History, dict[int, Shown], dict[str, Any]]:
+    history = History.of(find_tournament(pk))
+    if number is not None and not 1 <= number <= history.last_round:
+        raise Http404
+    shown = shown_entries(history, names_for(request.user, history.tournament.club))
+    return history, shown, public_context(request, history.tournament) | {"number": number}

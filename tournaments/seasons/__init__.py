@@ -1,0 +1,1 @@
+"""Seasons: tables that add up a club's tournaments."""

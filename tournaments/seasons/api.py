@@ -1,0 +1,142 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django_filters import FilterSet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from clubs.access import require_organiser
+from clubs.models import Club
+from clubs.privacy import names_for
+from common.addresses import absolute_url
+from common.api_downloads import FILE, FileQuery, WhateverIsAccepted
+from common.api_input import checked, id_field, validated
+from tournaments.actions import seasons
+from tournaments.api.fields import IdFilter
+from tournaments.models import Season, Tournament
+from tournaments.seasons.export import export_season
+from tournaments.seasons.queries import table_of, tournaments_of
+
+
+def some_points(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=seasons.MAX_POINTS, **options)
+
+
+class SeasonChangeSerializer(serializers.ModelSerializer[Season]):
+    tournaments = serializers.PrimaryKeyRelatedField(
+        queryset=Tournament.objects.all(), pk_field=id_field(), many=True, required=False
+    )
+    points = serializers.ListField(
+        child=some_points(),
+        min_length=1,
+        max_length=seasons.MAX_PLACES,
+        required=False,
+        help_text="By final place, from the first.",
+    )
+    other_points = some_points(required=False, help_text="For any lower place.")
+    best = serializers.IntegerField(
+        min_value=1,
+        max_value=seasons.MAX_TOURNAMENTS,
+        allow_null=True,
+        required=False,
+        help_text="How many of a player's results count; null for all.",
+    )
+
+    class Meta:
+        model = Season
+        fields = ["name", "tournaments", "points", "other_points", "best"]
+
+
+class SeasonSerializer(SeasonChangeSerializer):
+    club = serializers.PrimaryKeyRelatedField(queryset=Club.objects.all(), pk_field=id_field())
+    page = serializers.SerializerMethodField()
+
+    class Meta(SeasonChangeSerializer.Meta):
+        fields = ["id", "club", *SeasonChangeSerializer.Meta.fields, "page"]
+
+    def get_page(self, season: Season) -> str:
+        return absolute_url(self.context["request"], season.get_absolute_url())
+
+
+class SeasonResultSerializer(serializers.Serializer[Any]):
+    tournament = serializers.IntegerField()
+    place = serializers.IntegerField()
+    points = serializers.IntegerField()
+    counted = serializers.BooleanField()
+
+
+class SeasonStandingSerializer(serializers.Serializer[Any]):
+    rank = serializers.IntegerField()
+    player = serializers.IntegerField()
+    name = serializers.CharField()
+    points = serializers.IntegerField()
+    results = SeasonResultSerializer(many=True)
+
+
+class SeasonFilter(FilterSet):  # type: ignore[misc]
+    club = IdFilter()
+
+
+class SeasonViewSet(viewsets.ModelViewSet[Season]):
+    """Seasons give each player points by final place, over a club's chosen tournaments."""
+
+    queryset = Season.objects.select_related("club").prefetch_related("tournaments")
+    serializer_class = SeasonSerializer
+    filterset_class = SeasonFilter
+    lookup_value_converter = "int"
+    http_method_names = ["get", "post", "patch", "delete", "head", "options"]
+
+    def perform_create(self, serializer: serializers.BaseSerializer[Season]) -> None:
+        fields = serializer.validated_data
+        club = fields.pop("club")
+        actor = require_organiser(self.request.user, club)
+        serializer.instance = seasons.create_season(actor, club, **fields)
+
+    @extend_schema(request=SeasonChangeSerializer)
+    def partial_update(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        season = self.get_object()
+        actor = require_organiser(request.user, season.club)
+        changes = validated(SeasonChangeSerializer, request, partial=True)
+        season = seasons.update_season(actor, season, **changes)
+        return Response(self.get_serializer(season).data)
+
+    def perform_destroy(self, instance: Season) -> None:
+        seasons.delete_season(require_organiser(self.request.user, instance.club), instance)
+
+    @extend_schema(responses=SeasonStandingSerializer(many=True))
+    @action(detail=True, filter_backends=[])
+    def standings(self, request: Request, pk: int) -> Response:
+        """Over the season's finished tournaments."""
+        season = self.get_object()
+        names = names_for(request.user, season.club)
+        rows: Any = [
+            {
+                "rank": row.rank,
+                "player": row.player.pk,
+                "name": names.player(row.player),
+                "points": row.points,
+                "results": [
+                    {"tournament": t.pk, "place": f.place, "points": f.points, "counted": f.counted}
+                    for t, f in row.results
+                ],
+            }
+            for row in table_of(season, tournaments_of(season))
+        ]
+        page = self.paginate_queryset(rows)
+        return self.get_paginated_response(SeasonStandingSerializer(page, many=True).data)
+
+
+class SeasonExport(APIView):
+    content_negotiation_class = WhateverIsAccepted
+
+    @extend_schema(parameters=[FileQuery], responses=FILE)
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        """The season's table, as CSV or XLSX."""
+        season = get_object_or_404(Season.objects.select_related("club"), pk=pk)
+        asked = checked(FileQuery, request.query_params)
+        return export_season(season, asked["type"], names_for(request.user, season.club))

@@ -1,0 +1,31 @@
+"""Lists of entries that come in, and spreadsheets that go out."""
+
+from django.urls import URLPattern, URLResolver, path
+
+from tournaments.api.entry_import import EntryImport, EntryPreview
+from tournaments.api.exports import TournamentExport
+from tournaments.pages.entering.entry_import import entry_import
+from tournaments.pages.public.exports import tournament_file
+
+ONE = "tournaments/<int:pk>"
+
+pages: list[URLPattern | URLResolver] = [
+    path(f"{ONE}/import/", entry_import, name="entry-import"),
+    path(
+        f"{ONE}/standings.<spreadsheet:file_type>",
+        tournament_file,
+        {"table": "standings"},
+        name="tournament-export",
+    ),
+    path(
+        f"{ONE}/results.<spreadsheet:file_type>",
+        tournament_file,
+        {"table": "results"},
+        name="results-export",
+    ),
+]
+api: list[URLPattern | URLResolver] = [
+    path(f"{ONE}/entries/import/", EntryImport.as_view(), name="api-entry-import"),
+    path(f"{ONE}/entries/import/preview/", EntryPreview.as_view(), name="api-entry-preview"),
+    path(f"{ONE}/export/", TournamentExport.as_view(), name="api-tournament-export"),
+]
