@@ -27,19 +27,20 @@ MIDDLEWARE = [
 
 # A wheel carries the templates inside the package; a checkout has them beside it.
 _packaged = PACKAGE_DIR / "templates"
+_loaders = ["sixtyfive.template_loader.Loader", "django.template.loaders.app_directories.Loader"]
 
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [_packaged if _packaged.is_dir() else PACKAGE_DIR.parent / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [("django.template.loaders.cached.Loader", _loaders)],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
         },
     }
 ]
