@@ -8,7 +8,7 @@ from pathlib import Path
 import cssbeautifier
 
 PROGRAMS = Path(sys.executable).parent
-CSS_STYLE = {"indent_size": 2, "end_with_newline": True, "space_around_combinator": True}
+CSS_STYLE = {"indent_size": 2, "end_with_newline": True}
 
 
 def format_css(check: bool) -> bool:
