@@ -1,5 +1,6 @@
 """Where the files of each release are kept: one folder beside this file, named for its version."""
 
+import gzip
 import json
 from pathlib import Path
 
@@ -18,3 +19,12 @@ def write_surface(release, surface):
         lines = [f"{json.dumps(name)}: {json.dumps(subjects[name])}" for name in sorted(subjects)]
         parts.append(f'"{part}": {{\n' + ",\n".join(lines) + "\n}")
     (release / "surface.json").write_text("{\n" + ",\n".join(parts) + "\n}\n", encoding="utf-8")
+
+
+def read_answers(release):
+    return json.loads(gzip.decompress((release / "answers.json.gz").read_bytes()))
+
+
+def write_answers(release, answers):
+    text = json.dumps(answers, indent=1)
+    (release / "answers.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))

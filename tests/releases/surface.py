@@ -265,7 +265,7 @@ def describe_names(names):
 def _class_facts(cls):
     attributes = set()
     for base in filter(_is_ours, cls.__mro__):
-        attributes |= {*vars(base), *inspect.get_annotations(base), *_set_by_init(base)}
+        attributes |= {*vars(base), *inspect.get_annotations(base), *_set_by_methods(base)}
     if dataclasses.is_dataclass(cls):
         attributes |= {field.name for field in dataclasses.fields(cls)}
     hidden = ("_", "get_next_by_", "get_previous_by_")
@@ -280,10 +280,10 @@ def _class_facts(cls):
         yield from _parameter_facts(cls.__init__)
 
 
-def _set_by_init(cls):
-    """The names of the attributes that the class's own `__init__` assigns."""
-    init = vars(cls).get("__init__")
-    steps = dis.get_instructions(init) if inspect.isfunction(init) else []
+def _set_by_methods(cls):
+    """The names of the attributes that the class's own methods assign."""
+    methods = [each for each in vars(cls).values() if inspect.isfunction(each) and _is_ours(each)]
+    steps = [step for method in methods for step in dis.get_instructions(method)]
     return [step.argval for step in steps if step.opname == "STORE_ATTR"]
 
 
