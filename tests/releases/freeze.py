@@ -6,12 +6,13 @@ It writes a folder named for the version, which is never changed once that versi
 - `backup.zip`: a backup of the sample site;
 - `answers.json.gz`: what that site answered, and how its tournaments then ended.
 
-It needs the sandbox, since the sample has an uploaded bot.
+An argument names another folder. It needs the sandbox, since the sample has an uploaded bot.
 """
 
 import os
 import sys
 from importlib.metadata import version
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sixtyfive.cli.site import open_site
@@ -47,7 +48,7 @@ def freeze(release):
 
 
 def main():
-    release = FOLDER / version("sixtyfive")
+    release = Path(sys.argv[1]) if sys.argv[1:] else FOLDER / version("sixtyfive")
     if release.exists():
         sys.exit(f"{release} exists. Raise the version in pyproject.toml first.")
     with TemporaryDirectory() as data:

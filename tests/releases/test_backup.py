@@ -1,5 +1,7 @@
 """A backup made by each release restores, answers as it did then, and can be played on."""
 
+import subprocess
+import sys
 from datetime import datetime
 from fnmatch import fnmatchcase
 
@@ -14,13 +16,15 @@ from sixtyfive.backups.saving import write_archive
 from sixtyfive.backups.scratch import scratch_database
 from tests.bots import needs_sandbox
 from tests.releases.answers import clock_stopped_at, differences, read
-from tests.releases.frozen import RELEASES, read_answers
+from tests.releases.frozen import FOLDER, RELEASES, read_answers
 from tests.releases.visiting import Visitor, final_ranks, finish
 
-# Answers that have changed on purpose. Each key is a pattern for a line's start as a failure
-# prints it, such as "/api/v1/ratings/teams/?kind=bots .content.results.*.rating", and each value
-# says why the release's answer was wrong. A field that has gone is never excused.
-CORRECTED = {}
+# Values that may differ from the release's, and why. Each key is a pattern for the place that a
+# failure prints. A field that has gone is never excused.
+CORRECTED = {
+    "/api/v1/audit/ .content.results.*.sentence": "Text for people may be reworded.",
+    "/api/v1/audit/ .content.results.*.details*": "Text for people may be reworded.",
+}
 
 # Their later rounds follow from the rules alone. A Swiss or a mêlée may come to be paired better.
 FIXED_DRAWS = ("round_robin", "knockout", "pools")
@@ -100,6 +104,15 @@ def test_the_practice_match_can_be_finished(recorded):
     while not game["winner"]:
         game = admin.post(f"practice/{game['id']}/play/", card=game["legal"][0])
     assert game["victory_points"][game["winner"]] >= game["target"]
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_this_version_can_be_frozen(tmp_path):
+    command = [sys.executable, "-m", "tests.releases.freeze", tmp_path / "next"]
+    done = subprocess.run(command, cwd=FOLDER.parents[1], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert len(read_answers(tmp_path / "next")["ranks"]) >= len(read_answers(RELEASES[0])["ranks"])
 
 
 def test_only_a_new_field_is_no_difference():

@@ -1,18 +1,11 @@
-"""A small made-up site, and the backup of it that every later version must restore.
-
-`python -m tests.sixtyfive.backups.sample` writes this version's file in `released/`. A file
-there is never changed or removed once its version is out.
-"""
+"""A small made-up site, filled through a real server, and a reader of backups."""
 
 import json
-from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-from tests.serving import Site, wait_for
+from tests.serving import wait_for
 
-RELEASED = Path(__file__).with_name("released")
 GREEDY = Path(__file__).parents[2] / "fixtures/greedy.py"
 TEAMS = [["Hélène", "Zoé"], ["山田", "佐藤"], ["=1+1", "O'Neil"], ["<b>Ana</b>", "Bo"]]
 
@@ -56,14 +49,3 @@ def fill(site):
     wait_for(lambda: api.ok("get", f"tournaments/{cup}/")["status"] == "finished")
     for pool in (f"club={club}", "kind=bots"):
         wait_for(lambda pool=pool: api.ok("get", f"ratings/teams/?{pool}")["results"])
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        sample = Site(folder, DATABASE_URL="", REDIS_URL="")
-        try:
-            fill(sample.start("--workers", "1"))
-        finally:
-            sample.stop()
-        RELEASED.mkdir(exist_ok=True)
-        print(sample.run("backup", RELEASED / f"{version('sixtyfive')}.zip").stderr)

@@ -6,9 +6,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.sixtyfive.backups.sample import RELEASED, contents, fill
+from tests.releases.frozen import RELEASES
+from tests.sixtyfive.backups.sample import contents, fill
 
-BACKUPS = sorted(RELEASED.glob("*.zip"))
+BACKUPS = sorted(backup for release in RELEASES for backup in release.glob("*.zip"))
 
 
 def succeed(site, *arguments):
