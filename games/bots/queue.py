@@ -12,7 +12,8 @@ from django.db.models.functions import Now
 from clubs.models import Team
 from games.bots.equipment import lack_for, players_left
 from games.leases import kept_ahead
-from games.models import BotVersion, Kind, Match
+from games.models import BotVersion, Match
+from games.modes import Mode
 
 LEASE = timedelta(seconds=15)
 # Seconds before each further attempt. Without them a passing trouble, such as a full temporary
@@ -23,7 +24,7 @@ _LEFT = "Left by a worker on "
 
 
 def waiting() -> QuerySet[Match]:
-    return Match.objects.filter(status=Match.Status.PENDING, kind=Kind.BOTS)
+    return Match.objects.filter(status=Match.Status.PENDING, mode=Mode.AUTOMATIC)
 
 
 def due() -> QuerySet[Match]:

@@ -6,7 +6,7 @@ from clubs.models import Player
 from common.errors import Conflict
 from engine import MatchRecord
 from engine.record import DealRecord, ForfeitRecord
-from games.models import Kind, Match
+from games.models import Match
 
 
 def seated(match: Match) -> dict[str, Player]:
@@ -15,7 +15,7 @@ def seated(match: Match) -> dict[str, Player]:
 
 def record_of(match: Match) -> MatchRecord:
     """Raises `Conflict`, with the reason, where there is no record or it must stay hidden."""
-    if match.kind != Kind.BOTS:
+    if not match.site_deals:
         raise Conflict(_("People played this match with real cards: it has no record."), "no_cards")
     if not match.is_public:
         message = _("The cards stay hidden until every match that uses them has been played.")

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -5,11 +7,16 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from clubs.models import Club, Team
+from games.modes import Mode
 
 
 class Kind(models.TextChoices):
     PEOPLE = "people", _("People")
     BOTS = "bots", _("Bots")
+
+    @property
+    def usual_mode(self) -> Mode:
+        return Mode.AUTOMATIC if self == Kind.BOTS else Mode.TABLE
 
 
 class Match(models.Model):
@@ -27,6 +34,7 @@ class Match(models.Model):
         LADDER = 10
 
     kind = models.CharField(max_length=10, choices=Kind)
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.TABLE)
     club = models.ForeignKey(Club, models.PROTECT, null=True, blank=True, related_name="matches")
     ns = models.ForeignKey(Team, models.PROTECT, related_name="matches_as_ns")
     ew = models.ForeignKey(Team, models.PROTECT, related_name="matches_as_ew")
@@ -60,7 +68,7 @@ class Match(models.Model):
     class Meta:
         verbose_name_plural = "matches"
         indexes = [
-            models.Index(name="match_queue", fields=["status", "kind", "priority", "id"]),
+            models.Index(name="match_queue", fields=["status", "mode", "priority", "id"]),
             models.Index(name="match_by_cards", fields=["seed"]),
             models.Index(name="match_list_by_kind", fields=["kind", "id"]),
             models.Index(name="match_list_by_status", fields=["status", "id"]),
@@ -95,14 +103,33 @@ class Match(models.Model):
                 name="people_play_others_in_a_club",
                 condition=Q(kind="bots") | Q(kind="people", club__isnull=False) & ~Q(ns=F("ew")),
             ),
+            models.CheckConstraint(
+                name="mode_suits_who_plays",
+                condition=Q(kind="bots", mode="automatic")
+                | Q(kind="people", mode__in=["table", "online"]),
+            ),
             models.CheckConstraint(name="match_has_a_target", condition=Q(target__gte=1)),
         ]
+
+    def __init__(self, *args: Any, **fields: Any) -> None:
+        """A match that is given a kind and no mode gets the usual mode of that kind."""
+        if fields.get("kind") in Kind.values:
+            fields.setdefault("mode", Kind(fields["kind"]).usual_mode)
+        super().__init__(*args, **fields)
 
     def __str__(self) -> str:
         return f"Match {self.pk}"
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])
+
+    @property
+    def site_deals(self) -> bool:
+        return Mode(self.mode).site_deals
+
+    @property
+    def takes_sheets(self) -> bool:
+        return Mode(self.mode).takes_sheets
 
     @property
     def is_finished(self) -> bool:

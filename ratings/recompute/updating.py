@@ -14,6 +14,7 @@ from django.db.models.functions import Coalesce, Least
 
 from clubs.models import Club
 from games.models import Kind, Match
+from games.modes import Mode
 from games.waking import wake_workers
 from ratings.models import Pool, Step
 from ratings.recompute.backward import NEWEST_FIRST, undo_steps
@@ -40,7 +41,9 @@ def mark_stale(match: Match) -> None:
     legs = Match.objects.filter(seed=match.seed).values_list("played_at", "ns", "ew")
     swapped = match.ew_id, match.ns_id
     times = [at for at, ns, ew in legs if at and (ns, ew) == swapped] if match.seed else []
-    mark_since(match.club_id if match.kind == Kind.PEOPLE else None, min([match.played_at, *times]))
+    mark_since(
+        match.club_id if Mode(match.mode).is_rated_in_club else None, min([match.played_at, *times])
+    )
 
 
 def mark_pool_stale(club: Club | None) -> None:

@@ -30,7 +30,7 @@ def withdraw(actor: User | None, entry: Entry) -> None:
             forfeit_unplayed(unplayed.select_for_update(), place.side == "NS", place.side == "EW")
         log(actor, tournament, "withdraw", entry)
         settle(tournament)
-        if tournament.for_bots:
+        if tournament.is_automatic:
             wake_workers()
 
 
@@ -39,7 +39,7 @@ def reinstate(actor: User | None, entry: Entry) -> None:
     with changing_entry(entry) as tournament:
         if not entry.withdrawn:
             return
-        if tournament.finished_early or (tournament.for_bots and tournament.is_finished):
+        if tournament.finished_early or (tournament.site_deals and tournament.is_finished):
             raise Conflict(_("This tournament is finished."), "finished")
         if not tournament.for_bots:
             require_not_entered(tournament, entry.players)

@@ -109,7 +109,7 @@ def retry_match(actor: User | None, match: Match) -> None:
 
 
 def _is_between_rounds(tournament: Tournament) -> bool:
-    if not tournament.for_bots or tournament.status != Tournament.Status.RUNNING:
+    if not tournament.is_automatic or tournament.status != Tournament.Status.RUNNING:
         return False
     last = tournament.rounds.values_list("pk", flat=True).last()
     return last is not None and not _has_unfinished(last)

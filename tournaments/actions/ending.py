@@ -22,7 +22,7 @@ def finish_tournament(
         if awaited and not abandon_unplayed:
             message = _("Results are missing or unconfirmed: %(tables)s.")
             raise Conflict(message % {"tables": name_tables(awaited)}, "awaited")
-        if tournament.for_bots:
+        if tournament.site_deals:
             # Finishing publishes the seed, so nothing may be played on its cards afterwards.
             matches_of(tournament).exclude(status=Match.Status.FINISHED).delete()
         tournament.status, tournament.finished_early = Tournament.Status.FINISHED, True
@@ -31,7 +31,7 @@ def finish_tournament(
 
 def reopen_tournament(actor: User | None, tournament: Tournament) -> None:
     with changing(tournament):
-        if tournament.for_bots:
+        if tournament.site_deals:
             raise Conflict(_("Its seed has been published, so no more cards can be dealt from it."))
         if not tournament.finished_early:
             raise Conflict(_("Only a tournament that was finished early can be reopened."))

@@ -156,7 +156,7 @@ def _save(actor: User | None, tournament: Tournament, entries: list[Entry]) -> l
     for entry in entries:
         entry.tournament = tournament
         # Whoever is entered during play is in the hall, and bots are always there.
-        entry.checked_in = tournament.for_bots or not tournament.is_open
+        entry.checked_in = tournament.is_automatic or not tournament.is_open
     Entry.objects.bulk_create(entries)
     for entry in entries:
         admit(tournament, entry)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from clubs.models import User
 from common.errors import Conflict
-from games.models import Kind, Match
+from games.models import Match
 from games.results import erase_result, sheet_of, store_sheet
 from games.sheets import Sheet, complete
 from games.waking import wake_workers
@@ -19,7 +19,7 @@ from tournaments.models import Leg, Pairing
 
 @contextmanager
 def changing_result(match: Match) -> Iterator[Pairing]:
-    if match.kind != Kind.PEOPLE:
+    if not match.takes_sheets:
         raise Conflict(_("Bots play their own matches: this result cannot be entered."))
     leg = Leg.objects.select_related("pairing__round__tournament").filter(match=match).first()
     if leg is None:

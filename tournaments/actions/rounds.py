@@ -92,7 +92,7 @@ def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
         history = History.of(tournament)
         if number != history.last_round or not number:
             raise Conflict(_("Only the last round can be undone."))
-        if tournament.for_bots and (number > 1 or tournament.is_finished):
+        if tournament.is_automatic and (number > 1 or tournament.is_finished):
             raise Conflict(_("The rounds of a bot tournament follow by themselves."))
         if tournament.finished_early:
             raise Conflict(_("This tournament is finished."), "finished")

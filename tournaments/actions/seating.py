@@ -67,7 +67,7 @@ def open_table(history: History, ns: Side, ew: Side) -> None:
 
 
 def _current(tournament: Tournament, entries: Sequence[Entry]) -> History:
-    if tournament.for_bots:
+    if tournament.is_automatic:
         raise Conflict(_("The rounds of a bot tournament follow by themselves."))
     if tournament.status != Tournament.Status.RUNNING:
         raise Conflict(_("No round is being played."))

@@ -138,7 +138,7 @@ def _check_entries_fit(tournament: Tournament) -> None:
 def _change_rounds(tournament: Tournament) -> None:
     if tournament.planned_rounds is None:
         return
-    if tournament.for_bots and tournament.is_finished:
+    if tournament.site_deals and tournament.is_finished:
         raise Conflict(_("Its seed has been published, so no more cards can be dealt from it."))
     if tournament.planned_rounds < (paired := tournament.rounds.count()):
         message = _("Round %(round)d is already paired.") % {"round": paired}

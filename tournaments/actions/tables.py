@@ -56,7 +56,7 @@ def forfeit_unplayed(legs: Iterable[Leg], ns_away: bool, ew_away: bool) -> None:
         if match.status not in (Match.Status.FINISHED, Match.Status.REPORTED):
             side = "both" if ns_away and ew_away else "NS" if ns_away != leg.swapped else "EW"
             # Not a bot's own fault, so it must not cost the bot its rating.
-            match.rated = match.rated and not match.seed
+            match.rated = match.rated and match.takes_sheets
             store_sheet(match, complete(Sheet(forfeit=side), match.target))
 
 
@@ -92,7 +92,7 @@ def _seat(history: History, round: Round, seats: list[tuple[Pairing, PlannedPair
         away = history.is_away(p.ns, round.number), history.is_away(p.ew, round.number)
         if any(away):
             forfeit_unplayed(legs, *away)
-    if history.tournament.for_bots:
+    if history.tournament.is_automatic:
         wake_workers(len(games) * len(numbers))
 
 
@@ -104,15 +104,18 @@ def _legs(history: History, row: Pairing, ns: Side, ew: Side, numbers: Iterable[
         swapped = number % 2 == 0
         match = Match(
             kind=tournament.kind,
+            mode=tournament.match_mode,
             club=tournament.club,
             ns=teams[swapped],
             ew=teams[not swapped],
             target=tournament.target,
             rated=tournament.rated and teams[0] != teams[1],
         )
-        if tournament.for_bots:
+        if tournament.site_deals:
             labels = card_labels(row.round.number, row.table, number)
-            match.seed, match.queued_at = derive_seed(tournament.seed, *labels), timezone.now()
+            match.seed = derive_seed(tournament.seed, *labels)
+        if tournament.is_automatic:
+            match.queued_at = timezone.now()
         legs.append(Leg(pairing=row, match=match, number=number, swapped=swapped))
     return legs
 

@@ -9,7 +9,8 @@ from engine import MatchRecord
 from engine.record import FairCards
 from games.bots.access import public_matches
 from games.card_table.records import record_of, stored_record
-from games.models import Kind, Match
+from games.models import Match
+from games.modes import Mode
 from tournaments.models import Tournament
 
 BATCH = 200
@@ -26,7 +27,9 @@ def record_with_proof(match: Match) -> MatchRecord:
 
 def public_records(tournament: Tournament) -> Iterator[MatchRecord]:
     """In batches, so that a slow download holds neither memory nor a read lock."""
-    matches = public_matches().filter(leg__pairing__round__tournament=tournament, kind=Kind.BOTS)
+    matches = (
+        public_matches().filter(leg__pairing__round__tournament=tournament).exclude(mode=Mode.TABLE)
+    )
     played = matches.filter(Q(forfeit="") | ~Q(forfeit_seat=""))
     ids = list(played.order_by("id").values_list("id", flat=True))
     related = ("ns__a", "ns__b", "ew__a", "ew__b", "leg__pairing__round__tournament")

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from clubs.models import Club
 from engine.dealing import seed_hash
 from games.models import Kind
+from games.modes import Mode
 
 
 class Tournament(models.Model):
@@ -94,6 +95,20 @@ class Tournament(models.Model):
         return self.kind == Kind.BOTS
 
     @property
+    def match_mode(self) -> Mode:
+        return Kind(self.kind).usual_mode
+
+    @property
+    def site_deals(self) -> bool:
+        """Whether its cards come from its seed, which is published when it finishes."""
+        return self.match_mode.site_deals
+
+    @property
+    def is_automatic(self) -> bool:
+        """Whether workers play its matches and pair its rounds, with nobody to report them."""
+        return self.match_mode == Mode.AUTOMATIC
+
+    @property
     def is_melee(self) -> bool:
         return self.format == self.Format.MELEE
 
@@ -131,7 +146,7 @@ class Tournament(models.Model):
 
     @property
     def published_seed(self) -> str | None:
-        return self.seed if self.for_bots and self.is_finished else None
+        return self.seed if self.site_deals and self.is_finished else None
 
     @property
     def version(self) -> str:

@@ -33,7 +33,7 @@ LEADERS_SHOWN = 5
 @organiser_page
 def control_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     context: dict[str, Any]
-    if tournament.for_bots and not tournament.is_open:
+    if tournament.is_automatic and not tournament.is_open:
         context = _bots_at_play(tournament)
     else:
         history = History.of(tournament)

@@ -37,7 +37,7 @@ class EntryForm(EditForm):
         super().__init__(data, initial=initial)
         last = tournament.total_rounds or tournament.planned_rounds or ROUNDS_OFFERED
         coming = range(paired + 1, last + 1)
-        can_skip = tournament.format != Tournament.Format.KNOCKOUT and not tournament.for_bots
+        can_skip = tournament.format != Tournament.Format.KNOCKOUT and not tournament.is_automatic
         if can_skip and (coming or self.data.get("skips")):
             too_late = _("Only a round that is still to be paired can be skipped.")
             self.fields["skips"] = forms.TypedMultipleChoiceField(
@@ -54,7 +54,7 @@ class EntryForm(EditForm):
         unused = {
             "name": tournament.is_melee,
             "checked_in": not tournament.check_in,
-            "pinned_table": tournament.for_bots,
+            "pinned_table": tournament.is_automatic,
             "starting_score": not tournament.is_paired_by_score,
         }
         for name in filter(unused.get, unused):

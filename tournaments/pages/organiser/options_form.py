@@ -83,7 +83,9 @@ class OptionsForm(TiebreakForm):
         self.fields["starts_at"].help_text = _("In the club's time zone, %(zone)s.") % {
             "zone": self.zone.key.replace("_", " ")
         }
-        unused = ["check_in", "round_minutes"] if tournament.for_bots else ["matches_per_pairing"]
+        unused = (
+            ["check_in", "round_minutes"] if tournament.is_automatic else ["matches_per_pairing"]
+        )
         if not tournament.is_open:
             # A page opened before round 1 keeps them, so that a change is refused and not dropped.
             fixed = (*EDITABLE_UNTIL_ROUND_1, "self_registration")

@@ -67,7 +67,7 @@ def whereabouts(history: History, shown: dict[int, Shown]) -> dict[int, str]:
     """Where each entry is due, for as long as the round is being played."""
     tournament = history.tournament
     awaited = [p for p in history.pairings_of(history.last_round) if p.is_awaited]
-    if tournament.for_bots or tournament.is_finished or not awaited:
+    if tournament.is_automatic or tournament.is_finished or not awaited:
         return {}
     resting = _("Sits out") if tournament.is_melee else _("Bye")
     now = dict.fromkeys(history.byes_of(history.last_round), resting)

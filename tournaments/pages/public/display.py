@@ -99,7 +99,7 @@ def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     slides: dict[str, Any] = {}
     if not tournament.is_finished:
         slides["round"] = round_table(history, shown, history.last_round)
-        if history.awaited and not tournament.for_bots:
+        if history.awaited and not tournament.is_automatic:
             slides["started_at"] = history.rounds[-1].started_at
     if tournament.bracket_size:
         slides["brackets"] = list(filter(None, map(_last_rounds, brackets(history, shown))))

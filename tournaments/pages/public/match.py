@@ -14,7 +14,7 @@ from engine import victory_points_for
 from games.actions.review import request_review
 from games.card_table.records import record_of
 from games.card_table.replay import replay_context, review_context
-from games.models import Kind, Match
+from games.models import Match
 from games.requesters import requester_of
 from tournaments.entry_access import own_entry_in
 from tournaments.models import Leg
@@ -42,7 +42,7 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
         "fault": FAULTS.get(match.forfeit_reason) if match.is_public else None,
         "noindex": bool(match.club and not match.club.indexable),
     }
-    if match.kind == Kind.PEOPLE:
+    if not match.site_deals:
         context["sheet"] = _sheet_rows(match)
         if leg and match.club:
             plays_it = not match.is_finished and own_entry_in(match, request.user)

@@ -52,7 +52,7 @@ def pairings(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 def slips(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     require_organiser(request.user, find_tournament(pk).club)
     history, _shown, context = _read(request, pk, number)
-    if history.tournament.for_bots:
+    if history.tournament.is_automatic:
         raise Http404
     tables = tables_of(history, history.pairings_of(number), FULL_NAMES)
     deals = range(1, min(2 * history.tournament.target - 1, DEALS_ACROSS * MOST_SLIP_LINES) + 1)

@@ -37,7 +37,7 @@ def score_page(request: HttpRequest, pk: int) -> HttpResponse:
     ):
         return redirect(entry.private_path)
     actor = require_organiser(request.user, tournament.club)
-    if tournament.for_bots:
+    if tournament.is_automatic:
         return redirect(match)
     table = table_at(leg, FULL_NAMES)
     form = SheetForm(posted(request), table, match.target, table.result, match.revision)

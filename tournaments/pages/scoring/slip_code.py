@@ -37,7 +37,7 @@ def remember_link(response: HttpResponse, entry: Entry) -> None:
 def slip_page(request: HttpRequest, pk: int) -> HttpResponse:
     leg, viewer = leg_of(pk), request.user
     match, tournament = leg.match, leg.pairing.round.tournament
-    if tournament.for_bots:
+    if tournament.is_automatic:
         raise Http404
     if can_organise(viewer, tournament.club):
         return redirect("match-score", pk)

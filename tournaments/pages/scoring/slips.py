@@ -70,7 +70,7 @@ def slips_page(
     request: HttpRequest, actor: User, tournament: Tournament, number: int
 ) -> HttpResponse:
     history = History.of(tournament)
-    if tournament.for_bots or not 1 <= number <= history.last_round:
+    if tournament.is_automatic or not 1 <= number <= history.last_round:
         raise Http404
     tables = tables_of(history, history.pairings_of(number), FULL_NAMES)
     missing = [table for table in tables if not table.result]
