@@ -1,0 +1,11 @@
+"""Estimates the strengths of players that never change, all at once, from all their matches.
+
+It needs NumPy, which is why `ratings.algorithms` does not import it. docs/ratings.md gives the
+formulas.
+"""
+
+from ratings.algorithms.joint.estimates import Estimate, JointFit
+from ratings.algorithms.joint.fitting import fit_jointly
+from ratings.algorithms.joint.samples import Played
+
+__all__ = ["Estimate", "JointFit", "Played", "fit_jointly"]

@@ -1,0 +1,91 @@
+"""What a joint fit can be asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log, pi, sqrt, tanh
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from ratings.algorithms.joint.terms import Floats, Terms
+from ratings.algorithms.results import USUAL_TARGET, Side
+from ratings.algorithms.strength import BOTS
+
+DEVIATIONS_FOR_95 = 1.96
+DRAWS = 4000
+
+
+class Estimate(NamedTuple):
+    """A strength or a difference of strengths, in Elo."""
+
+    mean: float
+    deviation: float
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Where the true value lies, 95 times in 100."""
+        reach = DEVIATIONS_FOR_95 * self.deviation
+        return self.mean - reach, self.mean + reach
+
+    @property
+    def chance_positive(self) -> float:
+        """For a difference, the chance that the first side really is the stronger."""
+        return NormalDist().cdf(self.mean / max(self.deviation, 1e-9))
+
+    @property
+    def is_clear(self) -> bool:
+        """For a difference, whether its interval leaves out zero."""
+        return abs(self.mean) > DEVIATIONS_FOR_95 * self.deviation
+
+
+@dataclass(frozen=True, eq=False)
+class JointFit:
+    """Asking about a player that the fit was not told of raises `KeyError`."""
+
+    terms: Terms
+    means: Floats
+    covariance: Floats
+    adrift: frozenset[int]
+    """The players whom no chain of matches links to the anchor, or else to the largest group."""
+
+    def strength(self, side: Side) -> Estimate:
+        (mean,), ((variance,),) = self.strengths([side])
+        return Estimate(float(mean), sqrt(max(variance, 0.0)))
+
+    def difference(self, side: Side, other: Side) -> Estimate:
+        """How much stronger `side` is. The error that the two share cancels."""
+        means, covariance = self.strengths([side, other])
+        variance = covariance[0, 0] + covariance[1, 1] - 2 * covariance[0, 1]
+        return Estimate(float(means[0] - means[1]), sqrt(max(variance, 0.0)))
+
+    def chance(self, side: Side, other: Side, target: int = USUAL_TARGET) -> float:
+        """The chance that `side` wins one match against `other`."""
+        return chance_of_winning(self.difference(side, other), target)
+
+    def chances_of_first(self, sides: Sequence[Side]) -> list[float]:
+        """For each of these sides, the chance that it is the strongest of them."""
+        if not sides:
+            return []
+        means, covariance = self.strengths(sides)
+        root = np.linalg.cholesky(covariance + 1e-3 * np.eye(len(sides)))
+        # A fixed seed, so that the same results always give the same figures.
+        draws = np.random.default_rng(0).standard_normal((DRAWS, len(sides)))
+        firsts = (means + draws @ root.T).argmax(axis=1)
+        return [float(count) / DRAWS for count in np.bincount(firsts, minlength=len(sides))]
+
+    def strengths(self, sides: Sequence[Side]) -> tuple[Floats, Floats]:
+        """The strengths of these sides, and the covariance of their errors."""
+        sums = self.terms.sums(sides)
+        covariance = sums.covariance(self.covariance)
+        for row, side in enumerate(sides):
+            if side[0] != side[1] and side not in self.terms.partnerships:
+                covariance[row] += BOTS.partnership * np.array([side == each for each in sides])
+        return sums.of(self.means), covariance
+
+
+def chance_of_winning(gap: Estimate, target: int = USUAL_TARGET) -> float:
+    """Elo's curve, drawn towards one half by the doubt about the gap."""
+    odds_per_elo = log(10) / 400 * sqrt(target / USUAL_TARGET)
+    odds = odds_per_elo * gap.mean / sqrt(1 + pi * (odds_per_elo * gap.deviation) ** 2 / 8)
+    return 0.5 + 0.5 * tanh(odds / 2)
