@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import click
 
-from common.spreadsheets import MAX_ROWS, read_table, write_xlsx
+from common.spreadsheets import MAX_ROWS, read_rows, write_xlsx
 from tournaments.entry_import.parsing import read_entries
 
 
@@ -28,7 +28,7 @@ def main(rows: int) -> None:
     lines = [";".join(row) for row in table]
     data = "\r\n".join(lines).encode()
     bare = best_cpu_time(lambda: list(csv.reader(io.StringIO(data.decode()), delimiter=";")))
-    ours = best_cpu_time(lambda: read_table(data, max_bytes=None, max_rows=None))
+    ours = best_cpu_time(lambda: read_rows(data, max_bytes=None, max_rows=None))
     click.echo(f"{rows} rows of CSV: {ours:.2f} s, {ours / bare:.1f} times csv.reader")
 
     teams = min(rows, MAX_ROWS)

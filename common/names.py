@@ -3,10 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
+from collections.abc import Iterable
+from itertools import islice
+
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
 
 MAX_NAME_LENGTH = 100
+_SHORTEST_WITH_A_SLIP = 6
 
 # Persian names and emoji are spelled with these two, though they count as formatting.
 _JOINERS = "\u200c\u200d"
@@ -52,39 +56,50 @@ def initials(name: str) -> str:
 
 
 class NearNames:
-    """Finds the known names that a typed one may have meant, without comparing it to them all.
+    """Finds the known names that a typed one may have meant.
 
     Two names are near when they differ by accents, punctuation or the order of their words, and
     by at most one slip of the keyboard.
     """
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._by_spelling: dict[str, set[str]] = defaultdict(set)
+        self._names: dict[str, set[str]] = defaultdict(set)
         for name in names:
             for spelling in _spellings(name):
-                self._by_spelling[spelling].add(name)
+                self._names[spelling].add(name)
+        self._groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for spelling in self._names:
+            for group in _groups(spelling):
+                self._groups[group].append(spelling)
 
     def near(self, name: str, limit: int = 3) -> list[str]:
         """Known names close to this one, closest first; never the same name."""
-        found = {n for spelling in _spellings(name) for n in self._by_spelling.get(spelling, ())}
-        key, plain = name_key(name), search_key(name)
-        # "Player 1" and "Player 2" are one key press apart, and are not a slip.
-        others = sorted(n for n in found if _digits(n) == _digits(name) and name_key(n) != key)
-        others.sort(key=lambda other: -SequenceMatcher(None, plain, search_key(other)).ratio())
-        return others[:limit]
+        found: set[tuple[float, str]] = set()
+        for spelling in _spellings(name) if self._names else ():
+            for group in _groups(spelling):
+                known = self._groups.get(group, ())
+                close = extract(spelling, known, scorer=OSA.distance, score_cutoff=1, limit=10)
+                for other, slips, _index in close:
+                    if not slips or max(len(spelling), len(other)) >= _SHORTEST_WITH_A_SLIP:
+                        found.update((slips, each) for each in self._names[other])
+        closest = dict.fromkeys(other for _slips, other in sorted(found))
+        return list(islice((n for n in closest if name_key(n) != name_key(name)), limit))
 
 
-def _spellings(name: str) -> Iterator[str]:
-    """Names one slip apart become equal once each has lost the right letter, or none."""
-    words = search_key(name).split()
-    for joined in {"".join(words), "".join(sorted(words))} - {""}:
-        yield joined
-        if len(joined) >= 6:
-            yield from (joined[:i] + joined[i + 1 :] for i, c in enumerate(joined) if c.isalpha())
+def _spellings(name: str) -> set[str]:
+    """A name's letters and digits, with its words as typed and in alphabetical order."""
+    # One character can stand for eighteen, so the name is cut after it is spelled out.
+    words = search_key(unicodedata.normalize("NFKC", name)[:MAX_NAME_LENGTH]).split()
+    return {"".join(words), "".join(sorted(words))} - {""}
 
 
-def _digits(name: str) -> list[str]:
-    return re.findall(r"\d", name)
+def _groups(spelling: str) -> list[tuple[str, ...]]:
+    """The groups that hold every spelling one slip away, since a slip spares one end of a name.
+
+    Digits must agree: "Player 1" and "Player 2" are one key press apart, and are not a slip.
+    """
+    digits = "".join(re.findall(r"\d", spelling))
+    return [(digits, spelling[:2], ""), (digits, "", spelling[-2:])]
 
 
 def _first_letter(word: str) -> list[str]:

@@ -16,7 +16,7 @@ from time import process_time
 import click
 
 from benchmarks.ratings.peers import PEERS, Model, grid
-from common.spreadsheets import read_table
+from common.spreadsheets import read_rows
 from ratings.algorithms import Result
 from ratings.importing import Played, read_results
 
@@ -59,7 +59,7 @@ def main(files: Sequence[Path], tune: bool) -> None:
     if not files and not folder:
         raise click.UsageError("Name a file of results, or set SIXTYFIVE_REFERENCE_DATA.")
     for file in files or [Path(folder or "", name) for name in ("atp.csv", "avp.csv")]:
-        matches = read_results(read_table(file.read_bytes(), max_bytes=None, max_rows=None)).matches
+        matches = read_results(read_rows(file.read_bytes(), max_bytes=None, max_rows=None)).matches
         cut = len(matches) * 3 // 10
         print(f"{file.name}: log loss over the last 70% of {len(matches)} matches")
         chances, ours = quickest(partial(run_command, file, matches))

@@ -1,9 +1,9 @@
-"""Tables as people save them, read and written. Nothing here needs Django or a database."""
+"""Spreadsheets as people save them, read and written. Nothing here needs Django or a database."""
 
-from common.spreadsheets.errors import TableError, gettext_noop
+from common.spreadsheets.errors import SpreadsheetError, gettext_noop
 from common.spreadsheets.headers import Header, find_header, header_key
-from common.spreadsheets.reading import MAX_BYTES, MAX_ROWS, iter_table, read_table
-from common.spreadsheets.rows import Row
+from common.spreadsheets.reading import MAX_BYTES, MAX_ROWS, iter_rows, read_rows, read_spreadsheet
+from common.spreadsheets.rows import Row, Spreadsheet
 from common.spreadsheets.writing import CSV_TYPE, XLSX_TYPE, Cell, write_csv, write_xlsx
 
 __all__ = [
@@ -14,12 +14,14 @@ __all__ = [
     "Cell",
     "Header",
     "Row",
-    "TableError",
+    "Spreadsheet",
+    "SpreadsheetError",
     "find_header",
     "gettext_noop",
     "header_key",
-    "iter_table",
-    "read_table",
+    "iter_rows",
+    "read_rows",
+    "read_spreadsheet",
     "write_csv",
     "write_xlsx",
 ]

@@ -1,4 +1,4 @@
-"""What is wrong with a table, in English for the command line and translatable for pages."""
+"""What is wrong with a spreadsheet, in English for the command line and translatable for pages."""
 
 from collections.abc import Callable
 
@@ -9,10 +9,15 @@ def gettext_noop(message: str) -> str:
 
 
 _IN_ROW = gettext_noop("Row %(row)s: %(problem)s")
+NOT_A_SPREADSHEET = gettext_noop("This file cannot be read as a list. Save it as .xlsx or .csv.")
+TOO_MANY_ROWS = gettext_noop("The file has more than %(limit)s rows. Split it into smaller files.")
 
 
-class TableError(Exception):
-    """`TableError(gettext_noop("%(name)s is missing."), row=4, name="Bo")`."""
+class SpreadsheetError(Exception):
+    """A refusal of a file, or of one of its rows.
+
+    `SpreadsheetError(gettext_noop("%(name)s is missing."), row=4, name="Bo")`
+    """
 
     def __init__(self, message: str, /, *, row: int | None = None, **values: object) -> None:
         super().__init__(message)

@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from common.names import search_key
-from common.spreadsheets.errors import TableError, gettext_noop
+from common.spreadsheets.errors import TOO_MANY_ROWS, SpreadsheetError, gettext_noop
 from common.spreadsheets.rows import Row
 
 HEADER_SEARCH_ROWS = 20
-TOO_MANY_ROWS = gettext_noop("The file has more than %(limit)s rows. Split it into smaller files.")
 COLUMN_TWICE = gettext_noop("The columns “%(first)s” and “%(second)s” mean the same. Keep one.")
 
 
@@ -24,7 +23,7 @@ class Header:
         heading = rows[self.start - 1].cells if self.start else None
         body = [row for row in rows[self.start :] if row.cells != heading]
         if max_rows is not None and len(body) > max_rows:
-            raise TableError(TOO_MANY_ROWS, limit=max_rows)
+            raise SpreadsheetError(TOO_MANY_ROWS, limit=max_rows)
         return body
 
 
@@ -56,10 +55,10 @@ def find_header(
     for field, column in best:
         if field in columns:
             first, second = row.cells[columns[field]], row.cells[column]
-            raise TableError(COLUMN_TWICE, row=row.line, first=first, second=second)
+            raise SpreadsheetError(COLUMN_TWICE, row=row.line, first=first, second=second)
         columns[field] = column
     if missing := [field for field in required if field not in columns]:
-        raise TableError(
+        raise SpreadsheetError(
             gettext_noop("The header lacks these columns: %(columns)s."),
             row=row.line,
             columns=", ".join(missing),

@@ -1,100 +1,94 @@
-"""Rows of an XLSX workbook."""
+"""Rows of a workbook: .xlsx, .xls or .ods.
 
-import io
-import re
-import warnings
-import zipfile
-from collections.abc import Iterator
-from datetime import date, datetime, time
+calamine lays a sheet out as a full grid, so one cell far out asks for gigabytes, and it aborts
+its process when they are refused. It loads .xls and .ods whole before it can tell their extent.
+So it runs in a child process, `workbook_child.py`, whose memory and time are bounded.
+"""
 
-import openpyxl
+import json
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
 
-from common.spreadsheets.decoding import NOT_A_TABLE
-from common.spreadsheets.errors import TableError, gettext_noop
-from common.spreadsheets.rows import Row
+import psutil
 
-# A sheet can claim any size in a few bytes, and the reader fills in what is missing.
-LAST_ROW = 1_048_576
-LAST_COLUMN = 100
-MAX_PARTS = 1000
-MAX_SHEETS = 100
-SHEETS_TRIED = 5
-# Time and memory go by XML elements, and a crafted sheet fits one in four bytes.
-BYTES_PER_ELEMENT = 60
+from common.spreadsheets.errors import NOT_A_SPREADSHEET, SpreadsheetError, gettext_noop
+from common.spreadsheets.rows import MAX_COLUMNS, Row, Spreadsheet
 
-_USUAL_COMPRESSION = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-_SHEET = re.compile(rb"[<:]sheet\s")
+# For each byte that a file may have, what its workbook may unpack to and take in memory.
+UNPACKED_RATIO = 12
+MEMORY_RATIO = 56
+# The limits of a file that has none of its own.
+LARGEST_BYTES = 32 * 1024 * 1024
+MOST_SECONDS = 60
 
-# openpyxl warns of the styles and extensions that it drops, which are of no use here.
-warnings.filterwarnings("ignore", module=r"openpyxl\.")
+_CHILD = Path(__file__).with_name("workbook_child.py")
+_REFUSALS = {
+    "damaged": NOT_A_SPREADSHEET,
+    "password": gettext_noop("This workbook has a password. Save it without one."),
+    "sheet": gettext_noop("The workbook has no sheet of that name."),
+    "unpacked": gettext_noop(
+        "The workbook is too large once unpacked. "
+        "Copy the list into a new workbook, or save it as .csv."
+    ),
+    "extent": gettext_noop(
+        "The workbook is too large, or has a cell far from the others. "
+        "Copy the list into a new workbook."
+    ),
+}
 
 
-def workbook_rows(data: bytes, max_unpacked: int | None) -> Iterator[Row]:
-    """The sheet that was showing when the file was saved or, if that is empty, the first other."""
+def read_workbook(
+    data: bytes, max_bytes: int | None, max_rows: int | None, sheet: str | None
+) -> Spreadsheet:
+    """The named sheet, or else the one that was showing, or else the first that holds something.
+
+    Rows past `max_rows` are not read.
+    """
+    allowance = max_bytes or max(LARGEST_BYTES, len(data))
+    memory = allowance * MEMORY_RATIO
+    order = {
+        "sheet": sheet,
+        "rows": max_rows,
+        "columns": MAX_COLUMNS,
+        "unpacked": allowance * UNPACKED_RATIO,
+        "memory": memory,
+    }
+    output = _run_child(json.dumps(order).encode() + b"\n" + data, memory)
+    answer = json.loads(output) if output else {"refusal": "extent"}
+    if "refusal" in answer:
+        raise SpreadsheetError(_REFUSALS[answer["refusal"]])
+    return Spreadsheet([Row(*row) for row in answer["rows"]], answer["sheets"], answer["sheet"])
+
+
+def _run_child(order: bytes, memory: int) -> bytes | None:
+    """What the child printed, or `None` if it ran out of memory or time."""
+    deadline = time.monotonic() + MOST_SECONDS
+    with subprocess.Popen(
+        [sys.executable, "-P", _CHILD],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    ) as child:
+        assert child.stdin
+        child.stdin.write(order)
+        while True:
+            with suppress(subprocess.TimeoutExpired):
+                output, _errors = child.communicate(timeout=0.02)
+                return None if child.returncode else output
+            # Only Linux holds the child to its limit, so it is watched as well.
+            if time.monotonic() > deadline or _memory_of(child.pid) > 1.5 * memory:
+                child.kill()
+                return None
+
+
+def _memory_of(pid: int) -> int:
     try:
-        _check_size(data, max_unpacked)
-        yield from _first_filled_sheet(data)
-    except TableError:
-        raise
-    except Exception as error:
-        # A damaged workbook surfaces as any error of zipfile, zlib, the XML parser or openpyxl.
-        raise TableError(NOT_A_TABLE) from error
-
-
-def _check_size(data: bytes, limit: int | None) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if any(part.compress_type not in _USUAL_COMPRESSION for part in archive.infolist()):
-            raise TableError(NOT_A_TABLE)
-        if limit is not None and _is_too_large(archive, limit):
-            raise TableError(
-                gettext_noop(
-                    "The workbook is too large once unpacked. "
-                    "Copy the list into a new workbook, or save it as .csv."
-                )
-            )
-
-
-def _is_too_large(archive: zipfile.ZipFile, limit: int) -> bool:
-    parts = archive.infolist()
-    if len(parts) > MAX_PARTS or sum(part.file_size for part in parts) > limit:
-        return True
-    elements = sheets = 0
-    for part in parts:
-        # With no size, `read` would inflate a part that lies about its size before checking it.
-        with archive.open(part) as file:
-            content = file.read(part.file_size).replace(b"\0", b"")
-        elements += content.count(b"<") - content.count(b"</")
-        sheets += len(_SHEET.findall(content))
-    return elements > limit // BYTES_PER_ELEMENT or sheets > MAX_SHEETS
-
-
-def _first_filled_sheet(data: bytes) -> Iterator[Row]:
-    book = openpyxl.load_workbook(
-        io.BytesIO(data), read_only=True, data_only=True, keep_links=False
-    )
-    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    visible.sort(key=lambda sheet: sheet is not book.active)
-    for sheet in visible[:SHEETS_TRIED]:
-        filled = False
-        rows = sheet.iter_rows(1, LAST_ROW, 1, LAST_COLUMN, values_only=True)
-        for line, values in enumerate(rows, 1):
-            if values.count(None) == len(values):
-                continue
-            cells = ["" if value is None else _text(value) for value in values]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                filled = True
-                yield Row(line, cells)
-        if filled:
-            return
-
-
-def _text(value: object) -> str:
-    if isinstance(value, datetime):
-        return value.date().isoformat() if value.time() == time() else value.isoformat(" ")
-    if isinstance(value, date):
-        return value.isoformat()
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value).strip()
+        process = psutil.Process(pid)
+        # On Windows, a virtual environment's python.exe only starts the real one.
+        family = [process, *process.children()] if sys.platform == "win32" else [process]
+        return sum(member.memory_info().rss for member in family)
+    except psutil.Error:
+        return 0

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from common.names import search_key
-from common.spreadsheets import TableError, gettext_noop
+from common.spreadsheets import SpreadsheetError, gettext_noop
 
 DAY_FIRST, MONTH_FIRST = DATE_ORDERS = ("day-first", "month-first")
 
@@ -22,7 +22,7 @@ _MONTHS = (
 )
 
 
-class AmbiguousDates(TableError):
+class AmbiguousDates(SpreadsheetError):
     """Every date of the file can be read with the day first or with the month first."""
 
 
@@ -35,10 +35,10 @@ def read_dates(rows: Mapping[str, int], order: str | None = None) -> dict[str, d
     }
     for text, row in rows.items():
         if not text:
-            raise TableError(gettext_noop("The date is missing."), row=row)
+            raise SpreadsheetError(gettext_noop("The date is missing."), row=row)
         if not (day_first[text] or month_first[text]):
             message = gettext_noop("“%(text)s” is not a date. Write it like 2024-03-31.")
-            raise TableError(message, row=row, text=text[:40])
+            raise SpreadsheetError(message, row=row, text=text[:40])
     telling = next((text for text in rows if not (day_first[text] and month_first[text])), None)
     if order is None and telling is not None:
         order = DAY_FIRST if day_first[telling] else MONTH_FIRST
@@ -54,7 +54,7 @@ def read_dates(rows: Mapping[str, int], order: str | None = None) -> dict[str, d
                 if order == MONTH_FIRST
                 else gettext_noop("“%(text)s” has the month first, but the day comes first here.")
             )
-            raise TableError(message, row=row, text=text)
+            raise SpreadsheetError(message, row=row, text=text)
         dates[text] = date
     return dates
 

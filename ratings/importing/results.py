@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from common.names import clean_name, name_key
-from common.spreadsheets import Header, Row, TableError, find_header, gettext_noop
+from common.spreadsheets import Header, Row, SpreadsheetError, find_header, gettext_noop
 from common.spreadsheets.headers import HEADER_SEARCH_ROWS, TOO_MANY_ROWS
 from ratings.algorithms import Side
 from ratings.importing.dates import read_dates
@@ -56,7 +56,7 @@ class Results:
 def read_results(
     table: Iterable[Row], date_order: str | None = None, max_rows: int | None = None
 ) -> Results:
-    """Checks every row of a table, and raises `TableError` for a bad one.
+    """Checks every row of a table, and raises `SpreadsheetError` for a bad one.
 
     A long file repeats its dates, names and scores, so each distinct text is read once.
     """
@@ -74,21 +74,21 @@ def read_results(
         try:
             p, q, r, s = players[a1], players[a2], players[b1], players[b2]
             score_a, score_b = scores[for_a], scores[for_b]
-        except TableError as error:
+        except SpreadsheetError as error:
             error.row = line
             raise
         a, b = (p, q) if p < q else (q, p), (r, s) if r < s else (s, r)
         if p in b or q in b:
             message = gettext_noop("%(name)s plays on both sides.")
-            raise TableError(message, row=line, name=players.names[p if p in b else q])
+            raise SpreadsheetError(message, row=line, name=players.names[p if p in b else q])
         if score_a == score_b:
             message = gettext_noop("The score is a draw, %(score)s all. A match needs a winner.")
-            raise TableError(message, row=line, score=for_a)
+            raise SpreadsheetError(message, row=line, score=for_a)
         by_text[date].append((line, a, b, score_a, score_b))
     if not by_text:
-        raise TableError(gettext_noop("The file holds no results."))
+        raise SpreadsheetError(gettext_noop("The file holds no results."))
     if max_rows is not None and sum(map(len, by_text.values())) > max_rows:
-        raise TableError(TOO_MANY_ROWS, limit=max_rows)
+        raise SpreadsheetError(TOO_MANY_ROWS, limit=max_rows)
 
     dates = read_dates({text: rows[0][0] for text, rows in by_text.items()}, date_order)
     by_date: defaultdict[datetime, list[Scored]] = defaultdict(list)
@@ -101,14 +101,14 @@ def _find_body(rows: Iterator[Row]) -> tuple[Header, list[str] | None, Iterator[
     """The header, its cells, and the rows below it."""
     top = list(islice(rows, HEADER_SEARCH_ROWS))
     if not top:
-        raise TableError(gettext_noop("The file is empty."))
+        raise SpreadsheetError(gettext_noop("The file is empty."))
     if header := find_header(top, COLUMNS, required=COLUMNS):
         return header, top[header.start - 1].cells, chain(top[header.start :], rows)
     # Seven columns that end in two numbers can only be meant in the usual order.
     line, cells = top[0]
     if len(cells) != len(COLUMNS) or not all(map(_SCORE.fullmatch, cells[-2:])):
         message = gettext_noop("The first row must name the columns: %(columns)s.")
-        raise TableError(message, row=line, columns=", ".join(COLUMNS))
+        raise SpreadsheetError(message, row=line, columns=", ".join(COLUMNS))
     return Header({name: n for n, name in enumerate(COLUMNS)}, 0), None, chain(top, rows)
 
 
@@ -122,7 +122,7 @@ class _Players(dict[str, int]):
     def __missing__(self, text: str) -> int:
         key = name_key(text)
         if not key:
-            raise TableError(gettext_noop("A player's name is missing."))
+            raise SpreadsheetError(gettext_noop("A player's name is missing."))
         if key not in self._by_key:
             self._by_key[key] = len(self.names)
             self.names.append(clean_name(text))
@@ -133,9 +133,9 @@ class _Players(dict[str, int]):
 class _Scores(dict[str, float]):
     def __missing__(self, text: str) -> float:
         if not text:
-            raise TableError(gettext_noop("A score is missing."))
+            raise SpreadsheetError(gettext_noop("A score is missing."))
         if not _SCORE.fullmatch(text):
             message = gettext_noop("“%(text)s” is not a score. Write a number, 0 or more.")
-            raise TableError(message, text=text[:40])
+            raise SpreadsheetError(message, text=text[:40])
         self[text] = float(text.replace(",", "."))
         return self[text]

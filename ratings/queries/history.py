@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from clubs.models import Club, Player
 from common.errors import Invalid
 from common.names import MAX_NAME_LENGTH, NearNames, name_key
-from common.spreadsheets import TableError, gettext_noop, read_table
+from common.spreadsheets import SpreadsheetError, gettext_noop, read_rows
 from games.models import Kind, Match
 from ratings.importing import AmbiguousDates, Played, Results, read_results
 
@@ -44,10 +44,10 @@ class Plan:
 
 def read_history(data: bytes, date_order: str | None) -> Results:
     try:
-        return read_results(read_table(data, max_rows=MAX_RESULTS), date_order, MAX_RESULTS)
+        return read_results(read_rows(data, max_rows=MAX_RESULTS), date_order, MAX_RESULTS)
     except AmbiguousDates as error:
         raise Invalid("date_order", error.worded(_)) from None
-    except TableError as error:
+    except SpreadsheetError as error:
         raise Invalid("file", error.worded(_)) from None
 
 
@@ -72,7 +72,7 @@ def plan_import(club: Club, results: Results) -> Plan:
     try:
         for match in sorted(results.matches):
             _check(match, found, ids, tomorrow)
-    except TableError as error:
+    except SpreadsheetError as error:
         raise Invalid("file", error.worded(_)) from None
 
     # Counted, because the same four can play twice in an evening with the same score.
@@ -115,15 +115,15 @@ def _check(match: Played, found: list[list[Player]], ids: list[int], tomorrow: d
             message = gettext_noop("%(name)s is in two seats.")
         else:
             continue
-        raise TableError(message, row=match.line, name=name[:MAX_NAME_LENGTH])
+        raise SpreadsheetError(message, row=match.line, name=name[:MAX_NAME_LENGTH])
     if not all(
         score.is_integer() and score <= MAX_SCORE for score in (match.score_a, match.score_b)
     ):
         message = gettext_noop("A score must be a whole number, %(most)s at most.")
-        raise TableError(message, row=match.line, most=MAX_SCORE)
+        raise SpreadsheetError(message, row=match.line, most=MAX_SCORE)
     if match.date.date() >= tomorrow:
         message = gettext_noop("The date %(date)s is in the future.")
-        raise TableError(message, row=match.line, date=match.date.date().isoformat())
+        raise SpreadsheetError(message, row=match.line, date=match.date.date().isoformat())
 
 
 def _stored(club: Club, first: datetime, last: datetime) -> Counter[Mark]:

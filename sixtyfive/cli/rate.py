@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import click
 
-from common.spreadsheets import TableError, iter_table
+from common.spreadsheets import SpreadsheetError, iter_rows
 from ratings.algorithms import Rater, is_provisional, team_rating
 from ratings.importing import DATE_ORDERS, AmbiguousDates, Results, rate_results, read_results
 
@@ -33,12 +33,12 @@ def command(file: BinaryIO, predictions: bool, dates: str | None) -> None:
     # Nothing here forms a cycle, and searching a long file's rows for one slows the run by a fifth.
     gc.disable()
     try:
-        results = read_results(iter_table(file.read()), dates)
+        results = read_results(iter_rows(file.read()), dates)
         rater, chances = rate_results(results)
     except AmbiguousDates as error:
         hint = "Add --dates day-first or --dates month-first."
         raise click.ClickException(f"{error} {hint}") from None
-    except (TableError, OSError) as error:
+    except (SpreadsheetError, OSError) as error:
         raise click.ClickException(str(error)) from None
     finally:
         gc.freeze()

@@ -66,3 +66,19 @@ def test_near_names(typed, offered):
 def test_initials():
     assert initials("jean-Noël Le Goff") == "J.-N. L. G."
     assert initials("(Bo) - Li") == "B. L."
+
+
+@pytest.mark.parametrize("typed", ["aMra Quill", "Mraa Quill", "ara Quill", "Mara Quilk"])
+def test_a_slip_at_either_end_is_found(typed):
+    assert NearNames(["Mara Quill"]).near(typed) == ["Mara Quill"]
+
+
+def test_the_closest_name_comes_first():
+    assert NearNames(["Rose Rou", "Rosé Roux"]).near("Rose Roux") == ["Rosé Roux", "Rose Rou"]
+
+
+def test_a_character_that_stands_for_a_phrase_does_not_multiply_the_index():
+    names = [chr(0x4E00 + number) + "\ufdfa" * 99 for number in range(100)]
+    known = NearNames(names)
+    assert sum(map(len, known._names)) <= 2 * sum(map(len, names))
+    assert len(known.near(names[0])) == 3

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from clubs.models import Player
-from common.spreadsheets import read_table
+from common.spreadsheets import read_rows
 from games.models import Match
 from ratings.importing import rate_results, read_results
 from ratings.models import Rating
@@ -49,7 +49,7 @@ def test_an_import_rates_as_the_command_does(send, club):
     assert (answer.data["created"], answer.data["new_players"]) == (2, ["Bo", "Cy", "Di"])
     assert Match.objects.earliest("played_at").played_at == datetime(2024, 3, 30, 23, tzinfo=UTC)
     settle()
-    rater, _ = rate_results(read_results(read_table(HEADER + ONE + TWO)))
+    rater, _ = rate_results(read_results(read_rows(HEADER + ONE + TWO)))
     assert Rating.objects.get(player=known).mean == pytest.approx(rater.players[0].mean, abs=0.01)
 
 

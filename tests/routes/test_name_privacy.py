@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 
 from clubs.models import Player
-from common.spreadsheets import XLSX_TYPE, read_table
+from common.spreadsheets import XLSX_TYPE, read_rows
 from sixtyfive.work import drain
 from tests.evenings import people_tournament, play_round
 from tests.routes.test_every_route import ROUTES
@@ -18,7 +18,7 @@ PUBLIC = [route for route in ROUTES if route.method == "GET" and "visitor" in ro
 
 def text_of(response):
     if response.get("Content-Type") == XLSX_TYPE:
-        return str(read_table(response.getvalue()))
+        return str(read_rows(response.getvalue()))
     return response.getvalue().decode(errors="replace")
 
 

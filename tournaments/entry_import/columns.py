@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from common.spreadsheets import Row, TableError, gettext_noop
+from common.spreadsheets import Row, SpreadsheetError, gettext_noop
 from common.spreadsheets.headers import COLUMN_TWICE, HEADER_SEARCH_ROWS
 from tournaments.entry_import.headings import Heading, Kind, read_heading
 
@@ -76,12 +76,12 @@ def _from_header(headings: dict[int, Heading], row: Row, start: int, size: int) 
         teams = teams or [spare]
     if len(teams) > 1:
         first, second = row.cell(teams[0]), row.cell(teams[1])
-        raise TableError(COLUMN_TWICE, row=row.line, first=first, second=second)
+        raise SpreadsheetError(COLUMN_TWICE, row=row.line, first=first, second=second)
 
     def in_order(columns: list[int]) -> list[int]:
         numbers = [headings[column].number for column in columns]
         if any(number and numbers.count(number) > 1 for number in numbers):
-            raise TableError(NEEDS_HEADER[size], row=row.line)
+            raise SpreadsheetError(NEEDS_HEADER[size], row=row.line)
         return sorted(columns, key=lambda column: (headings[column].number or 1, column))
 
     surnames = found[Kind.SURNAME] + names
@@ -94,7 +94,7 @@ def _from_header(headings: dict[int, Heading], row: Row, start: int, size: int) 
     else:
         players = [[column] for column in in_order(found[Kind.PLAYER] + surnames + firsts)]
     if not players or len(players) > 2:
-        raise TableError(NEEDS_HEADER[size], row=row.line)
+        raise SpreadsheetError(NEEDS_HEADER[size], row=row.line)
     return Columns(teams[0] if teams else None, players, start)
 
 
@@ -109,12 +109,12 @@ def _without_header(rows: Sequence[Row], size: int) -> Columns:
         }
     )
     if len(named) > 1 and _is_unknown_header(rows[start:], named[-2], named[-1]):
-        raise TableError(NEEDS_HEADER[size], row=rows[start].line)
+        raise SpreadsheetError(NEEDS_HEADER[size], row=rows[start].line)
     if 0 < len(named) <= size:
         return Columns(None, [[column] for column in named], start)
     if size == 2 and len(named) == 3:
         return Columns(named[0], [[named[1]], [named[2]]], start)
-    raise TableError(NEEDS_HEADER[size], row=rows[start].line)
+    raise SpreadsheetError(NEEDS_HEADER[size], row=rows[start].line)
 
 
 def _is_unknown_header(rows: Sequence[Row], one: int, other: int) -> bool:

@@ -12,7 +12,7 @@ from clubs.models import Club, Player, User
 from clubs.throttling import Limit
 from common.errors import Invalid
 from common.names import NearNames, name_key
-from common.spreadsheets import MAX_BYTES, TableError
+from common.spreadsheets import MAX_BYTES, SpreadsheetError
 from tournaments.entry_import.parsing import ListedEntry, read_entries
 from tournaments.models import Tournament
 
@@ -42,7 +42,7 @@ def read_list(
     try:
         source = text if file is None else file.read(MAX_BYTES + 1)
         return read_entries(source, 1 if tournament.is_melee else 2)
-    except TableError as error:
+    except SpreadsheetError as error:
         raise Invalid(field, error.worded(_)) from None
 
 

@@ -1,7 +1,5 @@
-import io
 import subprocess
 import sys
-import zipfile
 from contextlib import suppress
 from datetime import date
 
@@ -9,21 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from common.spreadsheets import TableError, find_header, read_table, write_xlsx
+from common.spreadsheets import SpreadsheetError, read_rows, write_xlsx
 
 CELLS = [["Équipe", "Joueur"], ["Trèfle", "Hélène Dupré"], ["Dix", "Zoé Noël"]]
 
 
 def cells(source, **limits):
-    return [row.cells for row in read_table(source, **limits)]
-
-
-def repacked(workbook, change):
-    file = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(workbook)) as old, zipfile.ZipFile(file, "w", 8) as new:
-        for name in old.namelist():
-            new.writestr(name, change(old.read(name)) if "sheet1" in name else old.read(name))
-    return file.getvalue()
+    return [row.cells for row in read_rows(source, **limits)]
 
 
 @pytest.mark.parametrize(
@@ -38,11 +28,13 @@ def test_encodings_separators_and_line_ends(encoding):
 
 @pytest.mark.parametrize("name", ["Zoé O’Neil", "O’Neil", "ÉLODIE", "Šimon", "Cœur", "A – B"])
 def test_windows_text_is_not_taken_for_another_code_page(name):
-    assert cells(name.encode("cp1252")) == [[name]]
+    text = f"Team,Player 1,Player 2\nOwls,Bo Li,{name}"
+    assert cells(text.encode("cp1252"))[1] == ["Owls", "Bo Li", name]
 
 
-def test_two_encodings_in_one_file():
-    assert cells("Zoé\n".encode() + "Noël\n".encode("cp1252")) == [["Zoé"], ["Noël"]]
+def test_an_accent_far_down_a_file_counts():
+    text = "Owls,Mara Quill,Otto Fenn and a long remark\n" * 4900 + "Dix,Hélène Dupré,Bo Li\n"
+    assert cells(text.encode())[-1][1] == "Hélène Dupré"
 
 
 @pytest.mark.parametrize(
@@ -61,8 +53,8 @@ def test_separator_inside_cells(text, last):
 
 
 def test_rows_keep_the_numbers_that_their_author_sees():
-    assert [row.line for row in read_table('a,b\n\n,\n"c\nd",e\nf,g')] == [1, 4, 6]
-    assert [row.line for row in read_table(write_xlsx({"s": [["a"], [], ["b"]]}))] == [1, 3]
+    assert [row.line for row in read_rows('a,b\n\n,\n"c\nd",e\nf,g')] == [1, 4, 6]
+    assert [row.line for row in read_rows(write_xlsx({"s": [["a"], [], ["b"]]}))] == [1, 3]
 
 
 def test_workbook_cells_become_text():
@@ -74,10 +66,11 @@ def test_workbook_cells_become_text():
     ("source", "message"),
     [
         (b" \n;;\n", "empty"),
+        (b"<html><body>a,b", "cannot be read"),
         (b"%PDF-1.4 a,b", "cannot be read"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "cannot be read"),
         (b"PK\x03\x04 cut short", "cannot be read"),
-        (b"\xd0\xcf\x11\xe0", "old Excel"),
+        (b"\xd0\xcf\x11\xe0", "cannot be read"),
         (b'a,b\n"c,d\ne,f', "Row 2: A quotation mark"),
         (b"a" * 200_000, "Row 1: A cell is too long"),
         (b"a\n" * 6000, "more than 5000 rows"),
@@ -86,48 +79,15 @@ def test_workbook_cells_become_text():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_refusals(source, message):
-    with pytest.raises(TableError, match=message):
-        read_table(source)
-
-
-@pytest.mark.parametrize(
-    ("filler", "times"), [(b" ", 30_000_000), (b"<c/>", 500_000), (b"<sheet />", 101)]
-)
-def test_a_small_workbook_that_unpacks_large_is_refused(filler, times):
-    book = repacked(write_xlsx({"s": CELLS}), lambda xml: xml + filler * times)
-    with pytest.raises(TableError, match="too large once unpacked"):
-        read_table(book)
-
-
-def test_a_workbook_with_entities_is_refused():
-    book = repacked(write_xlsx({"s": CELLS}), lambda xml: b'<!DOCTYPE a [<!ENTITY b "c">]>' + xml)
-    with pytest.raises(TableError, match="cannot be read"):
-        read_table(book)
-
-
-def test_header_under_a_title():
-    rows = read_table("Team list\nNo;JOUEUR_1;Équipe\n1;Bo;Dix\nNo;JOUEUR_1;Équipe\n2;Al")
-    header = find_header(rows, {"team": ["equipe"], "a": ["joueur 1"]}, ["a"])
-    assert header.columns == {"a": 1, "team": 2}
-    assert [row.cell(2) for row in header.body(rows)] == ["Dix", ""]
-    with pytest.raises(TableError, match="more than 1 rows"):
-        header.body(rows, 1)
-
-
-def test_missing_and_doubtful_headers():
-    aliases = {"a": ["x"], "b": [], "c": []}
-    assert find_header(read_table("1,2,3"), aliases) is None
-    with pytest.raises(TableError, match=r"Row 1: .* lacks these columns: c"):
-        find_header(read_table("a,b"), aliases, "abc")
-    with pytest.raises(TableError, match="“a” and “x” mean the same"):
-        find_header(read_table("a,x,b"), aliases)
+    with pytest.raises(SpreadsheetError, match=message):
+        read_rows(source)
 
 
 @settings(derandomize=True, max_examples=200)
 @given(st.binary() | st.text('a,;"\t\r\n\x00 ') | st.text().map(lambda text: "sep=" + text))
-def test_any_input_gives_rows_or_a_table_error(source):
-    with suppress(TableError):
-        assert all(any(row.cells) for row in read_table(source))
+def test_any_input_gives_rows_or_a_spreadsheet_error(source):
+    with suppress(SpreadsheetError):
+        assert all(any(row.cells) for row in read_rows(source))
 
 
 def test_needs_neither_django_nor_openpyxl():

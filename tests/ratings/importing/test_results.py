@@ -2,14 +2,14 @@ from datetime import datetime
 
 import pytest
 
-from common.spreadsheets import TableError, read_table, write_xlsx
+from common.spreadsheets import SpreadsheetError, read_rows, write_xlsx
 from ratings.importing import AmbiguousDates, read_results
 
 HEADER = "date,a1,a2,b1,b2,score_a,score_b\n"
 
 
 def read(*rows, order=None):
-    return read_results(read_table(HEADER + "\n".join(rows)), order)
+    return read_results(read_rows(HEADER + "\n".join(rows)), order)
 
 
 def dates(*texts, order=None):
@@ -45,7 +45,7 @@ def test_ambiguous_dates_are_asked_about():
 
 
 def test_two_orders_in_one_file_are_refused():
-    with pytest.raises(TableError, match=r"Row 3.*04/13/2024"):
+    with pytest.raises(SpreadsheetError, match=r"Row 3.*04/13/2024"):
         dates("13/04/2024", "04/13/2024")
 
 
@@ -63,7 +63,7 @@ def test_two_orders_in_one_file_are_refused():
     ],
 )
 def test_a_bad_row_is_named(row, problem):
-    with pytest.raises(TableError, match=f"Row 3: .*{problem}"):
+    with pytest.raises(SpreadsheetError, match=f"Row 3: .*{problem}"):
         read("2024-01-01,A,B,C,D,5,3", row)
 
 
@@ -72,6 +72,6 @@ def test_a_french_sheet_a_workbook_and_a_file_without_header_read_alike():
     row = [datetime(2024, 3, 31), "Zoé", "B", "C", "D", 5, 3]
     book = write_xlsx({"Results": [HEADER.strip().split(","), row]})
     for source in french.encode("cp1252"), book, "2024-03-31,Zoé,B,C,D,5,3":
-        results = read_results(read_table(source))
+        results = read_results(read_rows(source))
         assert results.names == ["Zoé", "B", "C", "D"]
         assert results.matches[0][1:] == (datetime(2024, 3, 31), (0, 1), (2, 3), 5, 3)

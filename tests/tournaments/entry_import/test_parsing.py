@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from common.spreadsheets import TableError, read_table, write_xlsx
+from common.spreadsheets import SpreadsheetError, read_rows, write_xlsx
 from tournaments.entry_import.parsing import read_entries
 
 FILES = Path(__file__).parent / "files"
@@ -33,7 +33,7 @@ def names(source, size=2):
 def test_every_way_of_saving_gives_the_same_teams(name):
     data = (FILES / name).read_bytes()
     assert names(data) == TEAMS
-    assert names(write_xlsx({"s": [row.cells for row in read_table(data)]})) == TEAMS
+    assert names(write_xlsx({"s": [row.cells for row in read_rows(data)]})) == TEAMS
 
 
 @pytest.mark.parametrize(
@@ -110,14 +110,14 @@ def test_a_comma_in_a_single_column_is_part_of_the_name():
     ],
 )
 def test_refusals_name_the_row(source, size, message):
-    with pytest.raises(TableError, match=message):
+    with pytest.raises(SpreadsheetError, match=message):
         read_entries(source, size)
 
 
 def test_the_row_limit_leaves_out_the_header():
     text = "Name\n" + "".join(f"P{number}\n" for number in range(5000))
     assert len(read_entries(text, 1)) == 5000
-    with pytest.raises(TableError, match="more than 5000 rows"):
+    with pytest.raises(SpreadsheetError, match="more than 5000 rows"):
         read_entries(text + "Bo", 1)
 
 
@@ -125,7 +125,7 @@ WORDS = ["", "Team", "Nom", "Prénom", "Joueur 1", "Joueur 2", "Partner", "Bo", 
 
 
 @given(st.lists(st.lists(st.sampled_from(WORDS), max_size=5), max_size=4), st.sampled_from([1, 2]))
-def test_any_table_gives_whole_entries_or_a_table_error(rows, size):
-    with suppress(TableError):
+def test_any_table_gives_whole_entries_or_a_spreadsheet_error(rows, size):
+    with suppress(SpreadsheetError):
         entries = read_entries("\n".join(map(",".join, rows)), size)
         assert {len(entry.players) for entry in entries} == {size}

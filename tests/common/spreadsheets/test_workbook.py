@@ -1,0 +1,74 @@
+import io
+import zipfile
+from pathlib import Path
+
+import pytest
+from openpyxl import Workbook
+
+from common.spreadsheets import SpreadsheetError, read_rows, read_spreadsheet, write_xlsx
+from tests.common.spreadsheets.test_reading import CELLS, cells
+
+FILES = Path(__file__).parent / "files"
+
+
+def saved(book):
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def with_cells(**values):
+    book = Workbook()
+    for place, value in values.items():
+        book.active[place] = value
+    return saved(book)
+
+
+@pytest.mark.parametrize("name", ["list.xls", "list.ods"])
+def test_old_excel_and_open_document_files_are_read(name):
+    assert cells((FILES / name).read_bytes()) == CELLS
+
+
+def test_a_list_away_from_the_corner_keeps_its_rows_and_columns():
+    assert read_rows(with_cells(C4="a", D6="b")) == [(4, ["", "", "a"]), (6, ["", "", "", "b"])]
+
+
+def test_the_sheet_that_was_showing_is_read_unless_another_is_named():
+    book = Workbook()
+    for name in "Hidden", "Old", "New":
+        book.create_sheet(name)["A1"] = name
+    book["Hidden"].sheet_state = "hidden"
+    book.active = book["New"]
+    data = saved(book)
+    read = read_spreadsheet(data)
+    assert (read.rows, read.sheets) == ([(1, ["New"])], ["Sheet", "Old", "New"])
+    assert read_spreadsheet(data, sheet="Old").rows == [(1, ["Old"])]
+    with pytest.raises(SpreadsheetError, match="no sheet of that name"):
+        read_spreadsheet(data, sheet="Hidden")
+
+
+def test_a_stray_cell_far_to_the_right_is_not_read():
+    assert cells(with_cells(A1="a", XFD2="x")) == [["a"]]
+
+
+@pytest.mark.parametrize("kind", ["XFD1048576", "CV900000", "xls", "ods"])
+def test_one_cell_in_the_far_corner_cannot_take_the_machine_s_memory(kind):
+    if kind.isupper():
+        data = with_cells(A1="a", **{kind: "x"})
+    else:
+        data = (FILES / f"far-cell.{kind}").read_bytes()
+    with pytest.raises(SpreadsheetError, match="a cell far from the others"):
+        read_rows(data)
+
+
+def test_a_small_workbook_that_unpacks_large_is_refused():
+    file = io.BytesIO(write_xlsx({"s": CELLS}))
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/filler.xml", b" " * 30_000_000)
+    with pytest.raises(SpreadsheetError, match="too large once unpacked"):
+        read_rows(file.getvalue())
+
+
+def test_the_row_limit_holds_for_a_workbook():
+    with pytest.raises(SpreadsheetError, match="more than 2 rows"):
+        read_rows(write_xlsx({"s": [["a"]] * 30}), max_rows=2)
