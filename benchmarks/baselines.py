@@ -1,6 +1,7 @@
-"""The two fixed opponents against which the house bots are measured."""
+"""The players that benchmarks use besides the house bots."""
 
 import runpy
+from functools import cache
 from pathlib import Path
 
 from engine import SIDES, Strategy, View, side_of
@@ -14,6 +15,18 @@ class Greedy(Strategy):
 
     def choose(self, view: View) -> str:
         return str(_GREEDY["choose"](list(view.legal), list(view.trick)))
+
+
+class FromFile(Strategy):
+    """A Python bot's `choose(message)`, called without its process."""
+
+    _load = staticmethod(cache(runpy.run_path))
+
+    def __init__(self, path: str) -> None:
+        self._choose = self._load(path)["choose"]
+
+    def choose(self, view: View) -> str:
+        return str(self._choose(view.to_json()))
 
 
 class Sampler(Strategy):

@@ -10,7 +10,7 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.baselines import Greedy, Sampler
+from benchmarks.baselines import FromFile, Greedy, Sampler
 from engine import (
     HOUSE_BOTS,
     SEATS,
@@ -31,6 +31,8 @@ BASELINES = {"greedy": Greedy, "sampler": Sampler}
 
 
 def player(name: str) -> Player:
+    if name.endswith(".py"):
+        return FromFile(name)
     return BASELINES[name]() if name in BASELINES else house_bot(name)
 
 
@@ -91,7 +93,7 @@ def _figures(wins: Floats, points: Floats, deals: Floats, seconds: list[float]) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("player", choices=[*HOUSE_BOTS, *BASELINES])
+    parser.add_argument("player", help="one of the rivals, or a bot.py that has `choose(message)`")
     parser.add_argument("rival", choices=[*HOUSE_BOTS, *BASELINES])
     parser.add_argument("--matches", type=int, default=1000, help="in all; even, from 4 up")
     parser.add_argument("--seed", default="held out", help="tune with any other than the default")

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 import numpy as np
 
+from engine import observation
 from engine.cards import CARD_INDEX, DECK, SEATS
 from engine.deal import Deal
 from engine.errors import CardNotHeld, GameOver, MustFollowSuit, NotACard
@@ -13,6 +14,7 @@ from engine.fast.chance import generator
 from engine.fast.dealing import deal_into
 from engine.fast.knowledge import history_of, knowledge_of
 from engine.fast.layouts import count_layouts, draw_layouts
+from engine.fast.observing import observe_all
 from engine.fast.position import COLUMNS, PLAYED, POINTS, TABLE, TURN
 from engine.view import View
 
@@ -24,8 +26,10 @@ class Batch:
     in `DECK`, and a set of cards has one bit for each. The arrays handed out are copies.
     """
 
-    def __init__(self, positions: Integers) -> None:
+    def __init__(self, positions: Integers, dealt: Integers | None = None) -> None:
         self._positions = positions
+        # The hands before the first card, which tell who played what. They never change.
+        self._dealt = self.hands if dealt is None else dealt
 
     @classmethod
     def deal(cls, size: int, seed: int | str = 0) -> Self:
@@ -39,20 +43,21 @@ class Batch:
         """Layouts of the hidden cards, drawn evenly from all those that fit the view."""
         known, positions = knowledge_of(view), _blank(size)
         draw_layouts(known, count_layouts(known), generator(f"sample {seed}"), positions)
-        return cls(positions)
+        return cls(positions, positions[:, :4] | known.history[0, :4])
 
     @classmethod
     def of(cls, deal: Deal, size: int = 1) -> Self:
         """Copies of a deal as it stands."""
         positions = _blank(size)
-        positions[:] = history_of(deal.hands, deal.dealer, deal.plays)[-1]
-        return cls(positions)
+        history = history_of(deal.hands, deal.dealer, deal.plays)
+        positions[:] = history[-1]
+        return cls(positions, np.tile(history[0, :4], (size, 1)))
 
     def __len__(self) -> int:
         return len(self._positions)
 
     def copy(self) -> Self:
-        return type(self)(self._positions.copy())
+        return type(self)(self._positions.copy(), self._dealt)
 
     @property
     def hands(self) -> Integers:
@@ -100,6 +105,26 @@ class Batch:
             row = int(allowed.argmin())
             raise self._refusal(row, int(cards[row]))
         rollouts.advance_all(self._positions, cards)
+
+    def observe(self) -> observation.Observation:
+        """What the seat to play knows in each position, and its legal cards, a row for each."""
+        seen = np.zeros((len(self), observation.SIZE), dtype=np.int8)
+        masks = np.zeros((len(self), len(DECK)), dtype=np.int8)
+        observe_all(self._positions, self._dealt, seen, masks)
+        return {"observation": seen, "action_mask": masks}
+
+    def step(self, cards: str | Integers) -> Integers:
+        """`play`, and return the rewards by seat, shape (size, 4).
+
+        A reward is the points that the seat's side has just gained, less the other side's.
+        """
+        before = self._lead()
+        self.play(cards)
+        return np.outer(self._lead() - before, (1, -1, 1, -1))
+
+    def _lead(self) -> Integers:
+        """By how many points NS lead."""
+        return self._positions[:, POINTS] - self._positions[:, POINTS + 1]
 
     def roll_out(
         self, policy: Literal["random", "greedy"] = "random", seed: int | str = 0
