@@ -113,6 +113,13 @@ MESSAGES = {
     ),
     "no_seccomp": gettext_noop("The sandbox needs the libseccomp library: %(error)s"),
     "canary_failed": gettext_noop("The sandbox’s self-test could not run: %(error)s"),
+    "low_ulimit": gettext_noop(
+        "The hard limit “ulimit %(flag)s” is %(has)s here, and the sandbox needs %(needs)s. Raise "
+        "it, or start sixtyfive without it."
+    ),
+    "runtime_failed": gettext_noop(
+        "A correct %(name)s bot cannot run in this machine’s sandbox: %(error)s"
+    ),
     "guard_failed": gettext_noop("These guards of the sandbox do not hold: %(guards)s."),
     "no_runner": gettext_noop("Running a bot’s program needs Linux or macOS. On Windows, use WSL."),
 }

@@ -4,14 +4,12 @@ Kernels keep every integer within 63 bits and use no floating-point function, so
 the same answers compiled or not, on any machine.
 """
 
-import hashlib
 import os
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from platformdirs import user_cache_path
+from engine import kernel_cache
 
 try:
     import numba
@@ -23,32 +21,16 @@ else:
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _cache_roots() -> Iterator[Path]:
-    if folder := os.environ.get("NUMBA_CACHE_DIR"):
-        yield Path(folder)
-    yield user_cache_path("sixtyfive", appauthor=False)
-    # A container's user often has no home, but the site's data folder is always writable.
-    if folder := os.environ.get("SIXTYFIVE_DATA"):
-        yield Path(folder, "cache")
-
-
 def _cache_folder() -> Path | None:
-    """A writable folder outside the package, named after the source of all the kernels.
-
-    numba notices a change to a function's own file only, not to what it calls in other files.
-    """
-    engine = Path(__file__).parent.parent
-    sources = sorted([*engine.glob("fast/*.py"), *engine.glob("expert/*.py")])
-    version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
-    for root in _cache_roots():
-        folder = root / f"kernels-{version}"
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError:
-            continue
-        return folder
-    return None
+    """This process's cache. A confined bot's starts as a copy of what the site has compiled."""
+    folder = kernel_cache.writable_folder(f"kernels-{kernel_cache.source_version()}")
+    if folder and (shared := os.environ.get(kernel_cache.SHARED_VARIABLE)):
+        # Not `copytree`, which sets times and modes: the sandbox forbids that.
+        for compiled in Path(shared).glob("*/*.nb?"):
+            copy = folder / compiled.relative_to(shared)
+            copy.parent.mkdir(exist_ok=True)
+            copy.write_bytes(compiled.read_bytes())
+    return folder
 
 
 CACHE_FOLDER = _cache_folder() if COMPILED else None
@@ -58,6 +40,9 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result on disk. It may not allocate."""
     if not COMPILED:
         return function
+    # numba files the result under the source's path, and a confined bot imports through a link.
+    source = Path(function.__code__.co_filename).resolve()
+    function.__code__ = function.__code__.replace(co_filename=str(source))
     # numba reads its setting as it wraps the function; the caller's own kernels keep theirs.
     settings: Any = numba.config
     theirs, settings.CACHE_DIR = settings.CACHE_DIR, str(CACHE_FOLDER or "")

@@ -8,8 +8,10 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+from engine import kernel_cache
+from engine.runner.limits import Limits
 from engine.runner.program import Host, Program, RunnerError
-from engine.sandbox import runtimes
+from engine.sandbox import resources, runtimes
 
 # -u: a bot that never flushes works. -B: its folder stays as it was uploaded.
 PYTHON_FLAGS = ("-u", "-B", "-X", "utf8")
@@ -51,9 +53,9 @@ def start_confined(
     program: Program, host: Host, scratch: Path
 ) -> tuple[subprocess.Popen[bytes], int]:
     """The process, and the descriptor to give to `await_confinement`."""
-    from engine.sandbox import files, landlock, launcher, syscalls
+    from engine.sandbox import files, kernels, landlock, launcher, syscalls
 
-    runtime, mode, command = _confined_command(program)
+    runtime, mode, command = _confined_command(program, host.limits)
     variables = environment(scratch)
     rules = [*files.runtime_rules(runtime, host.hidden)]
     rules += [(program.folder, landlock.RUN), (scratch, landlock.WRITE)]
@@ -66,15 +68,20 @@ def start_confined(
                 (links / folder.name).symlink_to(folder)
         rules.append((links, landlock.LIST))
         variables["PYTHONPATH"] = str(links)
+        if program.mentions("engine") and (compiled := kernels.shared_kernels()):
+            rules.append((compiled, landlock.READ))
+            variables[kernel_cache.SHARED_VARIABLE] = str(compiled)
     with ExitStack() as always, ExitStack() as on_failure:
         ruleset = landlock.ruleset(rules)
         always.callback(os.close, ruleset)
         report, reporter = os.pipe()
         always.callback(os.close, reporter)
         on_failure.callback(os.close, report)
-        numbers = (reporter, os.getpid(), ruleset, host.limits.memory, host.limits.scratch)
+        sizes = resources.rlimits(host.limits, runtime).items()
         launch = [str(runtimes.PYTHON), "-S", "-P", *PYTHON_FLAGS, launcher.__file__]
-        launch += [*map(str, numbers), syscalls.program(runtime != "static").hex()]
+        launch += [str(reporter), str(os.getpid()), str(ruleset)]
+        launch += [",".join(f"{name}={size}" for name, size in sizes)]
+        launch += [syscalls.program(runtime != "static").hex()]
         launch += [str(program.folder), mode, *command]
         process = _spawn(launch, scratch, variables, (reporter, ruleset))
         on_failure.pop_all()
@@ -90,14 +97,14 @@ def await_confinement(report: int) -> bool:
     return bool(poller.poll(SETUP_SECONDS * 1000)) and os.read(report, 64) == CONFINED
 
 
-def _confined_command(program: Program) -> tuple[str, str, list[str]]:
+def _confined_command(program: Program, limits: Limits) -> tuple[str, str, list[str]]:
     first, *rest = program.run
     if program.runtime == "python":
         if rest and not rest[0].startswith("-"):
             return "python", "script", rest
         return "python", "exec", [str(runtimes.PYTHON), "-S", *PYTHON_FLAGS, *rest]
     if program.runtime == "node" and (node := runtimes.node()):
-        return "node", "exec", [str(node), *rest]
+        return "node", "exec", [str(node), *resources.node_flags(limits), *rest]
     if program.runtime == "binary":
         binary = program.folder / first
         if os.statvfs(binary).f_flag & os.ST_NOEXEC:

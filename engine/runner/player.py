@@ -21,7 +21,8 @@ class ProcessPlayer:
         self.process, self.seat = process, seat
         self.fault: Fault | None = None
         self.last_message = b""
-        self.slowest_move = 0.0
+        self.slowest_move = self.start_seconds = 0.0
+        self.peak_memory = 0
         self._limits = process.host.limits
         # Waiting draws on this, so that a bot cannot hold a worker by dawdling at every move.
         self._patience = 3 * self._limits.wait_ms / 1000
@@ -32,13 +33,16 @@ class ProcessPlayer:
             protocol.read_ready(self._ask(protocol.line_of(message)))
             if fault := watch.over_size(self.process):
                 raise fault
-        self.slowest_move = 0.0
+        self.start_seconds, self.slowest_move = self.slowest_move, 0.0
 
     def choose(self, view: View) -> str:
         with self._forfeiting():
             return protocol.read_card(self._ask(protocol.play_line(view)), view.legal)
 
     def deal_end(self, summary: DealEnd) -> None:
+        # Node.js is allowed what it merely reserves; for any other bot the kernel counts that too.
+        reserved = self.process.program.runtime != "node"
+        self.peak_memory = max(self.peak_memory, usage.peak_memory(self.process.pid, reserved))
         self.process.pipes.send(protocol.line_of(summary.to_json()))
 
     def end(self, winner: str, victory_points: Mapping[str, int]) -> None:

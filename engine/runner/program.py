@@ -1,5 +1,7 @@
 """A bot on disk, and the ways in which it can be run."""
 
+import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -27,6 +29,12 @@ class Program:
             return "node"
         own = not Path(first).is_absolute() and ".." not in Path(first).parts
         return "binary" if own and (self.folder / first).is_file() else "other"
+
+    def mentions(self, *modules: str) -> bool:
+        """Whether one of these names is a word in the bot's Python files."""
+        word = re.compile(rf"\b(?:{'|'.join(modules)})\b".encode())
+        sources = {*self.folder.rglob("*.py"), *(self.folder / name for name in self.run[1:2])}
+        return any(word.search(path.read_bytes()) for path in sources if os.path.isfile(path))  # noqa: PTH113
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from engine.runner.process import BotProcess
 from engine.runner.program import Host, Program, RunnerError
 from engine.runner.watch import watching
 from engine.runner.workspace import workspace
+from engine.sandbox.runtime_canaries import runtime_of, runtime_problem
 from engine.scoring import DEFAULT_TARGET
 
 Bot = str | Program | Fault
@@ -33,6 +34,9 @@ class SeatReport:
     fault: Fault | None = None
     last_message: str = ""
     slowest_move: float = 0.0
+    start_seconds: float = 0.0
+    """The CPU time that it took to say that it was ready."""
+    peak_memory: int = 0
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,8 @@ def play_table(
         # A bot that overran its scratch folder has forfeited for memory, and gets no replay.
         if record.forfeit and record.forfeit.seat in started and record.forfeit.reason != "memory":
             _require_disk_space()
+    if record.forfeit and record.forfeit.seat in started and host.confined:
+        _require_working_runtime(programs[record.forfeit.seat], host)
     at_fault = record.forfeit.seat if record.forfeit else None
     seats = [seat for seat, bot in bots.items() if not isinstance(bot, str)]
     return Played(record, {seat: _report(players[seat], seat == at_fault) for seat in seats})
@@ -108,6 +114,13 @@ def _require_disk_space() -> None:
         raise RunnerError("The temporary folder is full.")
 
 
+def _require_working_runtime(program: Program, host: Host) -> None:
+    """A forfeit stands only if a correct bot of the same kind can run here."""
+    runtime = runtime_of(program)
+    if runtime and (problem := runtime_problem(runtime, host.hidden)):
+        raise RunnerError(str(problem))
+
+
 def require_runner() -> None:
     if sys.platform == "win32":
         raise Problem("no_runner")
@@ -118,5 +131,11 @@ def _report(player: Player, at_fault: bool) -> SeatReport:
         return SeatReport(fault=player.fault if at_fault else None)
     assert isinstance(player, ProcessPlayer)
     last_message = player.last_message.decode().strip() if at_fault else ""
-    log = player.process.pipes.log.text()
-    return SeatReport(log, player.fault, last_message, player.slowest_move)
+    return SeatReport(
+        log=player.process.pipes.log.text(),
+        fault=player.fault,
+        last_message=last_message,
+        slowest_move=player.slowest_move,
+        start_seconds=player.start_seconds,
+        peak_memory=player.peak_memory,
+    )

@@ -58,6 +58,18 @@ def memory_and_threads(pid: int) -> tuple[int, int]:
     return 1024 * (_field(status, b"VmHWM") + _field(status, b"VmPTE")), threads
 
 
+def peak_memory(pid: int, with_reserved: bool) -> int:
+    """The most bytes that a process has used, or with `with_reserved` has reserved just now."""
+    if sys.platform == "linux":
+        reserved = 1024 * _field(_proc(pid, "status"), b"VmData") if with_reserved else 0
+        return max(memory_and_threads(pid)[0], reserved)
+    import psutil
+
+    with suppress(psutil.Error):
+        return psutil.Process(pid).memory_info().rss
+    return 0
+
+
 def bytes_written(pid: int) -> int:
     """To pipes and files alike, deleted files included."""
     return _field(_proc(pid, "io"), b"wchar")

@@ -6,15 +6,16 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from engine.problems import Problem, excerpt
-from engine.runner.launch import SETUP_SECONDS, environment
+from engine.problems import Problem
+from engine.runner.launch import environment
 from engine.runner.process import BotProcess
 from engine.runner.program import Host, Program, RunnerError
 from engine.runner.workspace import workspace
+from engine.sandbox import resources
+from engine.sandbox.runtime_canaries import first_line, last_words
 
 MUST_WORK = {"own files", "scratch", "threads"}
 
@@ -31,10 +32,13 @@ def sandbox_problem(hidden: tuple[Path, ...] = ()) -> Problem | None:
         syscalls.program(True)
     except (ImportError, OSError, RuntimeError) as error:
         return Problem("no_seccomp", {"error": str(error)})
+    host = Host(confined=True, hidden=hidden)
     try:
-        worked = what_works(Host(confined=True, hidden=hidden))
+        worked = what_works(host)
     except (OSError, RunnerError) as error:
-        return Problem("canary_failed", {"error": excerpt(str(error)[-300:], 300)})
+        if too_low := resources.lacking(host.limits, "python"):
+            return too_low
+        return Problem("canary_failed", {"error": last_words(error)})
     if wrong := worked ^ MUST_WORK:
         return Problem("guard_failed", {"guards": ", ".join(sorted(wrong))})
     return None
@@ -61,17 +65,6 @@ def what_works(host: Host) -> set[str]:
         program = Program(own, ("python", "probe.py", *map(str, targets + numbers)))
         process = BotProcess(program, host, scratch)
         stack.callback(process.close)
-        report = json.loads(_first_line(process))
+        report = json.loads(first_line(process))
         strangers = set(report["environment"]) - {*environment(scratch), "PYTHONPATH", "LC_CTYPE"}
         return {*report["worked"], *(["environment"] if strangers else [])}
-
-
-def _first_line(process: BotProcess) -> bytes:
-    process.await_setup()
-    deadline = time.monotonic() + SETUP_SECONDS
-    while (line := process.pipes.line()) is None:
-        if not process.pipes.output_open or time.monotonic() > deadline:
-            process.close(grace=True)
-            raise RunnerError(process.pipes.log.text())
-        process.pipes.pump(1)
-    return line

@@ -18,7 +18,7 @@ OWN_PID = 0x7F65A5C3
 CONFINED = b"confined"
 
 
-def confine(parent: int, ruleset: int, program: bytes, memory: int, file_size: int) -> None:
+def confine(parent: int, ruleset: int, program: bytes, rlimits: dict[str, int]) -> None:
     libc = ctypes.CDLL(None, use_errno=True)
 
     def call(name: str, *args: object) -> None:
@@ -36,15 +36,8 @@ def confine(parent: int, ruleset: int, program: bytes, memory: int, file_size: i
     call("prctl", PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
     if os.getppid() != parent:
         raise OSError("the runner has gone")
-    for kind, limit in (
-        (resource.RLIMIT_DATA, memory),
-        (resource.RLIMIT_AS, 64 << 30),  # Runtimes reserve much; this bounds their page tables.
-        (resource.RLIMIT_STACK, 8 << 20),
-        (resource.RLIMIT_FSIZE, file_size),
-        (resource.RLIMIT_NOFILE, 64),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        resource.setrlimit(kind, (limit, limit))
+    for name, size in rlimits.items():
+        resource.setrlimit(getattr(resource, name), (size, size))
     call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     call("capset", (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0), (ctypes.c_uint32 * 6)())
     call("syscall", LANDLOCK_RESTRICT_SELF, ruleset, 0)
@@ -75,9 +68,10 @@ def run_script(arguments: list[str]) -> None:
 
 
 def main() -> None:
-    report, parent, ruleset, memory, file_size = map(int, sys.argv[1:6])
-    program, folder, mode, *command = sys.argv[6:]
-    confine(parent, ruleset, bytes.fromhex(program), memory, file_size)
+    report, parent, ruleset = map(int, sys.argv[1:4])
+    sizes, program, folder, mode, *command = sys.argv[4:]
+    rlimits = {name: int(size) for name, size in (pair.split("=") for pair in sizes.split(","))}
+    confine(parent, ruleset, bytes.fromhex(program), rlimits)
     os.chdir(folder)  # Only now, so that no library can have been loaded from among its files.
     # Whatever fails before this line is our fault. The bot never holds this descriptor.
     os.write(report, CONFINED)

@@ -21,6 +21,7 @@ ALWAYS = """
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
     getpid gettid getppid getuid geteuid getgid getegid getgroups getresuid getresgid
     getrlimit getrandom getcpu uname sysinfo sched_yield sched_getaffinity
+    sched_getparam sched_getscheduler
     arch_prctl set_tid_address set_robust_list rseq execve exit exit_group
 """
 # Runtimes fall back to an older call only when the newer one seems not to exist.

@@ -7,7 +7,7 @@ from django.core.cache import cache
 from engine.problems import Problem
 from engine.sandbox import runtimes
 from games.bots.playing import bundle_of
-from games.bots.sandbox import RETRY_SECONDS, sandbox_state
+from games.bots.sandbox import RETRY_SECONDS, node_problem, sandbox_state
 from games.models import Archive, BotVersion
 
 # The cache belongs to the process, so no other worker sees this.
@@ -20,8 +20,12 @@ def lack_for(version: BotVersion) -> str:
         return ""
     if problem := sandbox_state().problem:
         lack = f"The sandbox does not work there. {problem}"
-    elif not runtimes.node() and cache.get_or_set(f"node:{version.pk}", lambda: _is_node(version)):
+    elif not cache.get_or_set(f"node:{version.pk}", lambda: _is_node(version), None):
+        return ""
+    elif not runtimes.node():
         lack = "Node.js was not installed there when the worker started."
+    elif problem := node_problem():
+        lack = str(problem)
     else:
         return ""
     cache.set(_LEFT, players_left() | {version.player_id}, RETRY_SECONDS)

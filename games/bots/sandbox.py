@@ -12,7 +12,9 @@ from django.utils.translation import gettext as _
 from engine.problems import Problem
 from engine.runner.program import Host, RunnerError
 from engine.runner.workspace import remove_abandoned
+from engine.sandbox import runtimes
 from engine.sandbox.canary import sandbox_problem
+from engine.sandbox.runtime_canaries import runtime_problem
 
 # A failure may pass, as a full disk does. A success holds for the life of the process.
 RETRY_SECONDS = 60
@@ -61,6 +63,19 @@ def bot_host() -> Host:
     if state.problem:
         raise RunnerError(f"This worker cannot run uploaded bots. {state.problem}")
     return Host(confined=state.confined, hidden=_hidden())
+
+
+def node_problem() -> Problem | None:
+    """Why the Node.js that is installed here cannot run bots, if it fails its canary."""
+    return runtime_problem("node", _hidden()) if settings.SANDBOX else None
+
+
+def offered_runtimes() -> dict[str, str]:
+    """The languages and libraries that a bot can use on this site, with their versions."""
+    offered = dict(runtimes.offered())
+    if "Node.js" in offered and sandbox_state().runs_bots and node_problem():
+        del offered["Node.js"]
+    return offered
 
 
 def _problem(confined: bool) -> Problem | None:

@@ -16,12 +16,11 @@ from clubs.access import require_admin, require_user
 from common.refusals import refusal_as_message, refusal_on_form
 from engine import starter
 from engine.runner.limits import MB, Limits
-from engine.sandbox import runtimes
 from engine.uploads import zips
 from games.actions.bots import MAX_NAME, disable_bot, storage_used, submit_bot, update_bot
 from games.bots.access import readable_logs, require_author
 from games.bots.results import records_download, source_download
-from games.bots.sandbox import sandbox_state
+from games.bots.sandbox import offered_runtimes, sandbox_state
 from games.models import Bot, BotVersion
 
 
@@ -50,7 +49,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "sandbox": sandbox_state(),
-        "offered": runtimes.offered(),
+        "offered": offered_runtimes(),
         "machine": platform.machine(),
         "limits": {
             "move_ms": Limits.move_ms,

@@ -15,7 +15,7 @@ from games.bots.playing import play
 from games.models import Archive, Match, RoundLog
 from games.waking import wake_workers
 from tests import factories
-from tests.bots import zipped
+from tests.bots import needs_sandbox, zipped
 from tests.games.uploading import ready_version, team_of
 from tests.serving import wait_for
 from tournaments.actions import bot_matches
@@ -186,3 +186,18 @@ def test_a_broker_that_is_down_fails_nothing(
     with django_capture_on_commit_callbacks(execute=True):
         wake_workers()
     assert "Could not wake the workers" in caplog.text
+
+
+@needs_sandbox
+def test_a_node_that_fails_its_canary_is_left_to_others_and_not_offered(monkeypatch, admin_client):
+    version = ready_version(factories.make_user())
+    files = zipped({"bot.toml": 'run = ["node", "bot.js"]', "bot.js": ""})
+    Archive.objects.update(filename="bot.zip", data=files)
+    factories.queue_bot_match(team_of(version))
+    failed = Problem("runtime_failed", {"name": "Node.js", "error": "bad option"})
+    monkeypatch.setattr(runtimes, "node", lambda: "/usr/bin/node")
+    monkeypatch.setattr(runtimes, "offered", lambda: {"Python": "3", "Node.js": "99"})
+    monkeypatch.setattr(sandbox, "runtime_problem", lambda runtime, hidden: failed)
+    assert queue.claim_next() is None
+    assert "bad option" in queue.left().get().error
+    assert admin_client.get("/bots/upload/").context["offered"] == {"Python": "3"}

@@ -1,0 +1,46 @@
+"""The rlimits that a confined bot gets, and whether this process may grant them."""
+
+from engine.problems import Problem
+from engine.runner.limits import MB, Limits
+
+# Node.js 24 and later reserve 512 MB for the main thread and for each worker, which RLIMIT_DATA
+# counts though it is hardly used. This leaves room for four workers.
+NODE_RESERVE = 5 * 512 * MB
+# What Node.js needs besides the heap of long-lived objects: its code, and the young generation.
+NODE_OVERHEAD = 128 * MB
+
+
+def rlimits(limits: Limits, runtime: str) -> dict[str, int]:
+    """Each limit by its name in `resource`. The watcher holds the memory that is really used."""
+    return {
+        "RLIMIT_DATA": limits.memory + (NODE_RESERVE if runtime == "node" else 0),
+        "RLIMIT_AS": 64 << 30,  # Runtimes reserve much; this bounds their page tables.
+        "RLIMIT_STACK": 8 * MB,
+        "RLIMIT_FSIZE": limits.scratch,
+        "RLIMIT_NOFILE": 64,
+        "RLIMIT_CORE": 0,
+    }
+
+
+def node_flags(limits: Limits) -> list[str]:
+    """Left alone, Node.js sizes its heap from the machine, and collects too late for our limit."""
+    heap = max(16, (limits.memory - NODE_OVERHEAD) // MB)
+    return [f"--max-old-space-size={heap}", "--max-semi-space-size=16"]
+
+
+def lacking(limits: Limits, runtime: str) -> Problem | None:
+    """The first hard limit of this process that is below what a bot must be given."""
+    import resource
+
+    flags = {"DATA": "-d", "AS": "-v", "STACK": "-s", "FSIZE": "-f", "NOFILE": "-n", "CORE": "-c"}
+    for name, needed in rlimits(limits, runtime).items():
+        hard = resource.getrlimit(getattr(resource, name))[1]
+        if hard != resource.RLIM_INFINITY and hard < needed:
+            short = name.removeprefix("RLIMIT_")
+            sizes = [str(n) if short == "NOFILE" else _in_units(n) for n in (hard, needed)]
+            return Problem("low_ulimit", {"flag": flags[short], "has": sizes[0], "needs": sizes[1]})
+    return None
+
+
+def _in_units(size: int) -> str:
+    return f"{size / 2**30:.3g} GB" if size >= 2**30 else f"{size / MB:.3g} MB"

@@ -1,0 +1,103 @@
+"""Proves that a correct bot in each offered runtime can run in this machine's sandbox.
+
+Where one cannot, as with a version of Node.js that needs a system call which the sandbox refuses,
+a crash says nothing about the bot. It is then our failure, and never a forfeit.
+"""
+
+import shutil
+import time
+from pathlib import Path
+
+from engine.problems import Problem, excerpt
+from engine.runner.launch import SETUP_SECONDS
+from engine.runner.process import BotProcess
+from engine.runner.program import Host, Program, RunnerError
+from engine.runner.watch import over_size
+from engine.runner.workspace import workspace
+from engine.sandbox import resources
+
+# A failure may pass, as a full disk does. A success holds for the life of the process.
+RETRY_SECONDS = 60
+
+# It keeps a table and makes garbage, so that the collector and its threads have to run.
+NODE = """
+const table = Array.from({length: 100000}, (_, n) => ({n}));
+const recent = [];
+for (let n = 0; n < 1000000; n++) recent[n % 100000] = {n, entry: table[n % table.length]};
+require("readline").createInterface({input: process.stdin});
+console.log("alive");
+"""
+PYTHON_LIBRARIES = """
+import numpy, engine.fast
+print("alive", flush=True)
+input()
+"""
+
+_results: dict[tuple[str, tuple[Path, ...]], tuple[Problem | None, float]] = {}
+
+
+def runtime_of(program: Program) -> str | None:
+    """Which canary speaks for this bot. The sandbox's own covers Python with no library."""
+    if program.runtime == "python":
+        return "numpy" if program.mentions("numpy", "numba", "engine") else None
+    return program.runtime if program.runtime in ("node", "binary") else None
+
+
+def runtime_problem(runtime: str, hidden: tuple[Path, ...] = ()) -> Problem | None:
+    """Why the sandbox cannot run `node`, `numpy` or a `binary` here, or None if it can."""
+    problem, valid_until = _results.get((runtime, hidden), (None, 0.0))
+    if time.monotonic() >= valid_until:
+        problem = _try(runtime, Host(confined=True, hidden=hidden))
+        valid_until = time.monotonic() + RETRY_SECONDS if problem else float("inf")
+        _results[runtime, hidden] = (problem, valid_until)
+    return problem
+
+
+def first_line(process: BotProcess) -> bytes:
+    """What a canary prints first. If it prints nothing, `RunnerError` carries its log."""
+    process.await_setup()
+    deadline = time.monotonic() + SETUP_SECONDS
+    while (line := process.pipes.line()) is None:
+        if not process.pipes.output_open or time.monotonic() > deadline:
+            process.close(grace=True)
+            raise RunnerError(process.pipes.log.text())
+        process.pipes.pump(1)
+    return line
+
+
+def last_words(error: Exception) -> str:
+    """The end of a failed canary's log, on one line, without the frames of a traceback."""
+    lines = [line for line in str(error).splitlines() if not line.startswith((" ", "Traceback"))]
+    return excerpt(" ".join(lines)[-300:], 300)
+
+
+def _try(runtime: str, host: Host) -> Problem | None:
+    try:
+        with workspace() as folder:
+            (folder / "own").mkdir()
+            (folder / "scratch").mkdir()
+            process = BotProcess(_canary(runtime, folder / "own"), host, folder / "scratch")
+            try:
+                first_line(process)
+                if fault := over_size(process):
+                    raise RunnerError(str(fault))
+            finally:
+                process.close()
+    except (OSError, RunnerError) as error:
+        if too_low := resources.lacking(host.limits, runtime):
+            return too_low
+        name = {"node": "Node.js", "binary": "ELF"}.get(runtime, runtime)
+        return Problem("runtime_failed", {"name": name, "error": last_words(error)})
+    return None
+
+
+def _canary(runtime: str, folder: Path) -> Program:
+    if runtime == "node":
+        (folder / "canary.js").write_text(NODE)
+        return Program(folder, ("node", "canary.js"))
+    if runtime == "numpy":
+        (folder / "canary.py").write_text(PYTHON_LIBRARIES)
+        return Program(folder, ("python", "canary.py"))
+    # A site has no compiler, so the system's own `echo` stands for an uploaded binary.
+    shutil.copy(shutil.which("echo") or "/bin/echo", folder / "echo")
+    return Program(folder, ("./echo", "alive"))
