@@ -33,7 +33,6 @@ pages: list[URLPattern | URLResolver] = [
     path("invitations/<int:pk>/", members.show_invitation, name="invitation-show"),
     path("invite/<slug:token>/", members.follow_invitation, name="invitation"),
     path("clubs/<int:pk>/players/", players.player_list, name="club-players"),
-    path("players/<int:pk>/edit/", players.edit_player, name="player-edit"),
     path("players/<int:pk>/invite/", players.invite_player, name="player-invite"),
 ]
 
@@ -58,6 +57,5 @@ api: list[URLPattern | URLResolver] = [
         ("invitations/<int:pk>/", members_api.InvitationDetail, "invitation"),
         ("invitations/accept/", members_api.AcceptInvitation, "invitation-accept"),
         ("clubs/<int:pk>/players/", players_api.PlayerList, "club-players"),
-        ("players/<int:pk>/", players_api.PlayerDetail, "player"),
     )
 ]

@@ -1,8 +1,9 @@
 """How an action says no. The messages are already translated and fit to show to the user."""
 
 import math
+from collections.abc import Collection
 
-from django.utils.translation import ngettext
+from django.utils.translation import gettext, ngettext
 
 
 class Refusal(Exception):
@@ -42,3 +43,10 @@ class Throttled(Refusal):
         )
         super().__init__(message % {"minutes": minutes})
         self.seconds = seconds
+
+
+def check_choice(field: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise Invalid(
+            field, gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}
+        )

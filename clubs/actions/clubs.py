@@ -12,7 +12,7 @@ from clubs.actions.naming import checked_name
 from clubs.audit import log
 from clubs.models import Club, Membership, User
 from clubs.throttling import Limit
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, check_choice
 
 SETTINGS = ("name", "time_zone", "name_display", "indexable")
 NEW_CLUBS = Limit("new clubs", 100, timedelta(days=1))
@@ -61,3 +61,4 @@ def _apply(club: Club, changes: dict[str, Any]) -> None:
     club.name = checked_name(club.name)
     if club.time_zone not in time_zones():
         raise Invalid("time_zone", _("Give a time zone such as Europe/Paris."))
+    check_choice("name_display", club.name_display, Club.NameDisplay.values)

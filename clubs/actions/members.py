@@ -11,7 +11,7 @@ from clubs.actions.clubs import lock_club
 from clubs.actions.players import link_player, require_current
 from clubs.audit import log
 from clubs.models import Club, Invitation, Membership, Player, User
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, check_choice
 
 INVITATION_LIFETIME = timedelta(days=14)
 ORGANISER = Membership.Role.ORGANISER
@@ -19,6 +19,7 @@ ORGANISER = Membership.Role.ORGANISER
 
 @transaction.atomic
 def set_role(actor: User, membership: Membership, role: str) -> Membership:
+    check_choice("role", role, Membership.Role.values)
     membership = _locked(membership)
     before = membership.role
     if role != before:
@@ -43,6 +44,7 @@ def live_invitations() -> QuerySet[Invitation]:
 
 @transaction.atomic
 def invite(actor: User, club: Club, role: str, player: Player | None = None) -> Invitation:
+    check_choice("role", role, Membership.Role.values)
     lock_club(club)
     if player:
         if player.club_id != club.pk:

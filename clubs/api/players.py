@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -10,14 +9,13 @@ from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from clubs.access import can_organise, require_organiser
-from clubs.actions.players import add_player, link_player, rename_player
-from clubs.listing import find_players, player_to_change
-from clubs.models import Club, Player, User
+from clubs.actions.players import add_player
+from clubs.listing import find_players
+from clubs.models import Club, Player
 from clubs.privacy import names_for
-from common.api_input import SEARCH, id_field, validated
+from common.api_input import SEARCH, validated
 from common.errors import Invalid
 from common.names import MAX_NAME_LENGTH
 
@@ -44,10 +42,6 @@ class NewPlayerSerializer(serializers.Serializer[Any]):
     )
 
 
-class PlayerChangeSerializer(NewPlayerSerializer):
-    user = id_field(allow_null=True, help_text="A member's account, or null to unlink.")
-
-
 @extend_schema_view(get=extend_schema(parameters=[SEARCH]))
 class PlayerList(generics.ListAPIView[Player]):
     serializer_class = ClubPlayerSerializer
@@ -66,27 +60,6 @@ class PlayerList(generics.ListAPIView[Player]):
         actor = require_organiser(request.user, club)
         player = add_player(actor, club, **validated(NewPlayerSerializer, request))
         return Response(shown(request, player), status.HTTP_201_CREATED)
-
-
-class PlayerDetail(APIView):
-    @extend_schema(responses=ClubPlayerSerializer)
-    def get(self, request: Request, pk: int) -> Response:
-        return Response(shown(request, get_object_or_404(Player, pk=pk, kind=Player.Kind.PERSON)))
-
-    @extend_schema(request=PlayerChangeSerializer, responses=ClubPlayerSerializer)
-    def patch(self, request: Request, pk: int) -> Response:
-        """Rename a player, or link it to an account."""
-        actor, _club, player = player_to_change(request.user, pk)
-        data = validated(PlayerChangeSerializer, request, partial=True)
-        user = User.objects.filter(pk=data.get("user") or 0).first()
-        if data.get("user") and user is None:
-            raise Invalid("user", _("That account is not a member of this club."))
-        with transaction.atomic():
-            if "name" in data:
-                rename_player(actor, player, data["name"], data.get("namesake", False))
-            if "user" in data:
-                link_player(actor, player, user)
-        return Response(shown(request, player))
 
 
 def player_in(club: Club, pk: int, field: str) -> Player:

@@ -1,10 +1,9 @@
-"""A club's players: the list, and one player's name and account."""
+"""A club's players: the list, adding one, and inviting one."""
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import NON_FIELD_ERRORS
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -13,11 +12,10 @@ from django.views.decorators.http import require_POST
 
 from clubs.access import require_organiser, role_in
 from clubs.actions.members import invite
-from clubs.actions.players import add_player, link_player, rename_player
+from clubs.actions.players import add_player
 from clubs.listing import find_players, player_to_change
-from clubs.models import Club, Membership, User
+from clubs.models import Club, Membership
 from clubs.privacy import FULL_NAMES, names_for
-from common.edit_form import EditForm
 from common.names import MAX_NAME_LENGTH
 from common.paging import page_of
 from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
@@ -32,16 +30,6 @@ class NameForm(forms.Form):
     def ask_about_namesake_if_needed(self) -> None:
         if not self.has_error(NON_FIELD_ERRORS, "namesake"):
             del self.fields["namesake"]
-
-
-class PlayerForm(NameForm, EditForm):
-    user = forms.ModelChoiceField(
-        User.objects.none(),
-        label=gettext_lazy("Account"),
-        help_text=gettext_lazy("A player needs no account. Only members of the club are listed."),
-        empty_label=gettext_lazy("No account"),
-        required=False,
-    )
 
 
 def player_list(request: HttpRequest, pk: int) -> HttpResponse:
@@ -67,34 +55,6 @@ def player_list(request: HttpRequest, pk: int) -> HttpResponse:
         searchable=names == FULL_NAMES,
         noindex=not club.indexable,
     )
-
-
-@login_required
-def edit_player(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, club, player = player_to_change(request.user, pk)
-    if player.merged_into_id:
-        return redirect("player-edit", player.merged_into_id)
-    if player.anonymised:
-        messages.info(request, _("This player has been anonymised."))
-        return redirect("club-players", club.pk)
-    form = PlayerForm(posted(request), initial={"name": player.name, "user": player.user_id})
-    accounts = User.objects.filter(pk__in=club.memberships.values("user"))
-    field = form.fields["user"]
-    assert isinstance(field, forms.ModelChoiceField)
-    field.queryset = (accounts | User.objects.filter(pk=player.user_id or 0)).order_by("key")
-    if form.is_valid():
-        changes = form.changes()
-        with refusal_on_form(form):
-            with transaction.atomic():
-                if "name" in changes:
-                    rename_player(actor, player, changes["name"], form.cleaned_data["namesake"])
-                if "user" in changes:
-                    link_player(actor, player, changes["user"])
-            messages.success(request, _("Saved."))
-            return redirect("club-players", club.pk)
-        player.refresh_from_db()
-    form.ask_about_namesake_if_needed()
-    return render_form(request, "clubs/player.html", form, club=club, player=player)
 
 
 @login_required

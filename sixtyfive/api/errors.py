@@ -4,7 +4,7 @@ from traceback import walk_tb
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 from django.views import defaults
 from rest_framework import exceptions, status, views
@@ -22,6 +22,9 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
         return Response(answer, status.HTTP_429_TOO_MANY_REQUESTS, headers=headers)
     if isinstance(error, Invalid):
         error = exceptions.ValidationError({error.field: [error.message]})
+    elif isinstance(error, Http404):
+        # Django's own message is in English, and names a model.
+        error = exceptions.NotFound()
     elif _is_json_too_deep(error):
         error = exceptions.ParseError()
     elif isinstance(error, PermissionDenied) and not context["request"].user.is_authenticated:

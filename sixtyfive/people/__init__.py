@@ -1,1 +1,1 @@
-"""Merging and anonymising players, which reaches into every app."""
+"""Changing, deleting, merging and anonymising players, which reaches into every app."""

@@ -1,9 +1,10 @@
-"""Merging and anonymising a club's players."""
+"""Changing, deleting, merging and anonymising a club's players."""
 
 from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, status
 from rest_framework.request import Request
@@ -11,12 +12,43 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.api.clubs import organised_club
-from clubs.api.players import ClubPlayerSerializer, player_in, shown
+from clubs.api.players import ClubPlayerSerializer, NewPlayerSerializer, player_in, shown
 from clubs.listing import player_to_change
+from clubs.models import Player, User
 from common.api_input import id_field, validated
+from common.errors import Invalid
 from tournaments.actions.anonymising import anonymise_player
 from tournaments.actions.merging import merge_players, undo_merge
+from tournaments.actions.players import delete_player, update_player
 from tournaments.models import Merge
+
+
+class PlayerChangeSerializer(NewPlayerSerializer):
+    user = id_field(allow_null=True, help_text="A member's account, or null to unlink.")
+
+
+class PlayerDetail(APIView):
+    @extend_schema(responses=ClubPlayerSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(shown(request, get_object_or_404(Player, pk=pk, kind=Player.Kind.PERSON)))
+
+    @extend_schema(request=PlayerChangeSerializer, responses=ClubPlayerSerializer)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Rename a player, or link it to an account."""
+        actor, _club, player = player_to_change(request.user, pk)
+        data = validated(PlayerChangeSerializer, request, partial=True)
+        if data.get("user"):
+            data["user"] = User.objects.filter(pk=data["user"]).first()
+            if data["user"] is None:
+                raise Invalid("user", _("That account is not a member of this club."))
+        return Response(shown(request, update_player(actor, player, **data)))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Delete a player who is in no entry and no match."""
+        actor, _club, player = player_to_change(request.user, pk)
+        delete_player(actor, player)
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class MergeSerializer(serializers.Serializer[Any]):

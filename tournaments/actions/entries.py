@@ -18,6 +18,7 @@ from games.models import BotVersion
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log
 from tournaments.actions.roster import Someone, find_players, find_teams
+from tournaments.entry_access import REGISTRATIONS
 from tournaments.limits import MOST_ENTRIES, MOST_ROUNDS
 from tournaments.models import Entry, Tournament
 
@@ -27,6 +28,7 @@ class NewEntry:
     players: Sequence[Someone]
     name: str = ""
     starting_score: float = 0
+    checked_in: bool = False
 
 
 def add_entry(
@@ -35,8 +37,9 @@ def add_entry(
     players: Sequence[Someone],
     name: str = "",
     starting_score: float = 0,
+    checked_in: bool = False,
 ) -> Entry:
-    return add_entries(actor, tournament, [NewEntry(players, name, starting_score)])[0]
+    return add_entries(actor, tournament, [NewEntry(players, name, starting_score, checked_in)])[0]
 
 
 def add_entries(actor: User | None, tournament: Tournament, new: Sequence[NewEntry]) -> list[Entry]:
@@ -46,13 +49,19 @@ def add_entries(actor: User | None, tournament: Tournament, new: Sequence[NewEnt
 
 
 def register(
-    actor: User | None, tournament: Tournament, players: Sequence[Someone], name: str = ""
+    actor: User | None,
+    tournament: Tournament,
+    players: Sequence[Someone],
+    name: str = "",
+    address: str | None = None,
 ) -> Entry:
-    """A team enters itself.
+    """A team enters itself. `address` is where the request came from, whose use is limited.
 
     Someone who may not see the club's names always makes new players, which the organiser can
     merge: matching a name, or refusing it as already entered, would tell who is in the club.
     """
+    if address is not None:
+        REGISTRATIONS.spend(address)
     with changing(tournament):
         _require_registration(tournament)
         if names_for(actor or AnonymousUser(), tournament.club) != FULL_NAMES:
@@ -145,6 +154,7 @@ def _add_people(
     for entry, one in zip(entries, new, strict=True):
         entry.name = checked_name(one.name, optional=True)
         entry.starting_score, entry.registered_by = one.starting_score, registered_by
+        entry.checked_in = one.checked_in
     return _save(actor, tournament, entries)
 
 
@@ -156,7 +166,7 @@ def _save(actor: User | None, tournament: Tournament, entries: list[Entry]) -> l
     for entry in entries:
         entry.tournament = tournament
         # Whoever is entered during play is in the hall, and bots are always there.
-        entry.checked_in = tournament.is_automatic or not tournament.is_open
+        entry.checked_in = entry.checked_in or tournament.is_automatic or not tournament.is_open
     Entry.objects.bulk_create(entries)
     for entry in entries:
         admit(tournament, entry)

@@ -50,6 +50,19 @@ def update_entry(actor: User | None, entry: Entry, **changes: Any) -> None:
             )
 
 
+def check_in_all(actor: User | None, tournament: Tournament) -> int:
+    """Check in every entry that has not withdrawn, and return how many were not yet."""
+    with changing(tournament):
+        entries = list(tournament.entries.filter(checked_in=False, withdrawn=False).order_by("pk"))
+        tournament.entries.filter(withdrawn=False).update(checked_in=True)
+        for entry in entries:
+            entry.checked_in = True
+            admit(tournament, entry)
+        if entries:
+            log(actor, tournament, "check_in_all", entries=[entry.pk for entry in entries])
+    return len(entries)
+
+
 def remove_entry(actor: User | None, entry: Entry) -> None:
     """For one entered by mistake. One that has been paired can only withdraw."""
     with changing_entry(entry) as tournament:

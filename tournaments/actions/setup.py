@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from clubs.actions.naming import checked_name
 from clubs.models import Club, User
 from common.errors import Conflict, Invalid
+from common.moments import check_moment
 from engine import new_seed
 from games.models import Kind, Match
 from ratings.recompute.updating import mark_stale
@@ -104,6 +105,7 @@ def delete_tournament(actor: User | None, tournament: Tournament) -> None:
 
 def _check(tournament: Tournament) -> None:
     tournament.name = checked_name(tournament.name)
+    check_moment("starts_at", tournament.starts_at)
     for name, most in RANGES.items():
         value = getattr(tournament, name)
         if value is not None and not 1 <= value <= most:

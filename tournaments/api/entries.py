@@ -17,7 +17,7 @@ from common.errors import Invalid
 from games.models import BotVersion
 from tournaments.actions import attendance, entries, entry_changes
 from tournaments.api import entry_shapes as shapes
-from tournaments.entry_access import REGISTRATIONS, require_registrant, require_withdrawer
+from tournaments.entry_access import require_registrant, require_withdrawer
 from tournaments.finding import find_tournament
 from tournaments.models import Entry
 
@@ -53,10 +53,10 @@ class TournamentEntries(generics.GenericAPIView[Entry]):
         if "bots" in given or (tournament.for_bots and not players):
             entry = entries.enter_bots(actor, tournament, _versions(given.get("bots", [])), name)
         elif organises:
-            entry = entries.add_entry(actor, tournament, players, name, given["starting_score"])
+            score, checked_in = given["starting_score"], given["checked_in"]
+            entry = entries.add_entry(actor, tournament, players, name, score, checked_in)
         else:
-            REGISTRATIONS.spend(address_of(request))
-            entry = entries.register(actor, tournament, players, name)
+            entry = entries.register(actor, tournament, players, name, address_of(request))
         return _answer(request, entry, status.HTTP_201_CREATED)
 
 

@@ -45,6 +45,7 @@ class NewEntrySerializer(serializers.Serializer[Any]):
     bots = serializers.ListField(child=id_field(), required=False, max_length=4, help_text="Two.")
     name = serializers.CharField(max_length=100, allow_blank=True, default="")
     starting_score = serializers.FloatField(min_value=0, max_value=limits.MOST_ROUNDS, default=0)
+    checked_in = serializers.BooleanField(default=False, help_text="For an organiser.")
 
 
 class EntryChangesSerializer(serializers.Serializer[Any]):

@@ -1,11 +1,10 @@
-from datetime import UTC, datetime
 from typing import Any
 
-from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from common.addresses import absolute_url
 from common.api_input import id_field
+from common.moments import MomentField
 from games.models import Kind
 from tournaments import limits
 from tournaments.models import Tournament
@@ -20,7 +19,7 @@ class OptionsSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(max_length=100)
     kind = serializers.ChoiceField(Kind.choices)
     format = serializers.ChoiceField(Tournament.Format.choices)
-    starts_at = serializers.DateTimeField(
+    starts_at = MomentField(
         required=False, allow_null=True, help_text="With no offset, in the club's time zone."
     )
     rounds = _count(
@@ -44,13 +43,6 @@ class OptionsSerializer(serializers.Serializer[Any]):
     self_registration = serializers.BooleanField(required=False)
     check_in = serializers.BooleanField(required=False)
     round_minutes = _count(limits.MOST_ROUND_MINUTES, allow_null=True)
-
-    def validate_starts_at(self, value: datetime | None) -> datetime | None:
-        if value and not datetime(1900, 1, 1, tzinfo=UTC) < value < datetime(
-            3000, 1, 1, tzinfo=UTC
-        ):
-            raise serializers.ValidationError(_("Check the year."))
-        return value
 
 
 class ClubIdSerializer(serializers.Serializer[Any]):

@@ -100,6 +100,14 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
         headers = {"Content-Disposition": f'attachment; filename="tournament-{pk}.jsonl"'}
         return StreamingHttpResponse(lines, content_type="application/x-ndjson", headers=headers)
 
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"], url_path="check-in")
+    def check_in(self, request: Request, pk: int) -> Response:
+        """Check in every entry that has not withdrawn."""
+        actor, tournament = organised(request, pk)
+        entry_changes.check_in_all(actor, tournament)
+        return Response(self.get_serializer(tournament).data)
+
     @extend_schema(request=shapes.EntryIdsSerializer)
     @action(detail=True, methods=["put"])
     def seeding(self, request: Request, pk: int) -> Response:

@@ -13,7 +13,6 @@ from clubs.throttling import address_of
 from common.names import name_key
 from common.refusals import posted, refusal_on_form
 from tournaments.actions.entries import enter_bots, register
-from tournaments.entry_access import REGISTRATIONS
 from tournaments.finding import find_tournament
 from tournaments.models import Tournament
 from tournaments.pages.entering.forms import BotsForm, PeopleForm
@@ -40,9 +39,9 @@ def _register_people(request: HttpRequest, tournament: Tournament) -> HttpRespon
             if typed == {player.key for player in entry.players}:
                 return redirect(entry.private_path)
         with refusal_on_form(form):
-            REGISTRATIONS.spend(address_of(request))
             actor = request.user if isinstance(request.user, User) else None
-            entry = register(actor, tournament, form.players(), form.cleaned_data.get("name", ""))
+            name = form.cleaned_data.get("name", "")
+            entry = register(actor, tournament, form.players(), name, address_of(request))
             request.session["entry_links"] = [*tokens, entry.token][-LINKS_REMEMBERED:]
             messages.success(request, _("You are registered. Keep this page: it is your link."))
             return redirect(entry.private_path)

@@ -1,7 +1,6 @@
 """The desk: adding entries, checking them in, and seeding them."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -13,7 +12,7 @@ from common.edit_form import EditForm
 from common.number_field import NumberField
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.entries import add_entry, enter_bots
-from tournaments.actions.entry_changes import set_seeding, update_entry
+from tournaments.actions.entry_changes import check_in_all, set_seeding, update_entry
 from tournaments.appearances import entries_of
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
@@ -66,9 +65,9 @@ def check_in_page(request: HttpRequest, actor: User, entry: Entry) -> HttpRespon
 @organiser_page
 @require_POST
 def check_in_all_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
-    with refusal_as_message(request), transaction.atomic():
-        for entry in tournament.entries.filter(checked_in=False, withdrawn=False):
-            update_entry(actor, entry, checked_in=True)
+    with refusal_as_message(request):
+        check_in_all(actor, tournament)
+        messages.success(request, _("Everyone is checked in."))
     return redirect("tournament-desk", tournament.pk)
 
 
@@ -98,12 +97,8 @@ def _add(actor: User, tournament: Tournament, form: BotsForm | DeskForm) -> Entr
     given = form.cleaned_data
     if isinstance(form, BotsForm):
         return enter_bots(actor, tournament, form.versions(), given["name"])
-    with transaction.atomic():
-        score = given.get("starting_score") or 0
-        entry = add_entry(actor, tournament, form.players(), given.get("name", ""), score)
-        if given.get("checked_in"):
-            update_entry(actor, entry, checked_in=True)
-    return entry
+    name, score = given.get("name", ""), given.get("starting_score") or 0
+    return add_entry(actor, tournament, form.players(), name, score, given.get("checked_in", False))
 
 
 def _warn_of_near_names(request: HttpRequest, known: KnownPlayers, entry: Entry) -> None:

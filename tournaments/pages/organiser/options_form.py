@@ -1,15 +1,15 @@
 """A tournament's options as a form."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from common.moments import LOCAL_TIME, read_moment
 from common.number_field import NumberField
 from tournaments.actions.setup import EDITABLE_UNTIL_ROUND_1, OPTIONS
 from tournaments.models import Tournament
@@ -23,7 +23,6 @@ FORMAT_LINES = {
     Format.POOLS: _("Small round robins, then a knockout of the best from each."),
     Format.MELEE: _("Players enter alone and get a new partner each round."),
 }
-LOCAL_TIME = "%Y-%m-%dT%H:%M"
 
 
 def _tick(label: Any, help_text: Any = "") -> forms.BooleanField:
@@ -94,17 +93,7 @@ class OptionsForm(TiebreakForm):
             self.fields.pop(name, None)
 
     def clean_starts_at(self) -> datetime | None:
-        if not (text := self.cleaned_data["starts_at"]):
-            return None
-        try:
-            local = datetime.fromisoformat(text).replace(tzinfo=self.zone)
-        except ValueError:
-            raise ValidationError(_("Give a date and a time.")) from None
-        if not 1900 < local.year < 3000:
-            raise ValidationError(_("Check the year."))
-        if local.astimezone(UTC).astimezone(self.zone).time() != local.time():
-            raise ValidationError(_("The clocks go forward that night, and skip this time."))
-        return local
+        return read_moment(self.cleaned_data["starts_at"], self.zone)
 
     def options(self) -> dict[str, Any]:
         """For a stored tournament, only what was changed."""

@@ -1,0 +1,48 @@
+"""A date and time that a person gives: how pages and the API read it, and the one check on it."""
+
+from datetime import UTC, datetime, tzinfo
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from common.errors import Invalid
+
+LOCAL_TIME = "%Y-%m-%dT%H:%M"
+YEARS = range(1900, 3000)
+
+
+def check_moment(field: str, moment: datetime | None) -> None:
+    """Refuse a mistyped year, and a local time that the change to summer time skips."""
+    if moment is None:
+        return
+    if moment.year not in YEARS:
+        raise Invalid(field, _("Check the year."))
+    if moment.astimezone(UTC).astimezone(moment.tzinfo).time() != moment.time():
+        raise Invalid(field, _("The clocks go forward that night, and skip this time."))
+
+
+def read_moment(text: str, zone: tzinfo) -> datetime | None:
+    """The moment typed in a form's `datetime-local` box. With no offset, it is in `zone`."""
+    if not text:
+        return None
+    try:
+        return _in_zone(datetime.fromisoformat(text), zone)
+    except ValueError:
+        raise forms.ValidationError(_("Give a date and a time.")) from None
+
+
+class MomentField(serializers.DateTimeField):
+    """Reads a moment as `read_moment` does, in the current time zone."""
+
+    def enforce_timezone(self, value: datetime) -> Any:
+        if timezone.is_aware(value):
+            return super().enforce_timezone(value)
+        # DRF would refuse the hour that comes twice in autumn. Here it means the first.
+        return _in_zone(value, timezone.get_current_timezone())
+
+
+def _in_zone(moment: datetime, zone: tzinfo) -> datetime:
+    return moment if timezone.is_aware(moment) else moment.replace(tzinfo=zone)

@@ -1,0 +1,41 @@
+"""The addresses that each app links to, though a higher app owns them.
+
+Imports point down the layers, but a link can point up: a club's page lists tournaments, so
+`tournaments` owns it, and `clubs` sends people there. Renaming one of these addresses breaks the
+app that is named here. A test fails on an upward link that is not listed.
+"""
+
+UPWARD_LINKS = {
+    "clubs": {
+        "club",
+        "club-audit",
+        "club-delete",
+        "club-merges",
+        "club-ratings",
+        "history-import",
+        "player",
+        "player-edit",
+        "site-audit",
+    },
+    "games": {
+        "api-match-record",
+        "bot",
+        "bot-list",
+        "club",
+        "ladder",
+        "match",
+        "match-review",
+        "match-score",
+        "team",
+    },
+    "ratings": {
+        "bot",
+        "club",
+        "match",
+        "player-edit",
+    },
+    "tournaments": {
+        "club-audit",
+        "player-edit",
+    },
+}
