@@ -7,7 +7,7 @@ from clubs.access import Viewer, require_organiser
 from clubs.models import Club, Player, User
 from clubs.models.search import matching
 from clubs.privacy import FULL_NAMES, Names
-from common.names import name_key
+from common.searching import Search
 
 
 def find_clubs(query: str) -> QuerySet[Club]:
@@ -23,7 +23,7 @@ def find_players(club: Club, names: Names, query: str = "") -> QuerySet[Player]:
 
 
 def find_accounts(query: str) -> QuerySet[User]:
-    return User.objects.filter(key__contains=name_key(query[:100])).order_by("key", "pk")
+    return Search(query).in_fields(User.objects.order_by("key", "pk"), "username")
 
 
 def player_to_change(viewer: Viewer, pk: int) -> tuple[User, Club, Player]:

@@ -11,6 +11,8 @@ from django.shortcuts import render
 
 from common.errors import Invalid, Refusal, Throttled
 
+_REFUSED = "sixtyfive.refused"
+
 
 @contextmanager
 def refusal_on_form(form: BaseForm) -> Iterator[None]:
@@ -31,6 +33,12 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
         yield
     except Refusal as refusal:
         messages.error(request, refusal.message)
+        request.META[_REFUSED] = True
+
+
+def was_refused(request: HttpRequest) -> bool:
+    """Whether `refusal_as_message` has caught a refusal in this request."""
+    return _REFUSED in request.META
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

@@ -38,3 +38,16 @@ class BackupLog(models.Model):
 
     def __str__(self) -> str:
         return self.made_at.isoformat()
+
+
+class Receipt(models.Model):
+    """The answer to a form, kept for a while in case the browser sends that form again."""
+
+    form = models.CharField(max_length=64, primary_key=True, help_text="A digest of what was sent.")
+    browser = models.CharField(max_length=64, db_index=True, blank=True)
+    location = models.TextField(blank=True, help_text="Empty until the form has acted.")
+    cookies = models.JSONField(default=list)
+    sent_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.sent_at.isoformat()

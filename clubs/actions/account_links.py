@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.actions.accounts import create_account, revoke_token, set_checked_password
+from clubs.actions.shown_once import mark_of, require_never_made
 from clubs.audit import log
 from clubs.models import AccountLink, ApiToken, User
 from clubs.models.links import new_secret
@@ -45,13 +46,20 @@ def create_first_admin(secret: str, username: str, password: str, email: str = "
 
 
 @transaction.atomic
-def make_password_link(actor: User | None, user: User) -> str:
-    """The path of a link for an admin to hand over. It replaces the account's earlier links."""
+def make_password_link(actor: User | None, user: User, secret: str | None = None) -> str:
+    """The path of a link for an admin to hand over. It replaces the account's earlier links.
+
+    Giving the `secret` of the link that it already has changes nothing.
+    """
     if not user.is_active:
         raise Conflict(_("This account is suspended or closed."))
-    user.links.all().delete()
-    log(None, actor, "make_password_link", user)
-    return reverse("password-set", args=[_new_link(user, LINK_LIFETIME)])
+    secret = secret or new_secret()
+    if not _live(secret).exists():
+        require_never_made(user, secret)
+        user.links.all().delete()
+        log(None, actor, "make_password_link", user, after=mark_of(secret))
+        _new_link(user, LINK_LIFETIME, secret)
+    return reverse("password-set", args=[secret])
 
 
 @transaction.atomic
@@ -101,8 +109,8 @@ def reset_password(secret: str, password: str) -> User:
     return user
 
 
-def _new_link(user: User | None, lifetime: timedelta) -> str:
-    secret, now = new_secret(), timezone.now()
+def _new_link(user: User | None, lifetime: timedelta, secret: str = "") -> str:
+    secret, now = secret or new_secret(), timezone.now()
     AccountLink.objects.filter(expires_at__lte=now).delete()
     digest = ApiToken.digest_of(secret)
     AccountLink.objects.create(user=user, digest=digest, expires_at=now + lifetime)

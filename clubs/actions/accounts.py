@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from clubs.actions.members import remove_member
 from clubs.actions.players import link_player
+from clubs.actions.shown_once import mark_of, require_never_made
 from clubs.audit import log
 from clubs.models import ApiToken, Invitation, User
 from clubs.models.links import new_secret
@@ -78,12 +79,15 @@ def _checked_username(username: str) -> str:
 
 
 @transaction.atomic
-def make_token(user: User) -> str:
-    """Replaces the account's API token. This is the only time that it can be read."""
-    token = new_secret()
+def make_token(user: User, token: str | None = None) -> str:
+    """Replace the account's API token. Giving the `token` that it already has changes nothing."""
+    token = token or new_secret()
+    if ApiToken.objects.filter(user=user, digest=ApiToken.digest_of(token)).exists():
+        return token
+    require_never_made(user, token)
     fields = {"digest": ApiToken.digest_of(token), "created_at": timezone.now()}
     ApiToken.objects.update_or_create(user=user, defaults=fields)
-    log(None, user, "make_token", user)
+    log(None, user, "make_token", user, after=mark_of(token))
     return token
 
 

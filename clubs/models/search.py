@@ -3,6 +3,7 @@ from typing import TypeVar
 from django.db import models
 
 from common.names import search_key
+from common.searching import Search
 
 Named = TypeVar("Named", bound=models.Model)
 
@@ -16,7 +17,4 @@ class SearchField(models.TextField):  # type: ignore[type-arg]
 
 def matching(rows: models.QuerySet[Named], query: str) -> models.QuerySet[Named]:
     """The rows whose name holds every word of the query, whatever the case and the accents."""
-    words = search_key(query[:100]).split()[:8]
-    if query.strip() and not words:
-        return rows.none()
-    return rows.filter(*(models.Q(search__contains=word) for word in words))
+    return Search(query).in_column(rows)

@@ -16,7 +16,8 @@ from clubs.actions.passwords import change_email, change_password, confirm_passw
 from clubs.models import ApiToken
 from clubs.pages.account_forms import ChangeEmailForm, ChangePasswordForm, CurrentPasswordForm
 from clubs.throttling import address_of
-from common.refusals import posted, refusal_on_form, render_form
+from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
+from common.submissions import digest_of_form
 
 
 @login_required
@@ -34,8 +35,11 @@ def account_page(request: HttpRequest) -> HttpResponse:
 @never_cache
 def token_page(request: HttpRequest) -> HttpResponse:
     user = require_user(request.user)
-    # Shown in this answer alone: a message would be stored in a cookie or a session.
-    secret = make_token(user) if request.method == "POST" else None
+    secret = None
+    if request.method == "POST":
+        with refusal_as_message(request):
+            # Shown in this answer alone: a message would be stored in a cookie or a session.
+            secret = make_token(user, digest_of_form(request, f"token of {user.pk}"))
     token = ApiToken.objects.filter(user=user).first()
     return render(request, "clubs/token.html", {"secret": secret, "token": token})
 

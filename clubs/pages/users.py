@@ -16,6 +16,7 @@ from clubs.models import User
 from common.addresses import absolute_url
 from common.paging import page_of
 from common.refusals import refusal_as_message
+from common.submissions import digest_of_form
 
 CHANGES = {
     "promote": {"admin": True},
@@ -40,7 +41,8 @@ def user_page(request: HttpRequest, pk: int) -> HttpResponse:
     link, asked = None, request.POST.get("do", "")
     with refusal_as_message(request):
         if asked == "link":
-            link = absolute_url(request, make_password_link(actor, account))
+            secret = digest_of_form(request, "password link")
+            link = absolute_url(request, make_password_link(actor, account, secret))
         elif asked == "revoke":
             revoke_password_links(actor, account)
             messages.success(request, _("The link no longer works."))

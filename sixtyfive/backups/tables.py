@@ -22,7 +22,7 @@ from sixtyfive.hosting.schema import Migration
 Table = type[models.Model]
 
 # Logins in progress and running processes mean nothing on a restored site.
-_LEFT_OUT = ("clubs.throttlecount", "sessions.", "sixtyfive.heartbeat")
+_LEFT_OUT = ("clubs.throttlecount", "sessions.", "sixtyfive.heartbeat", "sixtyfive.receipt")
 # Few, because a row may hold a bot's archive.
 _ROWS_AT_ONCE = 100
 

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from clubs.models import Club
 from common.paging import page_of
+from common.searching import Search
 from tournaments.models import Entry, Tournament
 
 ON_HOME = 6
@@ -33,7 +34,5 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def tournament_list(request: HttpRequest) -> HttpResponse:
-    rows = _listed()
-    for word in request.GET.get("q", "").replace("\0", "").split()[:8]:
-        rows = rows.filter(name__icontains=word)
+    rows = Search(request.GET.get("q", "")).in_fields(_listed(), "name", "club__name")
     return render(request, "sixtyfive/home/list.html", {"page_obj": page_of(request, rows)})

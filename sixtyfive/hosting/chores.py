@@ -10,6 +10,7 @@ from sixtyfive import work
 from sixtyfive.backups.shelf import back_up_daily
 from sixtyfive.hosting.heartbeat import forget_the_dead
 from sixtyfive.hosting.scheduler import Chore
+from sixtyfive.middleware.act_once import forget_old_receipts
 
 _MINUTE = 60
 _DAY = 24 * 60 * _MINUTE
@@ -32,5 +33,6 @@ CHORES = [
     Chore(back_up_daily, every=10 * _MINUTE),
     Chore(clear_leftovers, every=10 * _MINUTE),
     Chore(clear_old_sessions, every=10 * _MINUTE),
+    Chore(forget_old_receipts, every=10 * _MINUTE),
     Chore(forget_the_dead, every=10 * _MINUTE),
 ]

@@ -58,7 +58,7 @@ def delete_page(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
             delete_player(actor, player)
-            messages.success(request, _("%(name)s is deleted.") % facts)
+            messages.success(request, _("The player %(name)s is deleted.") % facts)
             return redirect("club-players", club.pk)
         return redirect(back)
     context = {

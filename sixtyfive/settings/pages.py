@@ -12,6 +12,7 @@ MIDDLEWARE = [
     # Below the middleware that makes a 304, which forgets whether the view may be framed.
     "sixtyfive.content_policy.content_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "sixtyfive.middleware.act_once.act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "sixtyfive.middleware.language.language_switch",

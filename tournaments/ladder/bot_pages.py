@@ -4,13 +4,14 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Exists, Max, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from common.refusals import refusal_as_message
+from common.searching import Search
 from games.bots.access import owns, require_author
 from games.bots.results import RECENT, recent_matches, results_per_opponent
 from games.models import Bot, BotVersion, Match, Trial
@@ -26,9 +27,8 @@ def bot_list(request: HttpRequest) -> HttpResponse:
     ready = BotVersion.objects.filter(bot=OuterRef("pk"), status=BotVersion.Status.READY)
     bots = Bot.objects.select_related("owner").order_by("retired", "name", "pk")
     bots = bots.annotate(newest=Max("versions__number"))
-    others = bots.filter(Exists(ready))
-    if words := request.GET.get("q", "").replace("\0", "").strip():
-        others = others.filter(Q(name__icontains=words) | Q(owner__username__icontains=words))
+    search = Search(request.GET.get("q", ""))
+    others = search.in_fields(bots.filter(Exists(ready)), "name", "owner__username")
     context = {
         "mine": bots.filter(owner=request.user) if request.user.is_authenticated else [],
         "page_obj": Paginator(others, 50).get_page(request.GET.get("page")),

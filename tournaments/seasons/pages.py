@@ -11,8 +11,8 @@ from django.views.decorators.http import require_safe
 from clubs.access import can_organise, require_organiser
 from clubs.models import Club
 from clubs.privacy import names_for
-from common.names import search_key
 from common.refusals import posted, refusal_as_message, refusal_on_form
+from common.searching import Search
 from tournaments.actions.seasons import create_season, delete_season, update_season
 from tournaments.models import Season
 from tournaments.seasons.export import export_season
@@ -32,8 +32,8 @@ def season_page(request: HttpRequest, pk: int) -> HttpResponse:
     names = names_for(request.user, season.club)
     tournaments = tournaments_of(season)
     table = [(row, names.player(row.player)) for row in table_of(season, tournaments)]
-    wanted = search_key(request.GET.get("q", "")).split()
-    found = [(row, name) for row, name in table if all(w in search_key(name) for w in wanted)]
+    search = Search(request.GET.get("q", ""))
+    found = [(row, name) for row, name in table if search.matches(name)]
     context = {
         "season": season,
         "club": season.club,

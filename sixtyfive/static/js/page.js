@@ -1,12 +1,19 @@
 // Small conveniences. Every page works without them.
-const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+// Letters that Unicode does not take apart into a base and an accent.
+const PLAIN = { œ: "oe", æ: "ae", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", ß: "ss", ς: "σ", ʼ: " " };
+
+/** The words of a name, as `search_key` in common/names.py gives them. */
+function wordsOf(text) {
+  const bare = text.normalize("NFKD").toLowerCase().replace(/[\p{M}\p{Cf}]/gu, "");
+  return [...bare].map((letter) => PLAIN[letter] ?? letter).join("").match(/[\p{L}\p{N}]+/gu) ?? [];
+}
 
 function filter(input) {
-  const words = fold(input.value).split(/\s+/).filter(Boolean);
+  const words = wordsOf(input.value);
   const rows = [...document.querySelectorAll(input.dataset.filter)];
   for (const row of rows) {
-    const name = fold(row.dataset.name ?? row.textContent);
-    row.hidden = !words.every((word) => name.includes(word));
+    const letters = words.length ? wordsOf(row.dataset.name ?? row.textContent).join("") : "";
+    row.hidden = words.length ? !words.every((word) => letters.includes(word)) : Boolean(input.value.trim());
   }
   const status = input.closest(".search").nextElementSibling;
   status.firstElementChild.hidden = !rows.length || rows.some((row) => !row.hidden);
@@ -31,7 +38,10 @@ document.addEventListener("input", ({ target }) => {
   if (target.matches("[data-filter]")) filter(target);
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  // The second half of a double click may land on a button of the page that the first one opened.
+  if (event.detail > 1 && target.closest("form[method=post] button:not([type=button])")) event.preventDefault();
   if (target.closest("[data-print]")) window.print();
   if (target.closest("[data-copy]")) copy(target.closest("[data-copy]"));
   if (!target.closest(".menu")) document.querySelector(".menu[open]")?.removeAttribute("open");
@@ -39,4 +49,5 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("live:updated", enhance);
 enhance();
+for (const folded of document.querySelectorAll("details:has(.errorlist)")) folded.open = true;
 document.querySelector("[data-error-summary]")?.focus();

@@ -67,9 +67,6 @@ class SheetForm(forms.Form):
             self.errors.clear()
             return
         if self.errors:
-            for name in list(self.errors):
-                parts = {"field": self[name].label or name, "problem": self.errors[name][0]}
-                self.add_error(None, _("%(field)s: %(problem)s") % parts)
             return
         deals = [self._deal(number) for number in self.numbers]
         if None in deals and any(deals[deals.index(None) :]):

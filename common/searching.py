@@ -1,0 +1,46 @@
+"""The one way in which a search box matches names. `static/js/page.js` does the same in a browser.
+
+A name matches when it holds every word of the query, whatever the case, accents, ligatures,
+punctuation and order: `coeur` finds Cœur, and `obrien` finds O’Brien.
+"""
+
+from itertools import islice
+from typing import TypeVar
+
+from django.db.models import Model, Q, QuerySet, TextField, Value
+from django.db.models.functions import Replace
+
+from common.names import MAX_NAME_LENGTH, search_key
+
+MOST_WORDS = 8
+MOST_FOUND = 1000
+
+Row = TypeVar("Row", bound=Model)
+
+
+class Search:
+    def __init__(self, query: str) -> None:
+        self.is_blank = not query.strip()
+        self.words = search_key(query[:MAX_NAME_LENGTH]).split()[:MOST_WORDS]
+
+    def matches(self, name: str) -> bool:
+        """A blank query matches every name, and one of punctuation alone matches none."""
+        if not self.words:
+            return self.is_blank
+        letters = search_key(name).replace(" ", "")
+        return all(word in letters for word in self.words)
+
+    def in_column(self, rows: QuerySet[Row]) -> QuerySet[Row]:
+        """The matching rows of a model that has a `SearchField` called `search`."""
+        if not self.words:
+            return rows if self.is_blank else rows.none()
+        letters = Replace("search", Value(" "), output_field=TextField())
+        return rows.alias(letters=letters).filter(*(Q(letters__contains=w) for w in self.words))
+
+    def in_fields(self, rows: QuerySet[Row], *fields: str) -> QuerySet[Row]:
+        """The first `MOST_FOUND` matching rows of any other model. It reads every name."""
+        if self.is_blank:
+            return rows
+        named = rows.values_list("pk", *fields)
+        found = (pk for pk, *names in named if self.matches(" ".join(filter(None, names))))
+        return rows.filter(pk__in=list(islice(found, MOST_FOUND)))
