@@ -1,4 +1,4 @@
-"""`scripts/translations`"""
+"""The command behind `scripts/translations`: it updates the French catalogue, or checks it."""
 
 import argparse
 import shutil
@@ -8,7 +8,7 @@ from pathlib import Path
 import polib
 
 from scripts.catalogue.checking import key, problems
-from scripts.catalogue.extraction import extract
+from scripts.catalogue.extraction import extract, hidden_messages
 
 ROOT = Path(__file__).resolve().parents[2]
 CATALOGUE = Path("sixtyfive/locale/fr/LC_MESSAGES/django.po")
@@ -57,7 +57,7 @@ def main(arguments: list[str], root: Path = ROOT) -> int:
     if not check:
         catalogue = updated(messages, catalogue)
         path.write_text(str(catalogue), encoding="utf-8", newline="\n")
-    found = problems(messages, catalogue)
+    found = [*problems(messages, catalogue), *hidden_messages(root)]
     for problem in found:
         print(problem, file=sys.stderr)
     if found:

@@ -1,62 +1,47 @@
-"""Every message in the source.
+"""Finds every message in the source, with Django's `makemessages`.
 
 JavaScript holds none: it reads its text from the page. Modules without Django mark theirs with a
 `gettext_noop` of their own.
 """
 
-import ast
-import subprocess
+import re
 from collections.abc import Iterator
+from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polib
-from django.utils.translation.template import templatize
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.commands import makemessages
+from django.test import override_settings
 
 PACKAGES = ("engine", "common", "clubs", "games", "ratings", "tournaments", "sixtyfive")
-KEYWORDS = (
-    "gettext_noop",
-    "gettext_lazy",
-    "ngettext_lazy:1,2",
-    "pgettext:1c,2",
-    "pgettext_lazy:1c,2",
-    "npgettext:1c,2,3",
-    "npgettext_lazy:1c,2,3",
-)
-
-
-def with_f_strings_spelt_out(code: str) -> str:
-    """An older xgettext does not look inside an f-string."""
-    fields = (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.FormattedValue))
-    return "\n".join([code, *(ast.unparse(field.value) for field in fields)])
-
-
-def sources(root: Path) -> Iterator[tuple[Path, str]]:
-    """Each file as xgettext can read it. Templates are rewritten to look like Python."""
-    for package in PACKAGES:
-        for path in (root / package).rglob("*.py"):
-            yield path, with_f_strings_spelt_out(path.read_text(encoding="utf-8"))
-    for path in (root / "templates").rglob("*.*"):
-        yield path, templatize(path.read_text(encoding="utf-8"), origin=str(path))
+IN_AN_F_STRING = re.compile(r"""\bf["'].*\{[^{}]*\b(_|n?p?gettext\w*)\(["']""")
 
 
 def extract(root: Path) -> polib.POFile:
     """The messages, untranslated, with the files that use each."""
-    with TemporaryDirectory() as folder:
-        names = []
-        for path, text in sorted(sources(root)):
-            names.append(path.relative_to(root).as_posix())
-            copy = Path(folder, names[-1])
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_text(text, encoding="utf-8")
-        command = ["xgettext", "--language=Python", "--from-code=UTF-8", "--add-location=file"]
-        command += ["--add-comments=Translators", "--force-po", "--files-from=-", "--output=-"]
-        found = subprocess.run(
-            [*command, *(f"--keyword={keyword}" for keyword in KEYWORDS)],
-            input="\n".join(names),
-            cwd=folder,
-            stdout=subprocess.PIPE,
-            encoding="utf-8",
-            check=True,
+    if not settings.configured:
+        settings.configure()
+    others = [path.name for path in root.iterdir() if path.name not in (*PACKAGES, "templates")]
+    # Given an empty locale folder, makemessages writes its template there and nothing else.
+    with TemporaryDirectory() as folder, override_settings(LOCALE_PATHS=[folder]), chdir(root):
+        call_command(
+            makemessages.Command(),
+            all=True,
+            keep_pot=True,
+            add_location="file",
+            ignore_patterns=["locale", "__pycache__", *(f"{name}/*" for name in others)],
+            verbosity=0,
         )
-    return polib.pofile(found.stdout)
+        return polib.pofile(Path(folder, "django.pot").read_text(encoding="utf-8"))
+
+
+def hidden_messages(root: Path) -> Iterator[str]:
+    """One line for each message inside an f-string, where xgettext before 0.23 does not look."""
+    for path in sorted(path for package in PACKAGES for path in (root / package).rglob("*.py")):
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            if IN_AN_F_STRING.search(line):
+                place = f"{path.relative_to(root).as_posix()}:{number}"
+                yield f"inside an f-string, so give it a variable of its own: {place}"

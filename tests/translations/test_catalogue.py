@@ -14,7 +14,7 @@ SOURCES = {
     "games/words.py": """
 tricks = ngettext_lazy("%(count)d trick", "%(count)d tricks", "count")
 suit = pgettext_lazy("suit", "clubs")
-label = f"{name} ({_('no table')})"
+label = _("no table")
 """,
     "templates/page.html": """
 {% blocktranslate trimmed %}
@@ -61,6 +61,7 @@ def project(tmp_path):
         ("engine/errors.py", "late", "early", "missing: '%(name)s is early.' (engine/errors.py)"),
         ("engine/errors.py", "gettext_noop", "str", "obsolete: '%(name)s is late.'"),
         ("games/words.py", "d tricks", "d more tricks", "missing: '%(count)d trick'"),
+        ("games/words.py", '_("no table")', """f"({_('no table')})\"""", "own: games/words.py:4"),
         (CATALOGUE, "sans table", "", "empty: 'no table'"),
         (CATALOGUE, "%(count)d plis", "", "empty: '%(count)d trick'"),
         (CATALOGUE, 'msgid "no table"', '#, fuzzy\nmsgid "no table"', "fuzzy: 'no table'"),

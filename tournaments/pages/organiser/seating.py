@@ -27,7 +27,8 @@ class SeatsForm(forms.Form):
             if pairing.table:
                 table = _("table %(table)d") % {"table": pairing.table}
                 where |= dict.fromkeys(pairing.entries, table)
-        choices = [(e.pk, f"{e} ({where.get(e.pk, _('no table'))})") for e in entries]
+        nowhere = _("no table")
+        choices = [(entry.pk, f"{entry} ({where.get(entry.pk, nowhere)})") for entry in entries]
         for number, label in enumerate(labels, 1):
             self.fields[f"entry{number}"] = forms.TypedChoiceField(
                 label=label, choices=[("", _("Choose…")), *choices], coerce=int
