@@ -1,17 +1,13 @@
 """The two API calls behind `sixtyfive bot submit`."""
 
-import json
-import secrets
 import time
-from http.client import HTTPException
 from typing import Any
-from urllib.error import HTTPError
-from urllib.parse import quote
-from urllib.request import Request, urlopen
 
 import click
+import requests
 
 WAIT_SECONDS = 600
+ANSWER_SECONDS = 120
 
 
 class Site:
@@ -24,55 +20,67 @@ class Site:
             raise click.UsageError("--token is not an API token. Copy it again.")
 
     def upload(self, name: str, filename: str, data: bytes) -> dict[str, Any]:
-        boundary = secrets.token_hex(16)
-        field = f"--{boundary}\r\nContent-Disposition: form-data; name="
-        head = f'{field}"name"\r\n\r\n{name}\r\n{field}"file"; filename="{quote(filename)}"\r\n\r\n'
-        body = head.encode(errors="replace") + data + f"\r\n--{boundary}--\r\n".encode()
-        return self._call("bots/", body, f"multipart/form-data; boundary={boundary}")
+        """Send a bot, and return its new version, which the site has yet to check."""
+        return self._call("POST", "bots/", data={"name": name}, files={"file": (filename, data)})
 
     def await_verdict(self, version: dict[str, Any]) -> dict[str, Any]:
+        """Read the version again until the site has checked it, or for ten minutes."""
         deadline = time.monotonic() + WAIT_SECONDS
         while version["status"] == "checking" and time.monotonic() < deadline:
             time.sleep(0.5)
-            version = self._call(f"bots/{version['id']}/")
+            version = self._call("GET", f"bots/{version['id']}/")
         return version
 
-    def _call(self, route: str, body: bytes | None = None, kind: str = "") -> dict[str, Any]:
+    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        """Add the token. As a plain header, it would lose to a password in the user's .netrc."""
+        request.headers["Authorization"] = f"Token {self._token}"
+        return request
+
+    def _call(self, method: str, route: str, **body: Any) -> dict[str, Any]:
+        url = f"{self.address}/api/v1/{route}"
         try:
-            request = Request(f"{self.address}/api/v1/{route}", body)
-            request.add_header("Accept", "application/json")
-            if kind:
-                request.add_header("Content-Type", kind)
-            request.add_unredirected_header("Authorization", f"Token {self._token}")
-            with urlopen(request, timeout=120) as response:
-                answer = _parsed(response.read())
-                final = response.url
-        except HTTPError as error:
-            reasons = _reasons(_parsed(error.read())) or error.reason
-            if error.code == 404 and body:
+            response = requests.request(
+                method, url, auth=self._sign, timeout=ANSWER_SECONDS, **body
+            )
+        except (OSError, ValueError) as error:
+            raise click.ClickException(
+                f"Could not reach {self.address}: {_first_cause(error)}"
+            ) from None
+        answer = _json_object(response)
+        if not response.ok:
+            reasons = _reasons(answer) or response.reason
+            if response.status_code == 404 and method == "POST":
                 reasons = "it takes no uploads. Give --site the address of the site's home page."
             raise click.ClickException(
-                f"{self.address} refused ({error.code}): {reasons}"
-            ) from None
-        except (OSError, HTTPException, ValueError) as error:
-            reason = getattr(error, "reason", error)
-            raise click.ClickException(f"Could not reach {self.address}: {reason}") from None
+                f"{self.address} refused ({response.status_code}): {reasons}"
+            )
         if not {"id", "name", "version", "status", "message"} <= answer.keys():
-            raise click.ClickException(f"{final} did not answer with a bot. Is --site right?")
+            raise click.ClickException(
+                f"{response.url} did not answer with a bot. Is --site right?"
+            )
         return answer
 
 
-def _parsed(body: bytes) -> dict[str, Any]:
+def _first_cause(error: BaseException) -> BaseException:
+    """The error at the bottom of the chain, such as "Connection refused"."""
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return error
+
+
+def _json_object(response: requests.Response) -> dict[str, Any]:
+    """The response's JSON object, or an empty one if it holds anything else."""
     try:
-        value = json.loads(body)
+        value = response.json()
     except ValueError:
         return {}
     return value if isinstance(value, dict) else {}
 
 
 def _reasons(errors: dict[str, Any]) -> str:
-    return " ".join(
-        ("" if field == "detail" else f"{field}: ")
-        + (" ".join(map(str, text)) if isinstance(text, list) else str(text))
-        for field, text in errors.items()
-    )
+    """The API's errors as one line, each after the name of its field."""
+    parts = []
+    for field, messages in errors.items():
+        text = " ".join(map(str, messages)) if isinstance(messages, list) else str(messages)
+        parts.append(text if field == "detail" else f"{field}: {text}")
+    return " ".join(parts)

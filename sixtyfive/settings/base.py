@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "django.forms",
     "django_filters",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "rest_framework",
 ]
 

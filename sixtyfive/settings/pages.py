@@ -1,5 +1,7 @@
 """Middleware, templates, static files and languages."""
 
+from csp.constants import NONE, SELF
+
 from sixtyfive.hosting.catalogues import compile_stale_catalogues
 from sixtyfive.settings.base import PACKAGE_DIR
 
@@ -10,7 +12,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     # Below the middleware that makes a 304, which forgets whether the view may be framed.
-    "sixtyfive.content_policy.content_policy",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "sixtyfive.middleware.act_once.act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -25,6 +27,20 @@ MIDDLEWARE = [
     "clubs.throttling.ThrottledPage",
     "sixtyfive.middleware.outage.OutageMiddleware",
 ]
+
+# Nothing inline, and nothing from another host.
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "script-src": [SELF],
+        "style-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "connect-src": [SELF],
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
 
 # A wheel carries the templates inside the package; a checkout has them beside it.
 _packaged = PACKAGE_DIR / "templates"

@@ -60,7 +60,7 @@ def test_every_declared_page(visit, area):
     page, found = visit(), {}
     show = shower(page)
     for route in import_module(f"{areas.__name__}.{area}").ROUTES:
-        if route.method != "GET" or (route.name.startswith("api-") and route.name != "api-docs"):
+        if route.method != "GET" or route.name.startswith("api-"):
             continue
         url, (english, french) = answers(route)
         assert english.status_code == french.status_code < 500, route

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.contrib.auth.models import AnonymousUser
+from csp.decorators import csp_replace
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -61,6 +62,7 @@ def wall(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @xframe_options_exempt
+@csp_replace({"frame-ancestors": None})
 @require_safe
 def embed(request: HttpRequest, pk: int) -> HttpResponse:
     """Always as a visitor sees it: the club's own site is public, whoever is looking."""
