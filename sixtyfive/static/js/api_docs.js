@@ -7,6 +7,12 @@ function addCsrfToken(request) {
   return request;
 }
 
+// Swagger UI leaves its text box without a name, and its code out of the keyboard's reach.
+new MutationObserver(() => {
+  for (const box of root.querySelectorAll("textarea")) box.ariaLabel = "Request body";
+  for (const code of root.querySelectorAll("pre")) code.tabIndex = 0;
+}).observe(root, { childList: true, subtree: true });
+
 SwaggerUIBundle({
   domNode: root,
   url: root.dataset.schema,
