@@ -1,4 +1,4 @@
-"""What a pool learns about itself, as opposed to about its players."""
+"""What the filter learns about a whole pool: how often favourites win, and how newcomers do."""
 
 from dataclasses import dataclass, field, fields
 from math import sqrt
@@ -8,7 +8,7 @@ from typing import Any, Self
 from ratings.algorithms.margins import Margins
 from ratings.algorithms.results import Side
 
-# Both estimates stay open to change, at these variances per match.
+# Each match adds this much variance to the two estimates, so that they can follow a change.
 SLOPE_DRIFT = 1e-6
 HANDICAP_DRIFT = 2.0
 
@@ -31,7 +31,7 @@ class Habits:
     def learn(
         self, odds: float, chance: float, newness: float, pull: float, precision: float
     ) -> None:
-        """One Newton step for each estimate.
+        """Update the slope and the handicap from one match, by one Newton step each.
 
         The ratings alone gave the winners these log `odds`, and `chance` was stated. They were
         newer than the losers by `newness`, from -1 to 1. `pull` and `precision` are the first and
@@ -50,11 +50,14 @@ class Habits:
             self.handicap -= variance * newness * pull
 
     def proven_handicap(self) -> float:
-        """The handicap less its deviation, so that a run of luck in a small club docks nobody."""
+        """How far below 1500 a newcomer starts.
+
+        It is the estimate less its deviation, so that a run of luck in a small club costs nothing.
+        """
         return max(0.0, self.handicap - sqrt(self.handicap_variance))
 
     def dump(self) -> list[Any]:
-        """Plain numbers, for JSON."""
+        """The whole state as plain numbers, which JSON can hold and `load` reads."""
         own = [self.slope, self.slope_variance, self.handicap, self.handicap_variance]
         return [own, _numbers(self.points), _numbers(self.scores), list(self.first_legs.items())]
 

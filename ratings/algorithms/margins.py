@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import copysign, sqrt
 
 MEMORY = 2000  # matches
-SKIP = 6  # with its memory full, the pool learns from one match in seven, which saves time
+SKIP = 6  # after `MEMORY` matches, only one in seven updates the moments, which saves time
 PRIOR_WEIGHT = 10.0  # how much evidence it takes to move `trust` from where it starts
 MOST_TRUST = 0.95
 OUTLIER = 9.0  # variances: three deviations
@@ -33,7 +33,10 @@ class Margins:
     skipped: int = 0
 
     def read(self, margin: float, lead: float, doubt: float) -> tuple[float, float]:
-        """How far this margin moves the expected `lead`, and how much `doubt` it removes."""
+        """How far this margin moves the expected `lead`, and how much it narrows the lead.
+
+        `doubt` is the variance of the lead, and the second result is the part of it that goes.
+        """
         if self.count < MEMORY or self.skipped == SKIP:
             self._learn(margin, lead, doubt)
         else:

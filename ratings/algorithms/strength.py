@@ -17,7 +17,7 @@ class Kind:
     newcomer: float
     partnership: float
     drift: float
-    """Of one day's change in a player's strength."""
+    """The variance of one day's change in a player's strength."""
     improves: bool
     """Whether newcomers may get better by playing."""
 
@@ -37,7 +37,7 @@ BOTS = Kind(newcomer=350.0**2, partnership=35.0**2, drift=0.0, improves=False)
 class Strength:
     mean: float
     variance: float
-    """As it stood on `day`. Zero pins the mean."""
+    """The variance as it stood on `day`. With a variance of zero the mean never moves."""
     day: float = NEVER
     matches: int = 0
     newness: float = 0.0

@@ -94,7 +94,7 @@ def _from_margins(evidence: Evidence, terms: Terms) -> tuple[Floats, Floats]:
         pulls = precisions * (evidence.margins - gaps) + bare * (evidence.wins - chances)
         precisions += bare**2 * chances * (1 - chances)
         information = evidence.gaps.information(precisions) + np.diag(prior)
-        step = np.linalg.solve(information, evidence.gaps.gather(pulls) - prior * means)
+        step = _solve(information, evidence.gaps.gather(pulls) - prior * means)
         means += _shortened(step) if number else step
         if number and _length(step) < CLOSE_ENOUGH:
             break
@@ -135,7 +135,7 @@ def _corrected_by_wins(
         doubts = evidence.legs * chances * (1 - chances)
         pulls = weights * (evidence.wins - evidence.legs * chances - doubts * lucky)
         information = sums.information(weights * doubts * evidence.odds_per_elo) + np.diag(prior)
-        step = np.linalg.solve(information, sums.gather(pulls) - prior * found)
+        step = _solve(information, sums.gather(pulls) - prior * found)
         found += _shortened(step)
         if _length(step) < CLOSE_ENOUGH:
             break
@@ -147,6 +147,10 @@ def _corrected_by_wins(
     stretch = 1 + found[-1] * SLOPE_SPREAD / STYLE_SPREAD
     covariance = stretch**2 * covariance + errors[:-1, :-1] + shared + shared.T
     return stretch * means + found[:-1], covariance
+
+
+def _solve(information: Floats, pulls: Floats) -> Floats:
+    return np.linalg.solve(information, pulls).astype(float, copy=False)
 
 
 def _length(step: Floats) -> float:
