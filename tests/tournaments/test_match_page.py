@@ -14,7 +14,7 @@ def test_a_peoples_match_shows_its_sheet_and_respects_privacy(client):
     match = factories.make_people_match(*teams, Sheet(deals=((41, 24), (30, 35)), time_called=True))
     page = client.get(match.get_absolute_url()).text
     assert "A. M. &amp; B. L." in page and "Martin" not in page
-    assert "2 – 0" in page and "2 – 1" in page and "Time was called" in page
+    assert "2 – 0" in page and "2 – 1" in page and "when time was called" in page
 
 
 def test_cards_stay_hidden_while_the_other_leg_is_unplayed(client):

@@ -11,6 +11,7 @@ from clubs.audit import log, subject_of
 from clubs.models import Club, Invitation, Player, User
 from common.names import search_key
 from tournaments.actions.merging import lock_tournaments
+from tournaments.actions.namesakes import mark_namesakes_beside
 from tournaments.appearances import entries_of
 from tournaments.models import Entry, Merge
 
@@ -36,6 +37,7 @@ def anonymise_player(actor: User | None, player: Player) -> Player:
     for one in selves:
         one.name, one.user, one.anonymised = f"#{one.pk}", None, True
         one.save()
+    mark_namesakes_beside(entries_of(player))
     club.touch()
     log(club, actor, "anonymise_player", player)
     return player

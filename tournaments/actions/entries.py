@@ -17,6 +17,7 @@ from games.bots.access import check_can_enter
 from games.models import BotVersion
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log
+from tournaments.actions.namesakes import mark_namesakes
 from tournaments.actions.roster import Someone, find_players, find_teams
 from tournaments.entry_access import REGISTRATIONS
 from tournaments.limits import MOST_ENTRIES, MOST_ROUNDS
@@ -168,6 +169,7 @@ def _save(actor: User | None, tournament: Tournament, entries: list[Entry]) -> l
         # Whoever is entered during play is in the hall, and bots are always there.
         entry.checked_in = entry.checked_in or tournament.is_automatic or not tournament.is_open
     Entry.objects.bulk_create(entries)
+    mark_namesakes(tournament, *entries)
     for entry in entries:
         admit(tournament, entry)
     log(actor, tournament, "add_entries", entries=[entry.pk for entry in entries])

@@ -13,6 +13,7 @@ from games.models import Match
 from tournaments.actions.entries import check_starting_score, require_not_entered
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log, reread
+from tournaments.actions.namesakes import mark_namesakes
 from tournaments.actions.roster import Someone, find_players
 from tournaments.limits import MOST_ROUNDS, MOST_TABLE
 from tournaments.models import Entry, Place, Tournament
@@ -42,6 +43,8 @@ def update_entry(actor: User | None, entry: Entry, **changes: Any) -> None:
         _check_table(tournament, entry)
         _check_skips(tournament, set(entry.skips) - set(before["skips"]))
         entry.save()
+        if entry.name != before["name"]:
+            mark_namesakes(tournament, entry)
         if entry.checked_in and not before["checked_in"] and not entry.withdrawn:
             admit(tournament, entry)
         if changed := {k: getattr(entry, k) for k in EDITABLE if getattr(entry, k) != before[k]}:
@@ -72,6 +75,7 @@ def remove_entry(actor: User | None, entry: Entry) -> None:
         log(actor, tournament, "remove_entry", entry, players=[p.pk for p in entry.players])
         entry.places.all().delete()
         entry.delete()
+        mark_namesakes(tournament)
 
 
 def replace_player(actor: User | None, entry: Entry, leaving: Player, coming: Someone) -> None:
@@ -95,6 +99,7 @@ def replace_player(actor: User | None, entry: Entry, leaving: Player, coming: So
         if same := tournament.entries.filter(team=entry.team, player=entry.player).first():
             raise Conflict(_("%(entry)s has withdrawn.") % {"entry": same}, "entered")
         entry.save()
+        mark_namesakes(tournament, entry)
         unplayed = Match.objects.filter(status=Match.Status.PENDING)
         for match in unplayed.filter(leg__pairing__places__entry=entry):
             match.ns, match.ew = with_player(match.ns), with_player(match.ew)

@@ -10,6 +10,7 @@ from clubs.models import Club, Player, Team, User
 from common.errors import Conflict, Invalid
 from games.models import Match
 from ratings.recompute.updating import mark_pool_stale
+from tournaments.actions.namesakes import mark_namesakes_beside
 from tournaments.appearances import entries_of, matches_played_by
 from tournaments.models import Entry, Merge, Round, Tournament
 
@@ -101,5 +102,6 @@ def _move(
             moved = Team.of(new, partner)
             for rows, field in zip(uses, ("team", "ns", "ew"), strict=True):
                 rows.update(**{field: moved})
+    mark_namesakes_beside(entries_of(new))
     club.touch()
     mark_pool_stale(club)

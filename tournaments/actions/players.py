@@ -10,6 +10,7 @@ from clubs.audit import log, subject_of
 from clubs.models import Player, Team, User
 from common.errors import Conflict
 from tournaments.actions.merging import lock_tournaments
+from tournaments.actions.namesakes import mark_namesakes_beside
 from tournaments.appearances import entries_of, matches_played_by
 from tournaments.models import Merge
 
@@ -28,6 +29,7 @@ def update_player(
     lock_tournaments(player.club)
     if "name" in changes:
         rename_player(actor, player, changes["name"], namesake)
+        mark_namesakes_beside(entries_of(player))
     if "user" in changes:
         link_player(actor, player, changes["user"])
     return player

@@ -19,17 +19,21 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
     """Names are as the club lets this viewer see them."""
 
     name = serializers.SerializerMethodField()
+    label = serializers.SerializerMethodField(help_text="The name, told apart from any namesake's.")
     players = serializers.SerializerMethodField()
     skips = serializers.ListField(child=serializers.IntegerField())
 
     class Meta:
         model = Entry
         fields = read_only_fields = (
-            *("id", "tournament", "name", "team", "players", "checked_in", "withdrawn"),
+            *("id", "tournament", "name", "label", "team", "players", "checked_in", "withdrawn"),
             *("skips", "pinned_table", "starting_score", "seeding", "pool"),
         )
 
     def get_name(self, entry: Entry) -> str:
+        return entry.plain_name(self.context["names"])
+
+    def get_label(self, entry: Entry) -> str:
         return entry.label(self.context["names"])
 
     @extend_schema_field(NamedPlayerSerializer(many=True))

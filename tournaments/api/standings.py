@@ -24,6 +24,7 @@ class StandingSerializer(serializers.Serializer[Any]):
     rank = serializers.IntegerField(help_text="In a bracket: the best place still within reach.")
     entry = serializers.IntegerField()
     name = serializers.CharField()
+    label = serializers.CharField(help_text="The name, told apart from any namesake's.")
     played = serializers.IntegerField()
     won = serializers.IntegerField()
     score = serializers.FloatField()
@@ -62,7 +63,8 @@ def _standing(history: History, names: Names, row: Row, pool_rank: int | None) -
     return {
         "rank": row.rank,
         "entry": row.entry,
-        "name": entry.label(names),
+        "name": entry.plain_name(names),
+        "label": entry.label(names),
         "played": row.played,
         "won": row.won,
         "score": row.score,

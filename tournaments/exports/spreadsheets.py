@@ -5,6 +5,7 @@ from clubs.privacy import Names
 from common.downloads import Rows, download
 from common.spreadsheets.writing import Cell
 from games.models import Match, RoundLog
+from games.wording import Result
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.history.loading import History
 from tournaments.history.pairings import LegState
@@ -88,9 +89,7 @@ def _score(leg: LegState) -> list[Cell]:
 def _note(leg: LegState) -> str | None:
     if not leg.is_finished:
         return str(Match.Status(leg.status).label)
-    if leg.forfeit == "both":
-        return _("Both forfeit")
-    return _("Forfeit") if leg.forfeit else None
+    return Result.of_match(leg).note or None
 
 
 def _deals_by_match(tournament: Tournament) -> dict[int, list[str]]:

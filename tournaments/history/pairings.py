@@ -25,6 +25,7 @@ class LegState(NamedTuple):
     deal_count: int
     ns_points: int
     ew_points: int
+    time_called: bool
 
     @property
     def is_finished(self) -> bool:

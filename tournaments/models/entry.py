@@ -5,8 +5,9 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from clubs.models import Player, Team, User
+from clubs.models import Club, Player, Team, User
 from clubs.privacy import FULL_NAMES, Names
+from tournaments.alike import Namesake
 from tournaments.models.tournament import Tournament
 
 
@@ -28,6 +29,8 @@ class Entry(models.Model):
         Player, models.PROTECT, null=True, blank=True, related_name="entries"
     )
     name = models.CharField(_("team name"), max_length=100, blank=True)
+    # A `Namesake`, which `actions.namesakes` keeps, so that naming an entry takes no query.
+    namesake = models.PositiveSmallIntegerField(default=0)
     # Bots can fill several places in a draw, under different names. People are always copy 0.
     copy = models.PositiveSmallIntegerField(default=0)
     # The account whose own entry it is. What an organiser types in for others is nobody's.
@@ -74,6 +77,17 @@ class Entry(models.Model):
         return (self.player,)
 
     def label(self, names: Names) -> str:
+        """What every page, print, export and log line calls it, told apart from a namesake."""
+        name = self.plain_name(names)
+        by_initials = names.display == Club.NameDisplay.INITIALS
+        if not self.namesake or (self.namesake == Namesake.IN_INITIALS and not by_initials):
+            return name
+        if self.name and self.team:
+            return f"{name} ({names.team(self.team)})"
+        return f"{name} #{self.player_id or self.pk}"
+
+    def plain_name(self, names: Names) -> str:
+        """Its own name or else its players', with nothing added to tell it from a namesake."""
         return self.name or (names.team(self.team) if self.team else names.player(*self.players))
 
     @property

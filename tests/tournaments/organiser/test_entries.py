@@ -4,8 +4,8 @@ from clubs.models import Player
 from games.models import Bot
 from tests import evenings, factories
 from tests.tournaments.organiser.conftest import Reader
+from tournaments.actions import entries as entry_actions
 from tournaments.history.loading import History
-from tournaments.pages.entering import registration
 
 
 def test_namesakes_are_told_apart(organiser, club):
@@ -107,8 +107,8 @@ def test_registration_is_closed_and_throttled(visitor, club, monkeypatch):
     closed = evenings.people_tournament(0, club=club)
     text = visitor.post("tournament-register", closed, player1="Ann", player2="Bea")
     assert "Registration is closed" in text
-    limit = registration.REGISTRATIONS
-    monkeypatch.setattr(registration, "REGISTRATIONS", type(limit)("one", 1, limit.per))
+    limit = entry_actions.REGISTRATIONS
+    monkeypatch.setattr(entry_actions, "REGISTRATIONS", type(limit)("one", 1, limit.per))
     tournament = evenings.people_tournament(0, "melee", club, self_registration=True)
     visitor.post("tournament-register", tournament, player1="Ann")
     assert "Too many attempts" in visitor.post("tournament-register", tournament, player1="Bea")

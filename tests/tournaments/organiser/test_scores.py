@@ -51,7 +51,7 @@ def test_a_level_match_when_time_is_called(organiser, match):
     level = {"ns": 2, "ew": 2, "time_called": "on"}
     assert "The sides are level" in organiser.post("match-score", match, **level)
     text = organiser.post("match-score", match, **level, winner="EW")
-    assert "Team 2 beat Team 1 by 2 to 2 when time was called" in text
+    assert "Time was called at 2–2, and Team 2 beat Team 1 in the extra deal" in text
 
 
 def test_a_forfeit_replaces_whatever_is_typed(organiser, match):

@@ -13,6 +13,7 @@ from clubs.throttling import address_of
 from common.names import name_key
 from common.refusals import posted, refusal_on_form
 from tournaments.actions.entries import enter_bots, register
+from tournaments.actions.namesakes import check_name_is_free
 from tournaments.finding import find_tournament
 from tournaments.models import Tournament
 from tournaments.pages.entering.forms import BotsForm, PeopleForm
@@ -41,6 +42,7 @@ def _register_people(request: HttpRequest, tournament: Tournament) -> HttpRespon
         with refusal_on_form(form):
             actor = request.user if isinstance(request.user, User) else None
             name = form.cleaned_data.get("name", "")
+            check_name_is_free(tournament, name)
             entry = register(actor, tournament, form.players(), name, address_of(request))
             request.session["entry_links"] = [*tokens, entry.token][-LINKS_REMEMBERED:]
             messages.success(request, _("You are registered. Keep this page: it is your link."))
@@ -55,6 +57,7 @@ def _enter_bots(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     form = BotsForm(posted(request), user, can_organise(user, tournament.club))
     if form.is_valid():
         with refusal_on_form(form):
+            check_name_is_free(tournament, form.cleaned_data["name"])
             entry = enter_bots(user, tournament, form.versions(), form.cleaned_data["name"])
             messages.success(request, _("%(entry)s is entered.") % {"entry": entry})
             return redirect(request.path)

@@ -13,6 +13,7 @@ from common.number_field import NumberField
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.entries import add_entry, enter_bots
 from tournaments.actions.entry_changes import check_in_all, set_seeding, update_entry
+from tournaments.actions.namesakes import check_name_is_free
 from tournaments.appearances import entries_of
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
@@ -95,6 +96,7 @@ def seeding_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
 
 def _add(actor: User, tournament: Tournament, form: BotsForm | DeskForm) -> Entry:
     given = form.cleaned_data
+    check_name_is_free(tournament, given.get("name", ""))
     if isinstance(form, BotsForm):
         return enter_bots(actor, tournament, form.versions(), given["name"])
     name, score = given.get("name", ""), given.get("starting_score") or 0

@@ -14,6 +14,7 @@ from clubs.privacy import names_for
 from common.addresses import absolute_url
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions import attendance, entry_changes
+from tournaments.actions.namesakes import check_name_is_free
 from tournaments.entry_access import require_withdrawer
 from tournaments.models import Entry, Place
 from tournaments.pages.entering.known_players import KnownPlayers
@@ -27,6 +28,7 @@ def edit_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
     form = EntryForm(posted(request), entry)
     if form.is_valid():
         with refusal_on_form(form):
+            check_name_is_free(entry.tournament, form.changes().get("name", ""), entry)
             # A copy, so that the page does not show changes that were refused.
             entry_changes.update_entry(actor, changed := find_entry(entry.pk), **form.changes())
             return _done(request, changed, _("%(entry)s is saved."))

@@ -20,6 +20,7 @@ class Meeting:
     text: str
     won: bool
     url: str
+    note: str
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,9 @@ def cross_tables(history: History, shown: dict[int, Shown]) -> list[CrossTable]:
             else:
                 text = "+" if row.winner == side else "−"
             ours, theirs = pairing.entries[::step]
-            met[ours, theirs].append(Meeting(text, row.winner == side, row.url))
+            met[ours, theirs].append(
+                Meeting(text, row.winner == side, row.url, row.note if row.score else "")
+            )
 
     pools = pool_standings(history) or {0: overall_standings(history)}
     return [

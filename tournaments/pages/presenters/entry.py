@@ -54,6 +54,8 @@ def entry_story(history: History, shown: dict[int, Shown], entry: int) -> EntryS
             seen, sits_ns = table_row(history, shown, pairing), entry in pairing.ns
             score = seen.score and (seen.score if sits_ns else seen.score[::-1])
             result = "–".join(map(str, score)) if score else seen.note or result
+            if score and seen.note:
+                result = f"{result} ({seen.note})"
             table, url = pairing.table, seen.url
             partners = [mate for mate in (seen.ns if sits_ns else seen.ew) if mate.id != entry]
         opponents = [shown[pk] for pk in line.opponents]

@@ -24,7 +24,7 @@ def shown_entries(history: History, names: Names) -> dict[int, Shown]:
         pk: Shown(
             pk,
             entry.label(names),
-            names.team(entry.team) if entry.team and entry.name else "",
+            names.team(entry.team) if entry.team and entry.name and not entry.namesake else "",
             f"{prefix}{pk}/",
             entry.withdrawn,
         )

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from clubs.models import Team
 from games.models import Match
+from games.wording import Result
 from ratings.queries.lookup import win_chances
 from tournaments.history.labels import UNPLAYED_NAMES
 from tournaments.history.loading import History
@@ -59,6 +60,7 @@ def table_row(
         note = str(UNPLAYED_NAMES[kind])
     elif any(leg.is_finished for leg in pairing.legs):
         score = pairing.wins if tournament.for_bots else pairing.victory_points
+        note = Result.of_match(pairing.legs[0]).note if len(pairing.legs) == 1 else ""
     elif any(leg.status == Match.Status.REPORTED for leg in pairing.legs):
         note = str(Match.Status.REPORTED.label)
     if tournament.for_bots:

@@ -16,6 +16,7 @@ from games.card_table.records import record_of
 from games.card_table.replay import replay_context, review_context
 from games.models import Match
 from games.requesters import requester_of
+from games.wording import Result
 from tournaments.entry_access import own_entry_in
 from tournaments.models import Leg
 
@@ -33,11 +34,15 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
     match = get_object_or_404(matches, pk=pk)
     leg = Leg.objects.select_related("pairing__round__tournament").filter(match=match).first()
     names = names_for(request.user, match.club)
+    sides = _side_names(match, leg, names)
+    result = Result.of_match(match) if match.is_finished else None
     context: dict[str, Any] = {
         "match": match,
         "leg": leg,
         "other_legs": leg.pairing.legs.order_by("number") if leg else [],
-        "sides": _side_names(match, leg, names),
+        "sides": sides,
+        "result": result,
+        "result_words": result.sentence(sides["NS"], sides["EW"]) if result else "",
         "lineups": {"NS": names.team(match.ns), "EW": names.team(match.ew)},
         "fault": FAULTS.get(match.forfeit_reason) if match.is_public else None,
         "noindex": bool(match.club and not match.club.indexable),
@@ -70,9 +75,13 @@ def review_page(request: HttpRequest, pk: int) -> HttpResponse:
 def _side_names(match: Match, leg: Leg | None, names: Names) -> dict[str, str]:
     sides = {"NS": names.team(match.ns), "EW": names.team(match.ew)}
     if leg:
-        for place in leg.pairing.places.select_related("entry").exclude(entry__team=None):
+        for place in leg.pairing.places.select_related("entry__team__a", "entry__team__b").exclude(
+            entry__team=None
+        ):
             side = "NS" if (place.side == "NS") != leg.swapped else "EW"
-            sides[side] = place.entry.name or sides[side]
+            # An entry with no name of its own is called after those who played this match.
+            if place.entry.name:
+                sides[side] = place.entry.label(names)
     return sides
 
 

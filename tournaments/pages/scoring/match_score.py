@@ -40,7 +40,7 @@ def score_page(request: HttpRequest, pk: int) -> HttpResponse:
     if tournament.is_automatic:
         return redirect(match)
     table = table_at(leg, FULL_NAMES)
-    form = SheetForm(posted(request), table, match.target, table.result, match.revision)
+    form = SheetForm(posted(request), table, match.target, table.sheet, match.revision)
     if not (form.is_bound or table.result or table.sheets):
         form.fields["ns"].widget.attrs["autofocus"] = True
     is_stale = False
@@ -52,7 +52,7 @@ def score_page(request: HttpRequest, pk: int) -> HttpResponse:
         leg = leg_of(pk)
         table = table_at(leg, FULL_NAMES)
         if is_stale := form.has_error(NON_FIELD_ERRORS, "stale"):
-            if table.result == complete(form.sheet(), match.target):
+            if table.sheet == complete(form.sheet(), match.target):
                 return _saved(request, pk)
             # The page now shows the other result, so saving again replaces it knowingly.
             form.data = {**request.POST.dict(), "revision": leg.match.revision}

@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 
 from clubs.privacy import Names
 from games.models import Match
 from games.results import sheet_of
 from games.sheets import Sheet
+from games.wording import Result
 from tournaments.actions.reports import reports_of
 from tournaments.history.loading import History
-from tournaments.history.pairings import LegState, PairingState
+from tournaments.history.pairings import PairingState
 from tournaments.models import Entry, Leg, Report
 
 
@@ -40,9 +40,11 @@ class Table:
     number: int | None
     ns: str
     ew: str
-    result: Sheet | None = None
+    result: Result | None = None
     sheets: dict[str, Sheet] = field(default_factory=dict)
     stage: str = ""
+    # The result with its deals, which only `table_at` reads.
+    sheet: Sheet | None = None
 
     @property
     def reports(self) -> list[Told]:
@@ -59,27 +61,14 @@ class Table:
 
     @property
     def result_words(self) -> str:
-        return self.words(self.result) if self.result else ""
+        return self.result.sentence(self.ns, self.ew) if self.result else ""
 
     @property
     def told_result(self) -> Told | None:
-        return Told("", "", self.result_words, self.result) if self.result else None
+        return Told("", "", self.result_words, self.sheet) if self.sheet else None
 
     def words(self, sheet: Sheet) -> str:
-        """The winner by name, so that a score typed the wrong way round is noticed."""
-        if sheet.forfeit == "both":
-            return _("Both sides forfeit.")
-        winner, loser = (self.ns, self.ew) if sheet.winner == "NS" else (self.ew, self.ns)
-        facts: dict[str, object] = {"winner": winner, "loser": loser}
-        if sheet.victory_points is None:
-            return _("%(winner)s won: %(loser)s forfeited.") % facts
-        facts |= {"most": max(sheet.victory_points), "least": min(sheet.victory_points)}
-        if sheet.time_called:
-            return (
-                _("%(winner)s beat %(loser)s by %(most)d to %(least)d when time was called.")
-                % facts
-            )
-        return _("%(winner)s beat %(loser)s by %(most)d to %(least)d.") % facts
+        return Result.of_sheet(sheet).sentence(self.ns, self.ew)
 
 
 def seen_sheet(table: Table, seen: str) -> Sheet:
@@ -101,13 +90,22 @@ def table_at(leg: Leg, names: Names) -> Table:
     seated = list(places.order_by("id"))
     ns, ew = (side_name((p.entry for p in seated if p.side == s), names) for s in ("NS", "EW"))
     match, pairing = leg.match, leg.pairing
+    sheet = sheet_of(match)
+    result = Result.of_sheet(sheet) if sheet else None
     return Table(
-        match.pk, pairing.round.number, pairing.table, ns, ew, sheet_of(match), reports_of(match)
+        match.pk,
+        pairing.round.number,
+        pairing.table,
+        ns,
+        ew,
+        result,
+        reports_of(match),
+        sheet=sheet,
     )
 
 
 def tables_of(history: History, pairings: Iterable[PairingState], names: Names) -> list[Table]:
-    """For people. Results come without their deals."""
+    """The tables of these pairings between people."""
     played = [pairing for pairing in pairings if pairing.legs]
     reported = [p.legs[0].match for p in played if p.legs[0].status == Match.Status.REPORTED]
     sheets: dict[int, dict[str, Sheet]] = defaultdict(dict)
@@ -120,15 +118,8 @@ def tables_of(history: History, pairings: Iterable[PairingState], names: Names) 
             p.table,
             side_name((history.entries[pk] for pk in p.ns), names),
             side_name((history.entries[pk] for pk in p.ew), names),
-            _result(p.legs[0]),
+            Result.of_match(p.legs[0]) if p.legs[0].is_finished else None,
             sheets[p.legs[0].match],
         )
         for p in played
     ]
-
-
-def _result(leg: LegState) -> Sheet | None:
-    if not leg.is_finished:
-        return None
-    final = None if leg.forfeit else leg.victory_points
-    return Sheet(victory_points=final, forfeit=leg.forfeit, winner=leg.winner)
