@@ -60,7 +60,7 @@ def warm_up(name: str) -> None:
 
 
 def measure(name: str, rival: str, pairs: int, secret: str) -> None:
-    """Prints the figures so far every 100 matches, since a full run takes minutes."""
+    """Play duplicate matches between two players, and print the figures every 100 matches."""
     seconds: list[float] = []
     wins, points, deals = np.zeros((3, pairs))
     for pair in range(pairs):

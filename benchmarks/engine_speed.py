@@ -19,11 +19,12 @@ from engine.fast import Batch
 
 
 def open_spiel(game: Any, deals: int) -> tuple[int, int]:
-    """The deals and the decisions that were played."""
+    """Play random deals of Hearts. Returns the numbers of deals and of decisions."""
     choice, decisions = random.Random(0).choice, 0
     for _ in range(deals):
         state = game.new_initial_state()
-        # Hearts deals by chance nodes, all at the start and all even: this is its quickest way.
+        # Hearts deals through chance nodes, all uniform and all at the start. This is the quickest
+        # way through them.
         while state.is_chance_node():
             state.apply_action(choice(state.legal_actions()))
         while not state.is_terminal():

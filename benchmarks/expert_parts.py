@@ -44,7 +44,10 @@ PARTS = {"search": without_search, "inference": without_inference, "thresholds":
 
 
 def pair(start: Deal, seed: int, rival: Chooser) -> Floats:
-    """`expert`'s points, deals won and lead in victory points: means over both sides of a deal."""
+    """Finish a deal twice, with `expert` on each side in turn.
+
+    Returns the means of its points, its deals won and its lead in victory points.
+    """
     results = []
     for side in SIDES:
         deal, choosers = deepcopy(start), {side: whole, other_side(side): rival}

@@ -10,7 +10,7 @@ Viewer = User | AnonymousUser
 
 
 def role_in(viewer: Viewer, club: Club) -> str | None:
-    """A site admin is an organiser of every club."""
+    """The viewer's role in a club, or None. A site admin is an organiser of every club."""
     if not isinstance(viewer, User):
         return None
     if viewer.is_superuser:

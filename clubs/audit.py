@@ -1,3 +1,5 @@
+"""Writes the audit log."""
+
 from collections.abc import Mapping
 
 from django.db import models
@@ -17,7 +19,10 @@ def log(
     before: Mapping[str, object] | None = None,
     after: Mapping[str, object] | None = None,
 ) -> AuditEvent:
-    """Call inside the action's transaction. Refer to people by id, so that they can be erased."""
+    """Add an event to the audit log.
+
+    Call it inside the action's transaction. Refer to people by id, so that they can be erased.
+    """
     return AuditEvent.objects.create(
         club=club, actor=actor, verb=verb, subject=subject_of(subject), before=before, after=after
     )

@@ -27,6 +27,7 @@ def find_accounts(query: str) -> QuerySet[User]:
 
 
 def player_to_change(viewer: Viewer, pk: int) -> tuple[User, Club, Player]:
+    """Find a person for an organiser to edit. Returns the organiser, the club and the player."""
     player = get_object_or_404(Player, pk=pk, kind=Player.Kind.PERSON)
     assert player.club
     return require_organiser(viewer, player.club), player.club, player

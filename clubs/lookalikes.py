@@ -11,16 +11,22 @@ MOST_PAIRS = 50
 
 
 def lookalikes_of(player: Player) -> list[Player]:
+    """The club's other players whose names are the same as this one's, or nearly."""
     assert player.club
     return _Roll(player.club).like(player)
 
 
 def lookalikes_in(club: Club) -> list[tuple[Player, Player]]:
-    """Each pair has the newer player first, and the newest pairs come first."""
+    """Pairs of players whose names are the same, or nearly.
+
+    Each pair has the newer player first, and the newest pairs come first.
+    """
     return list(islice(_Roll(club).pairs(), MOST_PAIRS))
 
 
 class _Roll:
+    """A club's current players, indexed by name."""
+
     def __init__(self, club: Club) -> None:
         self.players = list(club.players.filter(merged_into=None, anonymised=False).order_by("-pk"))
         self.by_key: dict[str, list[Player]] = defaultdict(list)

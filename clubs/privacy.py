@@ -13,6 +13,8 @@ from common.names import initials
 
 @dataclass(frozen=True)
 class Names:
+    """Writes players' and teams' names in full, as initials or as numbers."""
+
     display: str = Club.NameDisplay.FULL
 
     def player(self, player: Player) -> str:
@@ -25,7 +27,7 @@ class Names:
         return player.name
 
     def by_id(self, players: QuerySet[Player]) -> dict[int, str]:
-        """Faster than loading the players, when there are hundreds."""
+        """The shown name of each player, by id. For hundreds, this is faster than loading them."""
         rows = players.values_list("pk", "kind", "name", "anonymised", named=True)
         return {row.pk: self.player(cast(Player, row)) for row in rows}
 
@@ -39,7 +41,7 @@ FULL_NAMES = Names()
 
 
 def names_for(viewer: Viewer, club: Club | None) -> Names:
-    """A club's own members always see full names."""
+    """How a club's names are shown to this viewer. Its own members always see them in full."""
     if club is None or club.name_display == Club.NameDisplay.FULL or role_in(viewer, club):
         return FULL_NAMES
     return Names(club.name_display)

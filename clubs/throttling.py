@@ -19,7 +19,7 @@ from common.errors import Throttled
 
 @dataclass(frozen=True)
 class Limit:
-    """At most `times` in a period that starts with the first use.
+    """Allows something at most `times` times in a period, which starts with the first use.
 
     A whole hall shares one address, so a limit by address must suit several hundred people. Keep
     tight limits for something narrower: an account, a private link, a session.
@@ -44,7 +44,7 @@ class Limit:
                 raise Throttled(math.ceil(self.per.total_seconds()))
 
     def check(self, who: object) -> None:
-        """Raise `Throttled` if nothing is left, and count nothing."""
+        """Raise `Throttled` if the limit has been reached, without counting a use."""
         now = timezone.now()
         if full := self._count(who).filter(until__gt=now, count__gte=self.times).first():
             raise Throttled(math.ceil((full.until - now).total_seconds()))
@@ -69,7 +69,10 @@ ANONYMOUS_WRITES = Limit("anonymous writes", 3000, timedelta(minutes=10))
 
 
 def address_of(request: HttpRequest) -> str:
-    """One subscriber holds a whole /64 of IPv6, so that counts as one address."""
+    """The address by which a request is counted against limits.
+
+    For IPv6 it is the /64 network, because one subscriber holds all of it.
+    """
     text = str(request.META.get("REMOTE_ADDR", ""))
     try:
         address = ip_address(text)

@@ -20,17 +20,26 @@ def new_seed() -> str:
 
 
 def derive_seed(secret: str, *labels: str | int) -> str:
-    """A seed of its own for each list of labels. It reveals neither `secret` nor its siblings."""
+    """Derive a separate seed from `secret` for each list of labels.
+
+    A derived seed reveals neither the secret nor the other seeds that come from it.
+    """
     return hashlib.sha256(_encoded("seed", secret, *labels)).hexdigest()
 
 
 def seed_hash(secret: str) -> str:
-    """What to publish before play, to prove afterwards that the secret was not changed."""
+    """The SHA-256 of a secret.
+
+    Publishing it before play proves afterwards that the secret was not changed.
+    """
     return hashlib.sha256(secret.encode(errors="surrogatepass")).hexdigest()
 
 
 def bot_seed(seed: str, seat: str) -> int:
-    """A seat's own randomness: 31 bits, which every language's integers can hold."""
+    """The seed that a seat's bot gets for its own randomness.
+
+    It has 31 bits, which every language's integers can hold.
+    """
     return _draw("bot", seed, seat) % 2**31
 
 

@@ -142,6 +142,6 @@ class Problem(EngineError):
 
 
 def excerpt(text: str, length: int = 200) -> str:
-    """A stranger's text, short and safe to store or to print on a terminal."""
+    """Shorten untrusted text, and make it safe to store or to print on a terminal."""
     shown = "".join(c if c.isprintable() else "\ufffd" for c in text[:length].strip())
     return shown + "…" * (len(text) > length)

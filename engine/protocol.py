@@ -20,7 +20,10 @@ def line_of(message: Mapping[str, Any]) -> bytes:
 
 
 def play_line(view: View) -> bytes:
-    """Earlier tricks are most of the message, and are the same for four moves in a row."""
+    """Encode the `play` message for a view.
+
+    The earlier tricks are most of it, and stay the same for four moves, so their JSON is cached.
+    """
     line = line_of(view._replace(tricks=()).to_json())
     return line.replace(b'"tricks": []', _tricks_field(view.tricks))
 
@@ -50,11 +53,13 @@ def quoted(line: bytes) -> dict[str, Any]:
 
 
 def read_ready(line: bytes) -> None:
+    """Check a bot's reply to `start`. Raises `Fault` unless it says that it is ready."""
     if _read(line).get("ready") is not True:
         raise Fault("not_ready", quoted(line))
 
 
 def read_card(line: bytes, legal: Sequence[str]) -> str:
+    """The card in a bot's reply to `play`. Raises `Fault` unless it is a legal one."""
     reply = _read(line)
     card = reply.get("card")
     if not isinstance(card, str):

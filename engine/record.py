@@ -1,4 +1,7 @@
-"""The match record, format 1. Reading checks its shape; `engine.verify` checks its truth."""
+"""The match record, format 1.
+
+Reading a record checks its shape. `engine.verify` checks that it follows the rules.
+"""
 
 import json
 from collections.abc import Mapping
@@ -15,7 +18,7 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class DealRecord:
-    """`points` is None for the deal that a forfeit cut short."""
+    """One deal of a record. `points` is None for the deal that a forfeit cut short."""
 
     dealer: str
     hands: Mapping[str, tuple[str, ...]]
@@ -64,7 +67,10 @@ class DealRecord:
 
 @dataclass(frozen=True)
 class ForfeitRecord:
-    """`detail` may quote a bot's output, so it is for the bot's author and is never written."""
+    """Who forfeited a match, and why.
+
+    `detail` may quote a bot's output, so it is for the bot's author and stays out of the JSON.
+    """
 
     seat: str
     reason: str
@@ -109,6 +115,8 @@ class FairCards:
 
 @dataclass(frozen=True)
 class MatchRecord:
+    """A whole match, card by card, as it is stored and exchanged."""
+
     target: int
     seats: Mapping[str, str]
     seed: str | None

@@ -17,15 +17,18 @@ class Player(Protocol):
     """Holds one seat for one match. Any method may raise `Forfeit`."""
 
     def start(self, seat: str, target: int, seed: int) -> None:
-        """`seed` is for the player's own randomness, and reveals nothing of the cards."""
+        """Take a seat for a new match.
+
+        `seed` is for the player's own randomness, and reveals nothing of the cards.
+        """
 
     def choose(self, view: View) -> str:
-        """One of `view.legal`."""
+        """Return the card to play, one of `view.legal`."""
 
     def deal_end(self, summary: DealEnd) -> None: ...
 
     def end(self, winner: str, victory_points: Mapping[str, int]) -> None:
-        """Called on every player that was started, after a forfeit too."""
+        """Learn the result. It is called on every player that was started, also after a forfeit."""
 
 
 class Strategy:
@@ -95,6 +98,6 @@ def _play_deal(match: Match, players: Mapping[str, Player]) -> None:
         try:
             players[seat].deal_end(DealEnd(number, deal.tricks, deal.points, match.victory_points))
         except Forfeit:
-            # A match that was decided on the table stays decided.
+            # A forfeit after the last card does not change who won.
             if not match.is_over:
                 raise

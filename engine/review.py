@@ -75,8 +75,9 @@ def review_deal(record: MatchRecord, number: int) -> list[Move]:
 
 
 def _lost(view: View, card: str, best: str) -> float:
+    """How many points playing `card` instead of `best` is expected to cost. Never below zero."""
     # Imported here so that the site can import this module without loading numba.
     from engine.expert.search import points_lost
 
-    # `best` may give up points to make sure of the deal: that is no gain for the other card.
+    # `best` may give up points to make sure of the deal, so the difference can be negative.
     return 0.0 if card == best else max(0.0, round(points_lost(view, card, best), 2))

@@ -9,13 +9,14 @@ from engine.errors import BadRecord
 
 
 def refusal(value: object, place: str, expected: str) -> BadRecord:
+    """The error for a value at `place` that is not what was expected."""
     kinds: dict[type, str] = {list: "a list", dict: "an object"}
     found = kinds.get(type(value)) or json.dumps(value, default=repr)[:40]
     return BadRecord(f"{place} must be {expected}, not {found}")
 
 
 def fields(value: object, place: str, names: Sequence[str]) -> dict[str, Any]:
-    """An object with at least these fields: later versions may add others."""
+    """Check that `value` is an object with these fields. Later versions may add others."""
     if not isinstance(value, dict):
         raise refusal(value, place, "an object")
     for name in names:

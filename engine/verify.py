@@ -1,4 +1,4 @@
-"""Replay a record and name the first thing in it that is not so."""
+"""Replays a record, and names the first thing in it that the rules or its seed contradict."""
 
 from collections.abc import Mapping
 

@@ -58,7 +58,10 @@ def install_with_uv(for_tests: bool) -> bool:
 
 
 def install_with_pip(for_tests: bool) -> bool:
-    """For a machine where only pip is set up to reach the packages. It ignores the lock file."""
+    """Install with pip, for a machine where uv cannot reach the packages.
+
+    This ignores the lock file.
+    """
     import tomllib
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
@@ -69,7 +72,10 @@ def install_with_pip(for_tests: bool) -> bool:
 
 
 def set_up(for_tests: bool) -> None:
-    """Does nothing, and needs no network, unless the dependencies or the folder have changed."""
+    """Install the dependencies in `.venv`.
+
+    It does nothing, and needs no network, unless they or the checkout's folder have changed.
+    """
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"sixtyfive needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     wanted = hashlib.sha256((ROOT / "uv.lock").read_bytes() + bytes(ROOT)).hexdigest()

@@ -42,7 +42,7 @@ LARGEST_WEIGHT = 8.0
 
 
 def compiled(**options: bool) -> Callable[[Function], Function]:
-    """Unlike the engine's kernels, these may allocate and use floating point."""
+    """Compile with numba. Unlike the engine's kernels, these may allocate memory."""
     njit: Any = numba.njit
     return cast("Callable[[Function], Function]", njit(**options))
 
@@ -152,7 +152,10 @@ def quantised(weights: Floats) -> Weights:
 
 
 def train(rounds: int, seed: int, out: Path) -> None:
-    """Adam, with a learning rate that falls in a straight line to nothing."""
+    """Train the policy and save it to `out`.
+
+    It uses Adam, with a learning rate that falls in a straight line to zero.
+    """
     weights = np.random.RandomState(seed).normal(0, 0.05, (features.ROWS, WIDTH)).astype("f4")
     mean, square = np.zeros_like(weights), np.zeros_like(weights)
     chance = generator(seed)

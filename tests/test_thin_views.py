@@ -9,8 +9,15 @@ from tests.test_layers import LAYERS
 ROOT = Path(__file__).parents[1]
 IS_VIEW = re.compile(r"(^|[/_])(pages|api)(/|\.py$)")
 WRITES = {
-    *("atomic", "save", "delete", "create", "get_or_create", "update_or_create"),
-    *("bulk_create", "bulk_update", "select_for_update"),
+    "atomic",
+    "save",
+    "delete",
+    "create",
+    "get_or_create",
+    "update_or_create",
+    "bulk_create",
+    "bulk_update",
+    "select_for_update",
 }
 
 

@@ -46,9 +46,9 @@ def honesty(seeds: range) -> None:
 
 
 def inflation(seeds: range, turnover: int) -> None:
-    """The pool's mean, and how far the members' ratings have slid from their true skills.
+    """Print how far the pool's mean moves, and how far ratings slide from the true skills.
 
-    Who happens to join moves the second too, since nothing tells a pool its absolute level.
+    The second also depends on who happens to join, since nothing tells a pool its absolute level.
     """
     per_point = rating_per_point()
     means, slides = [], []

@@ -27,7 +27,7 @@ class Ours(Rater):
 
 
 class Elo:
-    """A side is the mean of its two players."""
+    """Plain Elo, in which a side's rating is the mean of its two players'."""
 
     def __init__(self, k: float = 32) -> None:
         self.k = k

@@ -29,7 +29,7 @@ def timed(work: Callable[[], object], clock: Callable[[], float] = perf_counter)
 
 
 class MadeUpClub:
-    """Ten years of partners drawn by lot, which makes as many teams as a club can have."""
+    """A club with ten years of matches. Partners are drawn by lot, which makes the most teams."""
 
     def __init__(self, matches: int, players: int) -> None:
         self.random = Random(0)

@@ -34,7 +34,7 @@ SPAN = timedelta(days=3650)
 
 
 def fill(matches: int) -> None:
-    """Leaves the ids that a benchmark needs in the data folder."""
+    """Fill the site with matches, and write the ids that a benchmark needs to the data folder."""
     random = Random(0)
     with transaction.atomic():
         club = Club.objects.create(name="A large club")
@@ -108,7 +108,7 @@ def _evening(random: Random, club: Club, teams: list[Team], at: datetime) -> Tou
 
 
 def _ladder(random: Random, matches: int) -> Bot:
-    """As old ladder games are kept: a result with no cards. Retired, the bots play no more."""
+    """Add retired bots and their ladder games, which like all old ones have no cards."""
     author = User.objects.create(username="author")
     versions = [house_version("steady")]
     for number in range(BOTS):

@@ -24,7 +24,7 @@ print(statistics.median(times))
 
 
 def playing_alone(site: Site, matches: int) -> float:
-    """Seconds a match, less the command's start-up."""
+    """The seconds that a match takes in `sixtyfive play`, without the command's start-up."""
 
     def play(count: int) -> float:
         start = time.perf_counter()

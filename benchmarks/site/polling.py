@@ -18,7 +18,7 @@ LEAST_RATE, MOST_SECONDS, POLL_SECONDS = 0.5, 0.2, 5
 
 
 class Phone:
-    """One kept-alive connection. It is bare, to leave the machine's cores to the site."""
+    """A minimal HTTP client on one kept-alive connection, which leaves the cores to the site."""
 
     def __init__(self, port: int) -> None:
         self.port, self.etag = port, b""
@@ -47,7 +47,7 @@ class Phone:
 
 
 async def rates(port: int, paths: list[str]) -> list[float]:
-    """Requests a second, one at a time, in short turns."""
+    """Measure the requests a second for each path. The paths take short turns."""
     phone, turns = Phone(port), []
     for _ in range(9):
         turn = []
@@ -78,7 +78,7 @@ async def hall(
             except (OSError, EOFError) as error:
                 answers[type(error).__name__] += 1
                 phone.hang_up()
-            # From when it was due, so that a stall counts for everyone that it held up.
+            # Timed from when the poll was due, so that a stall counts for everyone whom it held up.
             waits.append(time.perf_counter() - due)
             due += POLL_SECONDS
         phone.hang_up()

@@ -24,7 +24,7 @@ fill(int(sys.argv[1]))
 
 @contextmanager
 def empty_site() -> Iterator[Site]:
-    """On SQLite, or in a database of its own on the server at DATABASE_URL."""
+    """Make an empty site, on SQLite or in a database of its own on the server at DATABASE_URL."""
     with ExitStack() as stack:
         environment = {}
         if server := os.environ.get("DATABASE_URL"):
@@ -36,7 +36,10 @@ def empty_site() -> Iterator[Site]:
 
 @contextmanager
 def filled_site(matches: int, kept_in: Path | None) -> Iterator[tuple[Site, dict[str, Any]]]:
-    """A running site and the ids of its rows. `kept_in` spares SQLite the filling next time."""
+    """Start a site with a long past, and yield it with the ids of its rows.
+
+    On SQLite, `kept_in` names a folder that keeps the filled database for the next run.
+    """
     with empty_site() as site:
         kept = kept_in / str(matches) if kept_in and not os.environ.get("DATABASE_URL") else None
         if kept and kept.exists():

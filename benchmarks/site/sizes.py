@@ -36,7 +36,7 @@ print(client.session.session_key)
 
 
 def requests_of(site: Site, ids: dict[str, Any]) -> dict[str, Callable[[], requests.Response]]:
-    """All as a logged-in admin, for whom no page is cached."""
+    """The requests to time, by name. Each is sent as an admin, for whom no page is cached."""
     api, browser = site.api(site.admin_token), requests.Session()
     browser.trust_env = False
     browser.cookies.set("sessionid", site.python(LOG_IN))
@@ -70,7 +70,7 @@ def main(matches: int, repeats: int, keep: Path | None) -> None:
         print(f"{'Median milliseconds':48}{matches // 10:9}{matches:9}  ratio")
         worst = 0.0
         for name in both[0]:
-            # Turn about, so that a busy moment falls on both alike.
+            # The two sites take turns, so that a busy moment slows both alike.
             times = [[timed(calls[name]) for calls in both] for _ in range(repeats)]
             few, many = (median(column) for column in zip(*times, strict=True))
             worst = max(worst, many / few)

@@ -6,7 +6,7 @@ from tests.serving import Api, wait_for
 
 
 def seconds_a_match(api: Api, bots: list[int], matches: int) -> float:
-    """From pairing two bots, each its own partner, to the finished tournament with its ratings."""
+    """Time a tournament of two bots, from its pairing to its ratings, and divide by its matches."""
     club = api.ok("post", "clubs/", name="Benchmark")["id"]
     options = {"kind": "bots", "format": "round_robin", "matches_per_pairing": matches}
     made = api.ok("post", "tournaments/", club=club, name="Benchmark", **options)

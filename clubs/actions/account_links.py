@@ -29,7 +29,10 @@ logger = logging.getLogger(__name__)
 
 @transaction.atomic
 def first_admin_path() -> str | None:
-    """A new link that replaces any earlier one, or `None` once the site has an admin."""
+    """Make the link that creates the first admin, and return its path.
+
+    It replaces any earlier such link. Returns None once the site has an admin.
+    """
     AccountLink.objects.filter(user=None).delete()
     return None if _has_admin() else reverse("setup", args=[_new_link(None, LINK_LIFETIME)])
 
@@ -47,9 +50,10 @@ def create_first_admin(secret: str, username: str, password: str, email: str = "
 
 @transaction.atomic
 def make_password_link(actor: User | None, user: User, secret: str | None = None) -> str:
-    """The path of a link for an admin to hand over. It replaces the account's earlier links.
+    """Make a link that sets an account's password, and return its path for an admin to hand over.
 
-    Giving the `secret` of the link that it already has changes nothing.
+    It replaces the account's earlier links. Giving the `secret` of the link that the account
+    already has changes nothing.
     """
     if not user.is_active:
         raise Conflict(_("This account is suspended or closed."))
@@ -69,7 +73,10 @@ def revoke_password_links(actor: User, user: User) -> None:
 
 
 def mail_password_links(address: str, email: str) -> None:
-    """Answers alike whether or not an account has this e-mail address."""
+    """Mail a link that sets a password to each account with this e-mail address.
+
+    The caller cannot tell whether there was one. `address` is the caller's network address.
+    """
     if not settings.SENDS_MAIL:
         raise Conflict(_("This site sends no mail. Ask its admin for a link to set a password."))
     MAILS_BY_ADDRESS.spend(address)
@@ -92,6 +99,7 @@ def owner_of_link(secret: str) -> User | None:
 
 
 def reset_password(secret: str, password: str) -> User:
+    """Set a password through a one-time link, and return the account."""
     user = owner_of_link(secret)
     if user is None:
         raise _spent()
@@ -118,6 +126,7 @@ def _new_link(user: User | None, lifetime: timedelta, secret: str = "") -> str:
 
 
 def _live(secret: str) -> QuerySet[AccountLink]:
+    """The link with this secret, unless it has expired."""
     digest = ApiToken.digest_of(secret)
     return AccountLink.objects.filter(digest=digest, expires_at__gt=timezone.now())
 
@@ -127,4 +136,5 @@ def _has_admin() -> bool:
 
 
 def _spent() -> Conflict:
+    """The refusal for a link that no longer works."""
     return Conflict(_("This link has expired, been used or been revoked."))

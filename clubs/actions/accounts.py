@@ -28,7 +28,10 @@ SIGNUPS = Limit("sign-ups", 500, timedelta(hours=1))
 def create_account(
     actor: User | None, username: str, password: str | None, email: str = "", admin: bool = False
 ) -> User:
-    """With no password, the account works by its token until a link sets one."""
+    """Create an account.
+
+    One with no password works only by its API token, until a link sets a password.
+    """
     user = User(username=_checked_username(username), email=checked_email(email))
     user.is_superuser = user.is_staff = admin
     if password is None:
@@ -101,7 +104,7 @@ def revoke_token(user: User) -> None:
 def update_account(
     actor: User, user: User, admin: bool | None = None, active: bool | None = None
 ) -> User:
-    """An admin makes or unmakes another, or suspends an account."""
+    """Give or take away admin rights, or suspend or restore an account."""
     _keep_an_admin(user, leaving=admin is False or active is False)
     user.refresh_from_db()
     before = {"admin": user.is_superuser, "active": user.is_active}
@@ -117,7 +120,10 @@ def update_account(
 
 @transaction.atomic
 def close_account(user: User) -> None:
-    """Erases the name and address. The row stays, for the bots and log entries that point to it."""
+    """Close an account, and erase its name and e-mail address.
+
+    The row stays, because bots and the audit log point to it.
+    """
     _keep_an_admin(user, leaving=True)
     for membership in user.memberships.select_related("club").order_by("club_id"):
         remove_member(user, membership)
@@ -134,6 +140,7 @@ def close_account(user: User) -> None:
 
 
 def _keep_an_admin(user: User, leaving: bool) -> None:
+    """Lock the admins, and refuse if `user` is the last of them and is leaving."""
     # A full lock would deadlock with an admin who holds a club and is writing to its log.
     admins = User.objects.select_for_update(no_key=True).filter(is_superuser=True, is_active=True)
     if leaving and list(admins.order_by("pk")) == [user]:

@@ -44,7 +44,10 @@ def update_club(actor: User, club: Club, **changes: Any) -> Club:
 
 
 def lock_club(club: Club) -> None:
-    """Serialises changes to a club's people. Take it after any tournament's lock."""
+    """Lock a club, so that changes to its people happen one at a time.
+
+    Take this lock after any tournament's.
+    """
     # `no_key` lets other transactions go on inserting rows that point to the club.
     if not list(Club.objects.select_for_update(no_key=True).filter(pk=club.pk)):
         raise Conflict(_("Someone has just removed it. Reload the page."), "gone")

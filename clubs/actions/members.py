@@ -69,7 +69,10 @@ def revoke_invitation(actor: User, invitation: Invitation) -> None:
 
 @transaction.atomic
 def accept_invitation(user: User, invitation: Invitation) -> Membership:
-    """Never lowers a role, and is not used up by someone to whom it gives nothing."""
+    """Make an account a member of the invitation's club.
+
+    It never lowers a role. A single-use link is not used up by someone who gains nothing by it.
+    """
     club = invitation.club
     lock_club(club)
     if not live_invitations().filter(pk=invitation.pk).exists():
@@ -77,7 +80,7 @@ def accept_invitation(user: User, invitation: Invitation) -> Membership:
     membership, joined = club.memberships.get_or_create(
         user=user, defaults={"role": invitation.role}
     )
-    promoted = invitation.role == ORGANISER != membership.role
+    promoted = invitation.role == ORGANISER and membership.role != ORGANISER
     if promoted:
         membership.role = ORGANISER
         membership.save()
@@ -91,6 +94,7 @@ def accept_invitation(user: User, invitation: Invitation) -> Membership:
 
 
 def _locked(membership: Membership) -> Membership:
+    """Lock the club, and read the membership again."""
     lock_club(membership.club)
     current = Membership.objects.filter(pk=membership.pk).first()
     if current is None:
@@ -99,11 +103,12 @@ def _locked(membership: Membership) -> Membership:
 
 
 def _step_down(membership: Membership) -> None:
+    """Prepare for an organiser to lose that role. Refuses if the club has no other."""
     if membership.role != ORGANISER:
         return
     club = membership.club
     if not club.memberships.filter(role=ORGANISER).exclude(pk=membership.pk).exists():
         message = _("%(club)s would be left with no organiser. Name another one first.")
         raise Conflict(message % {"club": club.name})
-    # They could read these links, and could come back in by one.
+    # The former organiser has seen these links, and could use one to get the role back.
     club.invitations.filter(role=ORGANISER).delete()

@@ -21,6 +21,7 @@ BY_ADDRESS = Limit("failures by address", 1000, timedelta(minutes=15))
 
 
 def check_login(address: str, username: str, password: str, field: str = "password") -> User:
+    """The account with this user name and password. Wrong guesses count against the limits."""
     name = name_key(username)
     limits = {BY_NAME_AND_ADDRESS: f"{name} {address}", BY_NAME: name, BY_ADDRESS: address}
     # Counted before the slow check and given back after it, so that parallel guesses count too.
@@ -39,7 +40,10 @@ def check_login(address: str, username: str, password: str, field: str = "passwo
 
 
 def confirm_password(user: User, address: str, current_password: str) -> None:
-    """A laptop left open or a leaked token must not be enough to take an account over."""
+    """Check the account's current password before a sensitive change.
+
+    A laptop left open or a leaked token must not be enough to take an account over.
+    """
     try:
         check_login(address, user.username, current_password)
     except Invalid:

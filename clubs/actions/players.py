@@ -13,7 +13,10 @@ from common.names import name_key
 
 @transaction.atomic
 def add_player(actor: User, club: Club, name: str, namesake: bool = False) -> Player:
-    """`namesake` confirms that this is not the player who already has the name."""
+    """Add a person to a club.
+
+    If a player already has the name, `namesake` must confirm that this is someone else.
+    """
     lock_club(club)
     player = Player(club=club, name=checked_name(name))
     _check_namesake(player, namesake)
@@ -37,7 +40,7 @@ def rename_player(actor: User, player: Player, name: str, namesake: bool = False
 
 @transaction.atomic
 def link_player(actor: User, player: Player, user: User | None) -> Player:
-    """Says which member's account a player is, or with `None`, that it is nobody's."""
+    """Link a player to a member's account, or with None, remove the link."""
     club = lock_player(player)
     before = player.user_id
     if user and user.pk != before:
@@ -65,6 +68,7 @@ def lock_player(player: Player) -> Club:
 
 
 def require_current(player: Player) -> None:
+    """Refuse a player who has been merged into another or anonymised."""
     if player.merged_into_id:
         raise Conflict(_("This player has been merged into another."))
     if player.anonymised:

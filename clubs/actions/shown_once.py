@@ -17,7 +17,10 @@ def mark_of(secret: str) -> dict[str, str]:
 
 
 def require_never_made(user: User, secret: str) -> None:
-    """An old page must neither revive a revoked secret nor replace a newer one."""
+    """Refuse a secret that this account has had before.
+
+    An old page must neither revive a revoked secret nor replace a newer one.
+    """
     events = AuditEvent.objects.filter(subject=subject_of(user))
     if events.filter(after__mark=mark_of(secret)["mark"]).exists():
         message = _("What this page made earlier has since been used, revoked or replaced.")

@@ -13,12 +13,15 @@ from clubs.models.user import User
 
 
 def new_secret() -> str:
-    """160 bits, in letters and digits alone so that a double click selects all of it."""
+    """Make a secret of 160 random bits.
+
+    It has only letters and digits, so that a double click selects all of it.
+    """
     return secrets.token_hex(20)
 
 
 class AccountLink(models.Model):
-    """Sets its user's password, once. With no user, it creates the site's first admin."""
+    """A one-time link that sets its user's password, or with no user, creates the first admin."""
 
     user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="links")
     digest = models.CharField(max_length=64, unique=True)
@@ -29,14 +32,14 @@ class AccountLink(models.Model):
 
 
 class Invitation(models.Model):
-    """Whoever follows it joins the club, and becomes its `player` if it has one."""
+    """A link by which an account joins a club, and is linked to `player` if there is one."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="invitations")
     role = models.CharField(_("role"), max_length=10, choices=Membership.Role)
     player = models.ForeignKey(
         Player, models.CASCADE, null=True, blank=True, related_name="invitations"
     )
-    # Organisers show it again and again, so it cannot be hashed.
+    # The token is stored whole, and not as a digest, because organisers show the link again.
     token = models.CharField(max_length=40, unique=True, default=new_secret)
     expires_at = models.DateTimeField()
 
@@ -55,5 +58,5 @@ class Invitation(models.Model):
 
     @property
     def single_use(self) -> bool:
-        """Only a plain member's link may go round the whole club."""
+        """Whether the link works only once. Only a plain member's link may be shared around."""
         return self.role == Membership.Role.ORGANISER or self.player_id is not None

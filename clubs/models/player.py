@@ -69,6 +69,7 @@ class Team(models.Model):
 
     @classmethod
     def of(cls, one: Player, other: Player) -> "Team":
+        """The team of these two players, which is created if it is new."""
         a, b = sorted((one, other), key=lambda player: player.pk)
         return cls.objects.get_or_create(a=a, b=b)[0]
 

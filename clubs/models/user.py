@@ -11,7 +11,8 @@ from common.names import name_key
 class User(AbstractUser):
     """An account. A site admin is a superuser; every other role is a `Membership`."""
 
-    # Phones capitalise what is typed, and SQLite ignores case for ASCII alone.
+    # User names are compared by this key, because phones capitalise what is typed and SQLite
+    # ignores case only in ASCII.
     key = models.TextField(editable=False, default="", help_text="The user name as it is compared.")
 
     class Meta:
@@ -31,7 +32,10 @@ class User(AbstractUser):
 
 
 class ApiToken(models.Model):
-    """Only a digest is kept, so that a leaked database or backup lets nobody in."""
+    """An account's API token.
+
+    Only its digest is kept, so that a leaked database or backup lets nobody in.
+    """
 
     user = models.OneToOneField(User, models.CASCADE, related_name="api_token")
     digest = models.CharField(max_length=64, unique=True)

@@ -30,7 +30,10 @@ def login_page(request: HttpRequest) -> HttpResponse:
 
 
 def admin_login(request: HttpRequest) -> HttpResponse:
-    """Django admin's own form would let passwords be guessed without limit."""
+    """Send visitors to Django's admin to the site's own log-in page.
+
+    The admin's own form would let passwords be guessed without limit.
+    """
     return redirect(f"{resolve_url('login')}?{urlencode({'next': _next(request)})}")
 
 
@@ -63,6 +66,7 @@ def dead_link(request: HttpRequest, advice: str) -> HttpResponse:
 
 
 def _next(request: HttpRequest) -> str:
+    """Where to go after logging in: the `next` parameter, if it is an address on this site."""
     wanted = request.GET.get("next", "")
     local = wanted.startswith("/") and wanted.isprintable()
     if local and url_has_allowed_host_and_scheme(wanted, None):

@@ -81,7 +81,7 @@ def remove_member(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @never_cache
 def show_invitation(request: HttpRequest, pk: int) -> HttpResponse:
-    """Its link and QR code. A POST revokes it."""
+    """Show an invitation's link and QR code. A POST revokes it."""
     invitation = get_object_or_404(Invitation, pk=pk)
     actor = require_organiser(request.user, invitation.club)
     if request.method == "POST":
@@ -95,7 +95,10 @@ def show_invitation(request: HttpRequest, pk: int) -> HttpResponse:
 
 @never_cache
 def follow_invitation(request: HttpRequest, token: str) -> HttpResponse:
-    """Only a POST joins, since chat apps open links to make a preview."""
+    """Show an invitation, and on a POST accept it, signing the visitor up first if need be.
+
+    A GET changes nothing, because chat apps open links to make a preview.
+    """
     invitation = members.live_invitations().filter(token=token).first()
     if invitation is None:
         return dead_link(request, _("Ask an organiser for a new invitation."))
@@ -103,7 +106,7 @@ def follow_invitation(request: HttpRequest, token: str) -> HttpResponse:
     form = (forms.Form if user else SignupForm)(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
-            # Not one transaction: hashing a password would hold SQLite's lock against the hall.
+            # Two transactions, so that SQLite's write lock is not held while a password is hashed.
             if user is None:
                 user = sign_up(address_of(request), **form.cleaned_data, invited=invitation)
                 login(request, user)
@@ -114,5 +117,6 @@ def follow_invitation(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _back(actor: User, club: Club) -> str:
+    """The page to return to: the club's members, unless the actor no longer organises it."""
     organises = can_organise(actor, club)
     return reverse("club-members", args=[club.pk]) if organises else reverse("account")

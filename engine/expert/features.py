@@ -56,6 +56,7 @@ _BASE_3 = np.array([int(f"{bits:b}", 3) for bits in range(16)], dtype=np.int64)
 
 @inlined
 def bank_of(sight: Sight) -> int:
+    """The first row of the tables to use: one bank is for leading, the other for following."""
     return BANK * (sight.place > 0)
 
 
@@ -71,19 +72,19 @@ def _lengths(own: int, unseen: int) -> int:
 
 @inlined
 def _voids(sight: Sight, suit: int) -> int:
-    """Who is out of this suit, and who is out of trumps."""
+    """Number the pattern of other seats that are out of this suit, and out of trumps."""
     return (sight.voids >> 4 * suit + 1 & 7) * 8 + (sight.voids >> 4 * SPADES + 1 & 7)
 
 
 @inlined
 def _holding(ranks: int, step: int) -> int:
-    """A suit's honours, and its low cards counted in steps of 2**step."""
+    """Number a holding by its honours and its low cards, counted in steps of 2**step."""
     return (ranks >> 8) * 4 + min(count(ranks & 0xFF) + step >> step, 3)
 
 
 @inlined
 def hand_rows(sight: Sight) -> tuple[int, ...]:
-    """The hand as a whole."""
+    """The rows of the weights that describe the hand as a whole."""
     bank = bank_of(sight)
     trumps, their_trumps = ranks_in(sight.hand, SPADES), ranks_in(sight.unseen, SPADES)
     return (
@@ -101,7 +102,7 @@ def hand_rows(sight: Sight) -> tuple[int, ...]:
 
 @inlined
 def trick_rows(sight: Sight) -> tuple[int, ...]:
-    """The cards on the table, for a seat that follows."""
+    """The rows that describe the cards on the table, for a seat that is not leading."""
     place, values, top = sight.place, sight.values, sight.top
     partners = values >> 4 * (place ^ 2) & 15
     right, left = values << 4 >> 4 * place & 15, (values & 15) * (place == 3)
@@ -120,7 +121,7 @@ def trick_rows(sight: Sight) -> tuple[int, ...]:
 
 @inlined
 def suit_rows(sight: Sight, suit: int) -> tuple[int, ...]:
-    """The suit of the card that is being considered."""
+    """The rows that describe the suit of the card that is being considered."""
     bank, trump = bank_of(sight), suit == SPADES
     own, unseen = ranks_in(sight.hand, suit), ranks_in(sight.unseen, suit)
     low_cards = min(count(own & 0xFF), 3) * 7 + min(count(unseen & 0xFF), 6)
@@ -134,7 +135,7 @@ def suit_rows(sight: Sight, suit: int) -> tuple[int, ...]:
 
 @inlined
 def card_rows(sight: Sight, suit: int, rank: int) -> tuple[int, ...]:
-    """The card itself, and how the trick would stand after it."""
+    """The rows that describe the card itself, and how the trick would stand after it."""
     bank, place, value = bank_of(sight), sight.place, max(0, rank - 7)
     own, unseen = ranks_in(sight.hand, suit), ranks_in(sight.unseen, suit)
     lower = (1 << rank) - 1

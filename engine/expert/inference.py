@@ -41,6 +41,8 @@ _ODDS = np.array(list(accumulate(repeat(0.9394130628134758, 255), mul, initial=1
 
 
 class Chain(NamedTuple):
+    """The state of the Metropolis chain: its present layout, a proposed one, and how each fits."""
+
     known: Knowledge
     ways: Integers
     chance: Integers
@@ -102,6 +104,7 @@ def _fit(chain: Chain, weights: Weights, seat: int, floor: float) -> float:
 
 @inlined
 def _may_hold(voids: int, seat: int) -> int:
+    """The set of cards in the suits that a seat has not shown out of."""
     cards = 0
     for suit in range(4):
         cards |= WHOLE_SUIT * (~voids >> 4 * suit + seat & 1) << 12 * suit
@@ -110,6 +113,7 @@ def _may_hold(voids: int, seat: int) -> int:
 
 @inlined
 def _propose_swap(chain: Chain) -> None:
+    """Set `chain.proposal` to the present layout, with cards swapped between two hidden hands."""
     layout, chance = chain.layout, chain.chance
     step = below(chance, 3)
     one, other = chain.known.seat + 1 + step & 3, chain.known.seat + 1 + (step + 1) % 3 & 3
@@ -125,14 +129,18 @@ def _propose_swap(chain: Chain) -> None:
 
 @kernel
 def wander(chain: Chain, weights: Weights, steps: int) -> None:
-    """Move `chain.layout` on. The first step proposes a whole new layout, which swaps alone
-    could not always reach round the voids."""
+    """Take some Metropolis steps, leaving the resulting layout in `chain.layout`.
+
+    The first step proposes a whole new layout, because voids can put some layouts out of the reach
+    of swaps.
+    """
     for step in range(steps):
         if step == 0:
             draw_layout(chain.known, chain.ways, chain.chance, chain.proposal)
         else:
             _propose_swap(chain)
-        # Drawing the bar first lets most proposals be dropped half judged.
+        # The threshold for acceptance is drawn first, so that most proposals can be rejected
+        # before all their plays have been judged.
         bar = fraction(chain.chance)
         for seat in range(4):
             chain.proposed_fits[seat] = chain.fits[seat]

@@ -18,7 +18,7 @@ _LOW_CARDS = 0x0FF0FF0FF0FF
 
 
 def aligned(values: Weights) -> Weights:
-    """A copy that starts on a cache line, so that no row straddles more lines than it must."""
+    """Copy the weights to memory that starts on a cache line, which makes rows quicker to read."""
     room = np.empty(values.size + 32, dtype=np.int16)
     start = -room.ctypes.data % 64 // 2
     weights = room[start : start + values.size].reshape(features.ROWS, WIDTH)
@@ -34,7 +34,11 @@ def learned_weights() -> Weights:
 
 @inlined
 def distinct_cards(position: Integers) -> int:
-    """The legal cards, keeping only the lowest of low cards that no live card separates."""
+    """The legal cards that are worth telling apart, as a set.
+
+    Low cards of one suit are equivalent when no card still in play ranks between them, so only the
+    lowest of each such run is kept.
+    """
     live = (position[0] | position[1] | position[2] | position[3]) ^ position[position[TURN]]
     live |= (position[PLAYED] & 3 != 0) * 1 << position[TOP]
     legal = legal_set(position)
@@ -66,7 +70,7 @@ def score_cards(position: Integers, cards: int, weights: Weights, scores: Intege
             hidden = add_rows(in_suit, weights, features.card_rows(sight, suit, rank))
             score = output(hidden, outputs)
             scores[12 * suit + rank] = score
-            # The card rides in the low bits, which spares a branch that cannot be predicted.
+            # The card is packed below its score, which spares a branch that cannot be predicted.
             best = max(best, score * 64 + 12 * suit + rank)
     return best & 63
 

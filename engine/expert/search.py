@@ -1,4 +1,7 @@
-"""Chooses a card: the candidates race over the same likely layouts until one is clearly best."""
+"""Chooses a card by playing each candidate out in the same likely layouts.
+
+The search is a race in heats: after each heat, the cards that are clearly behind drop out.
+"""
 
 from typing import NamedTuple
 
@@ -17,7 +20,10 @@ from engine.view import View
 
 
 class Effort(NamedTuple):
-    """A search's size, in work and never in time, so that a seed gives one answer everywhere."""
+    """The size of a search.
+
+    It is counted in work and never in time, so that a seed gives one answer on every machine.
+    """
 
     candidates: int  # how many of the policy's favourite cards are rolled out
     layouts: int  # in one heat of the race
@@ -29,8 +35,9 @@ FULL = Effort(candidates=6, layouts=64, heats=8, steps=6)
 REDUCED = Effort(candidates=2, layouts=4, heats=1, steps=1)
 EFFORT = FULL if COMPILED else REDUCED
 
-# The policy's opinion counts as this many layouts, each unit of log-odds as so much worth.
+# Each card starts with the policy's opinion of it, which weighs as much as this many layouts.
 _PRIOR_LAYOUTS = 60
+# What one unit of the policy's log-odds is worth, in hundredths of a point.
 _PRIOR_WORTH = 7
 # A card leaves the race when it trails by this many standard errors.
 _CLEAR_LEAD = 2.5
@@ -39,7 +46,7 @@ _WARM_UP = 10
 
 
 def best_card(view: View, target: int, seed: int, effort: Effort = EFFORT) -> str:
-    """`expert`'s card. It depends on the arguments alone: nothing is kept between moves."""
+    """Choose `expert`'s card. It depends on the arguments alone: nothing is kept between moves."""
     if len(view.legal) == 1:
         return view.legal[0]
     chain = _warm_chain(view, f"choose {seed}", effort)
@@ -63,7 +70,7 @@ def best_card(view: View, target: int, seed: int, effort: Effort = EFFORT) -> st
 def points_lost(view: View, card: str, best: str, effort: Effort = EFFORT) -> float:
     """How many points fewer `card` is expected to bring its side than `best`.
 
-    The layouts are new ones: those that chose `best` would flatter it.
+    It samples new layouts, because those in which `best` was chosen would overrate it.
     """
     chain = _warm_chain(view, "compare", effort)
     layouts = effort.layouts * effort.heats

@@ -9,8 +9,8 @@ from engine.scoring import DEAL_POINTS, victory_points_for
 
 # Worth is counted in hundredths of a point, to stay in whole numbers.
 POINT = 100
-# Winning the deal instead of losing it. Points keep a worth of their own because they break ties
-# in standings, and because they tell cards apart in fewer rollouts than wins alone.
+# The worth of winning the deal instead of losing it. Points count as well, because they break
+# ties in standings, and because they tell cards apart in fewer rollouts than wins alone.
 WIN = 4 * POINT
 # Between equal sides, how often a deal's winner takes two victory points.
 _DOUBLES = 0.06

@@ -41,6 +41,7 @@ else:
 
 @inlined
 def lowest(cards: int) -> int:
+    """The index of the lowest card in a set."""
     return count((cards & -cards) - 1)
 
 
@@ -57,6 +58,7 @@ def value_of(card: int) -> int:
 
 @inlined
 def ranks_in(cards: int, suit: int) -> int:
+    """The cards of one suit in a set, as twelve bits."""
     return cards >> 12 * suit & WHOLE_SUIT
 
 
@@ -66,7 +68,10 @@ _SET_BITS = np.argsort(~np.arange(4096)[:, None] >> np.arange(12) & 1, kind="sta
 
 @inlined
 def nth(cards: int, n: int) -> int:
-    """The card that has n others of the set below it. No branch: a random n defeats prediction."""
+    """The set's card number `n`, counted from 0 in the order of the deck.
+
+    It has no branch, because the processor could not predict one for a random `n`.
+    """
     suit = (n >= count(cards & 0xFFF)) * 1
     suit += n >= count(cards & 0xFFFFFF)
     suit += n >= count(cards & 0xFFFFFFFFF)

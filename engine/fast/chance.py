@@ -29,6 +29,7 @@ def draw(chance: Integers) -> int:
 
 @inlined
 def below(chance: Integers, limit: int) -> int:
+    """A random whole number from 0 to `limit - 1`."""
     return draw(chance) * limit >> 32
 
 

@@ -1,4 +1,4 @@
-"""A view or a deal, turned into bit sets."""
+"""Turns a view or a deal into the bit sets that compiled code takes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple

@@ -18,8 +18,11 @@ _CHOOSE = np.array([[comb(n, k) for k in range(13)] for n in range(13)], dtype=n
 
 
 def count_layouts(known: Knowledge) -> Integers:
-    """`ways[suit, l, p]`: the ways to deal the suits from `suit` on, with l cards for the seat on
-    the left, p for the partner and the rest for the seat on the right."""
+    """Count the layouts of the unseen cards that fit what is known.
+
+    `ways[suit, l, p]` is the number of ways to deal the suits from `suit` on, with l cards for the
+    seat on the left, p for the partner and the rest for the seat on the right.
+    """
     ways = np.zeros((5, 13, 13), dtype=np.int64)
     _count(known, ways)
     if not ways[0, known.sizes[(known.seat + 1) % 4], known.sizes[(known.seat + 2) % 4]]:
@@ -29,7 +32,10 @@ def count_layouts(known: Knowledge) -> Integers:
 
 @inlined
 def _splits(known: Knowledge, suit: int, size: int, left: int, partner: int) -> int:
-    """The ways to share one suit's `size` cards so."""
+    """Count the ways to give `left` and `partner` of a suit's `size` cards to those two seats.
+
+    The rest go to the seat on the right. There is no way if a seat that has shown out gets any.
+    """
     holders = (left > 0) * 2 | (partner > 0) * 4 | (size > left + partner) * 8
     seats = (holders << known.seat | holders >> 4 - known.seat) & 15
     if known.history[-1, VOIDS] >> 4 * suit & seats:
@@ -55,6 +61,7 @@ def _count(known: Knowledge, ways: Integers) -> None:
 def _draw_split(
     known: Knowledge, ways: Integers, suit: int, lefts: int, partners: int, chance: Integers
 ) -> tuple[int, int]:
+    """Draw how many cards of a suit go to the seat on the left, and how many to the partner."""
     size = count(ranks_in(known.unseen, suit))
     pick = int(fraction(chance) * ways[suit, lefts, partners])
     for left in range(min(size, lefts) + 1):
@@ -69,7 +76,7 @@ def _draw_split(
 
 @inlined
 def some_of(cards: int, number: int, chance: Integers) -> int:
-    """That many of the cards, at random."""
+    """Pick `number` cards of a set at random."""
     rest = cards
     for _ in range(number):
         rest ^= 1 << nth(rest, below(chance, count(rest)))

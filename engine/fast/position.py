@@ -1,4 +1,7 @@
-"""The rules again, on one row of integers. Tests hold them equal to `engine.deal`."""
+"""The rules of a deal for compiled code, in which a position is one row of integers.
+
+Tests check that they agree with `engine.deal`.
+"""
 
 from engine.fast.bits import SPADES, WHOLE_SUIT, Integers, suit_of, value_of
 from engine.fast.compiler import inlined
@@ -36,7 +39,7 @@ def beats(card: int, top: int) -> bool:
 
 @inlined
 def advance(position: Integers, card: int) -> None:
-    """Play a card, unchecked."""
+    """Play a card for the seat to play, without checking that it is legal."""
     seat, place = position[TURN], position[PLAYED] & 3
     position[seat] ^= 1 << card
     position[TABLE + place] = card

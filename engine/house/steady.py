@@ -58,6 +58,7 @@ def _gain(cards: tuple[str, ...], winner: int, me: int) -> float:
 
 
 def _if_kept(card: str) -> float:
+    """What a card is worth in later tricks if it stays in the hand."""
     rank, suit = card[0], card[1]
     if VALUE[card]:
         return TRUMP_HONOUR[rank] if suit == TRUMP else HONOUR[rank]

@@ -21,7 +21,10 @@ def check_size(size: int) -> None:
 
 
 def _with_interpreter(run: tuple[str, ...], files: Mapping[str, bytes]) -> tuple[str, ...]:
-    """`./bot` may be a script. The path on its first line is the author's machine's, not ours."""
+    """Put `python` or `node` before a command such as `./bot` that names a script.
+
+    The path on the script's first line is that of the author's machine, so it cannot be used.
+    """
     start = manifest.as_utf8(files.get(posixpath.normpath(run[0]), b"")[:200])
     named = re.match(rb"#![^\r\n]*[/ ](python|node)", start)
     return (named[1].decode(), *run) if named and run[0] not in ("python", "node") else run
@@ -38,7 +41,7 @@ class Bundle:
 
     @classmethod
     def read(cls, filename: str, data: bytes) -> Self:
-        """Raises `Problem` for an upload that cannot be a bot."""
+        """Read an uploaded Python file or zip. Raises `Problem` if it cannot be a bot."""
         check_size(len(data))
         if not data.strip():
             raise Problem("empty")

@@ -15,6 +15,7 @@ from engine.uploads.zips import CLUTTER, check_totals
 
 
 def name_of(path: Path) -> str:
+    """The name that a bot gets from its path: that of its folder, or of its file."""
     path = path.resolve()
     if path.is_dir():
         return path.name
@@ -45,7 +46,7 @@ def program_at(path: Path, spare: Path, confined: bool) -> Program:
     """
     if path.is_dir() and not confined:
         return Program(path.resolve(), manifest.read_run(_manifest_of(path).read_bytes()))
-    # Run in place, a random.py or an engine.py would import itself instead of that module.
+    # A bot called random.py or engine.py, if run in place, would hide the module of that name.
     hides_a_module = path.stem in sys.stdlib_module_names or path.stem in PACKAGES
     if path.suffix == ".py" and not (confined or hides_a_module):
         return Program(path.resolve().parent, ("python", str(path.resolve())))

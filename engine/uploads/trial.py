@@ -12,14 +12,17 @@ from engine.uploads.bundle import Bundle
 
 @dataclass(frozen=True)
 class Verdict:
-    """The bot is accepted if `problem` is None."""
+    """The outcome of an upload's check. The bot is accepted if `problem` is None."""
 
     problem: Problem | None
     report: SeatReport = field(default_factory=SeatReport)
 
 
 def run_trial(bundle: Bundle, host: Host) -> Verdict:
-    """Raises `RunnerError` or `OSError` for a failure of ours, which is no verdict."""
+    """Play the trial match and give the verdict.
+
+    A failure of the site raises `RunnerError` or `OSError`, and says nothing about the bot.
+    """
     require_runner()
     try:
         bundle.check_command()

@@ -1,4 +1,4 @@
-"""Reads a stranger's zip into memory, within limits, and refuses what could not be unpacked."""
+"""Reads an uploaded zip into memory, within limits, and refuses what could not be unpacked."""
 
 import io
 import re

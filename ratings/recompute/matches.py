@@ -58,9 +58,23 @@ def next_matches(pool: Pool, after: Step | None, limit: int) -> Iterator[RatedMa
 
 
 _COLUMNS = (
-    *("id", "played_at", "winner", "forfeit", "target", "other_leg", "deal_count"),
-    *("ns", "ns__a", "ns__b", "ns_victory_points", "ns_points"),
-    *("ew", "ew__a", "ew__b", "ew_victory_points", "ew_points"),
+    "id",
+    "played_at",
+    "winner",
+    "forfeit",
+    "target",
+    "other_leg",
+    "deal_count",
+    "ns",
+    "ns__a",
+    "ns__b",
+    "ns_victory_points",
+    "ns_points",
+    "ew",
+    "ew__a",
+    "ew__b",
+    "ew_victory_points",
+    "ew_points",
 )
 
 

@@ -18,6 +18,7 @@ def key(entry: polib.POEntry) -> Key:
 
 
 def faults(entry: polib.POEntry) -> Iterator[str]:
+    """The faults of one translation, each in a few words."""
     pairs = [(entry.msgid, entry.msgstr)]
     if entry.msgid_plural:
         english = (entry.msgid, entry.msgid_plural)
@@ -36,7 +37,7 @@ def faults(entry: polib.POEntry) -> Iterator[str]:
 
 
 def problems(messages: polib.POFile, catalogue: polib.POFile) -> list[str]:
-    """One line for each, with the message and a file that uses it."""
+    """List what is wrong with the catalogue, each with the message and a file that uses it."""
     wanted = {key(message): message for message in messages}
     held = {key(entry): entry for entry in catalogue if not entry.obsolete}
     found = [

@@ -1,1 +1,1 @@
-"""The whole site in one file, which any later version restores, on either database."""
+"""Backups: the whole site in one file, which any later version restores on either database."""

@@ -19,6 +19,10 @@ from sixtyfive.backups.tables import tables_at, write_rows
 from sixtyfive.hosting.errors import HostingError
 from sixtyfive.hosting.schema import Migration, known_migrations, refuse_newer
 
+_BAD_ZIP = (BadZipFile, zlib.error, EOFError, RuntimeError)
+_BAD_JSON = (LookupError, TypeError, ValueError, AttributeError, OverflowError)
+_BAD_ROWS = (ValidationError, DataError, IntegrityError)
+
 
 @dataclass(frozen=True)
 class Manifest:
@@ -30,13 +34,10 @@ class Manifest:
 
 @contextmanager
 def _reading(part: str) -> Iterator[None]:
+    """Report any sign of a damaged file as a `HostingError` that names the part being read."""
     try:
         yield
-    except (
-        *(BadZipFile, zlib.error, EOFError, RuntimeError),
-        *(LookupError, TypeError, ValueError, AttributeError, OverflowError),
-        *(ValidationError, DataError, IntegrityError),
-    ) as error:
+    except (*_BAD_ZIP, *_BAD_JSON, *_BAD_ROWS) as error:
         raise HostingError(
             f"The file is damaged, or is not a sixtyfive backup ({part}: {error}). "
             "Nothing was changed."

@@ -1,4 +1,4 @@
-"""Puts a backup in the site's place, once it has been restored whole on the side."""
+"""Restores a backup into a scratch database, and only then puts it in the site's place."""
 
 import os
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ from sixtyfive.models import Heartbeat
 
 @contextmanager
 def rehearsal(backup: Path) -> Iterator[Path]:
-    """A SQLite file that holds the backup's site, upgraded to this version."""
+    """Restore a backup into a temporary SQLite file, upgrade it, and yield that file's path."""
     with TemporaryDirectory(prefix=".restore-", dir=settings.DATA_DIR) as folder:
         database = Path(folder, "site.sqlite3")
         database.touch(mode=0o600)
@@ -31,7 +31,10 @@ def rehearsal(backup: Path) -> Iterator[Path]:
 
 
 def site_exists() -> bool:
-    """Whether there is anything to lose. A SQLite file too damaged to tell counts."""
+    """Whether the database holds an account or a club.
+
+    A SQLite file that is too damaged to tell counts as holding one.
+    """
     try:
         tables = {"clubs_user", "clubs_club"} & set(connection.introspection.table_names())
         with connection.cursor() as cursor:
@@ -65,7 +68,10 @@ def take_over(rehearsed: Path) -> Path | None:
 
 
 def _running() -> list[str]:
-    """Workers and schedulers that were started apart, and so hold no lock on the data folder."""
+    """The names of the workers and schedulers that are running.
+
+    Those that were started apart from `serve` hold no lock on the data folder.
+    """
     try:
         return [str(beat) for beat in Heartbeat.alive()]
     except DatabaseError:
@@ -74,7 +80,7 @@ def _running() -> list[str]:
 
 
 def _take_over_sqlite(rehearsed: Path) -> Path | None:
-    """Swap the file itself, so that a damaged database can be replaced too."""
+    """Replace the site's SQLite file with the rehearsed one, which works on a damaged site too."""
     database = Path(connection.settings_dict["NAME"])
     with rehearsed.open("rb+") as written:
         os.fsync(written.fileno())

@@ -52,6 +52,7 @@ def write_archive(path: Path) -> None:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
+    """Make the queries inside the block see the database as it is at one instant."""
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -70,6 +71,9 @@ def _snapshot() -> Iterator[None]:
 
 
 def _give_up_if_busy(status: int, remaining: int, total: int) -> None:
-    """SQLite has already waited for its timeout, and Python would try again for ever."""
+    """Stop a copy that found the database locked.
+
+    SQLite has already waited for its timeout, and Python would try again for ever.
+    """
     if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         raise sqlite3.OperationalError("database is locked")

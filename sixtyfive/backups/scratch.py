@@ -10,19 +10,20 @@ from django.db.utils import ConnectionHandler
 
 
 def scratch_database(path: Path) -> AbstractContextManager[None]:
+    """Use the SQLite file at `path` as the default database inside the block."""
     options = {"init_command": "PRAGMA synchronous=OFF"}
     settings = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path), "OPTIONS": options}
     return _as_default(ConnectionHandler({DEFAULT_DB_ALIAS: settings})[DEFAULT_DB_ALIAS])
 
 
 def fresh_connection() -> AbstractContextManager[None]:
-    """To the site's database, outside whatever transaction the caller is in."""
+    """Use a new connection to the site's database, outside any transaction of the caller's."""
     return _as_default(connections.create_connection(DEFAULT_DB_ALIAS))
 
 
 @contextmanager
 def _as_default(other: BaseDatabaseWrapper) -> Iterator[None]:
-    """Take the default database's place, in this thread only.
+    """Use `other` as the default database inside the block, in this thread only.
 
     A second alias would not do: a data migration that forgot `using()` would write to the site.
     """

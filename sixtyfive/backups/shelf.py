@@ -13,7 +13,8 @@ from sixtyfive.models import BackupLog
 
 Occasion = Literal["daily", "manual", "upgrade", "restore"]
 
-# Counted apart, so that a week of daily ones never pushes out the one before an upgrade.
+# How many are kept of each occasion. They are counted apart, so that a week of daily backups never
+# pushes out the one made before an upgrade.
 KEPT: dict[Occasion, int] = {"daily": 7, "manual": 3, "upgrade": 3, "restore": 3}
 
 
@@ -38,12 +39,13 @@ def backups_folder() -> Path:
 
 
 def kept_backups(occasion: Occasion | Literal["*"] = "*") -> list[KeptBackup]:
-    """The newest first."""
+    """The backups in the data folder, the newest first."""
     paths = backups_folder().glob(f"sixtyfive-*-{occasion}.zip")
     return sorted(map(KeptBackup.at, paths), reverse=True)
 
 
 def keep_backup(occasion: Occasion) -> Path:
+    """Make a backup in the data folder, and delete the oldest ones of the same occasion."""
     backups_folder().mkdir(exist_ok=True)
     path = backups_folder() / f"sixtyfive-{timezone.now():%Y-%m-%d-%H%M%S}-{occasion}.zip"
     save_backup(path)
@@ -55,7 +57,10 @@ def keep_backup(occasion: Occasion) -> Path:
 
 
 def back_up_daily() -> None:
-    """Goes by the files' age and not by the hour, since a laptop is seldom on at night."""
+    """Make a daily backup, unless one is less than a day old.
+
+    It goes by the files' age and not by the hour, since a laptop is seldom on at night.
+    """
     now = timezone.now()
     if all(abs(now - backup.made_at) >= timedelta(days=1) for backup in kept_backups("daily")):
         keep_backup("daily")

@@ -23,11 +23,12 @@ Table = type[models.Model]
 
 # Logins in progress and running processes mean nothing on a restored site.
 _LEFT_OUT = ("clubs.throttlecount", "sessions.", "sixtyfive.heartbeat", "sixtyfive.receipt")
-# Few, because a row may hold a bot's archive.
+# Batches are small, because a row may hold a bot's archive.
 _ROWS_AT_ONCE = 100
 
 
 def tables_at(migrations: Iterable[Migration]) -> dict[str, Table]:
+    """The models to back up, by label, as they were after these migrations."""
     graph = MigrationLoader(None).graph
     state = graph.make_state([key for key in sorted(migrations) if key in graph.nodes])
     return {
@@ -71,7 +72,10 @@ def read_rows(table: Table) -> Iterator[bytes]:
 
 
 def write_rows(table: Table, names: list[str], lines: Iterable[bytes]) -> int:
-    """Insert by plain SQL, since the ORM would stamp `auto_now` fields with today's date."""
+    """Insert rows from lines of JSON, and return how many there were.
+
+    It uses plain SQL, since the ORM would stamp `auto_now` fields with today's date.
+    """
     by_name = _fields(table)
     fields = [by_name[name] for name in names]
     quote = connection.ops.quote_name

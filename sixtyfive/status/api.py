@@ -1,3 +1,5 @@
+"""The site's status and its backups, in the API."""
+
 from typing import Any
 
 from django.http import FileResponse

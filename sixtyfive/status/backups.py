@@ -15,7 +15,7 @@ def back_up(actor: User) -> KeptBackup:
 
 
 def download(name: str) -> FileResponse:
-    """`name` is looked up among the kept backups, and never joined to a path."""
+    """Send a kept backup. `name` is looked up among them, and is never joined to a path."""
     for backup in kept_backups():
         if backup.name == name:
             response = FileResponse(backup.path.open("rb"), as_attachment=True)

@@ -1,3 +1,5 @@
+"""The status page, and what an admin can do from it."""
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse
@@ -26,7 +28,7 @@ def status(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def run_again(request: HttpRequest, id: int | None = None) -> HttpResponse:
-    """One failed match, or all of them."""
+    """Put one failed match back in the queue, or with no id, all of them."""
     admin = require_admin(request.user)
     count = 0
     for match in failed_matches() if id is None else failed_matches().filter(pk=id):
