@@ -7,10 +7,11 @@ from games.actions.bots import submit_bot
 from games.actions.trials import check_next_upload
 from games.bots.house import house_version
 from games.bots.sandbox import sandbox_state
-from games.models import BotVersion
+from games.models import BotVersion, Kind
 from tournaments.actions.entries import enter_bots
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.setup import create_tournament
+from tournaments.formats.registry import USUAL
 from tournaments.models import Tournament
 
 
@@ -23,8 +24,8 @@ def start_bot_tournament(organiser: User) -> Tournament:
         organiser,
         create_club(organiser, "Bot Workshop (made up)"),
         name="Demo bot tournament",
-        kind="bots",
-        format="round_robin",
+        kind=Kind.BOTS,
+        format=USUAL[Kind.BOTS],
         matches_per_pairing=4,
     )
     for team in teams:

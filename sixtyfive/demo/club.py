@@ -79,7 +79,7 @@ class _Hall:
         tournament = create_tournament(
             self.organiser, self.club, name=name, starts_at=start, **options
         )
-        if tournament.is_melee:
+        if tournament.rules.players_enter_alone:
             entries = [NewEntry([player]) for player in self.skills]
         else:
             entries = [NewEntry(players, team) for team, players in TEAMS.items()]

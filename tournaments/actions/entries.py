@@ -109,7 +109,7 @@ def require_not_entered(tournament: Tournament, players: Sequence[Player]) -> No
 
 
 def check_starting_score(tournament: Tournament, score: float) -> None:
-    if score and not tournament.is_paired_by_score:
+    if score and not tournament.rules.is_drawn_afresh:
         raise Invalid("starting_score", _("Only a Swiss or a mêlée has starting scores."))
     if not 0 <= score <= MOST_ROUNDS or score * 2 % 1:
         raise Invalid("starting_score", _("Give a score of 0 or more, in whole or half points."))
@@ -128,7 +128,7 @@ def _add_people(
 ) -> list[Entry]:
     if tournament.for_bots:
         raise Invalid("players", _("This tournament is for bots: give two bots."))
-    size = 1 if tournament.is_melee else 2
+    size = 1 if tournament.rules.players_enter_alone else 2
     for one in new:
         check_starting_score(tournament, one.starting_score)
         if len(one.players) != size:
@@ -142,7 +142,7 @@ def _add_people(
         seen.add(player)
     require_not_entered(tournament, players)
 
-    if tournament.is_melee:
+    if tournament.rules.players_enter_alone:
         entries = [Entry(player=player) for player in players]
         again = tournament.entries.filter(player__in=players)
     else:

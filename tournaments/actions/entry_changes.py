@@ -69,7 +69,9 @@ def check_in_all(actor: User | None, tournament: Tournament) -> int:
 def remove_entry(actor: User | None, entry: Entry) -> None:
     """For one entered by mistake. One that has been paired can only withdraw."""
     with changing_entry(entry) as tournament:
-        in_fixed_draw = entry.seeding and not (tournament.is_open or tournament.is_paired_by_score)
+        in_fixed_draw = entry.seeding and not (
+            tournament.is_open or tournament.rules.is_drawn_afresh
+        )
         if in_fixed_draw or entry.places.exclude(state=Place.State.ABSENT).exists():
             raise Conflict(_("%(entry)s has been paired. Withdraw it instead.") % {"entry": entry})
         log(actor, tournament, "remove_entry", entry, players=[p.pk for p in entry.players])
@@ -146,5 +148,5 @@ def _check_skips(tournament: Tournament, added: set[int]) -> None:
         return
     if min(added) <= tournament.rounds.count() or max(added) > MOST_ROUNDS:
         raise Invalid("skips", _("Only a round that is still to be paired can be skipped."))
-    if tournament.format == Tournament.Format.KNOCKOUT:
+    if not tournament.rules.rounds_can_be_skipped:
         raise Invalid("skips", _("A knockout round cannot be skipped. Enter a forfeit instead."))

@@ -11,24 +11,17 @@ from tournaments.models import Entry, Pairing, Tournament
 
 
 def admit(tournament: Tournament, entry: Entry) -> None:
-    """A Swiss or mêlée pairs it from the next round. A fixed draw can only give it a free bye."""
+    """Put a late entry in the draw: from the next round, or in the place of a bye."""
     if tournament.is_open or entry.seeding:
         return
     if tournament.for_bots:
         raise Conflict(_("This tournament has started: its entries are closed."), "closed")
     entry.seeding = (tournament.entries.aggregate(last=Max("seeding"))["last"] or 0) + 1
     entry.save()
-    if tournament.is_paired_by_score:
+    if tournament.rules.is_drawn_afresh:
         return
     history = History.of(tournament)
-    waiting = [pk for pk in history.byes_of(1) if pk not in history.withdrawn]
-    if history.last_round > 1 or not waiting:
-        message = _(
-            "The draw has no free place. A late entry can only take a bye during round 1; "
-            "otherwise undo round 1, or use a Swiss."
-        )
-        raise Conflict(message, "closed")
-    opponent = history.entries[max(waiting, key=lambda pk: history.entries[pk].seeding or 0)]
+    opponent = tournament.rules.opponent_for_latecomer(history)
     if tournament.bracket_size:
         tournament.bracket_size += 1
         entry.bracket_seeding = tournament.bracket_size

@@ -9,8 +9,8 @@ from games.models import Match
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle
 from tournaments.actions.tables import add_pairings
-from tournaments.drawing.next_round import plan_next_round
-from tournaments.drawing.plan import GivenPairings, RoundPlan
+from tournaments.formats.next_round import plan_next_round
+from tournaments.formats.plan import GivenPairings, RoundPlan
 from tournaments.history.loading import History
 from tournaments.models import Entry, Place, Round, Tournament
 

@@ -9,11 +9,10 @@ from common.errors import Conflict, Invalid
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle
 from tournaments.actions.tables import add_pairings, reseat
-from tournaments.drawing.plan import PlannedPairing, Side
+from tournaments.formats.plan import PlannedPairing, Side
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.models import Entry, Pairing, Place, Tournament
-from tournaments.pairing.berger import rounds_of_cycle_before
 
 
 def swap_entries(actor: User | None, tournament: Tournament, one: Entry, other: Entry) -> None:
@@ -26,7 +25,7 @@ def swap_entries(actor: User | None, tournament: Tournament, one: Entry, other: 
         number, both = history.last_round, {one.pk, other.pk}
         touched = [p for p in history.pairings_of(number) if not both.isdisjoint(p.entries)]
         seated = both & {pk for pairing in touched for pk in pairing.entries}
-        giving_way = seated if tournament.is_paired_by_score and len(seated) == 1 else set()
+        giving_way = seated if tournament.rules.is_drawn_afresh and len(seated) == 1 else set()
         _require_present(history, both - giving_way)
         require_unplayed(history, touched)
         if tournament.is_bracket_round(number):
@@ -53,7 +52,7 @@ def seat_entries(actor: User | None, tournament: Tournament, entries: Sequence[E
         if busy := [entry for entry in entries if entry.pk in playing]:
             raise Conflict(_("%(entry)s already has a table in this round.") % {"entry": busy[0]})
         ids = tuple(entry.pk for entry in entries)
-        _check_not_met(history, [PlannedPairing(ids[:half], ids[half:])])
+        tournament.rules.check_reseating(history, [PlannedPairing(ids[:half], ids[half:])])
         open_table(history, ids[:half], ids[half:])
         log(actor, tournament, "seat_entries", round=history.last_round, entries=ids)
         settle(tournament)
@@ -83,18 +82,6 @@ def _require_present(history: History, ids: set[int]) -> None:
         raise Conflict(_("%(entry)s has withdrawn.") % {"entry": history.entries[min(gone)]})
 
 
-def _check_not_met(history: History, planned: Sequence[PlannedPairing]) -> None:
-    """Where all meet all, a rematch would leave two others no round in which to meet."""
-    if history.tournament.is_paired_by_score:
-        return
-    for pairing in planned:
-        ns, ew = (history.entries[pk] for pk in pairing.ns + pairing.ew)
-        for past in rounds_of_cycle_before(len(history.groups[ns.pool]), history.last_round):
-            if any({ns.pk, ew.pk} == set(p.entries) for p in history.pairings_of(past)):
-                message = _("%(one)s and %(other)s have already met, in round %(round)d.")
-                raise Conflict(message % {"one": ns, "other": ew, "round": past})
-
-
 def _swap_seats(
     history: History, touched: list[PairingState], trade: dict[int, int], idle: set[int]
 ) -> None:
@@ -103,7 +90,7 @@ def _swap_seats(
 
     round, byes = history.rounds[-1], history.byes_of(history.last_round)
     planned = [PlannedPairing(traded(p.ns), traded(p.ew)) for p in touched]
-    _check_not_met(history, planned)
+    history.tournament.rules.check_reseating(history, planned)
     Place.objects.filter(round=round, entry__in=idle).delete()
     if touched:
         reseat(history, list(zip(touched, planned, strict=True)))

@@ -5,14 +5,12 @@ from django.utils.translation import gettext as _
 from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.tables import reseat
-from tournaments.drawing.field import qualifiers
-from tournaments.drawing.in_bracket import plan_bracket
-from tournaments.drawing.plan import PlannedPairing
-from tournaments.history.knockout import bracket_seeds
+from tournaments.formats.bracket import bracket_seeds, plan_bracket_round
+from tournaments.formats.plan import PlannedPairing
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
-from tournaments.history.progress import is_played_out, matches_of, name_tables
-from tournaments.models import Tournament
+from tournaments.history.progress import matches_of, name_tables
+from tournaments.models import Pairing, Tournament
 from tournaments.ranking.outcomes import Kind
 
 
@@ -25,12 +23,12 @@ def settle(tournament: Tournament) -> None:
         _follow_bracket(tournament)
     if not tournament.finished_early:
         unfinished = matches_of(tournament).exclude(status=Match.Status.FINISHED)
-        is_over = not unfinished.exists() and is_played_out(History.of(tournament))
+        is_over = not unfinished.exists() and tournament.rules.is_played_out(History.of(tournament))
         tournament.status = Tournament.Status.FINISHED if is_over else Tournament.Status.RUNNING
 
 
 def is_walkover(history: History, pairing: PairingState) -> bool:
-    """Forfeited by the site for an entry that was away, so it is no result of the organiser's."""
+    """Whether the site forfeited a pairing for an entry that was away, so nobody entered it."""
     losing = [side for side in (pairing.ns, pairing.ew) if side != pairing.winners]
     return pairing.outcome.kind in (Kind.FORFEIT, Kind.DOUBLE_FORFEIT) and all(
         history.is_away(side, pairing.round) for side in losing
@@ -50,23 +48,41 @@ def requalify(tournament: Tournament) -> None:
     if any(p.has_begun and not is_walkover(history, p) for p in knockouts):
         return
     drawn = bracket_seeds(history)
-    due = qualifiers(history, history.withdrawn.difference(drawn))
-    if due != drawn and len(due) == len(drawn):
+    due = tournament.rules.due_bracket_seeds(history)
+    if due and due != drawn and len(due) == len(drawn):
         tournament.entries.update(bracket_seeding=None)
         for number, pk in enumerate(due, 1):
             tournament.entries.filter(pk=pk).update(bracket_seeding=number)
 
 
 def _follow_bracket(tournament: Tournament) -> None:
+    """Seat the rounds already paired as the results now give them."""
     history = History.of(tournament)
+    meetings = tournament.rules.meetings(history)
     for number in range(tournament.pool_rounds + 1, history.last_round + 1):
-        due = {planned.slot: planned for planned in plan_bracket(history, number).pairings}
+        due = {p.slot: p for p in plan_bracket_round(tournament, meetings, number).pairings}
         byes = set(history.byes_of(number))
-        stored = history.pairings_of(number)
+        stored = [old for old in history.pairings_of(number) if old.slot in due]
         if changes := [(old, due[old.slot]) for old in stored if _differ(old, due[old.slot], byes)]:
             require_unplayed(history, [old for old, _new in changes])
             reseat(history, changes)
             history = History.of(tournament)
+            meetings = tournament.rules.meetings(history)
+    # A slot may exist only after a certain result, and then a correction can take it away.
+    _remove(history, [old for old in history.pairings if old.slot and old.slot not in meetings])
+    last = max(meeting.slot.round for meeting in meetings.values())
+    tournament.total_rounds = tournament.pool_rounds + last
+
+
+def _remove(history: History, pairings: list[PairingState]) -> None:
+    """Delete unplayed pairings, and any round that they leave empty."""
+    if not pairings:
+        return
+    require_unplayed(history, pairings)
+    ids = [pairing.id for pairing in pairings]
+    Match.objects.filter(leg__pairing__in=ids).delete()
+    Pairing.objects.filter(pk__in=ids).delete()
+    history.tournament.rounds.filter(pairings=None).delete()
 
 
 def _differ(old: PairingState, new: PlannedPairing, byes: set[int]) -> bool:

@@ -15,19 +15,33 @@ from ratings.recompute.updating import mark_stale
 from tournaments import limits
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import settle
-from tournaments.drawing.field import check_size
+from tournaments.formats.field import check_size
+from tournaments.formats.registry import formats_for
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
-from tournaments.ranking.tiebreaks import ALLOWED, DEFAULTS
 
 DEFAULT_MATCHES_PER_PAIRING = 10
 ALWAYS_EDITABLE = (
-    *("name", "starts_at", "tiebreaks", "planned_rounds", "rated"),
-    *("self_registration", "check_in", "round_minutes"),
+    "name",
+    "starts_at",
+    "tiebreaks",
+    "planned_rounds",
+    "rated",
+    "self_registration",
+    "check_in",
+    "round_minutes",
 )
 EDITABLE_UNTIL_ROUND_1 = (
-    *("kind", "format", "target", "seeding", "double", "pools", "qualifiers"),
-    *("third_place", "consolation", "matches_per_pairing"),
+    "kind",
+    "format",
+    "target",
+    "seeding",
+    "double",
+    "pools",
+    "qualifiers",
+    "third_place",
+    "consolation",
+    "matches_per_pairing",
 )
 OPTIONS = ALWAYS_EDITABLE + EDITABLE_UNTIL_ROUND_1
 RANGES = {
@@ -48,7 +62,7 @@ def create_tournament(actor: User | None, club: Club, **options: Any) -> Tournam
         options = defaults | options
     tournament = Tournament(club=club, seed=new_seed(), **options)
     if options.get("tiebreaks") is None:
-        tournament.tiebreaks = list(DEFAULTS[tournament.format])
+        tournament.tiebreaks = list(tournament.rules.usual_tiebreaks)
     _check(tournament)
     with transaction.atomic():
         tournament.save()
@@ -62,7 +76,7 @@ def update_tournament(actor: User | None, tournament: Tournament, **options: Any
     with changing(tournament):
         changes = {k: value for k, value in options.items() if getattr(tournament, k) != value}
         before = {name: getattr(tournament, name) for name in changes}
-        was = tournament.kind, tournament.is_melee
+        was = tournament.kind, tournament.rules.players_enter_alone
         if not tournament.is_open and (fixed := changes.keys() & set(EDITABLE_UNTIL_ROUND_1)):
             option = Tournament._meta.get_field(min(fixed)).verbose_name  # type: ignore[union-attr]
             message = _("“%(option)s” is fixed once round 1 is paired.")
@@ -70,11 +84,14 @@ def update_tournament(actor: User | None, tournament: Tournament, **options: Any
         for name, value in changes.items():
             setattr(tournament, name, value)
         if tournament.tiebreaks is None or ("format" in changes and "tiebreaks" not in options):
-            tournament.tiebreaks = list(DEFAULTS[tournament.format])
-        # A number of rounds that suited the old format would cut a round robin short.
-        if changes.get("format") == Tournament.Format.ROUND_ROBIN:
+            tournament.tiebreaks = list(tournament.rules.usual_tiebreaks)
+        # A number of rounds that suited the old format would cut a fixed draw short.
+        if "format" in changes and not tournament.rules.is_drawn_afresh:
             tournament.planned_rounds = changes.get("planned_rounds")
-        if was != (tournament.kind, tournament.is_melee) and tournament.entries.exists():
+        if (
+            was != (tournament.kind, tournament.rules.players_enter_alone)
+            and tournament.entries.exists()
+        ):
             raise Conflict(
                 _("The entries would not fit that kind of tournament. Remove them first.")
             )
@@ -110,16 +127,19 @@ def _check(tournament: Tournament) -> None:
         value = getattr(tournament, name)
         if value is not None and not 1 <= value <= most:
             raise Invalid(name, _("Give a number from 1 to %(most)d.") % {"most": most})
-    if tournament.for_bots and tournament.is_melee:
-        raise Invalid("format", _("A mêlée is for people."))
+    if tournament.format not in formats_for(tournament.kind):
+        for_people = _("This format is for people.")
+        raise Invalid(
+            "format", for_people if tournament.for_bots else _("This format is for bots.")
+        )
     if tournament.for_bots and tournament.matches_per_pairing % 2:
         message = _("Give an even number: each set of cards is played twice, with sides swapped.")
         raise Invalid("matches_per_pairing", message)
     if not tournament.for_bots and tournament.matches_per_pairing != 1:
         raise Invalid("matches_per_pairing", _("People play one match per pairing."))
-    if tournament.has_bracket:
+    if "planned_rounds" not in tournament.rules.options:
         tournament.planned_rounds = None
-    allowed, chosen = ALLOWED[tournament.format], tournament.tiebreaks
+    allowed, chosen = tournament.rules.allowed_tiebreaks, tournament.tiebreaks
     if len(set(chosen)) < len(chosen) or not set(chosen) <= set(allowed):
         message = _("This format can use each of these once: %(names)s.")
         raise Invalid("tiebreaks", message % {"names": ", ".join(allowed)})
@@ -128,9 +148,9 @@ def _check(tournament: Tournament) -> None:
 def _check_entries_fit(tournament: Tournament) -> None:
     """The new format's pages would hide these, and they would still count."""
     for entry in tournament.entries.with_players().order_by("pk"):
-        if entry.starting_score and not tournament.is_paired_by_score:
+        if entry.starting_score and not tournament.rules.is_drawn_afresh:
             message = _("%(entry)s has a starting score, and that format has none. Clear it first.")
-        elif entry.skips and tournament.format == Tournament.Format.KNOCKOUT:
+        elif entry.skips and not tournament.rules.rounds_can_be_skipped:
             message = _("%(entry)s skips a round, which a knockout forbids. Clear that first.")
         else:
             continue
@@ -146,7 +166,7 @@ def _change_rounds(tournament: Tournament) -> None:
         message = _("Round %(round)d is already paired.") % {"round": paired}
         raise Invalid("planned_rounds", message)
     tournament.total_rounds = tournament.planned_rounds
-    check_size(tournament, tournament.entries.count())
+    check_size(tournament, tournament.entries.count(), tournament.total_rounds)
 
 
 def _change_rated(tournament: Tournament) -> None:

@@ -10,7 +10,7 @@ from games.models import Match
 from games.results import store_sheet
 from games.sheets import Sheet, complete
 from games.waking import wake_workers
-from tournaments.drawing.plan import PlannedPairing, Side
+from tournaments.formats.plan import PlannedPairing, Side
 from tournaments.history.cards import card_labels
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState

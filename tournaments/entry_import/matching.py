@@ -41,7 +41,7 @@ def read_list(
         LISTS_READ.spend(actor.pk)
     try:
         source = text if file is None else file.read(MAX_BYTES + 1)
-        return read_entries(source, 1 if tournament.is_melee else 2)
+        return read_entries(source, 1 if tournament.rules.players_enter_alone else 2)
     except SpreadsheetError as error:
         raise Invalid(field, error.worded(_)) from None
 

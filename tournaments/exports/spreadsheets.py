@@ -30,7 +30,11 @@ def export_tournament(
 
 def standings_rows(history: History, names: Names) -> Rows:
     tournament = history.tournament
-    who = [_("Player")] if tournament.is_melee else [_("Team"), _("Player 1"), _("Player 2")]
+    who = (
+        [_("Player")]
+        if tournament.rules.players_enter_alone
+        else [_("Team"), _("Player 1"), _("Player 2")]
+    )
     pool = [_("Pool")] if tournament.pool_rounds else []
     tiebreaks = [str(TIEBREAK_NAMES[name]) for name in tournament.tiebreaks]
     rows: list[list[Cell]] = [
@@ -61,7 +65,11 @@ def results_rows(history: History, names: Names) -> Rows:
     header += [_("Winner"), _("Note"), _("Deals")]
     labels = {pk: entry.label(names) for pk, entry in history.entries.items()}
     deals = _deals_by_match(history.tournament)
-    bye = _("Sits out") if history.tournament.is_melee else str(Place.State.BYE.label)
+    bye = (
+        _("Sits out")
+        if history.tournament.rules.players_enter_alone
+        else str(Place.State.BYE.label)
+    )
     rows = [header]
     for number in range(1, history.last_round + 1):
         for pairing in history.pairings_of(number):

@@ -69,10 +69,7 @@ class History:
 
     def is_away(self, side: Iterable[int], number: int) -> bool:
         """Whether a side that is seated in round `number` forfeits it."""
-        entries = [self.entries[pk] for pk in side]
-        # Where rounds are drawn afresh, whoever the organiser seats is there.
-        fixed = not self.tournament.is_paired_by_score
-        return any(entry.withdrawn or (fixed and number in entry.skips) for entry in entries)
+        return any(self.tournament.rules.forfeits(self.entries[pk], number) for pk in side)
 
     @property
     def awaited(self) -> list[PairingState]:
@@ -93,7 +90,7 @@ class History:
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
-        bye = Kind.SIT_OUT if self.tournament.is_melee else Kind.BYE
+        bye = Kind.SIT_OUT if self.tournament.rules.players_enter_alone else Kind.BYE
         return [pairing.outcome for pairing in self.pairings if pairing.has_both_sides] + [
             Outcome(number, bye if state == Place.State.BYE else Kind.ABSENT, (entry,))
             for number, entry, state in self.idle

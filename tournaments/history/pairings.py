@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from games.models import Match
 from tournaments.ranking.outcomes import Kind, Outcome
+from tournaments.ranking.scoring import score_of_pairing
 
 Score = tuple[int, int]
 
@@ -103,25 +104,18 @@ class PairingState:
 
     @cached_property
     def outcome(self) -> Outcome:
-        """More matches won, then victory points, then points. While level, it is pending."""
+        """What happened at this table. It is pending until it is played out and not level."""
         pending = Outcome(self.round, Kind.PENDING, self.ns, self.ew)
         if not self.is_played_out:
             return pending
         if no_show := next((leg for leg in self.legs if leg.is_no_show), None):
             kind = Kind.FORFEIT if no_show.winner else Kind.DOUBLE_FORFEIT
             return Outcome(self.round, kind, self.ns, self.ew, no_show.wins[0])
-        ns, ew = zip(self.wins, self.victory_points, self.points or (0, 0), strict=True)
-        if ns == ew:
+        victory_points, points = self.victory_points, self.points
+        score = score_of_pairing(self.wins, victory_points, points)
+        if score is None:
             return pending
-        return Outcome(
-            self.round,
-            Kind.PLAYED,
-            self.ns,
-            self.ew,
-            int(ns > ew),
-            self.victory_points,
-            self.points,
-        )
+        return Outcome(self.round, Kind.PLAYED, self.ns, self.ew, score, victory_points, points)
 
     @property
     def winners(self) -> tuple[int, ...]:

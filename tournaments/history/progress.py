@@ -8,26 +8,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.models import Match
-from tournaments.history.knockout import meetings
-from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.models import Tournament
-from tournaments.pairing.knockout import State
 
 MOST_TABLES_NAMED = 30
 
 
 def matches_of(tournament: Tournament) -> QuerySet[Match]:
     return Match.objects.filter(leg__pairing__round__tournament=tournament)
-
-
-def is_played_out(history: History) -> bool:
-    if history.awaited:
-        return False
-    if history.tournament.bracket_size:
-        to_come = (State.WAITING, State.READY, State.WALKOVER)
-        return not any(meeting.state in to_come for meeting in meetings(history).values())
-    return history.last_round >= (history.tournament.total_rounds or 1)
 
 
 def name_tables(pairings: Sequence[PairingState]) -> str:

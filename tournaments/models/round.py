@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models import Match
+from tournaments.formats import registry
 from tournaments.models.entry import Entry
 from tournaments.models.tournament import Tournament
 
@@ -30,11 +31,7 @@ class Round(models.Model):
 class Pairing(models.Model):
     """Two sides that meet in a round. In a bracket, a side may be undecided or empty."""
 
-    class Stage(models.TextChoices):
-        MAIN = "main", _("Main draw")
-        POOL = "pool", _("Pools")
-        THIRD_PLACE = "third_place", _("Third place")
-        CONSOLATION = "consolation", _("Consolation")
+    Stage = registry.Stage
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="pairings")
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.MAIN)

@@ -1,3 +1,5 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -8,15 +10,14 @@ from clubs.models import Club
 from engine.dealing import seed_hash
 from games.models import Kind
 from games.modes import Mode
+from tournaments.formats import registry
+
+if TYPE_CHECKING:
+    from tournaments.formats import base
 
 
 class Tournament(models.Model):
-    class Format(models.TextChoices):
-        ROUND_ROBIN = "round_robin", _("Round robin")
-        SWISS = "swiss", _("Swiss")
-        KNOCKOUT = "knockout", _("Knockout")
-        POOLS = "pools", _("Pools, then knockout")
-        MELEE = "melee", _("Mêlée")
+    Format = registry.FormatName
 
     class Status(models.TextChoices):
         OPEN = "open", _("Open for entries")
@@ -31,12 +32,14 @@ class Tournament(models.Model):
     club = models.ForeignKey(Club, models.PROTECT, related_name="tournaments")
     name = models.CharField(_("name"), max_length=100)
     kind = models.CharField(_("played by"), max_length=10, choices=Kind, default=Kind.PEOPLE)
-    format = models.CharField(_("format"), max_length=12, choices=Format, default=Format.SWISS)
+    format = models.CharField(
+        _("format"), max_length=30, choices=Format, default=registry.USUAL[Kind.PEOPLE]
+    )
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     starts_at = models.DateTimeField(_("starts at"), null=True, blank=True)
 
     target = models.PositiveSmallIntegerField(_("victory points to win a match"), default=5)
-    # Asked for in a Swiss or mêlée; otherwise worked out from the field at round 1.
+    # Left empty, it is worked out from the field at round 1.
     planned_rounds = models.PositiveSmallIntegerField(_("rounds"), null=True, blank=True)
     tiebreaks = models.JSONField(_("tie-breaks"), default=list, blank=True)
     seeding = models.CharField(_("seeding"), max_length=10, choices=Seeding, default=Seeding.RATING)
@@ -71,9 +74,7 @@ class Tournament(models.Model):
                 condition=Q(status__in=["open", "running", "finished"]),
             ),
             models.CheckConstraint(
-                name="known_tournament_format",
-                condition=Q(format__in=["round_robin", "swiss", "knockout", "pools"])
-                | Q(format="melee", kind="people"),
+                name="known_tournament_format", condition=registry.known_formats()
             ),
             models.CheckConstraint(
                 name="bots_play_duplicates",
@@ -89,6 +90,11 @@ class Tournament(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.pk])
+
+    @property
+    def rules(self) -> "base.Format":
+        """Its format's class, which says what the format can do."""
+        return registry.format_named(self.format)
 
     @property
     def for_bots(self) -> bool:
@@ -110,11 +116,11 @@ class Tournament(models.Model):
 
     @property
     def is_melee(self) -> bool:
-        return self.format == self.Format.MELEE
+        return self.rules.players_enter_alone
 
     @property
     def entries_per_side(self) -> int:
-        return 2 if self.is_melee else 1
+        return 2 if self.rules.players_enter_alone else 1
 
     @property
     def entries_per_table(self) -> int:
@@ -130,12 +136,11 @@ class Tournament(models.Model):
 
     @property
     def is_paired_by_score(self) -> bool:
-        """Each round is drawn afresh, so entries can come and go and the rounds can be chosen."""
-        return self.format in (self.Format.SWISS, self.Format.MELEE)
+        return self.rules.is_drawn_afresh
 
     @property
     def has_bracket(self) -> bool:
-        return self.format in (self.Format.KNOCKOUT, self.Format.POOLS)
+        return self.rules.has_bracket
 
     def is_bracket_round(self, number: int) -> bool:
         return self.has_bracket and number > self.pool_rounds

@@ -34,7 +34,7 @@ Source = Seed | WinnerOf | LoserOf | None
 class Slot:
     """One meeting. Rounds count from the knockout's first; positions from 1, top to bottom."""
 
-    stage: Stage
+    stage: str
     round: int
     position: int
     sources: tuple[Source, Source]

@@ -109,7 +109,7 @@ def places(seeded: Sequence[int], meetings: Mapping[str, Meeting]) -> dict[int, 
     """
     place = dict.fromkeys(seeded, 1)
     for stage in Stage:
-        played = [meeting for meeting in meetings.values() if meeting.slot.stage is stage]
+        played = [meeting for meeting in meetings.values() if meeting.slot.stage == stage]
         entrants = {entry for meeting in played for entry in meeting.entries}
         if not entrants:
             continue

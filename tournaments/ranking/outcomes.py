@@ -50,45 +50,7 @@ class Line(NamedTuple):
 def lines_by_entry(
     entries: Iterable[int], outcomes: Iterable[Outcome], *, swiss: bool, all_meet_until: float
 ) -> dict[int, list[Line]]:
-    """Each entry's rounds in order. Only in a Swiss do missed rounds matter.
+    """Each entry's rounds in order: `Scoring.lines`, with the scoring given as arguments."""
+    from tournaments.ranking.scoring import Scoring  # It imports this module.
 
-    A bye scores, except up to round `all_meet_until`: where all meet all, all sit out alike.
-    """
-    lines: dict[int, list[Line]] = {entry: [] for entry in entries}
-    rounds: set[int] = set()
-    for outcome in outcomes:
-        rounds.add(outcome.round)
-        both = _both_sides(outcome, byes_score=outcome.round > all_meet_until)
-        for side, line in zip((outcome.a, outcome.b), both, strict=True):
-            for entry in side:
-                lines[entry].append(line)
-    for own in lines.values():
-        if swiss:
-            own += [Line(missed, Kind.ABSENT) for missed in rounds - {line.round for line in own}]
-        if any(line.kind is Kind.SIT_OUT for line in own):
-            scores = [line.score for line in own if line.kind in MATCHES]
-            average = sum(scores) / len(scores) if scores else 0
-            own[:] = [x._replace(score=average) if x.kind is Kind.SIT_OUT else x for x in own]
-        own.sort(key=lambda line: line.round)
-    return lines
-
-
-def _both_sides(outcome: Outcome, byes_score: bool) -> tuple[Line, Line]:
-    kind = outcome.kind
-    ours: float = 0
-    theirs: float = 0
-    if kind in (Kind.PLAYED, Kind.FORFEIT):
-        ours, theirs = outcome.score, 1 - outcome.score
-    elif byes_score and kind in (Kind.BYE, Kind.HALF_BYE):
-        ours = 1 if kind is Kind.BYE else 0.5
-    played = kind is Kind.PLAYED
-    victory_points = _margins(outcome.victory_points if played else None)
-    points = _margins(outcome.points if played else None)
-    return (
-        Line(outcome.round, kind, outcome.b, ours, victory_points[0], points[0]),
-        Line(outcome.round, kind, outcome.a, theirs, victory_points[1], points[1]),
-    )
-
-
-def _margins(totals: tuple[int, int] | None) -> tuple[int | None, int | None]:
-    return (None, None) if totals is None else (totals[0] - totals[1], totals[1] - totals[0])
+    return Scoring(swiss, all_meet_until).lines(entries, outcomes)

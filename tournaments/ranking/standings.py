@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from tournaments.ranking import head_to_head
-from tournaments.ranking.outcomes import MATCHES, Kind, Line, Outcome, lines_by_entry
+from tournaments.ranking.outcomes import MATCHES, Kind, Line, Outcome
+from tournaments.ranking.scoring import WIN, Scoring
 from tournaments.ranking.tiebreaks import DEFAULTS, HEAD_TO_HEAD, TIEBREAKS, Sums, Term
 
 
@@ -43,47 +44,37 @@ def standings(
     starting_scores: Mapping[int, float] | None = None,
     pool_rounds: float = math.inf,
 ) -> list[Row]:
-    """Rank `entries`; those level on everything share a rank and keep the order given.
+    """Rank `entries` as the format of that name does, with its usual tie-breaks by default.
 
-    In a Swiss, an entry with no outcome in a round was absent from it, so a pairing that awaits
-    its result must be given, as pending. With pools, the bracket begins after `pool_rounds`.
+    With pools, the bracket begins after `pool_rounds`.
     """
-    names = DEFAULTS[format] if tiebreaks is None else tiebreaks
-    if unknown := [name for name in names if name not in TIEBREAKS]:
-        raise ValueError(f"Unknown tie-break: {unknown[0]}")
-    swiss = format == "swiss"
     all_meet_until = {"round_robin": math.inf, "pools": pool_rounds}.get(format, 0)
-    lines = lines_by_entry(entries, outcomes, swiss=swiss, all_meet_until=all_meet_until)
+    scoring = Scoring(counts_unplayed_rounds=format == "swiss", all_meet_until=all_meet_until)
+    names = DEFAULTS[format] if tiebreaks is None else tiebreaks
+    return rank_entries(entries, outcomes, scoring, names, starting_scores)
+
+
+def rank_entries(
+    entries: Sequence[int],
+    outcomes: Iterable[Outcome],
+    scoring: Scoring,
+    tiebreaks: Sequence[str],
+    starting_scores: Mapping[int, float] | None = None,
+) -> list[Row]:
+    """Rank `entries`. Those level on everything share a rank, and keep the order given.
+
+    An entry with no outcome in a round was absent from it, so a pairing that awaits its result
+    must be given, as pending.
+    """
+    if unknown := [name for name in tiebreaks if name not in TIEBREAKS]:
+        raise ValueError(f"Unknown tie-break: {unknown[0]}")
+    lines = scoring.lines(entries, outcomes)
     starts = starting_scores or {}
-    # Rounded, so that mêlée averages that are equal as fractions are equal here.
-    scores = {e: round(starts.get(e, 0) + sum(x.score for x in lines[e]), 9) for e in entries}
-    sums = Sums(lines, scores, swiss=swiss)
-    values: dict[int, dict[str, float]] = {entry: {} for entry in entries}
-    terms: dict[int, dict[str, tuple[Term, ...]]] = {entry: {} for entry in entries}
-    placed_by: dict[int, str] = {}
-
-    def apply(name: str, group: list[int]) -> list[list[int]]:
-        if name == HEAD_TO_HEAD:
-            members = set(group)
-            met = {e: head_to_head.meetings(lines[e], members, swiss=swiss) for e in group}
-            below = len(group)
-            for part in head_to_head.split(group, met):
-                below -= len(part)
-                for entry in part:
-                    terms[entry][name] = tuple(Term(line, line.score) for line in met[entry])
-                    values[entry][name] = below
-        else:
-            for entry in group:
-                own = terms[entry][name] = sums.terms(name, entry)
-                values[entry][name] = round(sum(term.value for term in own if term.counted), 9)
-        parts = _levels(group, {entry: values[entry][name] for entry in group})
-        if len(parts) > 1:
-            placed_by.update(dict.fromkeys(group, name))
-        return parts
-
+    scores = {entry: scoring.total(lines[entry], starts.get(entry, 0)) for entry in entries}
+    breaker = _TieBreaker(lines, scores, scoring)
     groups = _levels(entries, scores)
-    for name in names:
-        groups = [part for group in groups for part in apply(name, group)]
+    for name in tiebreaks:
+        groups = [part for group in groups for part in breaker.split(group, name)]
 
     rows: list[Row] = []
     for group in groups:
@@ -95,15 +86,55 @@ def standings(
                     rank=rank,
                     entry=entry,
                     played=len(matches),
-                    won=sum(line.score == 1 for line in matches),
+                    won=sum(line.score == WIN for line in matches),
                     score=scores[entry],
-                    tiebreaks=values[entry],
-                    terms=terms[entry],
-                    placed_by=placed_by.get(entry),
+                    tiebreaks=breaker.values[entry],
+                    terms=breaker.terms[entry],
+                    placed_by=breaker.placed_by.get(entry),
                     lines=tuple(lines[entry]),
                 )
             )
     return rows
+
+
+class _TieBreaker:
+    """Applies tie-breaks to groups of level entries, and keeps each entry's figures."""
+
+    def __init__(
+        self, lines: Mapping[int, Sequence[Line]], scores: Mapping[int, float], scoring: Scoring
+    ) -> None:
+        self._lines = lines
+        self._counts_unplayed = scoring.counts_unplayed_rounds
+        self._sums = Sums(lines, scores, swiss=self._counts_unplayed)
+        self.values: dict[int, dict[str, float]] = {entry: {} for entry in lines}
+        self.terms: dict[int, dict[str, tuple[Term, ...]]] = {entry: {} for entry in lines}
+        self.placed_by: dict[int, str] = {}
+
+    def split(self, group: list[int], name: str) -> list[list[int]]:
+        """The groups that are still level after the tie-break `name`, best first."""
+        if name == HEAD_TO_HEAD:
+            self._head_to_head(group)
+        else:
+            for entry in group:
+                terms = self.terms[entry][name] = self._sums.terms(name, entry)
+                self.values[entry][name] = round(sum(t.value for t in terms if t.counted), 9)
+        parts = _levels(group, {entry: self.values[entry][name] for entry in group})
+        if len(parts) > 1:
+            self.placed_by.update(dict.fromkeys(group, name))
+        return parts
+
+    def _head_to_head(self, group: list[int]) -> None:
+        members = set(group)
+        met = {
+            entry: head_to_head.meetings(self._lines[entry], members, swiss=self._counts_unplayed)
+            for entry in group
+        }
+        below = len(group)
+        for part in head_to_head.split(group, met):
+            below -= len(part)
+            for entry in part:
+                self.terms[entry][HEAD_TO_HEAD] = tuple(Term(x, x.score) for x in met[entry])
+                self.values[entry][HEAD_TO_HEAD] = below
 
 
 def with_places(

@@ -16,12 +16,15 @@ POINT_DIFFERENCE = "point_difference"
 DIFFERENCES = (VICTORY_POINT_DIFFERENCE, POINT_DIFFERENCE)
 TIEBREAKS = (BUCHHOLZ, BUCHHOLZ_CUT1, SONNEBORN_BERGER, HEAD_TO_HEAD, *DIFFERENCES)
 
-# Where all meet all, Buchholz only mirrors the entry's own score.
-_ALL_MEET_ALL = (HEAD_TO_HEAD, *DIFFERENCES, SONNEBORN_BERGER)
+# The usual orders. Where all meet all, Buchholz only mirrors the entry's own score.
+BY_OPPOSITION = (BUCHHOLZ, SONNEBORN_BERGER, *DIFFERENCES)
+AMONG_EQUALS = (HEAD_TO_HEAD, *DIFFERENCES, SONNEBORN_BERGER)
+
+# For programs that call `standings` with a format's name. The site asks the format's class.
 DEFAULTS: Mapping[str, tuple[str, ...]] = {
-    "swiss": (BUCHHOLZ, SONNEBORN_BERGER, *DIFFERENCES),
-    "round_robin": _ALL_MEET_ALL,
-    "pools": _ALL_MEET_ALL,
+    "swiss": BY_OPPOSITION,
+    "round_robin": AMONG_EQUALS,
+    "pools": AMONG_EQUALS,
     "knockout": (),
     "melee": DIFFERENCES,
 }

@@ -73,7 +73,7 @@ def test_the_by_hand_form_can_be_sent_as_it_stands_in_every_round(organiser, clu
     while not tournament.is_finished:
         number += 1
         organiser.get("round-by-hand", tournament, number)
-        selects = re.findall(r'<select id="(\w+)"(.*?)</select>', organiser.html)
+        selects = re.findall(r'<select id="(\w+)"(.*?)</select>', organiser.html, re.S)
         seats = {name: "".join(re.findall(r'"(\d+)" selected', body)) for name, body in selects}
         text = organiser.post("round-by-hand", tournament, number, left_out="bye", **seats)
         assert f"Round {number} is paired" in text

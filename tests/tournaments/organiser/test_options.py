@@ -35,9 +35,9 @@ def test_a_refusal_keeps_the_form(organiser, club, wrong, reason):
     assert not Tournament.objects.exists()
 
 
-def test_hidden_rounds_do_not_cut_a_round_robin_short(organiser, club):
+def test_a_round_robin_keeps_the_rounds_that_were_typed(organiser, club):
     organiser.post("tournament-new", club, **OPTIONS | {"format": "round_robin"}, planned_rounds=2)
-    assert Tournament.objects.get().planned_rounds is None
+    assert Tournament.objects.get().planned_rounds == 2
 
 
 def test_a_bot_tournament(organiser, club):

@@ -39,7 +39,7 @@ class PeopleForm(forms.Form):
     ) -> None:
         super().__init__(data)
         self.known = known
-        if tournament.is_melee:
+        if tournament.rules.players_enter_alone:
             self.fields["player1"].label = _("Player")
             del self.fields["player2"], self.fields["name"]
 
@@ -67,12 +67,12 @@ class DeskForm(PeopleForm):
 
     def __init__(self, data: QueryDict | None, tournament: Tournament, known: KnownPlayers) -> None:
         super().__init__(data, tournament, known)
-        if tournament.is_melee:
+        if tournament.rules.players_enter_alone:
             self.fields["player1_is_new"].label = _("New, though a known player has that name")
             del self.fields["player2_is_new"]
         if not (tournament.check_in and tournament.is_open):
             del self.fields["checked_in"]
-        if tournament.is_open or not tournament.is_paired_by_score:
+        if tournament.is_open or not tournament.rules.is_drawn_afresh:
             del self.fields["starting_score"]
 
 

@@ -12,8 +12,8 @@ from clubs.models import User
 from common.names import search_key
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.rounds import pair_next_round
-from tournaments.drawing.next_round import plan_next_round
-from tournaments.drawing.plan import RoundPlan, Side
+from tournaments.formats.next_round import plan_next_round
+from tournaments.formats.plan import RoundPlan, Side
 from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import organiser_page, show, to_control
@@ -34,7 +34,7 @@ class ByHandForm(forms.Form):
         tournament = history.tournament
         self.due = [pk for p in plan.pairings for pk in p.ns + p.ew] + list(plan.byes)
         offered = set(self.due)
-        if tournament.is_paired_by_score:
+        if tournament.rules.is_drawn_afresh:
             offered = history.entries.keys() - history.withdrawn
         else:
             del self.fields["left_out"]

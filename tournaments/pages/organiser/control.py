@@ -13,8 +13,8 @@ from clubs.privacy import FULL_NAMES
 from common.addresses import absolute_url
 from common.errors import Conflict
 from games.models import Match
-from tournaments.drawing.field import is_here, settle_field
-from tournaments.drawing.next_round import too_many_rounds
+from tournaments.formats.field import is_here, shape_of
+from tournaments.formats.next_round import too_many_rounds
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of
 from tournaments.history.standings import overall_standings
@@ -66,10 +66,10 @@ def _field(history: History) -> dict[str, Any]:
 def _forecast(history: History) -> dict[str, Any]:
     """What pairing round 1 would settle, or why it could not. Nothing is stored."""
     try:
-        settle_field(history)
+        shape = shape_of(history)
     except Conflict as refusal:
         return {"warning": refusal.message}
-    return {"warning": too_many_rounds(history), "rounds": history.tournament.total_rounds}
+    return {"warning": too_many_rounds(history), "rounds": shape.total_rounds}
 
 
 def _round(history: History, asked: str) -> dict[str, Any]:
@@ -97,7 +97,7 @@ def _round(history: History, asked: str) -> dict[str, Any]:
     if not last or tournament.is_finished:
         return context
     free = without_a_table(history)
-    can_seat = tournament.is_paired_by_score and len(free) >= tournament.entries_per_table
+    can_seat = tournament.rules.is_drawn_afresh and len(free) >= tournament.entries_per_table
     started, minutes = history.rounds[-1].started_at, tournament.round_minutes
     placed = {one.entry for one in history.idle if one.round == last}
     return context | {

@@ -10,7 +10,7 @@ from common.edit_form import EditForm
 from common.names import MAX_NAME_LENGTH
 from common.number_field import NumberField
 from tournaments.actions.entry_changes import EDITABLE
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry
 from tournaments.pages.entering.forms import player_field, score_field
 
 # Until round 1 settles how many there are.
@@ -37,13 +37,13 @@ class EntryForm(EditForm):
         super().__init__(data, initial=initial)
         last = tournament.total_rounds or tournament.planned_rounds or ROUNDS_OFFERED
         coming = range(paired + 1, last + 1)
-        can_skip = tournament.format != Tournament.Format.KNOCKOUT and not tournament.is_automatic
+        can_skip = tournament.rules.rounds_can_be_skipped and not tournament.is_automatic
         if can_skip and (coming or self.data.get("skips")):
             too_late = _("Only a round that is still to be paired can be skipped.")
             self.fields["skips"] = forms.TypedMultipleChoiceField(
                 label=_("Rounds to skip"),
                 help_text=_("It is not paired in these rounds.")
-                if tournament.is_paired_by_score
+                if tournament.rules.is_drawn_afresh
                 else _("It loses its matches in these rounds by forfeit."),
                 choices=[(n, _("Round %(round)d") % {"round": n}) for n in coming],
                 coerce=int,
@@ -52,10 +52,10 @@ class EntryForm(EditForm):
                 widget=forms.CheckboxSelectMultiple,
             )
         unused = {
-            "name": tournament.is_melee,
+            "name": tournament.rules.players_enter_alone,
             "checked_in": not tournament.check_in,
             "pinned_table": tournament.is_automatic,
-            "starting_score": not tournament.is_paired_by_score,
+            "starting_score": not tournament.rules.is_drawn_afresh,
         }
         for name in filter(unused.get, unused):
             del self.fields[name]

@@ -14,6 +14,7 @@ from common.refusals import posted, refusal_as_message, refusal_on_form
 from games.models import Kind, Match
 from tournaments.actions import setup
 from tournaments.finding import find_tournament
+from tournaments.formats.registry import USUAL
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import ask, organiser_page, show, to_control
@@ -26,7 +27,7 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor = require_organiser(request.user, club)
     blank = Tournament(club=club)
     if request.GET.get("kind") == Kind.BOTS:
-        blank.kind, blank.format = Kind.BOTS, Tournament.Format.ROUND_ROBIN
+        blank.kind, blank.format = Kind.BOTS, USUAL[Kind.BOTS]
         blank.matches_per_pairing = setup.DEFAULT_MATCHES_PER_PAIRING
         blank.self_registration = True
     form = OptionsForm(posted(request), blank)

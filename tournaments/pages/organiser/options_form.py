@@ -6,23 +6,14 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.http import QueryDict
-from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from common.moments import LOCAL_TIME, read_moment
 from common.number_field import NumberField
 from tournaments.actions.setup import EDITABLE_UNTIL_ROUND_1, OPTIONS
 from tournaments.models import Tournament
+from tournaments.pages.organiser.format_field import FormatField, offered_by
 from tournaments.pages.organiser.tiebreak_form import TiebreakForm
-
-Format = Tournament.Format
-FORMAT_LINES = {
-    Format.SWISS: _("Everyone plays each round, against a team on the same score. Any number."),
-    Format.ROUND_ROBIN: _("Every team meets every other. Best for up to 8 teams."),
-    Format.KNOCKOUT: _("Winners go on and losers are out, down to a final."),
-    Format.POOLS: _("Small round robins, then a knockout of the best from each."),
-    Format.MELEE: _("Players enter alone and get a new partner each round."),
-}
 
 
 def _tick(label: Any, help_text: Any = "") -> forms.BooleanField:
@@ -67,18 +58,7 @@ class OptionsForm(TiebreakForm):
         if tournament.starts_at:
             initial["starts_at"] = tournament.starts_at.astimezone(self.zone).strftime(LOCAL_TIME)
         super().__init__(data, tournament, initial)
-        self.fields["format"] = forms.ChoiceField(
-            label=_("Format"),
-            widget=forms.RadioSelect,
-            choices=[
-                (
-                    one.value,
-                    format_html("<span><b>{}</b> <small>{}</small></span>", one.label, line),
-                )
-                for one, line in FORMAT_LINES.items()
-                if not (tournament.for_bots and one == Format.MELEE)
-            ],
-        )
+        self.fields["format"] = FormatField(tournament.kind)
         self.fields["starts_at"].help_text = _("In the club's time zone, %(zone)s.") % {
             "zone": self.zone.key.replace("_", " ")
         }
@@ -99,10 +79,11 @@ class OptionsForm(TiebreakForm):
         """For a stored tournament, only what was changed."""
         given = self.changes() if self.tournament.pk else self.values()
         options = {name: value for name, value in given.items() if name in OPTIONS}
-        if options.get("format") not in (None, Format.SWISS, Format.MELEE):
-            # The box is hidden for these formats, and would cut a round robin short.
-            options["planned_rounds"] = None
         return {**options, "tiebreaks": self.tiebreaks()}
+
+    def offered(self) -> str:
+        """The parts of the form to show once the format can no longer be chosen."""
+        return offered_by(self.tournament.rules)
 
     def in_words(self, name: str) -> str:
         # The labels of the formats hold markup.

@@ -11,7 +11,7 @@ from clubs.models import User
 from common.names import search_key
 from common.refusals import posted, refusal_on_form
 from tournaments.actions.seating import seat_entries, swap_entries
-from tournaments.drawing.field import is_present
+from tournaments.formats.field import is_present
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.pages.organiser.frame import organiser_page, show, to_control
@@ -76,7 +76,7 @@ def seat_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
     history = History.of(tournament)
     free = without_a_table(history)
     labels = [_("North–South"), _("East–West")]
-    if tournament.is_melee:
+    if tournament.rules.players_enter_alone:
         labels = [_("North"), _("South"), _("East"), _("West")]
     initial = {f"entry{number}": entry.pk for number, entry in enumerate(free, 1)}
     form = SeatsForm(posted(request), initial=initial)

@@ -8,9 +8,12 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from common.edit_form import EditForm
+from tournaments.formats.base import Format
+from tournaments.formats.registry import format_named, formats_for
 from tournaments.history.labels import TIEBREAK_MEANINGS, TIEBREAK_NAMES
 from tournaments.models import Tournament
-from tournaments.ranking.tiebreaks import ALLOWED, DEFAULTS, TIEBREAKS
+from tournaments.pages.organiser.format_field import usual_order_key
+from tournaments.ranking.tiebreaks import TIEBREAKS
 
 PLACES = [f"tiebreak{number}" for number in range(1, len(TIEBREAKS) + 1)]
 
@@ -21,7 +24,7 @@ class TiebreakForm(EditForm):
     def __init__(
         self, data: QueryDict | None, tournament: Tournament, initial: dict[str, Any]
     ) -> None:
-        usual = list(DEFAULTS[tournament.format])
+        usual = list(tournament.rules.usual_tiebreaks)
         chosen = tournament.tiebreaks if tournament.pk else usual
         order = dict(zip_longest(PLACES, chosen, fillvalue=""))
         super().__init__(data, initial={**initial, **order, "own_order": chosen != usual})
@@ -39,27 +42,29 @@ class TiebreakForm(EditForm):
         # The action refuses these too, but by their names in the API, and not beside their box.
         chosen = [self.cleaned_data[place] for place in PLACES]
         for at, name in enumerate(chosen):
-            if name and name not in ALLOWED[self._format()]:
+            if name and name not in self._rules().allowed_tiebreaks:
                 self.add_error(PLACES[at], _("This tie-break does not apply to this format."))
             elif name and name in chosen[:at]:
                 self.add_error(PLACES[at], _("This tie-break is already in the list."))
 
     def tiebreaks(self) -> list[str]:
         if not self.cleaned_data["own_order"]:
-            return list(DEFAULTS[self._format()])
+            return list(self._rules().usual_tiebreaks)
         return [self.cleaned_data[place] for place in PLACES if self.cleaned_data[place]]
 
     def tiebreak_fields(self) -> list[forms.BoundField]:
         return [self[place] for place in PLACES]
 
     def usual_orders(self) -> list[tuple[str, str]]:
-        return [
-            (format, ", ".join(str(TIEBREAK_NAMES[name]) for name in names))
-            for format, names in DEFAULTS.items()
-        ]
+        """Each usual order in words, with the name of its part of the form."""
+        orders = {}
+        for rules in map(format_named, formats_for(self.tournament.kind)):
+            names = [str(TIEBREAK_NAMES[name]) for name in rules.usual_tiebreaks]
+            orders[usual_order_key(rules)] = ", ".join(names)
+        return list(orders.items())
 
     def meanings(self) -> list[tuple[object, object]]:
         return [(TIEBREAK_NAMES[name], TIEBREAK_MEANINGS[name]) for name in TIEBREAKS]
 
-    def _format(self) -> str:
-        return str(self.cleaned_data.get("format", self.tournament.format))
+    def _rules(self) -> Format:
+        return format_named(self.cleaned_data.get("format", self.tournament.format))

@@ -1,19 +1,22 @@
-from dataclasses import dataclass
+"""A bracket as columns of boxes, for the page, the wall and paper."""
+
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from django.utils.translation import gettext as _
-
-from tournaments.history.knockout import meetings
 from tournaments.history.loading import History
 from tournaments.models import Pairing
 from tournaments.pages.presenters.names import Shown
 from tournaments.pages.presenters.rounds import table_row
 from tournaments.pairing.knockout import Meeting, Vacancy
 
+# What fits on a sheet of paper, and can still be read from the back of a hall.
+MOST_BOXES_HIGH = 8
+MOST_COLUMNS_WIDE = 4
+
 
 @dataclass(frozen=True)
 class Seat:
-    """With no entry it is a bye if `is_empty`, and else still to be decided."""
+    """One side of a box. With no entry, it is a bye if `is_empty`, or else still undecided."""
 
     entry: Shown | None
     seeding: int | None
@@ -32,8 +35,11 @@ class Box:
 
 @dataclass(frozen=True)
 class Column:
+    """One round of a stage. With `runs_straight`, each box leads to a next box of its own."""
+
     title: str
     boxes: list[Box]
+    runs_straight: bool
 
 
 @dataclass(frozen=True)
@@ -43,9 +49,10 @@ class Bracket:
 
 
 def brackets(history: History, shown: dict[int, Shown]) -> list[Bracket]:
-    """The main draw, then the third-place match and the consolation where there are any."""
+    """One bracket for each stage that the tournament has."""
+    rules = history.tournament.rules
     stored = {pairing.slot: pairing for pairing in history.pairings if pairing.slot}
-    every = meetings(history).values()
+    every = rules.meetings(history).values()
 
     def box(meeting: Meeting) -> Box:
         pairing = stored.get(meeting.slot.key)
@@ -64,19 +71,28 @@ def brackets(history: History, shown: dict[int, Shown]) -> list[Bracket]:
 
     drawn = []
     for stage in Pairing.Stage:
-        own = [meeting for meeting in every if meeting.slot.stage.value == stage.value]
+        own = [meeting for meeting in every if meeting.slot.stage == stage]
         rounds = [list(group) for _round, group in groupby(own, lambda m: m.slot.round)]
-        columns = [
-            Column(_round_title(stage, len(group)), [box(meeting) for meeting in group])
-            for group in rounds
-        ]
+        columns = []
+        for number, group in enumerate(rounds, 1):
+            title = rules.column_title(stage, number, len(rounds), len(group))
+            runs_straight = number < len(rounds) and len(rounds[number]) == len(group)
+            columns.append(Column(title, [box(meeting) for meeting in group], runs_straight))
         if columns:
             drawn.append(Bracket(str(stage.label), columns))
     return drawn
 
 
-def _round_title(stage: str, slots: int) -> str:
-    if stage == Pairing.Stage.THIRD_PLACE:
-        return ""
-    names = {1: _("Final"), 2: _("Semi-finals"), 4: _("Quarter-finals")}
-    return names.get(slots) or _("Last %(count)d") % {"count": 2 * slots}
+def parts_that_fit(whole: list[Bracket]) -> list[Bracket]:
+    """The brackets cut to the size of a screen or a sheet, without their crowded first rounds.
+
+    A part that nobody has reached yet is left out.
+    """
+    parts = []
+    for bracket in whole:
+        columns = [column for column in bracket.columns if len(column.boxes) <= MOST_BOXES_HIGH]
+        for start in range(0, len(columns), MOST_COLUMNS_WIDE):
+            part = columns[start : start + MOST_COLUMNS_WIDE]
+            if any(seat.entry for column in part for box in column.boxes for seat in box.seats):
+                parts.append(replace(bracket, columns=part))
+    return parts

@@ -40,9 +40,13 @@ class CrossTable:
 
 def has_cross_tables(history: History) -> bool:
     tournament = history.tournament
-    all_meet = tournament.format in (tournament.Format.ROUND_ROBIN, tournament.Format.POOLS)
     fits = all(len(members) <= MOST_ENTRIES for members in history.groups.values())
-    return all_meet and fits and not tournament.is_open and bool(history.groups)
+    return (
+        tournament.rules.has_cross_table
+        and fits
+        and not tournament.is_open
+        and bool(history.groups)
+    )
 
 
 def cross_tables(history: History, shown: dict[int, Shown]) -> list[CrossTable]:

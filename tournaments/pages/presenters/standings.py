@@ -69,7 +69,7 @@ def whereabouts(history: History, shown: dict[int, Shown]) -> dict[int, str]:
     awaited = [p for p in history.pairings_of(history.last_round) if p.is_awaited]
     if tournament.is_automatic or tournament.is_finished or not awaited:
         return {}
-    resting = _("Sits out") if tournament.is_melee else _("Bye")
+    resting = _("Sits out") if tournament.rules.players_enter_alone else _("Bye")
     now = dict.fromkeys(history.byes_of(history.last_round), resting)
     against = _("Table %(table)s, against %(opponents)s")
     partnered = _("Table %(table)s, with %(partner)s against %(opponents)s")

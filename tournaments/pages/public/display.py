@@ -1,6 +1,5 @@
 """A tournament shown elsewhere: on a projector, in a club's own site, and on a poster."""
 
-from dataclasses import replace
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -23,7 +22,7 @@ from tournaments.caching import per_revision
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
 from tournaments.models import Tournament
-from tournaments.pages.presenters.bracket import Bracket, brackets
+from tournaments.pages.presenters.bracket import brackets, parts_that_fit
 from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
 from tournaments.pages.presenters.names import Shown, shown_entries
 from tournaments.pages.presenters.progress import progress_of
@@ -31,7 +30,6 @@ from tournaments.pages.presenters.rounds import round_table
 from tournaments.pages.presenters.standings import standings_tables
 
 # What can still be read from the back of a hall.
-MOST_BOXES_HIGH = 8
 MOST_CROSS_ROWS = 12
 
 
@@ -104,7 +102,7 @@ def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
         if history.awaited and not tournament.is_automatic:
             slides["started_at"] = history.rounds[-1].started_at
     if tournament.bracket_size:
-        slides["brackets"] = list(filter(None, map(_last_rounds, brackets(history, shown))))
+        slides["brackets"] = parts_that_fit(brackets(history, shown))
         slides["tables"] = standings_tables(history, shown)[:1] if tournament.is_finished else []
         return slides
     if history.last_round > 1 or progress_of(history).done or tournament.is_finished:
@@ -113,13 +111,6 @@ def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
         crosses = cross_tables(history, shown)
         slides["crosses"] = [table for table in crosses if len(table.rows) <= MOST_CROSS_ROWS]
     return slides
-
-
-def _last_rounds(bracket: Bracket) -> Bracket | None:
-    """The part of a bracket that fits a screen, once someone has reached it."""
-    columns = [column for column in bracket.columns if len(column.boxes) <= MOST_BOXES_HIGH]
-    reached = any(seat.entry for column in columns for box in column.boxes for seat in box.seats)
-    return replace(bracket, columns=columns) if reached else None
 
 
 def _is_loopback(host: str) -> bool:

@@ -14,7 +14,7 @@ from common.addresses import absolute_url
 from common.names import search_key
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
-from tournaments.pages.presenters.bracket import brackets
+from tournaments.pages.presenters.bracket import brackets, parts_that_fit
 from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
 from tournaments.pages.presenters.names import Shown, shown_entries
 from tournaments.pages.presenters.progress import progress_of
@@ -29,7 +29,6 @@ MOST_SLIP_LINES = 3
 MOST_TABLES_UNINDEXED = 12
 # What fits across a sheet.
 MOST_CROSS_ROWS = 12
-MOST_BRACKET_ROUNDS = 4
 
 
 @require_safe
@@ -69,12 +68,11 @@ def slips(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 def standings(request: HttpRequest, pk: int) -> HttpResponse:
     history, shown, context = _read(request, pk)
     crosses = cross_tables(history, shown) if has_cross_tables(history) else []
-    drawn = brackets(history, shown) if history.tournament.bracket_size else []
     context |= {
         "progress": progress_of(history),
         "tables": standings_tables(history, shown),
         "crosses": [table for table in crosses if len(table.rows) <= MOST_CROSS_ROWS],
-        "brackets": [bracket for bracket in drawn if len(bracket.columns) <= MOST_BRACKET_ROUNDS],
+        "brackets": parts_that_fit(brackets(history, shown)),
     }
     return render(request, "tournaments/display/standings.html", context)
 

@@ -1,3 +1,5 @@
+"""What a format answers with: the shape of a tournament, and the plan of a round."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,6 +9,16 @@ from tournaments.models import Pairing
 Side = tuple[int, ...]
 # As an organiser gives them: two sides of entry ids, the second empty for a bye.
 GivenPairings = Sequence[tuple[Side, Side]]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What the size of the field settles when round 1 is paired."""
+
+    total_rounds: int
+    pools: int = 0
+    pool_rounds: int = 0
+    starts_in_bracket: bool = False
 
 
 @dataclass(frozen=True)

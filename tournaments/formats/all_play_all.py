@@ -1,7 +1,12 @@
-"""Round robins and pools. An entry that is away keeps its place in the table, and forfeits."""
+"""The rounds of a round robin or of pools. An entry that is away keeps its seat, and forfeits."""
 
-from tournaments.drawing.field import require_enough
-from tournaments.drawing.plan import PlannedPairing, RoundPlan
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from common.errors import Conflict
+from tournaments.formats.field import require_enough
+from tournaments.formats.plan import PlannedPairing, RoundPlan
 from tournaments.history.loading import History
 from tournaments.models import Pairing
 from tournaments.pairing.berger import berger_round, round_robin_rounds, rounds_of_cycle_before
@@ -14,7 +19,7 @@ def plan_all_play_all(history: History, number: int) -> RoundPlan:
     require_enough(history.tournament, len(drawn - history.withdrawn))
     plan = RoundPlan(number)
     for pool, members in history.groups.items():
-        if has_finished(history, pool, number):
+        if _has_finished(history, pool, number):
             plan.byes += members
             continue
         draw, rematches = _draw(history, members, number)
@@ -25,8 +30,18 @@ def plan_all_play_all(history: History, number: int) -> RoundPlan:
     return plan
 
 
-def has_finished(history: History, pool: int | None, number: int) -> bool:
-    """A small pool is done before a larger one."""
+def refuse_rematches(history: History, planned: Sequence[PlannedPairing]) -> None:
+    """Raise `Conflict` for a rematch, which would leave two others no round in which to meet."""
+    for pairing in planned:
+        ns, ew = (history.entries[pk] for pk in pairing.ns + pairing.ew)
+        for past in rounds_of_cycle_before(len(history.groups[ns.pool]), history.last_round):
+            if any({ns.pk, ew.pk} == set(p.entries) for p in history.pairings_of(past)):
+                message = _("%(one)s and %(other)s have already met, in round %(round)d.")
+                raise Conflict(message % {"one": ns, "other": ew, "round": past})
+
+
+def _has_finished(history: History, pool: int | None, number: int) -> bool:
+    """Whether a pool has played all its rounds. A small pool does so before a larger one."""
     own_rounds = round_robin_rounds(len(history.groups[pool]), double=history.tournament.double)
     return pool is not None and number > own_rounds
 

@@ -1,0 +1,51 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from tournaments.formats.registry import CLASSES, FormatName, format_named
+from tournaments.pages.organiser.format_field import offered_by, usual_order_key
+from tournaments.ranking.tiebreaks import ALLOWED, DEFAULTS
+
+ROOT = Path(__file__).parents[3]
+SOURCE = ("common", "clubs", "games", "ratings", "tournaments", "sixtyfive", "templates")
+
+
+def test_every_name_has_its_class():
+    assert set(CLASSES) == set(FormatName.values)
+    assert all(str(format_named(name).summary) for name in CLASSES)
+
+
+def test_at_most_four_files_outside_the_folder_name_a_format():
+    # "pools" is also the name of an option, so it counts only as a member of the choices.
+    values = "|".join(name for name in FormatName.values if name != "pools")
+    members = "|".join(FormatName.names)
+    names_one = re.compile(rf"""["']({values})["']|Format(Name)?\.({members})\b|\.is_melee\b""")
+    naming = [
+        path.relative_to(ROOT).as_posix()
+        for folder in SOURCE
+        for path in (ROOT / folder).rglob("*")
+        if path.suffix in (".py", ".html", ".css", ".js")
+        and not {"migrations", "formats"} & set(path.relative_to(ROOT).parts)
+        and names_one.search(path.read_text(encoding="utf-8"))
+    ]
+    assert "tournaments/ranking/tiebreaks.py" in naming
+    assert len(naming) <= 4, naming
+
+
+@pytest.mark.parametrize("name", DEFAULTS)
+def test_the_public_tables_of_tie_breaks_agree_with_the_classes(name):
+    rules = format_named(name)
+    assert (rules.usual_tiebreaks, rules.allowed_tiebreaks) == (DEFAULTS[name], ALLOWED[name])
+
+
+def test_the_stylesheet_can_show_every_part_of_the_options_form():
+    css = (ROOT / "sixtyfive/static/css/evening.css").read_text(encoding="utf-8")
+    form = (ROOT / "templates/tournaments/organiser/options.html").read_text(encoding="utf-8")
+    formats = [format_named(name) for name in CLASSES]
+    orders = {(usual_order_key(rules), rules.usual_tiebreaks) for rules in formats}
+    assert len(dict(orders)) == len(orders)
+    offered = {part for rules in formats for part in offered_by(rules).split()}
+    for part in {*re.findall(r'data-option="(\w+)"', form), *dict(orders)}:
+        assert part in offered
+        assert f'[data-offers~="{part}"]:checked) [data-option="{part}"]' in css

@@ -1,1 +1,0 @@
-"""From a tournament's history to its next round. Nothing here writes."""

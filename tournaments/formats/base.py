@@ -1,0 +1,124 @@
+"""What every format must say. Each format is a subclass that overrides what differs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
+
+from django.utils.translation import gettext as _
+from django_stubs_ext import StrPromise
+
+from common.errors import Conflict
+from tournaments.formats import by_hand
+from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape
+from tournaments.history.loading import History
+from tournaments.models import Entry, Tournament
+from tournaments.pairing.knockout import Meeting
+from tournaments.ranking.scoring import Scoring
+from tournaments.ranking.standings import Row, rank_entries
+from tournaments.ranking.tiebreaks import TIEBREAKS
+
+
+class Format(ABC):
+    """One way to run a tournament. It holds no state: every method is given the tournament."""
+
+    # One line that helps an organiser to choose it.
+    summary: ClassVar[StrPromise]
+
+    # Which options apply: the fields of `Tournament` that not every format reads.
+    options: ClassVar[tuple[str, ...]] = ()
+    usual_tiebreaks: ClassVar[tuple[str, ...]] = ()
+    allowed_tiebreaks: ClassVar[tuple[str, ...]] = TIEBREAKS
+
+    # Players enter without a partner, and are given one in each round.
+    players_enter_alone: ClassVar[bool] = False
+    # Each round is drawn among whoever is there, so entries can come and go.
+    is_drawn_afresh: ClassVar[bool] = False
+    rounds_can_be_skipped: ClassVar[bool] = True
+
+    # Which views it has.
+    has_bracket: ClassVar[bool] = False
+    has_cross_table: ClassVar[bool] = False
+
+    # Sizing the field.
+
+    @abstractmethod
+    def shape(self, tournament: Tournament, size: int) -> Shape:
+        """The rounds, pools and bracket for `size` entries. Raises `Conflict` if they don't fit."""
+
+    def count_pairings(self, tournament: Tournament, size: int, rounds: int) -> int:
+        """The most pairings that `size` entries can play, to check against the site's limit."""
+        return rounds * (size // tournament.entries_per_table)
+
+    def rounds_warning(self, tournament: Tournament, size: int) -> str | None:
+        """Why the rounds asked for do not suit `size` entries, if they do not."""
+        return None
+
+    # Planning a round.
+
+    def prepare_round(self, history: History, number: int) -> None:  # noqa: B027
+        """Set on the history's objects whatever round `number` settles. The caller saves them."""
+
+    @abstractmethod
+    def plan_round(self, history: History, number: int) -> RoundPlan:
+        """Who meets whom in round `number`, and who has a bye."""
+
+    def plan_by_hand(self, history: History, number: int, given: GivenPairings) -> RoundPlan:
+        """Round `number` as the organiser gives it. Raises `Invalid` if it breaks the format."""
+        by_hand.require_whole_draw(history, given)
+        return by_hand.as_given(history, number, given)
+
+    def check_reseating(self, history: History, planned: Sequence[PlannedPairing]) -> None:  # noqa: B027
+        """Raise `Conflict` if these tables cannot replace others in the round being played."""
+
+    def is_played_out(self, history: History) -> bool:
+        """Whether every round has been paired and has all its results."""
+        return not history.awaited and history.last_round >= (history.tournament.total_rounds or 1)
+
+    # Latecomers and leavers.
+
+    def opponent_for_latecomer(self, history: History) -> Entry:
+        """In a fixed draw, the entry whose bye a latecomer takes. Raises `Conflict` if none."""
+        waiting = [pk for pk in history.byes_of(1) if pk not in history.withdrawn]
+        if history.last_round > 1 or not waiting:
+            message = _(
+                "The draw has no free place. A late entry can only take a bye during round 1; "
+                "otherwise undo round 1, or use a Swiss."
+            )
+            raise Conflict(message, "closed")
+        return max((history.entries[pk] for pk in waiting), key=lambda entry: entry.seeding or 0)
+
+    def forfeits(self, entry: Entry, number: int) -> bool:
+        """Whether an entry that has a seat in round `number` loses it by forfeit."""
+        return entry.withdrawn or number in entry.skips
+
+    # Ranking.
+
+    def scoring(self, tournament: Tournament) -> Scoring:
+        """What byes and missed rounds are worth."""
+        return Scoring()
+
+    def standings(self, history: History) -> list[Row]:
+        """A row for every entry, best first."""
+        tournament = history.tournament
+        starts = {pk: entry.starting_score for pk, entry in history.entries.items()}
+        scoring = self.scoring(tournament)
+        entries = list(history.entries)
+        return rank_entries(entries, history.outcomes, scoring, tournament.tiebreaks, starts)
+
+    def pool_standings(self, history: History) -> dict[int, list[Row]]:
+        """The rows of each pool, by its number."""
+        return {}
+
+    # The bracket, for a format that has one.
+
+    def meetings(self, history: History) -> dict[str, Meeting]:
+        """Every slot of the bracket as it stands, by key. Empty until the bracket is drawn."""
+        return {}
+
+    def due_bracket_seeds(self, history: History) -> list[int] | None:
+        """The bracket's entries as the earlier rounds now give them, if those rounds decide it."""
+        return None
+
+    def column_title(self, stage: str, column: int, columns: int, slots: int) -> str:
+        """The heading of one of a stage's `columns` in the drawn bracket, counted from 1."""
+        return ""

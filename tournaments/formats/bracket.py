@@ -1,0 +1,104 @@
+"""What the formats share that are a bracket: slots, each fed by a seed or an earlier result."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+from tournaments.formats import by_hand
+from tournaments.formats.base import Format
+from tournaments.formats.feeders import feeder, sources_of
+from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape, Side
+from tournaments.history.loading import History
+from tournaments.models import Tournament
+from tournaments.pairing.bracket import Slot, Source
+from tournaments.pairing.knockout import Meeting, Occupant, State, resolve
+from tournaments.ranking.outcomes import Kind
+from tournaments.ranking.standings import Row, with_places
+
+
+class BracketFormat(Format, ABC):
+    has_bracket = True
+    rounds_can_be_skipped = False
+
+    @abstractmethod
+    def bracket_rounds(self, size: int) -> int:
+        """How many rounds a bracket of `size` entries is sure to take."""
+
+    @abstractmethod
+    def slots(
+        self, tournament: Tournament, drawn: Mapping[str, tuple[Source, Source]]
+    ) -> Sequence[Slot]:
+        """The bracket's slots, each after those that feed it.
+
+        `drawn` holds the sources of the slots already paired, which an organiser may have swapped.
+        """
+
+    @abstractmethod
+    def places(self, seeded: Sequence[int], meetings: Mapping[str, Meeting]) -> dict[int, int]:
+        """The best place that each entry can still reach, which at the end is its final place."""
+
+    def shape(self, tournament: Tournament, size: int) -> Shape:
+        return Shape(self.bracket_rounds(size), starts_in_bracket=True)
+
+    def plan_round(self, history: History, number: int) -> RoundPlan:
+        return plan_bracket_round(history.tournament, self.meetings(history), number)
+
+    def plan_by_hand(self, history: History, number: int, given: GivenPairings) -> RoundPlan:
+        if history.tournament.is_bracket_round(number):
+            return by_hand.rearranged(self.plan_round(history, number), given)
+        return super().plan_by_hand(history, number, given)
+
+    def is_played_out(self, history: History) -> bool:
+        if history.awaited or not history.tournament.bracket_size:
+            return False
+        to_come = (State.WAITING, State.READY, State.WALKOVER)
+        return not any(meeting.state in to_come for meeting in self.meetings(history).values())
+
+    def standings(self, history: History) -> list[Row]:
+        places = self.places(bracket_seeds(history), self.meetings(history))
+        pools = self.pool_standings(history).values()
+        return with_places(super().standings(history), places, pools)
+
+    def meetings(self, history: History) -> dict[str, Meeting]:
+        if not history.tournament.bracket_size:
+            return {}
+        stored = {pairing.slot: pairing for pairing in history.pairings if pairing.slot}
+        drawn = {key: sources_of(pairing.feeders) for key, pairing in stored.items()}
+        winners = {
+            key: next(iter(pairing.winners), None)
+            for key, pairing in stored.items()
+            if pairing.outcome.kind is not Kind.PENDING
+        }
+        awaited = {key for key, pairing in stored.items() if pairing.is_awaited}
+        slots = self.slots(history.tournament, drawn)
+        return resolve(slots, bracket_seeds(history), winners, history.withdrawn, awaited)
+
+
+def bracket_seeds(history: History) -> list[int]:
+    """The entries in the bracket, top seed first."""
+    seeded = {entry.bracket_seeding: pk for pk, entry in history.entries.items()}
+    return [seeded[number] for number in range(1, history.tournament.bracket_size + 1)]
+
+
+def plan_bracket_round(
+    tournament: Tournament, meetings: Mapping[str, Meeting], number: int
+) -> RoundPlan:
+    """The tournament's round `number`, as the bracket's `meetings` give it."""
+    own = number - tournament.pool_rounds
+    due = [meeting for meeting in meetings.values() if meeting.slot.round == own]
+    return RoundPlan(number, [_planned(meeting) for meeting in due])
+
+
+def _planned(meeting: Meeting) -> PlannedPairing:
+    slot = meeting.slot
+    return PlannedPairing(
+        _side(meeting.sides[0]),
+        _side(meeting.sides[1]),
+        slot.stage,
+        slot.key,
+        [feeder(source) for source in slot.sources],
+        is_bye=meeting.state is State.BYE,
+    )
+
+
+def _side(occupant: Occupant) -> Side:
+    return (occupant,) if isinstance(occupant, int) else ()

@@ -1,0 +1,43 @@
+"""Planning a tournament's next round, whatever its format."""
+
+from django.utils.translation import gettext as _
+
+from common.errors import Conflict
+from tournaments.formats.by_hand import check_sides
+from tournaments.formats.field import count_here, settle_field
+from tournaments.formats.plan import GivenPairings, RoundPlan
+from tournaments.history.loading import History
+from tournaments.history.progress import name_tables
+
+
+def plan_next_round(
+    history: History, given: GivenPairings | None, accept_rematches: bool
+) -> RoundPlan:
+    """The next round, drawn or as `given`. What it settles is set on the history's objects."""
+    tournament, number = history.tournament, history.last_round + 1
+    if tournament.is_finished:
+        raise Conflict(_("This tournament is finished."), "finished")
+    if history.awaited:
+        message = _("Results are missing or unconfirmed: %(tables)s.")
+        raise Conflict(message % {"tables": name_tables(history.awaited)}, "awaited")
+    if number == 1:
+        settle_field(history)
+        if not accept_rematches and (warning := too_many_rounds(history)):
+            raise Conflict(warning, "rematch")
+    tournament.rules.prepare_round(history, number)
+
+    if given is not None:
+        check_sides(history, given)
+        return tournament.rules.plan_by_hand(history, number, given)
+    plan = tournament.rules.plan_round(history, number)
+    if plan.rematches and not accept_rematches:
+        names = [f"{history.entries[a]} – {history.entries[b]}" for a, b in plan.rematches]
+        message = _("No pairing of this round avoids a rematch: %(pairs)s. Accept it to go on.")
+        raise Conflict(message % {"pairs": "; ".join(names)}, "rematch")
+    return plan
+
+
+def too_many_rounds(history: History) -> str | None:
+    """The warning that is due before round 1 where there are more rounds than opponents."""
+    tournament, size = history.tournament, count_here(history)
+    return tournament.rules.rounds_warning(tournament, size) if size >= 2 else None

@@ -1,0 +1,89 @@
+"""Pools, then a knockout of the best from each."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from common.errors import Conflict
+from tournaments.formats.all_play_all import plan_all_play_all, refuse_rematches
+from tournaments.formats.base import Format
+from tournaments.formats.bracket import bracket_seeds
+from tournaments.formats.field import require_enough, seed_bracket
+from tournaments.formats.knockout import Knockout
+from tournaments.formats.plan import PlannedPairing, RoundPlan, Shape
+from tournaments.history.loading import History
+from tournaments.models import Tournament
+from tournaments.pairing.berger import round_robin_rounds
+from tournaments.pairing.pools import default_pools, seed_qualifiers, split_into_pools
+from tournaments.ranking.scoring import Scoring
+from tournaments.ranking.standings import Row, rank_entries
+from tournaments.ranking.tiebreaks import AMONG_EQUALS
+
+
+class Pools(Knockout):
+    summary = gettext_lazy("Small round robins, then a knockout of the best from each.")
+    options = ("pools", "qualifiers", "double", *Knockout.options)
+    usual_tiebreaks = AMONG_EQUALS
+    rounds_can_be_skipped = True
+    has_cross_table = True
+
+    def shape(self, tournament: Tournament, size: int) -> Shape:
+        count = tournament.pools or default_pools(size)
+        if size < 2 * count:
+            message = _("%(pools)d pools need %(least)d entries, and there are %(count)d.")
+            raise Conflict(message % {"pools": count, "least": 2 * count, "count": size})
+        sizes = [len(pool) for pool in split_into_pools(range(size), count)]
+        qualified = sum(min(members, tournament.qualifiers) for members in sizes)
+        if qualified < 2:
+            raise Conflict(_("One pool with one qualifier leaves no final. Let two qualify."))
+        pool_rounds = round_robin_rounds(max(sizes), double=tournament.double)
+        total = pool_rounds + self.bracket_rounds(qualified)
+        return Shape(total, pools=count, pool_rounds=pool_rounds)
+
+    def count_pairings(self, tournament: Tournament, size: int, rounds: int) -> int:
+        return Format.count_pairings(self, tournament, size, rounds)
+
+    def prepare_round(self, history: History, number: int) -> None:
+        """Draw the bracket, when its first round is next."""
+        tournament = history.tournament
+        if tournament.is_bracket_round(number) and not tournament.bracket_size:
+            seeded = self._qualifiers(history, history.withdrawn)
+            require_enough(tournament, len(seeded))
+            seed_bracket(history, seeded)
+            tournament.total_rounds = tournament.pool_rounds + self.bracket_rounds(len(seeded))
+
+    def plan_round(self, history: History, number: int) -> RoundPlan:
+        if history.tournament.is_bracket_round(number):
+            return super().plan_round(history, number)
+        return plan_all_play_all(history, number)
+
+    def check_reseating(self, history: History, planned: Sequence[PlannedPairing]) -> None:
+        refuse_rematches(history, planned)
+
+    def scoring(self, tournament: Tournament) -> Scoring:
+        return Scoring(all_meet_until=tournament.pool_rounds)
+
+    def pool_standings(self, history: History) -> dict[int, list[Row]]:
+        tournament = history.tournament
+        outcomes = defaultdict(list)
+        for outcome in history.outcomes:
+            if outcome.round <= tournament.pool_rounds:
+                outcomes[history.entries[outcome.a[0]].pool].append(outcome)
+        scoring = self.scoring(tournament)
+        return {
+            pool: rank_entries(members, outcomes[pool], scoring, tournament.tiebreaks)
+            for pool, members in history.groups.items()
+            if pool
+        }
+
+    def due_bracket_seeds(self, history: History) -> list[int] | None:
+        # An entry that withdrew after it had qualified keeps its place, and forfeits it.
+        return self._qualifiers(history, history.withdrawn.difference(bracket_seeds(history)))
+
+    def _qualifiers(self, history: History, gone: set[int]) -> list[int]:
+        """The entries that go on, as seeds. The place of one that has gone passes to the next."""
+        pools = self.pool_standings(history).values()
+        ranked = [[row.entry for row in rows if row.entry not in gone] for rows in pools]
+        return seed_qualifiers(ranked, history.tournament.qualifiers)

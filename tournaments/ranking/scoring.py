@@ -1,0 +1,92 @@
+"""How a result becomes a score: who wins a pairing, and what each kind of round is worth."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from tournaments.ranking.outcomes import MATCHES, Kind, Line, Outcome
+
+WIN = 1
+DRAW = 0.5
+LOSS = 0
+
+Totals = tuple[int, int]
+
+
+def score_of_pairing(wins: Totals, victory_points: Totals, points: Totals | None) -> float | None:
+    """The first side's score for a pairing that was played, or None while it is level.
+
+    More matches won decide it, then more victory points, then more points.
+    """
+    for first, second in (wins, victory_points, points or (0, 0)):
+        if first != second:
+            return WIN if first > second else LOSS
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Scoring:
+    """What a format's rounds are worth.
+
+    With `counts_unplayed_rounds`, an entry has a line for each round that it missed, and the
+    tie-breaks value those as FIDE does. A bye scores nothing up to round `all_meet_until`,
+    because where all meet all, all sit out alike.
+    """
+
+    counts_unplayed_rounds: bool = False
+    all_meet_until: float = 0
+
+    def lines(self, entries: Iterable[int], outcomes: Iterable[Outcome]) -> dict[int, list[Line]]:
+        """Each entry's rounds in order, with what it scored in each."""
+        lines: dict[int, list[Line]] = {entry: [] for entry in entries}
+        rounds: set[int] = set()
+        for outcome in outcomes:
+            rounds.add(outcome.round)
+            for side, line in zip((outcome.a, outcome.b), self._both_sides(outcome), strict=True):
+                for entry in side:
+                    lines[entry].append(line)
+        for own in lines.values():
+            if self.counts_unplayed_rounds:
+                missed = rounds - {line.round for line in own}
+                own += [Line(number, Kind.ABSENT) for number in missed]
+            _score_sitting_out(own)
+            own.sort(key=lambda line: line.round)
+        return lines
+
+    def total(self, lines: Sequence[Line], starting_score: float = 0) -> float:
+        """An entry's score. It is rounded, so that averages equal as fractions are equal here."""
+        return round(starting_score + sum(line.score for line in lines), 9)
+
+    def _scores(self, outcome: Outcome) -> tuple[float, float]:
+        if outcome.kind in (Kind.PLAYED, Kind.FORFEIT):
+            return outcome.score, WIN - outcome.score
+        if outcome.round > self.all_meet_until:
+            if outcome.kind is Kind.BYE:
+                return WIN, LOSS
+            if outcome.kind is Kind.HALF_BYE:
+                return DRAW, LOSS
+        return LOSS, LOSS
+
+    def _both_sides(self, outcome: Outcome) -> tuple[Line, Line]:
+        ours, theirs = self._scores(outcome)
+        played = outcome.kind is Kind.PLAYED
+        victory_points = _margins(outcome.victory_points if played else None)
+        points = _margins(outcome.points if played else None)
+        return (
+            Line(outcome.round, outcome.kind, outcome.b, ours, victory_points[0], points[0]),
+            Line(outcome.round, outcome.kind, outcome.a, theirs, victory_points[1], points[1]),
+        )
+
+
+def _score_sitting_out(lines: list[Line]) -> None:
+    """Give each round that a player sat out the average of the player's own matches."""
+    if not any(line.kind is Kind.SIT_OUT for line in lines):
+        return
+    scores = [line.score for line in lines if line.kind in MATCHES]
+    average = sum(scores) / len(scores) if scores else LOSS
+    for index, line in enumerate(lines):
+        if line.kind is Kind.SIT_OUT:
+            lines[index] = line._replace(score=average)
+
+
+def _margins(totals: Totals | None) -> tuple[int | None, int | None]:
+    return (None, None) if totals is None else (totals[0] - totals[1], totals[1] - totals[0])
