@@ -2,48 +2,68 @@
 
 import gzip
 import hashlib
-import secrets
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
+from django.conf import settings
 from django.db import connection
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotModified
+from django.http import HttpRequest, HttpResponse, HttpResponseNotModified, QueryDict
+from django.urls import reverse
 from django.utils.translation import get_language
 
 from clubs.access import Viewer
 from clubs.models import Club
 from clubs.privacy import Names, names_for
+from common.topics import SharedResponse, Stamp, Topic, Version
 
-# An upgrade changes the pages and a restore rewinds the revisions. Both restart the process.
-_THIS_PROCESS = secrets.token_hex(4)
+_MOST_BYTES = 64 * 2**20
+_KEPT_HEADERS = ("Content-Type", "Content-Disposition")
 # Through the ORM, building this query would cost more than all the rest of a cached answer.
-_STAMP = """
-    SELECT c.id, c.name_display, t.revision, CAST(t.changed_at AS TEXT), CAST(c.changed_at AS TEXT)
-    FROM tournaments_tournament t JOIN clubs_club c ON c.id = t.club_id WHERE t.id = %s
+_STAMPS = """
+    SELECT t.id, t.revision, c.id, c.name_display,
+        CAST(t.changed_at AS TEXT), CAST(c.changed_at AS TEXT)
+    FROM tournaments_tournament t JOIN clubs_club c ON c.id = t.club_id WHERE t.id IN ({})
 """
+
+
+def _read_stamps(ids: list[int]) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(_STAMPS.format(", ".join(["%s"] * len(ids))), ids)
+        return list(cursor.fetchall())
+
+
+TOURNAMENTS = Topic(_read_stamps, pause=0.25)
 
 
 @dataclass(frozen=True)
 class _Answer:
-    etag: str
-    content_type: str
+    stamp: Stamp
+    headers: dict[str, str]
     body: bytes
     zipped: bytes
 
 
-@dataclass
-class _Slot:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    answer: _Answer | None = None
-    builds_begun: int = 0
-    answer_from: int = 0
+class _Builder:
+    """Lets the requests for one answer take turns, so that only the first builds it."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.builds_begun = 0
+        self.last_built: tuple[int, _Answer] | None = None
 
 
-@lru_cache(maxsize=128)
-def _slot(key: str) -> _Slot:
-    return _Slot()
+def _size(answer: _Answer) -> int:
+    return min(len(answer.body) + len(answer.zipped) + 1000, _MOST_BYTES)
+
+
+_lock = threading.Lock()
+_answers: LRUCache[str, _Answer] = LRUCache(_MOST_BYTES, _size)
+_builders: WeakValueDictionary[str, _Builder] = WeakValueDictionary()
 
 
 def per_revision(
@@ -52,26 +72,36 @@ def per_revision(
     tournament_id: int,
     build: Callable[[Names], HttpResponse],
     variant: str = "",
+    query: Mapping[str, object] | None = None,
 ) -> HttpResponse:
-    """`build` must show nothing of the viewer but what `Names` allows, and answer 200 or raise."""
-    with connection.cursor() as cursor:
-        cursor.execute(_STAMP, [tournament_id])
-        stamp = cursor.fetchone()
-    if stamp is None:
-        raise Http404
-    is_private = stamp[1] != Club.NameDisplay.FULL
-    names = names_for(viewer, Club(pk=stamp[0], name_display=stamp[1]) if is_private else None)
+    """Answer with what `build` made for this revision of the tournament, calling it if need be.
+
+    `build` must show nothing of the viewer but what `Names` allows, and answer 200 or raise.
+    `query` holds the parameters that matter, already parsed: `build` sees no others. `variant`
+    names anything else that the answer depends on.
+    """
+    stamp = TOURNAMENTS.stamp(tournament_id)
+    _revision, club, name_display, *_times = stamp
+    is_private = name_display != Club.NameDisplay.FULL
+    names = names_for(viewer, Club(pk=club, name_display=name_display) if is_private else None)
+    _spell_plainly(request, query or {})
     key = f"{request.get_full_path()} {variant} {get_language()} {names.display}"
-    digest = hashlib.blake2s(f"{key} {stamp}".encode(), digest_size=10).hexdigest()
-    etag = f'W/"{_THIS_PROCESS}-{digest}"'
 
     response: HttpResponse
+    etag = _etag(key, stamp)
     if request.headers.get("If-None-Match") == etag:
         response = HttpResponseNotModified()
     else:
-        answer = _current(_slot(key), etag, lambda: build(names))
-        etag, zips = answer.etag, "gzip" in request.headers.get("Accept-Encoding", "")
-        response = HttpResponse(answer.zipped if zips else answer.body, answer.content_type)
+        answer = _current(key, stamp, lambda: build(names))
+        etag, zips = _etag(key, answer.stamp), "gzip" in request.headers.get("Accept-Encoding", "")
+        body = answer.zipped if zips else answer.body
+        # Joining or leaving a club changes what a member sees, and changes no stamp.
+        if is_private and settings.SESSION_COOKIE_NAME in request.COOKIES:
+            response = HttpResponse(body, headers=answer.headers)
+        else:
+            response = SharedResponse(body, headers=answer.headers)
+            # Not the answer's stamp: a member may have built it since the club hid its names.
+            response.version = Version(TOURNAMENTS, tournament_id, stamp)
         if zips:
             response["Content-Encoding"] = "gzip"
     response["ETag"] = etag
@@ -80,14 +110,38 @@ def per_revision(
     return response
 
 
-def _current(slot: _Slot, etag: str, build: Callable[[], HttpResponse]) -> _Answer:
-    arrived = slot.builds_begun
-    with slot.lock:
-        # An answer begun after this request arrived is fresh enough, whatever its revision.
-        if slot.answer is None or (slot.answer.etag != etag and slot.answer_from <= arrived):
-            slot.builds_begun += 1
-            built = build()
-            zipped = gzip.compress(built.content, compresslevel=5)
-            slot.answer = _Answer(etag, built["Content-Type"], built.content, zipped)
-            slot.answer_from = slot.builds_begun
-        return slot.answer
+def _spell_plainly(request: HttpRequest, query: Mapping[str, object]) -> None:
+    """Turn `/007/?x=1` into `/7/`, so that one visitor's spelling is in no other's links."""
+    route: Any = request.resolver_match
+    request.path = reverse(route.view_name, kwargs=route.captured_kwargs)
+    request.META["QUERY_STRING"] = urlencode({name: v for name, v in query.items() if v})
+    request.GET = QueryDict(request.META["QUERY_STRING"])
+
+
+def _etag(key: str, stamp: Stamp) -> str:
+    digest = hashlib.blake2s(f"{key} {stamp}".encode(), digest_size=10).hexdigest()
+    return f'W/"{settings.START_ID}-{digest}"'
+
+
+def _current(key: str, stamp: Stamp, build: Callable[[], HttpResponse]) -> _Answer:
+    with _lock:
+        kept = _answers.get(key)
+        if kept and kept.stamp == stamp:
+            return kept
+        builder = _builders.setdefault(key, _Builder())
+        arrived = builder.builds_begun
+    with builder.lock:
+        if builder.last_built:
+            number, answer = builder.last_built
+            # An answer begun after this request arrived is fresh enough, whatever its revision.
+            if answer.stamp == stamp or number > arrived:
+                return answer
+        builder.builds_begun += 1
+        built = build()
+        headers = {name: built[name] for name in _KEPT_HEADERS if name in built}
+        zipped = gzip.compress(built.content, compresslevel=5)
+        answer = _Answer(stamp, headers, built.content, zipped)
+        builder.last_built = (builder.builds_begun, answer)
+        with _lock:
+            _answers[key] = answer
+        return answer

@@ -1,4 +1,5 @@
 import os
+import sys
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 
@@ -18,15 +19,20 @@ from sixtyfive.hosting.supervisor import until_stopped
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
 @click.option("--workers", type=click.IntRange(0, 256), default=2, help="Matches played at once.")
 @click.option(
+    "--web", type=click.IntRange(1, 64), default=1, help="Web processes, with PostgreSQL and Redis."
+)
+@click.option(
     "--scheduler/--no-scheduler", default=True, help="Run the sweeper and the daily backup."
 )
 def command(
-    demo: bool, lan: bool, host: str | None, port: int, workers: int, scheduler: bool
+    demo: bool, lan: bool, host: str | None, port: int, workers: int, web: int, scheduler: bool
 ) -> None:
     """Migrate, then run the site, its workers and the sweeper. Ctrl-C stops them all."""
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     if lan and is_loopback(host):
         raise click.UsageError(f"--lan needs an address that phones can reach, not {host}.")
+    if web > 1:
+        _require_shared_back_end(demo)
     with until_stopped(), plain_errors(), ExitStack() as stack:
         if demo:
             _use_throwaway_site(stack)
@@ -38,7 +44,17 @@ def command(
         open_site()
         from sixtyfive.hosting.serving import serve
 
-        serve(host, port, addresses, workers=workers, scheduler=scheduler, demo=demo)
+        serve(host, port, addresses, workers=workers, scheduler=scheduler, demo=demo, web=web)
+
+
+def _require_shared_back_end(demo: bool) -> None:
+    if sys.platform != "linux":
+        raise click.UsageError("--web above 1 needs Linux.")
+    if demo or not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")):
+        raise click.UsageError(
+            "--web above 1 needs PostgreSQL and Redis: set DATABASE_URL and REDIS_URL, and leave "
+            "out --demo."
+        )
 
 
 def _use_throwaway_site(stack: ExitStack) -> None:

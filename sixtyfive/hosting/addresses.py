@@ -36,9 +36,17 @@ def reserved_port(host: str, port: int) -> Iterator[int]:
         yield port
 
 
+def listen(host: str, port: int, *, shared: bool = False) -> socket.socket:
+    """A listening socket. Linux spreads the connections over those that are `shared`."""
+    return socket.create_server((host, port), family=_family(host), reuse_port=shared)
+
+
 def _try_port(host: str, port: int) -> int:
     try:
-        with socket.create_server((host, port), family=_family(host)) as probe:
+        # Windows and macOS let a program listen on every address while another holds one of them.
+        if port and _answers(host, port):
+            raise OSError(errno.EADDRINUSE, "Another program answers there")
+        with listen(host, port) as probe:
             return int(probe.getsockname()[1])
     except (OSError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
@@ -47,6 +55,16 @@ def _try_port(host: str, port: int) -> int:
                 f"or choose another port, such as --port {port % 65535 + 1}."
             ) from error
         raise HostingError(f"Cannot listen on {host}, port {port}: {error}") from error
+
+
+def _answers(host: str, port: int) -> bool:
+    """Whether something on this machine takes connections there."""
+    local = _WILDCARDS.get(host, host)
+    if not is_loopback(local):
+        return False
+    with socket.socket(_family(local)) as probe:
+        probe.settimeout(0.3)
+        return probe.connect_ex((local, port)) == 0
 
 
 def _family(host: str) -> socket.AddressFamily:
@@ -64,7 +82,7 @@ def network_addresses(host: str) -> list[str]:
     """Where other devices reach a site that listens on `host`, the likeliest first."""
     if host not in _WILDCARDS:
         return [] if is_loopback(host) else [host]
-    # waitress takes no IPv4 connection on an IPv6 address.
+    # The site takes no IPv4 connection on an IPv6 address.
     family = _family(host)
     links = psutil.net_if_stats()
     found = [

@@ -1,5 +1,6 @@
 """`sixtyfive serve`, once the database is ready."""
 
+import os
 import shutil
 import time
 from contextlib import ExitStack
@@ -16,9 +17,18 @@ from sixtyfive.hosting.greeting import greeting
 from sixtyfive.hosting.scheduler import scheduling
 from sixtyfive.hosting.supervisor import Child, stop
 
+_SECONDS_TO_START = 180
+
 
 def serve(
-    host: str, port: int, addresses: list[str], *, workers: int, scheduler: bool, demo: bool
+    host: str,
+    port: int,
+    addresses: list[str],
+    *,
+    workers: int,
+    scheduler: bool,
+    demo: bool,
+    web: int = 1,
 ) -> None:
     """Run until interrupted. `addresses` are where phones reach the site."""
     if not settings.REDIS_URL:
@@ -28,16 +38,15 @@ def serve(
     children: list[Child] = []
     with ExitStack() as stack:
         stack.callback(stop, children)
-        web = Child("web server", "sixtyfive.hosting.web", host, str(port))
-        children.append(web)
+        os.environ["SIXTYFIVE_START_ID"] = settings.START_ID
+        arguments = [host, str(port), *(["shared"] if web > 1 else [])]
+        for _ in range(web):
+            children.append(Child("web server", "sixtyfive.hosting.web", *arguments))
         first_page = _create_demo() if demo else None
         children.extend(Child("worker", "sixtyfive", "worker") for _ in range(workers))
         text = greeting(url(host, port), addresses, demo=demo, first_page=first_page)
         connection.close()
-        while not is_ready(host, port):
-            if web.process.poll() is not None:
-                raise HostingError("The web server did not start. Its error is shown above.")
-            time.sleep(0.1)
+        _wait_until_ready(host, port, children[:web])
         if scheduler:
             stack.enter_context(scheduling(CHORES))
         click.echo(text)
@@ -45,6 +54,19 @@ def serve(
             time.sleep(0.2)
             for child in children:
                 child.keep_running()
+
+
+def _wait_until_ready(host: str, port: int, servers: list[Child]) -> None:
+    deadline = time.monotonic() + _SECONDS_TO_START
+    while not is_ready(host, port):
+        if any(server.process.poll() is not None for server in servers):
+            raise HostingError("The web server did not start. Its error is shown above.")
+        if time.monotonic() > deadline:
+            raise HostingError(
+                f"The site did not answer at {url(host, port)} within {_SECONDS_TO_START} seconds. "
+                "Another program or a firewall may be in the way: choose another --port."
+            )
+        time.sleep(0.1)
 
 
 def _create_demo() -> str | None:

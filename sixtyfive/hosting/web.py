@@ -1,64 +1,73 @@
-"""The web server, which `serve` runs as `python -m sixtyfive.hosting.web HOST PORT`."""
+"""The web server, which `serve` runs as `python -m sixtyfive.hosting.web HOST PORT [shared]`."""
 
+import asyncio
+import gc
+import socket
 import sys
-from contextlib import suppress
-from typing import Any
+from importlib import import_module
 
-import waitress
+import uvicorn
 from django.conf import settings
 
+from sixtyfive.hosting.addresses import listen
+from sixtyfive.hosting.front.connections import IDLE_SECONDS, Connection, connection_limit
 from sixtyfive.hosting.supervisor import die_with_supervisor, until_stopped
 
-_CONNECTIONS = 2000
-_THREADS = 8
+_BACKLOG = 4096
+_SECONDS_TO_FINISH = 4
 
 
-def _connection_limit() -> int:
-    """As many as the system allows. Each phone that polls keeps a connection open."""
+class Server(uvicorn.Server):
+    """Must be made inside its event loop."""
+
+    def __init__(self) -> None:
+        from sixtyfive.hosting.front.application import Front
+
+        # Each stream's page needs a second connection, and some must be left for everyone else.
+        self.front = Front(most_streams=connection_limit() * 2 // 5)
+        config = uvicorn.Config(
+            self.front,
+            interface="asgi3",
+            http=Connection,
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            headers=[("server", "sixtyfive")],
+            backlog=_BACKLOG,
+            timeout_keep_alive=IDLE_SECONDS,
+            timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+        )
+        super().__init__(config)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.front.streams.end_all()
+        await super().shutdown(sockets)
+        self.front.close()
+
+
+def run(host: str, port: int, shared: bool = False) -> None:
+    import_module("sixtyfive.wsgi")
+    import_module(settings.ROOT_URLCONF)
+    # What is loaded by now lives for ever, so the collector need not look at it again.
+    gc.freeze()
+    # A cheap request gives up the interpreter at each query, and a costly one then keeps it for
+    # this long. Python's own 5 ms would make the cheap one many times slower.
+    sys.setswitchinterval(0.001)
+
+    async def serve() -> None:
+        await Server().serve([listen(host, port, shared=shared)])
+
     if sys.platform == "win32":
-        # Windows has no poll(), and its select() stops at 512.
-        return 500
-    import resource
+        asyncio.run(serve())
+    else:
+        import uvloop
 
-    # A connection may also hold a buffer file or two.
-    wanted = 3 * _CONNECTIONS
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY or soft >= wanted:
-        return _CONNECTIONS
-    with suppress(OSError, ValueError):
-        raised = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (raised, hard))
-        soft = raised
-    return min(_CONNECTIONS, soft * 3 // 4)
-
-
-def _proxy_options() -> dict[str, Any]:
-    if not settings.TRUSTED_PROXY:
-        return {}
-    return {
-        "trusted_proxy": settings.TRUSTED_PROXY,
-        "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
-    }
-
-
-def run(host: str, port: int) -> None:
-    from sixtyfive.wsgi import application
-
-    waitress.serve(
-        application,
-        host=host,
-        port=port,
-        threads=_THREADS,
-        connection_limit=_connection_limit(),
-        asyncore_use_poll=True,
-        max_request_body_size=settings.MAX_REQUEST_BYTES,
-        max_request_header_size=64 * 1024,
-        ident="sixtyfive",
-        **_proxy_options(),
-    )
+        uvloop.run(serve())
 
 
 if __name__ == "__main__":
     die_with_supervisor()
     with until_stopped():
-        run(sys.argv[1], int(sys.argv[2]))
+        run(sys.argv[1], int(sys.argv[2]), shared="shared" in sys.argv[3:])

@@ -1,6 +1,7 @@
 """The environment, the data folder and the installed apps."""
 
 import os
+import secrets
 from pathlib import Path
 
 import django_stubs_ext
@@ -32,6 +33,9 @@ DATA_DIR = create_data_folder()
 # Not through `env`, which takes a value that starts with $ for the name of another variable.
 SECRET_KEY = os.environ.get("SIXTYFIVE_SECRET_KEY") or secret_key(DATA_DIR)
 DEBUG = switch("SIXTYFIVE_DEBUG", False)
+# Part of each cached page's ETag, since an upgrade changes the pages and a restore rewinds the
+# revisions. `serve` gives all its web processes the same one.
+START_ID = os.environ.get("SIXTYFIVE_START_ID") or secrets.token_hex(4)
 
 INSTALLED_APPS = [
     "sixtyfive",

@@ -39,8 +39,8 @@ LOGGING = {
         # Django's own handlers would mail whole requests to the admins.
         "django": {"handlers": [], "level": "NOTSET"},
         "django.security.DisallowedHost": {"filters": [_name_our_setting]},
-        # A visitor's 404 or a request that waits for a thread needs nobody's attention.
+        # A visitor's 404 or a scanner's malformed request needs nobody's attention.
         "django.request": {"level": "ERROR"},
-        "waitress.queue": {"level": "ERROR"},
+        "uvicorn.error": {"level": "ERROR"},
     },
 }

@@ -18,7 +18,7 @@ HTTPS = SITE_URL.startswith("https://")
 # The address whose X-Forwarded-For and X-Forwarded-Proto are believed, or "*" for any.
 TRUSTED_PROXY: str = env.str("SIXTYFIVE_TRUSTED_PROXY", "") or ("127.0.0.1" if HTTPS else "")
 if TRUSTED_PROXY not in ("", "*"):
-    # waitress compares it with the peer's address as text, so a name or a range matches nothing.
+    # It is compared with the peer's address as text, so a name or a range matches nothing.
     try:
         TRUSTED_PROXY = str(ip_address(TRUSTED_PROXY))
     except ValueError:

@@ -23,6 +23,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "sixtyfive.middleware.large_bodies.LargeBodies",
     "sixtyfive.middleware.large_numbers.LargeNumbers",
     "clubs.throttling.ThrottledPage",
     "sixtyfive.middleware.outage.OutageMiddleware",

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from django.http import HttpResponse
@@ -54,8 +55,21 @@ class Standings(generics.GenericAPIView[Any]):
             body = JSONRenderer().render(self.get_paginated_response(rows).data)
             return HttpResponse(body, "application/json")
 
-        # The links to the other pages hold the host's name.
-        return per_revision(request._request, request.user, pk, build, request.get_host())
+        # The links to the other pages hold the site's address.
+        site = request.build_absolute_uri("/")
+        return per_revision(request._request, request.user, pk, build, site, self._page_asked())
+
+    def _page_asked(self) -> dict[str, object]:
+        """The page and its size, spelt the same however they were given."""
+        paginator: Any = self.paginator
+        size = paginator.get_page_size(self.request)
+        page: object = self.request.query_params.get("page") or 1
+        with suppress(ValueError):
+            page = int(str(page))
+        return {
+            "page": None if page == 1 else str(page),
+            "page_size": None if size == paginator.page_size else size,
+        }
 
 
 def _standing(history: History, names: Names, row: Row, pool_rank: int | None) -> dict[str, Any]:

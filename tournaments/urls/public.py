@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 
-from tournaments.api import entries, matches, rounds, standings, tournaments
+from tournaments.api import entries, events, matches, rounds, standings, tournaments
 from tournaments.pages.public import tournament
 
 router = SimpleRouter(use_regex_path=False)
@@ -22,6 +22,7 @@ pages: list[URLPattern | URLResolver] = [
 ]
 api: list[URLPattern | URLResolver] = [
     path(f"{ONE}/standings/", standings.Standings.as_view(), name="api-standings"),
+    path(f"{ONE}/events/", events.TournamentEvents.as_view(), name="api-tournament-events"),
     path(f"{ONE}/entries/", entries.TournamentEntries.as_view(), name="api-entries"),
     path(f"{ONE}/entries/<int:entry>/", entries.TournamentEntry.as_view(), name="api-entries-one"),
     path(f"{ONE}/rounds/", rounds.Rounds.as_view(), name="api-rounds"),

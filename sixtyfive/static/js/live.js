@@ -1,9 +1,18 @@
-// Keeps every element with `data-live` and an id current, by polling the page that holds it.
+// Keeps every element with `data-live` and an id current, by fetching the page that holds it:
+// when its `data-events` stream tells of a change, and otherwise every few seconds.
+import { Streams } from "./streams.js";
+
 const DEFAULT_SECONDS = 5;
+const SLOWER_WHEN_PUSHED = 6;
+const SHORTEST_GAP_MS = 500;
 const TIMEOUT_MS = 15000;
 const etags = new Map();
 let timer;
+let soon;
 let polling = false;
+let askedAgain = false;
+let failed = false;
+let polledAt = -Infinity;
 
 const regions = () => [...document.querySelectorAll("[data-live][id]")];
 const source = (region) => region.dataset.live || location.pathname + location.search;
@@ -45,24 +54,51 @@ async function refresh(url) {
 }
 
 async function poll() {
+  askedAgain = polling;
   if (polling) return;
   polling = true;
+  polledAt = performance.now();
   if (!document.hidden) {
     const outcomes = await Promise.allSettled([...new Set(regions().map(source))].map(refresh));
-    showConnection(outcomes.some(({ status }) => status === "rejected"));
+    failed = outcomes.some(({ status }) => status === "rejected");
+    showConnection(failed);
+    // The browser may have no connection to spare, with so many streams open to one site.
+    if (outcomes.some(({ reason }) => reason?.name === "TimeoutError")) streams.rest();
   }
   polling = false;
   schedule();
+  if (askedAgain) pollSoon();
+}
+
+/** After an event: at once, unless the last poll was only just now. */
+function pollSoon() {
+  if (soon) return;
+  const pace = 1000 * Math.max(0, ...regions().map((region) => Number(region.dataset.pace) || 0));
+  const earliest = polledAt + Math.max(pace, SHORTEST_GAP_MS) - performance.now();
+  // A page with a pace is built for each reader, so their requests are spread out.
+  const wait = Math.max(earliest, (pace / 4) * Math.random());
+  soon = setTimeout(() => {
+    soon = undefined;
+    poll();
+  }, wait);
 }
 
 function schedule() {
   clearTimeout(timer);
+  const addresses = regions().map((region) => region.dataset.events);
+  streams.follow(document.hidden ? [] : addresses.filter(Boolean));
   const seconds = regions().map((region) => Number(region.dataset.every) || DEFAULT_SECONDS);
+  const slowing = streams.areOpen() && !failed ? SLOWER_WHEN_PUSHED : 1;
   // The jitter keeps a hall of phones from all asking at once.
-  if (seconds.length) timer = setTimeout(poll, Math.min(...seconds) * (900 + 200 * Math.random()));
+  const wait = Math.min(...seconds) * slowing * (900 + 200 * Math.random());
+  if (seconds.length) timer = setTimeout(poll, wait);
 }
 
+const streams = new Streams({ onChange: pollSoon, onLost: schedule });
 document.addEventListener("visibilitychange", poll);
 document.addEventListener("live:refresh", poll);
 window.addEventListener("online", poll);
+window.addEventListener("offline", poll);
+window.addEventListener("pagehide", () => streams.follow([]));
+window.addEventListener("pageshow", ({ persisted }) => persisted && poll());
 schedule();

@@ -76,6 +76,7 @@ ROUTES = [
     ),
     Route("api-tournament-records", EVERYONE, lambda w: [w.bot_tournament.pk]),
     Route("api-standings", EVERYONE, running),
+    Route("api-tournament-events", EVERYONE, running),
     Route("api-tournament-check-in", ORGANISERS, still_open, "POST"),
     Route("api-entries", EVERYONE, running),
     Route("api-entries", ORGANISERS, still_open, "POST", new_team),

@@ -1,0 +1,64 @@
+"""Things that viewers follow live, and the two ways in which a view hands one to the web front.
+
+An action raises a topic by changing its row's revision, in its own transaction. The front reads
+the revisions of the rows that are followed, so it hears of a commit made by any process.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.http import Http404, HttpResponse
+
+# A row's revision, then anything else that changes what its viewers see.
+Stamp = tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """A kind of row that can be followed.
+
+    `read` takes ids, and gives `(id, revision, ...)` for each row that exists, in one query.
+    With a `pause`, a stream's events are at least that many seconds apart, and changes in between
+    make one event. Without it, each revision gets an event of its own.
+    """
+
+    read: Callable[[list[int]], Iterable[tuple[Any, ...]]]
+    pause: float = 0
+
+    def stamp(self, pk: int) -> Stamp:
+        """The row's stamp now. Raises `Http404` if there is no such row."""
+        for row in self.read([pk]):
+            return tuple(row[1:])
+        raise Http404
+
+
+class Version(NamedTuple):
+    """One row of a topic, as it was when a view read it."""
+
+    topic: Topic
+    pk: int
+    stamp: Stamp
+
+
+class EventStream(HttpResponse):
+    """Server-sent events that say when a row changes. The view decides who may have them.
+
+    The front holds this response open. Any other server ends it at once, and the browser then
+    connects again every few seconds, which amounts to polling.
+    """
+
+    def __init__(self, topic: Topic, pk: int) -> None:
+        self.version = Version(topic, pk, topic.stamp(pk))
+        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        super().__init__("retry: 2000\n\n", "text/event-stream", headers=headers)
+
+
+class SharedResponse(HttpResponse):
+    """An answer that the front may repeat without asking Django, for as long as `version` is true.
+
+    It is repeated to requests with the same address, language and names of cookies, so it must
+    not depend on a cookie's value or on the time. A request with a token always reaches Django.
+    """
+
+    version: Version

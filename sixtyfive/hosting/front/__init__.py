@@ -1,0 +1,1 @@
+"""The asynchronous front: it holds the connections, and runs Django in a few threads."""

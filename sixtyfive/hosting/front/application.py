@@ -1,0 +1,142 @@
+"""The path of a request: the cache, or else a lane and a thread; then an answer or a stream."""
+
+import asyncio
+import logging
+import time
+from asyncio import Semaphore
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from typing import IO
+
+from django.conf import settings
+from django.db import connection
+
+from common.topics import EventStream
+from sixtyfive.hosting.front.bridge import Django, Reply, Spool
+from sixtyfive.hosting.front.cache import Cache, Kept, key_of
+from sixtyfive.hosting.front.incoming import believe_proxy, read_body, read_headers
+from sixtyfive.hosting.front.lanes import THREADS, Lanes
+from sixtyfive.hosting.front.messages import (
+    Receive,
+    Scope,
+    Send,
+    send_head,
+    send_part,
+    send_whole,
+    until_gone,
+)
+from sixtyfive.hosting.front.streams import Streams
+from sixtyfive.hosting.front.watcher import Watcher
+
+log = logging.getLogger(__name__)
+
+_READING = ("GET", "HEAD")
+
+
+class Front:
+    """The ASGI application. It must be made inside the event loop that will run it."""
+
+    def __init__(self, most_streams: int) -> None:
+        self._django = Django()
+        self._threads = ThreadPoolExecutor(THREADS, "django")
+        self._lanes = Lanes()
+        self._watcher = Watcher()
+        self._cache = Cache(self._watcher, alone=connection.vendor == "sqlite")
+        self._proxy: str = settings.TRUSTED_PROXY
+        self.streams = Streams(self._watcher, most_streams)
+        chores = (self._watcher.run(), self.streams.keep_alive())
+        self._chores = [asyncio.create_task(chore) for chore in chores]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = read_headers(scope)
+        if self._proxy:
+            believe_proxy(scope, headers, self._proxy)
+        body = await read_body(headers, receive)
+        if body is None:
+            return
+        with body:
+            if scope["method"] in _READING:
+                answer = await self._read(scope, headers, body)
+            else:
+                answer = await self._ask_django(scope, body, self._lanes.writes)
+                self._watcher.look_now()
+        if isinstance(answer, Kept):
+            await answer.send(headers, send)
+        else:
+            await self._send(answer, receive, send)
+
+    def close(self) -> None:
+        for chore in self._chores:
+            chore.cancel()
+        self._watcher.close()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _read(
+        self, scope: Scope, headers: dict[bytes, bytes], body: IO[bytes]
+    ) -> Kept | Reply:
+        key, since = key_of(scope, headers), self._cache.oldest_allowed()
+        if key and (kept := await self._cache.current(key, since)):
+            return kept
+        is_known = not key or settings.SESSION_COOKIE_NAME.encode() in headers.get(b"cookie", b"")
+        async with self._lanes.gate(scope["path"], is_known):
+            # A request that was ahead at the gate may have fetched the same answer.
+            if key and (kept := await self._cache.current(key, since)):
+                return kept
+            asked_at = time.perf_counter()
+            reply = await self._ask_django(scope, body, self._lanes.for_reading(scope["path"]))
+            if key and scope["method"] == "GET":
+                self._cache.keep(key, reply, asked_at)
+            return reply
+
+    async def _ask_django(self, scope: Scope, body: IO[bytes], lane: Semaphore) -> Reply:
+        """The reply, as soon as it starts. Its place in the lane is held until its thread ends."""
+        loop = asyncio.get_running_loop()
+        reply: asyncio.Future[Reply] = loop.create_future()
+
+        def deliver(made: Reply) -> None:
+            if not reply.done():
+                reply.set_result(made)
+
+        def leave_lane(work: asyncio.Future[float]) -> None:
+            lane.release()
+            if work.cancelled():
+                return
+            if error := work.exception():
+                if reply.done():
+                    log.error("An answer was cut short.", exc_info=error)
+                else:
+                    reply.set_exception(error)
+            elif scope["method"] in _READING:
+                self._lanes.note_cost(scope["path"], work.result())
+
+        await lane.acquire()
+        work = loop.run_in_executor(self._threads, self._django.answer, scope, body, deliver)
+        work.add_done_callback(leave_lane)
+        try:
+            return await reply
+        finally:
+            self._cache.django_has_answered()
+
+    async def _send(self, reply: Reply, receive: Receive, send: Send) -> None:
+        response, body = reply.response, reply.body
+        if isinstance(body, Spool):
+            await send_head(send, response.status_code, reply.headers)
+            await _send_spool(body, receive, send)
+        # With no room, the stream ends at once and its page goes on polling.
+        elif isinstance(response, EventStream) and body and self.streams.has_room:
+            await self.streams.hold(response.version, reply.headers, body, receive, send)
+        else:
+            await send_whole(send, response.status_code, reply.headers, body)
+
+
+async def _send_spool(spool: Spool, receive: Receive, send: Send) -> None:
+    gone = asyncio.create_task(until_gone(receive))
+    try:
+        with closing(spool):
+            while not gone.done() and (part := await spool.read()):
+                await send_part(send, part)
+                # Lets the other connections have a turn, and a lost one be noticed.
+                await asyncio.sleep(0)
+        await send_part(send, b"", last=True)
+    finally:
+        gone.cancel()

@@ -1,0 +1,86 @@
+"""The limits on connections that uvicorn leaves to a proxy, which a laptop in a hall lacks."""
+
+import asyncio
+import sys
+from contextlib import suppress
+from functools import cache
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+# A viewer holds two: its event stream, and one for fetching.
+_CONNECTIONS = 10_000
+IDLE_SECONDS = 120
+_LONGEST_HEAD = 64 * 1024
+_TOO_LONG = b"HTTP/1.1 431 Request Header Fields Too Large\r\nconnection: close\r\n\r\n"
+
+
+@cache
+def connection_limit() -> int:
+    """How many connections this process may hold, once it has asked the system for enough files."""
+    if sys.platform == "win32":
+        return _CONNECTIONS
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # A connection may also hold a file for a long body. macOS may refuse more than 10,240.
+    for wanted in (2 * _CONNECTIONS, 10_240):
+        raised = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if soft != resource.RLIM_INFINITY and soft < raised:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (raised, hard))
+                soft = raised
+    return _CONNECTIONS if soft == resource.RLIM_INFINITY else min(_CONNECTIONS, soft * 3 // 4)
+
+
+class Connection(HttpToolsProtocol):
+    """Closes a connection that is one too many, sends an endless head, or stops half way."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._head_bytes: int | None = 0
+        self._is_receiving = True
+        self._has_sent = False
+        self._unsent = 0
+        self._patience = self.loop.call_later(IDLE_SECONDS, self._close_if_stalled)
+        if len(self.connections) > connection_limit():
+            transport.close()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._patience.cancel()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        self._has_sent = True
+        if self._head_bytes is not None:
+            room = _LONGEST_HEAD - self._head_bytes
+            self._head_bytes += min(len(data), room)
+            super().data_received(data[:room])
+            data = data[room:]
+            if self._head_bytes == _LONGEST_HEAD and not self.transport.is_closing():
+                self.transport.write(_TOO_LONG)
+                self.transport.close()
+        if data and not self.transport.is_closing():
+            super().data_received(data)
+
+    def on_message_begin(self) -> None:
+        self._is_receiving = True
+        super().on_message_begin()
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._head_bytes, self._is_receiving = 0, False
+        super().on_message_complete()
+
+    def _close_if_stalled(self) -> None:
+        unsent = self.transport.get_write_buffer_size()
+        is_idle = self.cycle is None or self.cycle.response_complete
+        stopped_sending = (self._is_receiving or is_idle) and not self._has_sent and not unsent
+        stopped_reading = unsent and unsent == self._unsent
+        if stopped_sending or stopped_reading:
+            self.transport.abort()
+        else:
+            self._has_sent, self._unsent = False, unsent
+            self._patience = self.loop.call_later(IDLE_SECONDS, self._close_if_stalled)

@@ -1,0 +1,81 @@
+"""Holds event streams open. An event carries a revision, and nothing of what changed."""
+
+import asyncio
+import json
+
+from common.topics import Stamp, Topic, Version
+from sixtyfive.hosting.front.messages import (
+    Headers,
+    Receive,
+    Send,
+    send_head,
+    send_part,
+    until_gone,
+)
+from sixtyfive.hosting.front.watcher import Watcher
+
+# A comment now and then keeps a proxy from closing a quiet stream, and finds a vanished client.
+_QUIET_SECONDS = 20
+_MOST_EVENTS_AT_ONCE = 100
+
+
+class Streams:
+    def __init__(self, watcher: Watcher, limit: int) -> None:
+        self.open = 0
+        self._watcher, self._limit = watcher, limit
+        self._stopping = False
+
+    @property
+    def has_room(self) -> bool:
+        return self.open < self._limit and not self._stopping
+
+    async def hold(
+        self, version: Version, headers: Headers, first: bytes, receive: Receive, send: Send
+    ) -> None:
+        """Send an event at each change, until the client leaves, the row goes or the site stops."""
+        topic, pk, start = version
+        seen: Stamp | None = start
+        news = asyncio.Event()
+        gone = asyncio.create_task(until_gone(receive))
+        gone.add_done_callback(lambda _task: news.set())
+        self.open += 1
+        try:
+            await send_head(send, 200, [each for each in headers if each[0] != b"content-length"])
+            await send_part(send, first)
+            with self._watcher.following((topic, pk), start, news) as channel:
+                # Until then, the channel's stamp may be older than the one that the view read.
+                await self._watcher.read((topic, pk))
+                while seen is not None and not gone.done() and not self._stopping:
+                    news.clear()
+                    if channel.stamp != seen:
+                        before, seen = seen, channel.stamp
+                        await send_part(send, _events(topic, before, seen))
+                        await asyncio.sleep(topic.pause)
+                        continue
+                    await news.wait()
+                    if channel.stamp == seen:
+                        await send_part(send, b":\n\n")
+            await send_part(send, b"", last=True)
+        finally:
+            self.open -= 1
+            gone.cancel()
+
+    async def keep_alive(self) -> None:
+        while True:
+            await asyncio.sleep(_QUIET_SECONDS)
+            self._wake_all()
+
+    def end_all(self) -> None:
+        self._stopping = True
+        self._wake_all()
+
+    def _wake_all(self) -> None:
+        for channel in self._watcher.channels.values():
+            channel.wake()
+
+
+def _events(topic: Topic, before: Stamp, now: Stamp | None) -> bytes:
+    revisions = [now[0] if now else None]
+    if now and not topic.pause and now[0] > before[0]:
+        revisions = list(range(before[0] + 1, now[0] + 1)[-_MOST_EVENTS_AT_ONCE:])
+    return "".join(f"data: {json.dumps({'revision': each})}\n\n" for each in revisions).encode()

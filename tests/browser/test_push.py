@@ -1,0 +1,63 @@
+"""Live pages behind the real web server."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import evenings
+from tests.browser.conftest import Visits
+from tests.fronting import front  # noqa: F401
+from tests.serving import wait_for
+from tournaments.actions.results import record_result
+from tournaments.actions.rounds import pair_next_round
+
+HIDE = """hidden => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+# Polls are the only long timers, so a page without them can only have been told.
+NO_POLLS = """const setTimer = window.setTimeout;
+window.setTimeout = (run, wait, ...rest) => (wait > 2000 ? 0 : setTimer(run, wait, ...rest));"""
+
+
+@pytest.fixture
+def visit(front, chromium):  # noqa: F811
+    visits = Visits(chromium, front.url)
+    yield visits
+    assert visits.close() == []
+
+
+@pytest.fixture
+def tournament(transactional_db):
+    tournament = evenings.people_tournament(6)
+    pair_next_round(None, tournament)
+    return tournament
+
+
+def score(tournament):
+    record_result(None, evenings.unplayed(tournament)[0], evenings.NS_WINS)
+
+
+def test_a_score_is_pushed_and_a_hidden_tab_holds_no_stream(front, visit, tournament):  # noqa: F811
+    streams = front.server.front.streams
+    page = visit(width=360)
+    page.add_init_script(NO_POLLS)
+    with page.expect_response(lambda response: "x-live" in response.request.headers):
+        page.goto(tournament.get_absolute_url())
+    score(tournament)
+    expect(page.get_by_text("1 of 3 matches played")).to_be_visible()
+
+    page.evaluate(HIDE, True)
+    wait_for(lambda: streams.open == 0, 20)
+    score(tournament)
+    page.evaluate(HIDE, False)
+    expect(page.get_by_text("2 of 3 matches played")).to_be_visible()
+    wait_for(lambda: streams.open == 1, 20)
+
+
+def test_a_page_whose_stream_is_blocked_polls(visit, tournament):
+    visit.allow("status of 403")
+    page = visit()
+    page.route("**/events/", lambda route: route.fulfill(status=403))
+    page.goto(f"{tournament.get_absolute_url()}wall/")
+    score(tournament)
+    expect(page.get_by_text("1 of 3 matches played")).to_be_visible()

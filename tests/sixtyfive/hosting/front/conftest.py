@@ -1,0 +1,1 @@
+from tests.fronting import front  # noqa: F401
