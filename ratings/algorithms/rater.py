@@ -1,15 +1,15 @@
 """Rates one pool's matches, one after the other, with a Kalman filter on Elo's scale."""
 
 from dataclasses import replace
-from math import copysign, exp, log, pi, sqrt
+from math import copysign, exp, pi, sqrt
 from statistics import NormalDist
 
+from ratings.algorithms.estimate import ELO
 from ratings.algorithms.habits import Habits
 from ratings.algorithms.margins import Margins
 from ratings.algorithms.results import USUAL_TARGET, Fields, Result, Side
 from ratings.algorithms.strength import CENTRE, PEOPLE, Bond, Kind, Strength
 
-ELO = log(10) / 400  # log odds per rating point
 ODDS_PER_DEVIATION = 1.65  # of the normal curve that is closest to Elo's
 LUCK = (ODDS_PER_DEVIATION / ELO) ** 2  # the variance of one match, in rating points
 SUREST = 9.0  # log odds

@@ -21,7 +21,7 @@ class HeadToHeadSerializer(RatedNameSerializer):
     gain = serializers.FloatField()
 
     def to_representation(self, instance: Record) -> dict[str, Any]:
-        """There are hundreds, and each holds plain values already."""
+        """Copy the fields as they are, which is much faster for hundreds of plain records."""
         return {name: getattr(instance, name) for name in self._declared_fields}
 
 

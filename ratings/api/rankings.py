@@ -35,6 +35,9 @@ class RatingSerializer(serializers.Serializer[Any]):
     wins = serializers.IntegerField()
     provisional = serializers.BooleanField()
     inactive = serializers.BooleanField()
+    anchored = serializers.BooleanField(
+        help_text="False for a bot that no chain of matches links to `steady`."
+    )
     month_change = serializers.FloatField(allow_null=True, help_text="Over the last 30 days.")
     last_played = serializers.DateTimeField(allow_null=True)
 

@@ -18,6 +18,9 @@ class Pool(models.Model):
     habits = models.JSONField(null=True, blank=True, help_text="As of the last step.")
     publications = models.BigIntegerField(default=0)
     edition = models.CharField(max_length=32, blank=True, help_text="New when a rating is removed.")
+    next_fit_at = models.DateTimeField(
+        null=True, blank=True, help_text="For the bots: a worker is fitting or resting until then."
+    )
 
     class Meta:
         constraints = [
@@ -34,7 +37,7 @@ class Pool(models.Model):
         return f"Ratings of {self.club or 'bots'}"
 
     def rater(self) -> model.Rater:
-        """A rater that knows this pool's habits, and none of its players yet."""
+        """A filter with this pool's habits and no players. The bots' pool is not rated by it."""
         habits = model.Habits.load(self.habits) if self.habits else None
         return model.Rater(model.PEOPLE if self.club_id else model.BOTS, habits)
 

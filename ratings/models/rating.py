@@ -9,8 +9,11 @@ from ratings.models.pool import Pool, Step
 class Rating(models.Model):
     """A player's strength, or what a team adds to its players' (see `model.team_rating`).
 
-    A replay works on the draft, and publishes it only once it has caught up, so that readers never
-    see the ratings wound back. A row with no `matches` is not published yet.
+    A club's ratings are recomputed in the draft fields and published only once they have caught
+    up, so that readers never see them wound back. A row with no `matches` is not published yet.
+
+    The bots' rows are all replaced after each joint fit, and have no drafts. There the `variance`
+    of a team of two bots is that of the whole team, since their errors are not independent.
     """
 
     pool = models.ForeignKey(Pool, models.CASCADE, related_name="ratings", db_index=False)
@@ -28,6 +31,15 @@ class Rating(models.Model):
     publication = models.BigIntegerField(
         default=0, help_text="The pool's count when it last moved."
     )
+
+    # For bots alone.
+    anchored = models.BooleanField(default=True, help_text="Matches link it to the anchor.")
+    month_ago = models.FloatField(null=True, blank=True, help_text="The mean 30 days earlier.")
+    lead_over = models.PositiveIntegerField(
+        null=True, blank=True, help_text="The number of the bot's previous rated version."
+    )
+    lead = models.FloatField(default=0)
+    lead_deviation = models.FloatField(default=0)
 
     unpublished = models.BooleanField(default=True)
     draft_matches = models.PositiveIntegerField(default=0)
@@ -58,7 +70,7 @@ class Rating(models.Model):
 
 
 class RatingChange(models.Model):
-    """What one match did to one rating."""
+    """What one match did to one rating in a club. For bots, see `ratings.queries.bot_history`."""
 
     step = models.ForeignKey(Step, models.CASCADE, db_constraint=False, related_name="changes")
     rating = models.ForeignKey(

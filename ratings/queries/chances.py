@@ -23,7 +23,7 @@ class Contender:
 
 
 def forecast(seats: dict[str, Player], names: Names, target: int = USUAL_TARGET) -> list[Contender]:
-    """Sides a and b, given a player for each of `SEATS`."""
+    """The ratings and chances of sides a and b, given a player for each of `SEATS`."""
     players = [seats[seat] for seat in SEATS]
     for number, (seat, player) in enumerate(zip(SEATS, players, strict=True)):
         if player.club_id != players[0].club_id:

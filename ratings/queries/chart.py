@@ -19,7 +19,7 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    """Coordinates are text, so that no locale gives them a decimal comma."""
+    """What the SVG needs. Coordinates are text, so that no locale gives them a decimal comma."""
 
     box: str
     line: str
@@ -32,7 +32,7 @@ class Chart:
 
 
 def draw(points: Sequence[Point], width: int, height: int) -> Chart:
-    """`points` are two or more, oldest first. The band is two deviations either way."""
+    """Lay out two or more points, oldest first, in a band of two deviations either way."""
     last = len(points) - 1
     kept = [*range(0, last, ceil(last / MOST_POINTS)), last]
     low = min(point.rating - 2 * point.deviation for point in points) - 1

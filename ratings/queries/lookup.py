@@ -1,14 +1,15 @@
 """Today's ratings of given players and teams, rated or not, in a constant number of queries."""
 
 from collections.abc import Iterable, Sequence
-from math import sqrt
+from math import hypot, sqrt
 
 from django.db.models import Q
 from django.utils import timezone
 
 from clubs.models import Player, Team
 from games.models import Kind
-from ratings.algorithms import Bond, Rater, Side, Strength, team_rating
+from ratings.algorithms import BOTS, Bond, Rater, Side, Strength, team_rating
+from ratings.algorithms.estimate import Estimate, chance_of_winning
 from ratings.algorithms.results import USUAL_TARGET
 from ratings.models import Pool, Rating
 from ratings.recompute.lineage import Lineage
@@ -19,7 +20,7 @@ class Ratings:
     """The published ratings, with the deviations widened to today."""
 
     def __init__(self, players: Iterable[int] = (), teams: Iterable[Team] = ()) -> None:
-        """The teams need not be saved."""
+        """Load the ratings of these players and teams. The teams need not be saved."""
         teams = list(teams)
         wanted = {*players, *(player for team in teams for player in side_of(team))}
         self._today = day_of(timezone.now())
@@ -58,11 +59,17 @@ class Ratings:
         a, b = side = side_of(team)
         rater = self._rater[a]
         bond = rater.bonds.get(side) or rater.pair(side)
-        return team_rating(rater.players[a], self._rater[b].players[b], bond)
+        rating, deviation = team_rating(rater.players[a], self._rater[b].players[b], bond)
+        if rater.kind is BOTS and a != b and bond.matches:
+            deviation = sqrt(bond.variance)  # The joint fit gives that of the whole team.
+        return rating, deviation
 
     def chance(self, team: Team, other: Team, target: int = USUAL_TARGET) -> float:
         """The chance that `team` beats `other`, which is of the same pool."""
         rater: Rater = self._rater[team.a_id]
+        if rater.kind is BOTS:
+            (ours, our_doubt), (theirs, their_doubt) = self.team(team), self.team(other)
+            return chance_of_winning(Estimate(ours - theirs, hypot(our_doubt, their_doubt)), target)
         return rater.chance(side_of(team), side_of(other), self._today, target)
 
 

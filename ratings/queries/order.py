@@ -1,7 +1,7 @@
 """A whole pool in order of rank.
 
-A team's rating follows its players', and deviations follow the calendar, so the order is worked
-out when it is read. Storing it would make one result rewrite every team of four players.
+The order is worked out when it is read. A team's rating changes whenever one of its players plays,
+and a deviation grows with each day of absence, so a stored order would always be out of date.
 """
 
 from collections.abc import Collection, Sequence
@@ -40,7 +40,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Order(Sequence[Line]):
-    """Lines, best first. Only those that are asked for are made."""
+    """A pool's ranking, best first. It is held in arrays, and a `Line` is made only when read."""
 
     teams: bool
     figures: Figures
@@ -49,9 +49,9 @@ class Order(Sequence[Line]):
     provisional: NDArray[np.bool]
     inactive: NDArray[np.bool]
     ranks: NDArray[np.intp]
-    """0 for one who is left out."""
+    """Each record's rank, or 0 if it is not listed."""
     listed: NDArray[np.intp]
-    """Places in the arrays above."""
+    """The places in the arrays above of those who are listed, in order of rank."""
 
     def __len__(self) -> int:
         return len(self.listed)
@@ -80,14 +80,17 @@ class Order(Sequence[Line]):
 
 
 def in_order(pool: Pool, teams: bool) -> Order:
-    """The established, then the provisional, then the inactive."""
+    """Rank a pool: the established first, then the provisional, then the inactive."""
     retired = None if pool.club_id else _retired_bots()
     return _order(published(pool), teams, retired, int(24 * day_of(timezone.now())))
 
 
 @lru_cache(maxsize=8)
 def _order(pool: Published, teams: bool, retired: frozenset[int] | None, _hour: int) -> Order:
-    """The sums of `model.strength`, for everybody at once. `retired` is None for people."""
+    """Apply the formulas of `algorithms.strength` to a whole pool. `retired` is None for people.
+
+    `_hour` is there to expire the cached order, as deviations grow with time.
+    """
     today, kind = day_of(timezone.now()), PEOPLE if retired is None else BOTS
     players, figures = pool.players, pool.teams if teams else pool.players
     means, absence = players["mean"], np.maximum(today - players["day"], 0)
@@ -96,7 +99,9 @@ def _order(pool: Published, teams: bool, retired: frozenset[int] | None, _hour: 
     rating, variance = means.take(a, mode="clip"), variances.take(a, mode="clip")
     if teams:
         paired = (rating + means.take(b, mode="clip")) / 2 + figures["mean"]
-        doubt = (variance + variances.take(b, mode="clip")) / 4 + figures["variance"]
+        doubt = figures["variance"]
+        if retired is None:
+            doubt = (variance + variances.take(b, mode="clip")) / 4 + doubt
         rating, variance = np.where(a == b, rating, paired), np.where(a == b, variance, doubt)
     deviation = np.sqrt(variance)
     few = figures["matches"] < PROVISIONAL_MATCHES

@@ -27,7 +27,10 @@ _copies: dict[int, Published] = {}
 
 
 def published(pool: Pool) -> Published:
-    """At least as recent as `pool`. The same object for as long as nothing is published."""
+    """The published ratings, at least as recent as `pool`.
+
+    It returns the same object until something new is published, so callers can cache by it.
+    """
     copy = _copies.get(pool.pk)
     if copy is None or copy.edition != pool.edition:
         copy = Published(pool.edition, -1, _NOBODY, _NOBODY)

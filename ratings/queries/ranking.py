@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from clubs.access import Viewer
@@ -14,12 +15,11 @@ from clubs.models.search import matching
 from clubs.privacy import FULL_NAMES, names_for
 from games.models import Kind
 from ratings.models import Pool, Rating, RatingChange
-from ratings.recompute.matches import DAY, day_of
+from ratings.recompute.matches import DAY, MONTH, day_of
 
 if TYPE_CHECKING:
     from ratings.queries.order import Line, Order
 
-MONTH = timedelta(days=30)
 # Beyond this many rows, reading the whole pool is simpler than naming them.
 MOST_IDS = 1000
 
@@ -32,7 +32,7 @@ class Named:
 
 @dataclass(frozen=True)
 class Row:
-    """`rank` and `last_played` are None for one who has no rated match."""
+    """One line of a ranking. With no rated match, `rank` and `last_played` are None."""
 
     rank: int | None
     id: int
@@ -46,10 +46,12 @@ class Row:
     inactive: bool = False
     month_change: float | None = None
     last_played: datetime | None = None
+    anchored: bool = True
+    """False for a bot that no chain of matches links to the anchor."""
 
 
 def pool_of(club: Club | None) -> Pool:
-    """Unsaved until it has had a result."""
+    """A club's pool, or else the bots'. It is an unsaved one until it has had a result."""
     found = Pool.objects.filter(club=club).first()
     return found or Pool(club=club, kind=Kind.PEOPLE if club else Kind.BOTS)
 
@@ -70,7 +72,7 @@ class Ranking:
 
     @property
     def searchable(self) -> bool:
-        """A search would give hidden names away."""
+        """Whether this viewer may search by name. Where names are hidden, it would reveal them."""
         return self.names == FULL_NAMES
 
     def search(self, query: str) -> "Order":
@@ -95,6 +97,7 @@ class Ranking:
         teams = [line.id for line in lines] if self.teams else []
         whose = Q(player__in=ids) | Q(team__in=teams) if few else Q(pool=self.pool)
         of_player, of_team = _month_changes(whose)
+        adrift = set() if self.club else adrift_players()
         rows = []
         for line in lines:
             who = [named[player] for player in line.players if player in named]
@@ -114,9 +117,16 @@ class Ranking:
                     line.inactive,
                     month_change=change if moves else None,
                     last_played=datetime.fromtimestamp(round(line.day * DAY), UTC),
+                    anchored=adrift.isdisjoint(line.players),
                 )
             )
         return rows
+
+
+def adrift_players() -> set[int]:
+    """The bot versions that have played, but that no chain of matches links to the anchor."""
+    rows = Rating.objects.filter(pool__kind=Kind.BOTS, anchored=False, player__isnull=False)
+    return set(rows.values_list("player", flat=True))
 
 
 def _month_changes(whose: Q) -> tuple[dict[int, float], dict[int, float]]:
@@ -125,7 +135,9 @@ def _month_changes(whose: Q) -> tuple[dict[int, float], dict[int, float]]:
     changes = RatingChange.objects.filter(rating=OuterRef("pk"), played_at__gte=since)
     then = Subquery(changes.order_by("played_at", "match_id").values("mean_before")[:1])
     recent = Rating.objects.filter(whose, day__gte=day_of(since), matches__gt=0)
-    rows = recent.annotate(move=F("mean") - then).values_list("player", "team", "move")
+    rows = recent.annotate(move=F("mean") - Coalesce("month_ago", then)).values_list(
+        "player", "team", "move"
+    )
     return (
         {player: move or 0.0 for player, _, move in rows if player},
         {team: move or 0.0 for _, team, move in rows if team},

@@ -1,1 +1,1 @@
-"""Brings a pool up to date in short steps, each of which can be undone."""
+"""Brings ratings up to date: a club's in short steps that can be undone, the bots' at once."""

@@ -24,7 +24,7 @@ def undo_steps(pool: Pool, budget: int) -> bool:
     if pool.steps.filter(last_played_at__lt=pool.stale_from).exists():
         _restore(pool, steps)
     elif finished:
-        # From the very start nothing stored is trusted, so a rebuild also repairs.
+        # With every step undone the drafts start from nothing, so a rebuild repairs damaged rows.
         clear_drafts(pool)
     RatingChange.objects.filter(step__in=chosen).delete()
     steps.only("id").delete()

@@ -49,7 +49,7 @@ def save_drafts(drafts: Mapping[int, Sequence[float]]) -> None:
 
 
 def save_changes(rows: Iterable[Sequence[Any]]) -> None:
-    """Each row holds the `CHANGE_COLUMNS`, as the database takes them."""
+    """Insert rating changes. Each row holds the `CHANGE_COLUMNS`, as the database takes them."""
     table = f"{RatingChange._meta.db_table} ({CHANGE_COLUMNS})"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -67,9 +67,10 @@ def clear_drafts(pool: Pool) -> None:
 
 
 def publish(pool: Pool) -> None:
+    """Copy the drafts that have changed to the fields that readers see."""
     changed = pool.ratings.filter(unpublished=True)
     removed, _ = changed.filter(draft_matches=0).delete()
-    # Readers fetch what was published since they last looked, which cannot show what is gone.
+    # Readers fetch only the rows that changed, so a new edition tells them that some have gone.
     if removed or not pool.edition:
         pool.edition = uuid4().hex
     pool.publications += 1

@@ -10,16 +10,15 @@ from django.db.models import Q
 from ratings.algorithms import Bond, Side, Strength, team_rating
 from ratings.models import Pool, Rating
 from ratings.recompute.drafts import DRAFT_COLUMNS, Draft, save_changes, save_drafts
-from ratings.recompute.lineage import Lineage
 from ratings.recompute.matches import RatedMatch
 
-# Whose rating: a player's id, or a team's id negated.
+# Who a rating belongs to: a player's id, or minus a team's id.
 Subject = int
 UNRATED = Draft()
 
 
 class NextStep:
-    """Making one only reads, so it needs no lock. `save` does."""
+    """Rates some of a club's matches. Making one only reads, and only `save` needs the lock."""
 
     def __init__(self, pool: Pool, matches: Sequence[RatedMatch]) -> None:
         self._matches = matches
@@ -31,8 +30,6 @@ class NextStep:
 
         players = {player for side in self._sides.values() for player in side}
         self._load(players, self._sides)
-        self._lineage = Lineage(set() if pool.club_id else players - self._rater.players.keys())
-        self._load(self._lineage.forebears - players, ())
         self._after = dict(self._before)
         self._when = connection.ops.adapt_datetimefield_value
         self._changes = [change for match in matches for change in self._rate(match)]
@@ -60,8 +57,6 @@ class NextStep:
         pool.habits = self._rater.habits.dump()
 
     def _load(self, players: Collection[int], teams: Collection[int]) -> None:
-        if not players:
-            return
         rows = Rating.objects.filter(Q(player__in=players) | Q(team__in=teams))
         for rating, player, team, *numbers in rows.values_list(
             "id", "player", "team", *DRAFT_COLUMNS
@@ -75,12 +70,10 @@ class NextStep:
                 self._rater.bonds[self._sides[team]] = Bond(mean, variance, matches)
 
     def _rate(self, match: RatedMatch) -> Iterator[tuple[Subject, tuple[Any, ...]]]:
-        """For each subject concerned, the `CHANGE_COLUMNS` that follow the rating's id."""
+        """Rate a match. Yields each team and player, with its `CHANGE_COLUMNS` after the ids."""
         rater, result, drafts = self._rater, match.result, self._after
         players, winners, losers = rater.players, result.winners, result.losers
-        means = {
-            n: (players.get(n) or self._lineage.enter(rater, n)).mean for n in winners + losers
-        }
+        means = {n: (players.get(n) or rater.enter(n)).mean for n in winners + losers}
         bonds = {side: rater.bonds.get(side) or rater.pair(side) for side in (winners, losers)}
         before = {side: (bond.mean, self._team(side)[0]) for side, bond in bonds.items()}
         chance = rater.rate(result)
@@ -95,20 +88,12 @@ class NextStep:
             value, deviation = self._team(side)
             yield -team, (*facts, own, value - was, value, deviation)
             for player in side:
-                # A bot in several seats has played one match.
-                if player in means:
-                    now, was = players[player], means.pop(player)
-                    wins = drafts.get(player, UNRATED).wins + won
-                    drafts[player] = Draft(
-                        now.matches,
-                        wins,
-                        now.mean,
-                        now.variance,
-                        now.day,
-                        now.newness,
-                        now.handicap,
-                    )
-                    yield player, (*facts, was, now.mean - was, now.mean, sqrt(now.variance))
+                now, was = players[player], means[player]
+                wins = drafts.get(player, UNRATED).wins + won
+                drafts[player] = Draft(
+                    now.matches, wins, now.mean, now.variance, now.day, now.newness, now.handicap
+                )
+                yield player, (*facts, was, now.mean - was, now.mean, sqrt(now.variance))
 
     def _team(self, side: Side) -> tuple[float, float]:
         players = self._rater.players

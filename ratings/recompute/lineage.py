@@ -1,4 +1,4 @@
-"""Where a bot version's rating starts."""
+"""The rating that a bot version has before its first match: that of its last rated version."""
 
 from collections.abc import Collection
 
@@ -9,7 +9,7 @@ ANCHOR = "steady"
 
 
 class Lineage:
-    """Every version of the bots that these players are versions of. People have none."""
+    """Knows the earlier versions of these players. A person has none."""
 
     def __init__(self, players: Collection[int]) -> None:
         self.earlier: dict[int, list[int]] = {}
@@ -31,6 +31,7 @@ class Lineage:
         return {player for players in self.earlier.values() for player in players}
 
     def enter(self, rater: Rater, player: int) -> Strength:
+        """Add a player who has no rated match to the rater."""
         if player in self._anchors:
             return rater.enter(player, pinned=True)
         known = (rater.players.get(earlier) for earlier in self.earlier.get(player, ()))

@@ -1,8 +1,9 @@
 """Keeps the stored ratings equal to what the stored results give.
 
-Whoever changes a result marks its pool in the same transaction. A worker then takes the pool's
-lock for one short turn at a time: it undoes the steps from that result on, and rates what follows.
-Each turn commits a consistent state, so any worker can carry on from it.
+Whoever changes a result marks its pool in the same transaction. For a club, a worker then takes
+the pool's lock for one short turn at a time: it undoes the steps from that result on, and rates
+what follows. Each turn commits a consistent state, so any worker can carry on from it. The bots'
+pool is fitted again as a whole, by `ratings.recompute.bots`.
 """
 
 import time
@@ -10,7 +11,7 @@ from datetime import UTC, datetime
 
 from django.db import transaction
 from django.db.models import Value
-from django.db.models.functions import Coalesce, Least
+from django.db.models.functions import Coalesce, Least, Now
 
 from clubs.models import Club
 from games.models import Kind, Match
@@ -18,6 +19,7 @@ from games.modes import Mode
 from games.waking import wake_workers
 from ratings.models import Pool, Step
 from ratings.recompute.backward import NEWEST_FIRST, undo_steps
+from ratings.recompute.bots import refit
 from ratings.recompute.drafts import publish
 from ratings.recompute.forward import NextStep
 from ratings.recompute.matches import next_matches
@@ -31,19 +33,13 @@ THE_BEGINNING = datetime(1, 1, 2, tzinfo=UTC)
 
 
 def mark_stale(match: Match) -> None:
-    """Call in the transaction that stores, clears or deletes this match's result.
+    """Have a match rated again. Call it in the transaction that stores or removes the result.
 
     If `played_at` changes, call it with the old value too. The caller wakes the workers.
     """
     if match.played_at is None:
         return
-    # The other leg of a duplicate is rated differently once it has, or has lost, its pair.
-    legs = Match.objects.filter(seed=match.seed).values_list("played_at", "ns", "ew")
-    swapped = match.ew_id, match.ns_id
-    times = [at for at, ns, ew in legs if at and (ns, ew) == swapped] if match.seed else []
-    mark_since(
-        match.club_id if Mode(match.mode).is_rated_in_club else None, min([match.played_at, *times])
-    )
+    mark_since(match.club_id if Mode(match.mode).is_rated_in_club else None, match.played_at)
 
 
 def mark_pool_stale(club: Club | None) -> None:
@@ -53,6 +49,7 @@ def mark_pool_stale(club: Club | None) -> None:
 
 
 def mark_since(club_id: int | None, moment: datetime) -> None:
+    """Note that a pool's ratings are out of date from this moment on."""
     earliest = Least(Coalesce("stale_from", Value(moment)), Value(moment))
     pools = Pool.objects.filter(club=club_id)
     if not pools.update(behind=True, stale_from=earliest):
@@ -62,22 +59,31 @@ def mark_since(club_id: int | None, moment: datetime) -> None:
 
 def update_stale_pools() -> bool:
     """Work on the pools that are behind, for about a second at most. False if none was."""
-    waiting = list(Pool.objects.filter(behind=True).values_list("id"))
-    found = bool(waiting)
+    due = Pool.objects.filter(behind=True).exclude(next_fit_at__gt=Now())
+    pools: dict[int | None, int] = dict(due.values_list("club", "id"))
+    found = bool(pools)
+    if bots := pools.pop(None, None):
+        refit(bots)
+    waiting = list(pools.values())
     deadline = time.monotonic() + SECONDS_PER_CALL
     while waiting and time.monotonic() < deadline:
-        waiting = [row for row in waiting if not _take_turn(row[0])]
+        waiting = [pool for pool in waiting if not _take_turn(pool)]
     return found
 
 
 def update_ratings(pool: Pool) -> None:
     """Bring one pool up to date, however long that takes."""
-    while not _take_turn(pool.pk):
-        pass
+    if pool.club_id:
+        while not _take_turn(pool.pk):
+            pass
+        return
+    while Pool.objects.filter(pk=pool.pk, behind=True).exists():
+        if not refit(pool.pk):
+            time.sleep(REST_SECONDS)
 
 
 def _take_turn(pool_id: int) -> bool:
-    """True once the pool is up to date."""
+    """Undo or rate one batch of a club's matches. True once its pool is up to date."""
     behind = Pool.objects.filter(pk=pool_id, behind=True)
     seen = behind.filter(long_replay=True).first()
     started = time.monotonic()
@@ -99,12 +105,12 @@ def _take_turn(pool_id: int) -> bool:
             pool.turns += 1
             pool.save()
     if overtaken:
-        time.sleep(5 * REST_SECONDS)  # Leave the replay to the other worker while it lives.
+        time.sleep(5 * REST_SECONDS)  # Another worker is on this pool: leave it to that one.
     return not pool.behind
 
 
 def _prepare(pool: Pool) -> NextStep | None:
-    """In a long replay the sums are done outside the lock, which leaves it free for scores."""
+    """Rate the next full batch outside the lock, so that a long rebuild leaves it free."""
     last = _last_step(pool)
     if last and pool.stale_from and pool.stale_from <= last.last_played_at:
         return None

@@ -16,12 +16,12 @@ register = template.Library()
 
 @register.inclusion_tag("ratings/chart.html")
 def rating_chart(subject: Player | Team) -> dict[str, Any]:
-    rows = changes_of(subject).values_list("played_at", "value", "deviation", "gain")
-    history = list(rows[:RECENT_MATCHES])[::-1]
+    history = changes_of(subject, slice(RECENT_MATCHES))[::-1]
     if not history:
         return {}
-    at, value, deviation, first_gain = history[0]
-    points = [Point(at, value - first_gain, deviation), *(Point(*row[:3]) for row in history)]
+    first = history[0]
+    points = [Point(first.played_at, first.value - first.gain, first.deviation)]
+    points += [Point(change.played_at, change.value, change.deviation) for change in history]
     return {
         # A chart scaled down to a phone would have unreadable labels.
         "charts": [("wide-only", draw(points, 720, 260)), ("narrow-only", draw(points, 320, 200))],
@@ -44,6 +44,6 @@ def gain(points: float | None) -> str:
 
 @register.filter
 def percent(chance: float) -> str:
-    """Never 0 or 100: no match is certain."""
+    """A chance as a whole percentage from 1 to 99, since nothing here is certain."""
     # Translators: a percentage. French puts a no-break space before the sign.
     return _("%(number)d%%") % {"number": min(99, max(1, round(100 * chance)))}

@@ -18,14 +18,16 @@ from tests.ratings.season import Season
 
 @pytest.fixture(autouse=True)
 def short_turns(monkeypatch):
-    """So that changes arrive in the middle of replays."""
+    """So that changes arrive in the middle of a recomputation."""
     monkeypatch.setattr(updating, "MATCHES_PER_TURN", 3)
     monkeypatch.setattr(updating, "UNDONE_PER_TURN", 4)
     monkeypatch.setattr(updating, "REST_SECONDS", 0)
 
 
 def work_a_little(random):
-    for pool in updating.Pool.objects.all():
+    if random.random() < 0.3 and updating.Pool.objects.filter(club=None).exists():
+        updating.update_stale_pools()
+    for pool in updating.Pool.objects.exclude(club=None):
         for _ in range(random.choice([0, 1, 1, 2, 50])):
             if updating._take_turn(pool.pk):
                 break

@@ -6,6 +6,7 @@ from clubs.models import Player, Team
 from games.models import Bot, BotVersion, Match
 from ratings.models import Pool, Rating, RatingChange
 from ratings.queries.lookup import Ratings, player_ratings, team_ratings, win_chances
+from ratings.queries.outings import changes_of
 from ratings.recompute import updating
 from tests.factories import house_team, make_club, make_team, make_user
 from tests.ratings.results import play, play_bots, rebuilt, settle, stored
@@ -82,7 +83,8 @@ def test_a_new_version_starts_from_the_last_rated_one_with_a_wide_deviation():
     assert deviation < 200
     play_bots(third, house_team("steady"))
     assert stored() == rebuilt()
-    assert RatingChange.objects.get(rating__player=third.a).mean_before == rating
+    (change,) = changes_of(third.a, slice(9))
+    assert change.value - change.gain == pytest.approx(Ratings(teams=[first]).team(first)[0])
 
 
 def test_the_legs_of_a_duplicate_are_rated_together_once_both_are_in():
@@ -95,7 +97,7 @@ def test_the_legs_of_a_duplicate_are_rated_together_once_both_are_in():
     assert team_ratings([one])[one.pk] == pytest.approx(1500, abs=25)
 
 
-def test_readers_see_the_old_ratings_until_a_long_replay_ends(teams, monkeypatch):
+def test_readers_see_the_old_ratings_until_a_long_rebuild_ends(teams, monkeypatch):
     monkeypatch.setattr(updating, "MATCHES_PER_TURN", 2)
     for days_ago in range(5):
         play(*teams, days_ago=days_ago)
@@ -140,7 +142,7 @@ def test_a_rebuild_repairs_damaged_ratings(teams):
     assert stored() == right
 
 
-def test_a_new_result_does_not_replay_the_history(teams):
+def test_a_new_result_does_not_rate_the_history_again(teams):
     def queries():
         play(*teams)
         with CaptureQueriesContext(connection) as made:

@@ -22,6 +22,9 @@ from tests.releases.visiting import Visitor, final_ranks, finish
 # Values that may differ from the release's, and why. Each key is a pattern for the place that a
 # failure prints. A field that has gone is never excused.
 CORRECTED = {
+    "/api/v1/ratings/*/[?]kind=bots .content.results.*.month_change": "It awaits the joint fit.",
+    "/api/v1/ratings/teams/10/matches/ *.chance": "Bots' chances come from the joint fit.",
+    "/api/v1/ratings/players/2/matches/ *.chance": "Bots' chances come from the joint fit.",
     "/api/v1/audit/ .content.results.*.sentence": "Text for people may be reworded.",
     "/api/v1/audit/ .content.results.*.details*": "Text for people may be reworded.",
 }

@@ -4,8 +4,9 @@ It needs NumPy, which is why `ratings.algorithms` does not import it. docs/ratin
 formulas.
 """
 
-from ratings.algorithms.joint.estimates import Estimate, JointFit
+from ratings.algorithms.estimate import Estimate
+from ratings.algorithms.joint.estimates import JointFit
 from ratings.algorithms.joint.fitting import fit_jointly
-from ratings.algorithms.joint.samples import Played
+from ratings.algorithms.samples import Played
 
 __all__ = ["Estimate", "JointFit", "Played", "fit_jointly"]

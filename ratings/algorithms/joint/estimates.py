@@ -2,41 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log, pi, sqrt, tanh
-from statistics import NormalDist
-from typing import NamedTuple
+from math import sqrt
 
 import numpy as np
 
+from ratings.algorithms.estimate import Estimate, chance_of_winning
 from ratings.algorithms.joint.terms import Floats, Terms
 from ratings.algorithms.results import USUAL_TARGET, Side
 from ratings.algorithms.strength import BOTS
 
-DEVIATIONS_FOR_95 = 1.96
 DRAWS = 4000
-
-
-class Estimate(NamedTuple):
-    """A strength or a difference of strengths, in Elo."""
-
-    mean: float
-    deviation: float
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Where the true value lies, 95 times in 100."""
-        reach = DEVIATIONS_FOR_95 * self.deviation
-        return self.mean - reach, self.mean + reach
-
-    @property
-    def chance_positive(self) -> float:
-        """For a difference, the chance that the first side really is the stronger."""
-        return NormalDist().cdf(self.mean / max(self.deviation, 1e-9))
-
-    @property
-    def is_clear(self) -> bool:
-        """For a difference, whether its interval leaves out zero."""
-        return abs(self.mean) > DEVIATIONS_FOR_95 * self.deviation
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,10 +57,3 @@ class JointFit:
             if side[0] != side[1] and side not in self.terms.partnerships:
                 covariance[row] += BOTS.partnership * np.array([side == each for each in sides])
         return sums.of(self.means), covariance
-
-
-def chance_of_winning(gap: Estimate, target: int = USUAL_TARGET) -> float:
-    """Elo's curve, drawn towards one half by the doubt about the gap."""
-    odds_per_elo = log(10) / 400 * sqrt(target / USUAL_TARGET)
-    odds = odds_per_elo * gap.mean / sqrt(1 + pi * (odds_per_elo * gap.deviation) ** 2 / 8)
-    return 0.5 + 0.5 * tanh(odds / 2)

@@ -1,18 +1,16 @@
 """The fit, in three steps: strengths from margins, a correction from wins, and the scale's zero."""
 
 from collections.abc import Iterable, Sequence
-from math import log
 
 import numpy as np
 
+from ratings.algorithms.estimate import ELO
 from ratings.algorithms.joint.estimates import JointFit
 from ratings.algorithms.joint.levels import groups_of, set_levels
-from ratings.algorithms.joint.samples import Played, Sample, samples_of
 from ratings.algorithms.joint.terms import Floats, Terms
 from ratings.algorithms.results import USUAL_TARGET
+from ratings.algorithms.samples import Played, Sample, samples_of
 from ratings.algorithms.strength import BOTS
-
-ELO = log(10) / 400  # log odds per rating point
 
 # Deviations that are assumed before any match.
 FIELD_SPREAD = 500.0  # of a player from the others: wide, so that it pulls no group together
@@ -29,19 +27,27 @@ MOST_STEPS = 30
 
 
 def fit_jointly(
-    matches: Iterable[Played], anchor: int | None = None, players: Iterable[int] = ()
+    matches: Iterable[Played],
+    anchor: int | None = None,
+    players: Iterable[int] = (),
+    *,
+    margins_only: bool = False,
 ) -> JointFit:
     """Estimate every player's strength from these matches, whose order does not matter.
 
     The `anchor` is rated exactly 1500. Without one, the players average 1500. `players` adds
     those who may have no match yet, so that they too can be asked about.
+
+    `margins_only` leaves out the correction from wins. The errors that remain are those that a
+    few more matches would narrow, which is what choosing the next match needs.
     """
     samples = list(samples_of(matches))
     sides = [side for sample in samples for side in (sample.first, sample.second)]
     terms = Terms(sides, [*players] if anchor is None else [*players, anchor])
     evidence = Evidence(samples, terms)
     means, covariance = _from_margins(evidence, terms)
-    means, covariance = _corrected_by_wins(evidence, means, covariance)
+    if not margins_only:
+        means, covariance = _corrected_by_wins(evidence, means, covariance)
 
     groups = groups_of(terms, {sample.first + sample.second for sample in samples})
     place_of_anchor = None if anchor is None else terms.players[anchor]
