@@ -56,22 +56,30 @@ def register(
     name: str = "",
     address: str | None = None,
 ) -> Entry:
-    """A team enters itself. `address` is where the request came from, whose use is limited.
-
-    Someone who may not see the club's names always makes new players, which the organiser can
-    merge: matching a name, or refusing it as already entered, would tell who is in the club.
-    """
+    """A team enters itself. `address` is where the request came from, whose use is limited."""
     if address is not None:
         REGISTRATIONS.spend(address)
     with changing(tournament):
         _require_registration(tournament)
-        if names_for(actor or AnonymousUser(), tournament.club) != FULL_NAMES:
-            if any(isinstance(who, Player) and who.pk for who in players):
-                raise Invalid("players", _("Give the players by name."))
-            players = [Player(name=who) if isinstance(who, str) else who for who in players]
-            if len({name_key(str(who)) for who in players}) < len(players):
-                raise Invalid("players", _("%(player)s is given twice.") % {"player": players[0]})
+        players = as_registrant_may_name(actor, tournament, players)
         return _add_people(actor, tournament, [NewEntry(players, name)], registered_by=actor)[0]
+
+
+def as_registrant_may_name(
+    actor: User | None, tournament: Tournament, players: Sequence[Someone]
+) -> Sequence[Someone]:
+    """The players that a registration stands for.
+
+    Someone who may not see the club's names always makes new players, which the organiser can
+    merge: matching a name, or refusing it as already entered, would tell who is in the club.
+    """
+    if names_for(actor or AnonymousUser(), tournament.club) == FULL_NAMES:
+        return players
+    if any(isinstance(who, Player) and who.pk for who in players):
+        raise Invalid("players", _("Give the players by name."))
+    if len({name_key(str(who)) for who in players}) < len(players):
+        raise Invalid("players", _("%(player)s is given twice.") % {"player": players[0]})
+    return [Player(name=who) if isinstance(who, str) else who for who in players]
 
 
 def enter_bots(

@@ -1,5 +1,6 @@
 from django.urls import URLPattern, URLResolver, path
 
+from tournaments.api.registrations import Registration
 from tournaments.pages.entering import registration
 from tournaments.pages.organiser import (
     by_hand,
@@ -11,7 +12,7 @@ from tournaments.pages.organiser import (
     rounds,
     seating,
 )
-from tournaments.pages.scoring import entry_link, match_score, slip_code, slips
+from tournaments.pages.scoring import entry_link, match_score, slip_code, slips, your_table
 
 CONTROL = "tournaments/<int:pk>/control"
 ROUND = f"{CONTROL}/rounds/<int:number>"
@@ -50,7 +51,13 @@ pages: list[URLPattern | URLResolver] = [
     path("matches/<int:pk>/clear/", match_score.clear_page, name="match-clear"),
     path("slips/<int:pk>/", slip_code.slip_page, name="match-slip"),
     path(f"{LINK}/", entry_link.link_page, name="entry-link"),
+    path(f"{LINK}/share/", entry_link.share_page, name="entry-share"),
+    path(f"{LINK}/edit/", registration.edit_page, name="registration-edit"),
+    path(f"{LINK}/cancel/", registration.cancel_page, name="registration-cancel"),
+    path("your-table/", your_table.your_table, name="your-table"),
     path(f"{LINK}/<int:match>/", entry_link.report_page, name="entry-report"),
     path(f"{LINK}/<int:match>/confirm/", entry_link.confirm_page, name="entry-confirm"),
 ]
-api: list[URLPattern | URLResolver] = []
+api: list[URLPattern | URLResolver] = [
+    path(f"{ENTRY}/registration/", Registration.as_view(), name="api-registration"),
+]

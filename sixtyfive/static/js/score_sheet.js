@@ -45,6 +45,13 @@ function addUp() {
   }
 }
 
+/** Write the cookie that kept_sheet.py reads when this page is opened again. */
+function keep() {
+  const filled = [...new FormData(form)].filter(([name, text]) => text && name !== "csrfmiddlewaretoken");
+  const seconds = 12 * 60 * 60;
+  document.cookie = `sheet=${new URLSearchParams(filled)}; path=${location.pathname}; max-age=${seconds}; samesite=lax`;
+}
+
 form.addEventListener("input", ({ target }) => {
   typed.add(target);
   // A number that came with the page gives way. Two typed numbers are checked against each other.
@@ -52,6 +59,7 @@ form.addEventListener("input", ({ target }) => {
     if (!typed.has(box)) box.value = "";
   }
   addUp();
+  if ("kept" in form.dataset) keep();
 });
 
 // Enter goes down the column, and saves when there is nowhere left to go.

@@ -30,6 +30,10 @@ def unpaired_entry(world):
     return [world.open_tournament.entries.first().pk]
 
 
+def registered(world):
+    return evenings.people_tournament(1, club=world.club, self_registration=True).entries.get()
+
+
 def bots(world):
     return [evenings.bot_tournament(club=world.club).pk]
 
@@ -100,6 +104,12 @@ ROUTES = [
     *form("match-clear", lambda w: [w.finished_match.pk], {"revision": 1}),
     Route("match-slip", EVERYONE, match),
     Route("entry-link", EVERYONE, lambda w: [w.entry.token]),
+    Route("entry-share", EVERYONE, lambda w: [w.entry.token]),
+    Route("your-table", EVERYONE),
+    *form("registration-edit", lambda w: [registered(w).token], TEAM, EVERYONE),
+    *form("registration-cancel", lambda w: [registered(w).token], who=EVERYONE),
+    Route("api-registration", ORGANISERS, lambda w: [registered(w).pk], "PATCH"),
+    Route("api-registration", ORGANISERS, lambda w: [registered(w).pk], "DELETE"),
     *form("entry-report", lambda w: [w.entry.token, w.match.pk], SCORE, EVERYONE),
     button("entry-confirm", reported_by_the_others, SEEN, EVERYONE),
 ]

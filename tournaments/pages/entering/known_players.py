@@ -1,13 +1,14 @@
 """A club's players, offered as one types a name. A namesake is told apart by its number."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
+from functools import cached_property
 
 from django.utils.translation import gettext as _
 
 from clubs.models import Club, Player, Team
-from common.names import NearNames
+from common.names import NearNames, name_key
 from tournaments.actions.roster import Someone
 
 
@@ -43,7 +44,28 @@ class KnownPlayers:
         """For a player who has just been made: the known one who may have been meant."""
         if player.pk in self.players:
             return None
-        # Of namesakes, the first is kept.
-        by_name = {known.name: known for known in reversed(self.players.values())}
-        near = NearNames(by_name).near(player.name)
-        return by_name[near[0]] if near else None
+        return next(iter(self._near(player.name)), None)
+
+    def alike(self, typed: str) -> list[Player]:
+        """The known players who may be meant by a name that is none of theirs."""
+        is_known = name_key(typed) in self._by_key or not isinstance(self.find(typed), str)
+        return [] if is_known else self._near(typed)
+
+    def older_twin(self, player: Player) -> Player | None:
+        """A player of the same or nearly the same name, whom the club knew before this one."""
+        alike = [*self._by_key.get(player.key, ()), *self._near(player.name)]
+        return next((other for other in alike if other.pk < player.pk), None)
+
+    def _near(self, name: str) -> list[Player]:
+        return [one for near in self._names.near(name) for one in self._by_key[name_key(near)]]
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Player]]:
+        by_key = defaultdict(list)
+        for player in self.players.values():
+            by_key[player.key].append(player)
+        return by_key
+
+    @cached_property
+    def _names(self) -> NearNames:
+        return NearNames(same[0].name for same in self._by_key.values())

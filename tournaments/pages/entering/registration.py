@@ -10,17 +10,18 @@ from clubs.access import can_organise
 from clubs.models import User
 from clubs.privacy import FULL_NAMES, names_for
 from clubs.throttling import address_of
-from common.names import name_key
-from common.refusals import posted, refusal_on_form
+from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.entries import enter_bots, register
 from tournaments.actions.namesakes import check_name_is_free
+from tournaments.actions.registrations import cancel_registration, edit_registration, is_same
 from tournaments.finding import find_tournament
-from tournaments.models import Tournament
-from tournaments.pages.entering.forms import BotsForm, PeopleForm
+from tournaments.models import Entry, Tournament
+from tournaments.pages.entering.forms import BotsForm
 from tournaments.pages.entering.known_players import KnownPlayers
-from tournaments.pages.organiser.frame import show
-
-LINKS_REMEMBERED = 20
+from tournaments.pages.entering.registration_form import SEATS, RegistrationForm
+from tournaments.pages.organiser.frame import ask, show
+from tournaments.pages.scoring.private_page import actor_of, private_page
+from tournaments.pages.scoring.remembered import remember, remembered_entries
 
 
 def register_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -29,26 +30,67 @@ def register_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _register_people(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    sees_names = names_for(request.user, tournament.club) == FULL_NAMES
-    known = KnownPlayers(tournament.club) if sees_names else None
-    form = PeopleForm(posted(request), tournament, known)
-    tokens = request.session.get("entry_links", [])
-    own = list(tournament.entries.with_players().filter(token__in=tokens).order_by("pk"))
+    form = _form(request, tournament)
+    own = [entry for entry in remembered_entries(request) if entry.tournament == tournament]
     if form.is_valid():
-        typed = {name_key(str(player)) for player in form.players()}
         for entry in own:
-            if typed == {player.key for player in entry.players}:
+            if all(any(is_same(p, typed) for typed in form.players()) for p in entry.players):
+                messages.info(request, _("You are already registered. You can edit it below."))
                 return redirect(entry.private_path)
         with refusal_on_form(form):
             actor = request.user if isinstance(request.user, User) else None
             name = form.cleaned_data.get("name", "")
             check_name_is_free(tournament, name)
             entry = register(actor, tournament, form.players(), name, address_of(request))
-            request.session["entry_links"] = [*tokens, entry.token][-LINKS_REMEMBERED:]
             messages.success(request, _("You are registered. Keep this page: it is your link."))
             return redirect(entry.private_path)
-    options = known.options() if known else []
+    options = form.known.options() if form.known else []
     return show(request, "entering/register", tournament, form=form, own=own, options=options)
+
+
+@private_page
+def edit_page(request: HttpRequest, entry: Entry) -> HttpResponse:
+    tournament, back = entry.tournament, entry.private_path
+    form = _form(request, tournament)
+    names = [form.known.label(player) if form.known else player.name for player in entry.players]
+    form.initial = {**dict(zip(SEATS, names, strict=False)), "name": entry.name}
+    if form.is_valid():
+        with refusal_on_form(form):
+            name = form.cleaned_data.get("name")
+            check_name_is_free(tournament, name or "", entry)
+            edit_registration(actor_of(request), entry, form.players(), name)
+            messages.success(request, _("Saved."))
+            return redirect(back)
+    options = form.known.options() if form.known else []
+    context = {"form": form, "options": options, "back": back}
+    return show(request, "entering/edit_registration", tournament, **context)
+
+
+@private_page
+def cancel_page(request: HttpRequest, entry: Entry) -> HttpResponse:
+    back = entry.private_path
+    if request.method == "POST":
+        with refusal_as_message(request):
+            cancel_registration(actor_of(request), entry)
+            messages.success(request, _("Your registration is cancelled."))
+            response = redirect(entry.tournament)
+            remember(response, remembered_entries(request))
+            return response
+        return redirect(back)
+    return ask(
+        request,
+        title=_("Cancel your registration?"),
+        text=_("This link will stop working. You can register again while registration is open."),
+        action=_("Cancel the registration"),
+        cancel_url=back,
+        cancel=_("Keep it"),
+    )
+
+
+def _form(request: HttpRequest, tournament: Tournament) -> RegistrationForm:
+    sees_names = names_for(request.user, tournament.club) == FULL_NAMES
+    known = KnownPlayers(tournament.club) if sees_names else None
+    return RegistrationForm(posted(request), tournament, known)
 
 
 def _enter_bots(request: HttpRequest, tournament: Tournament) -> HttpResponse:

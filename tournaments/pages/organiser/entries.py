@@ -20,6 +20,7 @@ from tournaments.models import Entry, Tournament
 from tournaments.pages.entering.forms import BotsForm, DeskForm
 from tournaments.pages.entering.known_players import KnownPlayers
 from tournaments.pages.organiser.frame import entry_page, organiser_page, show, to_control
+from tournaments.pages.organiser.twins import possible_twins
 
 
 @organiser_page
@@ -47,6 +48,7 @@ def entries_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
         tournament,
         form=form,
         rows=[(entry, [known.label(p) for p in dict.fromkeys(entry.players)]) for entry in entries],
+        twins=possible_twins(tournament, staying, known),
         entered=len(staying),
         checked_in=sum(entry.checked_in for entry in staying),
         options=known.options(but={player.pk for entry in staying for player in entry.players}),

@@ -18,6 +18,7 @@ from tournaments.history.loading import History
 from tournaments.pages.presenters.cross_table import has_cross_tables
 from tournaments.pages.presenters.names import shown_entries
 from tournaments.pages.presenters.progress import progress_of
+from tournaments.pages.scoring.remembered import LINKS_COOKIE
 
 Tab = Callable[..., dict[str, Any]]
 View = Callable[..., HttpResponse]
@@ -51,7 +52,9 @@ def live_page(tab: str) -> Callable[[Tab], View]:
             if is_personal and not is_poll:
                 club = find_tournament(pk).club
                 return build(names_for(request.user, club))
-            return per_revision(request, request.user, pk, build, "poll" if is_poll else "page")
+            # A whole page shows "Your table" to a browser that remembers a private link.
+            variant = "poll" if is_poll else f"page {LINKS_COOKIE in request.COOKIES}"
+            return per_revision(request, request.user, pk, build, variant)
 
         return view
 

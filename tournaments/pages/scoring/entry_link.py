@@ -9,29 +9,29 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotModif
 from django.shortcuts import redirect
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
-from clubs.models import User
 from clubs.privacy import Names, names_for
-from clubs.throttling import ANONYMOUS_WRITES, address_of
+from common.addresses import absolute_url
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.reports import confirm_report, report_result
 from tournaments.history.loading import History
 from tournaments.history.standings import overall_standings
 from tournaments.models import Entry, Leg, Tournament
-from tournaments.pages.organiser.frame import explains_gone, show
+from tournaments.pages.organiser.frame import show
+from tournaments.pages.scoring.kept_sheet import forget_sheet, keep_sheet, resume_sheet
 from tournaments.pages.scoring.own_rounds import own_rounds
+from tournaments.pages.scoring.private_page import actor_of, private_page
+from tournaments.pages.scoring.remembered import remember, remembered_entries
 from tournaments.pages.scoring.sheet_form import SheetForm
-from tournaments.pages.scoring.slip_code import remember_link
 from tournaments.pages.scoring.tables import seen_sheet, table_at
 from tournaments.ranking.standings import Row
 
 _one_reader = threading.Lock()
 
 
-@explains_gone("scoring/link_gone")
-def link_page(request: HttpRequest, token: str) -> HttpResponse:
-    entry = _entry(token)
+@private_page
+def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     tournament = entry.tournament
     names = names_for(request.user, tournament.club)
     stamp = f"{tournament.version} {get_language()} {names.display}"
@@ -58,34 +58,42 @@ def link_page(request: HttpRequest, token: str) -> HttpResponse:
     if is_poll:
         response["ETag"] = etag
     else:
-        remember_link(response, entry)
+        remember(response, [entry, *remembered_entries(request)])
     return response
 
 
-@explains_gone("scoring/link_gone")
-def report_page(request: HttpRequest, token: str, match: int) -> HttpResponse:
-    entry = _entry(token)
+@private_page
+def report_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse:
     if (leg := _open_leg(request, entry, match)) is None:
         return redirect(entry.private_path)
     table = table_at(leg, _names(request, entry))
     side = leg.pairing.places.get(entry=entry).side
-    form = SheetForm(posted(request), table, leg.match.target, table.sheets.get(side))
+    # With no report of its own, a side that disputes the other's starts from that one.
+    start = table.sheets.get(side) or next(iter(table.sheets.values()), None)
+    form = SheetForm(posted(request), table, leg.match.target, start)
+    resume_sheet(request, form)
     if form.is_valid() and "add_up" not in request.POST:
         with refusal_on_form(form):
-            report_result(_actor(request), leg.match, entry, form.sheet())
-            return redirect(entry.private_path)
+            report_result(actor_of(request), leg.match, entry, form.sheet())
+            return forget_sheet(request, redirect(entry.private_path))
     context = {"entry": entry, "form": form, "table": table, "side": side}
-    return show(request, "scoring/entry_report", entry.tournament, **context)
+    return keep_sheet(request, show(request, "scoring/entry_report", entry.tournament, **context))
+
+
+@require_safe
+@private_page
+def share_page(request: HttpRequest, entry: Entry) -> HttpResponse:
+    link = absolute_url(request, entry.private_path)
+    return show(request, "scoring/entry_share", entry.tournament, entry=entry, link=link)
 
 
 @require_POST
-@explains_gone("scoring/link_gone")
-def confirm_page(request: HttpRequest, token: str, match: int) -> HttpResponse:
-    entry = _entry(token)
+@private_page
+def confirm_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse:
     if leg := _open_leg(request, entry, match):
         seen = seen_sheet(table_at(leg, _names(request, entry)), request.POST.get("seen", ""))
         with refusal_as_message(request):
-            confirm_report(_actor(request), leg.match, entry, seen)
+            confirm_report(actor_of(request), leg.match, entry, seen)
     return redirect(entry.private_path)
 
 
@@ -96,22 +104,8 @@ def _read(tournament: Tournament, version: str) -> tuple[History, dict[int, Row]
     return history, {row.entry: row for row in overall_standings(history)}
 
 
-def _entry(token: str) -> Entry:
-    entries = Entry.objects.with_players().select_related("tournament__club")
-    if entry := entries.filter(token=token, tournament__kind="people").first():
-        return entry
-    raise Http404
-
-
 def _names(request: HttpRequest, entry: Entry) -> Names:
     return names_for(request.user, entry.tournament.club)
-
-
-def _actor(request: HttpRequest) -> User | None:
-    if isinstance(request.user, User):
-        return request.user
-    ANONYMOUS_WRITES.spend(address_of(request))
-    return None
 
 
 def _open_leg(request: HttpRequest, entry: Entry, match: int) -> Leg | None:

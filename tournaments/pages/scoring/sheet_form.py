@@ -1,7 +1,7 @@
 """The score sheet as a form. It collects numbers; `games.sheets` says whether they can be."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django import forms
@@ -31,6 +31,7 @@ class SheetForm(forms.Form):
     )
     winner = forms.ChoiceField(required=False)
     forfeit = forms.CharField(required=False)
+    drop_deals = forms.BooleanField(required=False)
     revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     # For the script that adds up as one types.
@@ -78,12 +79,21 @@ class SheetForm(forms.Form):
         given = self.cleaned_data
         if given["forfeit"]:
             return Sheet(forfeit=given["forfeit"])
-        return Sheet(
+        sheet = Sheet(
             deals=tuple(filter(None, map(self._deal, self.numbers))),
             victory_points=None if given["ns"] is None else (given["ns"], given["ew"]),
             time_called=given["time_called"],
-            winner=given["winner"],
         )
+        # The box asks who won if the sides are level, and is hidden unless time was called.
+        ns, ew = sheet.victory_points or self._total()
+        is_level = sheet.time_called and ns == ew and sheet.points[0] == sheet.points[1]
+        return replace(sheet, winner=given["winner"]) if is_level else sheet
+
+    def final_differs(self) -> bool:
+        """Whether a final score was typed over deals that add up to another."""
+        final = self._number("ns"), self._number("ew")
+        has_deals = any(map(self._deal, self.numbers))
+        return self.is_bound and None not in final and has_deals and final != self._total()
 
     def rows(self) -> list[DealRow]:
         """Each deal with what follows from it: the other side's points, and the running total."""
@@ -104,7 +114,12 @@ class SheetForm(forms.Form):
         final = next((total for total in totals if max(total) >= self.target), None)
         return str(self["ns" if final[0] > final[1] else "ew"].label) if final else ""
 
+    def _total(self) -> Score:
+        return next((row.total for row in reversed(self.rows()) if row.total), (0, 0))
+
     def _deal(self, number: int) -> Score | None:
+        if self.data.get("drop_deals"):
+            return None
         ns, ew = (self._number(f"{side}{number}") for side in ("ns", "ew"))
         if ns is not None:
             return ns, scoring.DEAL_POINTS - ns if ew is None else ew

@@ -1,8 +1,5 @@
 """Where a score slip's QR code leads. Both sides handle the slip, so the code holds no secret."""
 
-from datetime import timedelta
-
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
@@ -11,24 +8,9 @@ from django.views.decorators.http import require_safe
 from clubs.access import can_organise
 from clubs.privacy import names_for
 from tournaments.entry_access import own_entry_in
-from tournaments.models import Entry
 from tournaments.pages.organiser.frame import explains_gone, show
+from tournaments.pages.scoring.remembered import remembered_entries
 from tournaments.pages.scoring.tables import leg_of, table_at
-
-COOKIE = "entry_link"
-
-
-def remember_link(response: HttpResponse, entry: Entry) -> None:
-    """Not in the session: with one, a phone's public pages could no longer come from the cache."""
-    response.set_cookie(
-        COOKIE,
-        entry.token,
-        max_age=timedelta(days=30),
-        path="/slips/",
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
 
 
 @never_cache
@@ -41,7 +23,8 @@ def slip_page(request: HttpRequest, pk: int) -> HttpResponse:
         raise Http404
     if can_organise(viewer, tournament.club):
         return redirect("match-score", pk)
-    remembered = own_entry_in(match, viewer, request.COOKIES.get(COOKIE, ""))
+    seated = set(leg.pairing.places.values_list("entry", flat=True))
+    remembered = next((one for one in remembered_entries(request) if one.pk in seated), None)
     if entry := remembered or own_entry_in(match, viewer):
         return redirect(entry.private_path)
     table = table_at(leg, names_for(viewer, tournament.club))

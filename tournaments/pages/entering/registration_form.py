@@ -1,0 +1,48 @@
+"""The form of a team that registers itself."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from common.names import MAX_NAME_LENGTH, clean_name
+from tournaments.actions.roster import Someone
+from tournaments.models import Tournament
+from tournaments.pages.entering.forms import PeopleForm
+from tournaments.pages.entering.known_players import KnownPlayers
+
+SEATS = ("player1", "player2")
+
+
+class RegistrationForm(PeopleForm):
+    """Asks "Did you mean" about a name that is new to the club and close to one of its players'."""
+
+    def __init__(
+        self, data: QueryDict | None, tournament: Tournament, known: KnownPlayers | None
+    ) -> None:
+        super().__init__(data, tournament, known)
+        if data and known:
+            for seat in filter(self.fields.__contains__, SEATS):
+                self._ask_about(seat, clean_name(data.get(seat, "")[:MAX_NAME_LENGTH]), known)
+            self.order_fields([name for seat in SEATS for name in (seat, f"{seat}_meant")])
+
+    def _ask_about(self, seat: str, typed: str, known: KnownPlayers) -> None:
+        if not (alike := known.alike(typed)):
+            return
+        # Each value holds what was typed, so that an answer never outlives its question.
+        choices: list[tuple[str, Any]] = [(f"{one.pk} {typed}", known.label(one)) for one in alike]
+        choices.append((f"new {typed}", _("No, %(name)s is a new player") % {"name": typed}))
+        question = _("The club knows a name like “%(name)s”. Choose one.") % {"name": typed}
+        self.fields[f"{seat}_meant"] = forms.ChoiceField(
+            label=_("Did you mean"),
+            choices=choices,
+            error_messages={"required": question, "invalid_choice": question.replace("%", "%%")},
+            widget=forms.RadioSelect,
+        )
+
+    def _player(self, name: str) -> Someone:
+        meant = self.cleaned_data.get(f"{name}_meant", "").partition(" ")[0]
+        if self.known and meant.isdecimal():
+            return self.known.players[int(meant)]
+        return super()._player(name)

@@ -1,0 +1,46 @@
+"""What the pages behind an entry's private link share."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from clubs.models import User
+from clubs.throttling import ANONYMOUS_WRITES, address_of
+from common.api_input import LARGEST_ID
+from tournaments.models import Entry
+
+Page = Callable[..., HttpResponse]
+
+
+def private_page(view: Page) -> Page:
+    """The view gets the entry in place of `token`. A link that is dead says why, if it can."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, token: str, **more: int) -> HttpResponse:
+        entries = Entry.objects.with_players().select_related("tournament__club")
+        try:
+            if entry := entries.filter(token=token, tournament__kind="people").first():
+                return view(request, entry, **more)
+        except Http404:
+            pass
+        context = {"fate": _fate(request.GET.get("entry", ""))}
+        return render(request, "tournaments/scoring/link_gone.html", context, status=404)
+
+    return checked
+
+
+def actor_of(request: HttpRequest) -> User | None:
+    """The account behind a write, if there is one. Writes without one are limited."""
+    if isinstance(request.user, User):
+        return request.user
+    ANONYMOUS_WRITES.spend(address_of(request))
+    return None
+
+
+def _fate(entry: str) -> str:
+    """An open page polls with its entry's id, which is public. A dead link alone tells nothing."""
+    if not entry.isdecimal() or len(entry) > len(str(LARGEST_ID)):
+        return ""
+    return "replaced" if Entry.objects.filter(pk=int(entry)).exists() else "removed"
