@@ -22,6 +22,7 @@ class FormatName(models.TextChoices):
     KNOCKOUT = "knockout", _("Knockout")
     POOLS = "pools", _("Pools, then knockout")
     MELEE = "melee", _("Mêlée")
+    DOUBLE_ELIMINATION = "double_elimination", _("Double elimination")
 
 
 class Stage(models.TextChoices):
@@ -29,6 +30,9 @@ class Stage(models.TextChoices):
     POOL = "pool", _("Pools")
     THIRD_PLACE = "third_place", _("Third place")
     CONSOLATION = "consolation", _("Consolation")
+    WINNERS = "winners", _("Winners’ bracket")
+    LOSERS = "losers", _("Losers’ bracket")
+    GRAND_FINAL = "grand_final", _("Grand final")
 
 
 # In the order in which an organiser is offered them.
@@ -36,6 +40,7 @@ CLASSES: dict[str, str] = {
     FormatName.SWISS: "tournaments.formats.swiss.Swiss",
     FormatName.ROUND_ROBIN: "tournaments.formats.round_robin.RoundRobin",
     FormatName.KNOCKOUT: "tournaments.formats.knockout.Knockout",
+    FormatName.DOUBLE_ELIMINATION: "tournaments.formats.double_elimination.DoubleElimination",
     FormatName.POOLS: "tournaments.formats.pools.Pools",
     FormatName.MELEE: "tournaments.formats.melee.Melee",
 }
