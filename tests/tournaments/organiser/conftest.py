@@ -25,7 +25,9 @@ class Reader:
 
     def hidden(self, name):
         """The values of the last page's inputs of that name."""
-        return [html.unescape(v) for v in re.findall(f'name="{name}" value="([^"]*)"', self.html)]
+        return [
+            html.unescape(v) for v in re.findall(rf'name="{name}"\s+value="([^"]*)"', self.html)
+        ]
 
     def _url(self, page, args):
         return page if "/" in page else reverse(page, args=[getattr(a, "pk", a) for a in args])
