@@ -6,11 +6,12 @@ import pytest
 
 from engine import derive_seed
 from games.actions import practice
-from tournaments.actions import ladder, setup
+from games.bots import duplicates
+from tournaments.actions import setup
 
 
 @pytest.fixture(autouse=True)
 def fixed_seeds(monkeypatch):
     numbers = count()
-    for module in (ladder, practice, setup):
+    for module in (duplicates, practice, setup):
         monkeypatch.setattr(module, "new_seed", lambda: derive_seed("tests", next(numbers)))

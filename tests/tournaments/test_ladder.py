@@ -1,4 +1,5 @@
 from datetime import timedelta
+from itertools import combinations
 from random import Random
 
 import pytest
@@ -12,13 +13,16 @@ from games.bots import queue
 from games.bots.results import results_per_opponent
 from games.card_table.records import record_of
 from games.models import Bot, Match, SeatLog
+from ratings.algorithms.joint import fit_jointly
 from sixtyfive.work import drain
 from tests.bots import needs_sandbox, source
 from tests.factories import api_client, house, make_club, make_user, queue_bot_match
 from tests.games.uploading import ready_version, team_of, upload
+from tests.ratings.algorithms.test_joint import series
 from tournaments.actions.ladder import expire_old_games, schedule_ladder, set_budget
-from tournaments.ladder import choosing
-from tournaments.ladder.choosing import Rung, choose_pairings
+from tournaments.ladder import rungs
+from tournaments.ladder.choosing import choose_pairings
+from tournaments.ladder.rungs import Rung
 from tournaments.ladder.standings import ladder_standings
 
 pytestmark = pytest.mark.django_db
@@ -32,16 +36,27 @@ def quick_house():
     Bot.objects.filter(name="expert").update(retired=True)
 
 
-def pairs(rungs, playing=(), most=9, seed=0):
-    return [(a.player, b.player) for a, b in choose_pairings(rungs, playing, most, Random(seed))]
+def pairs(rungs, playing=(), most=9, met=()):
+    """`met` holds pairs of players, each with the number of duplicates that they have played."""
+    matches = [leg for a, b, count in met for leg in series(Random(0), a, b, 0, count)]
+    fit = fit_jointly(matches, 1, [rung.player for rung in rungs], margins_only=True)
+    return [(a.player, b.player) for a, b in choose_pairings(rungs, fit, playing, most)]
 
 
-def test_the_most_uncertain_goes_first_against_a_near_opponent_of_another_author():
+def test_a_new_bot_goes_first_against_a_well_known_near_opponent_of_another_author():
     own = [Rung(10, 7, 1900, 60, 50), Rung(11, 7, 1900, 350, 0)]
-    others = [Rung(20, 8, 1850, 20, 400), Rung(21, 8, 1950, 20, 400)]
-    chosen = {pair for n in range(50) for pair in pairs(HOUSE + own + others, most=1, seed=n)}
-    assert chosen == {(11, 3), (11, 20), (11, 21)}
-    assert [first for first, _ in pairs(HOUSE + own + others, playing=[11])] == [10]
+    field = [*HOUSE, *own, Rung(20, 8, 1850, 20, 400)]
+    met = [(player, 1, 200) for player in (2, 3, 20)] + [(10, 1, 6)]
+    assert pairs(field, most=1, met=met) in ([(11, 20)], [(11, 3)])
+    assert [first for first, _ in pairs(field, playing=[(11, 3)], met=met)] == [10]
+
+
+def test_a_group_that_knows_only_itself_meets_the_anchor_however_far_it_is():
+    group = [Rung(n, n, 1100, 90, 100) for n in range(10, 16)]
+    met = [(a, b, 10) for a, b in combinations(range(10, 16), 2)] + [(10, 1, 3)]
+    chosen = pairs([HOUSE[0], *group], most=3, met=met)
+    assert [opponent for _, opponent in chosen] == [1, 1, 1]
+    assert len(set(chosen)) == 3
 
 
 def test_it_rests_once_settled_and_with_the_house_alone():
@@ -52,14 +67,13 @@ def test_it_rests_once_settled_and_with_the_house_alone():
 
 @needs_sandbox
 def test_a_new_bot_is_ranked_by_itself_and_then_the_ladder_rests(monkeypatch):
-    monkeypatch.setattr(choosing, "SETTLED_MATCHES", 8)
+    monkeypatch.setattr(rungs, "SETTLED_MATCHES", 8)
     assert schedule_ladder() == 0
     version = ready_version(make_user())
     while schedule_ladder():
         drain()
     first, second = Match.objects.order_by("id")[:2]
     assert (first.seed, first.ns, first.ew) == (second.seed, second.ew, second.ns)
-    assert first.ns == team_of(version)
     rows = api_client().get("/api/v1/ladder/standings/").data["results"]
     mine = next(row for row in rows if row["id"] == version.pk)
     results = results_per_opponent(version)

@@ -1,6 +1,5 @@
 """Running the ladder: its budget, its next games, and the expiry of its old ones."""
 
-import random
 from datetime import timedelta
 
 from django.conf import settings
@@ -11,13 +10,13 @@ from django.utils.translation import gettext as _
 from clubs import audit
 from clubs.models import Team, User
 from common.errors import Invalid
-from engine import new_seed
 from games.bots.access import playable_versions
+from games.bots.duplicates import duplicate
 from games.bots.sandbox import sandbox_state
-from games.models import Kind, Match, Review, RoundLog, SeatLog
+from games.models import Match, Review, RoundLog, SeatLog
 from games.waking import wake_workers
 from tournaments.ladder import standings
-from tournaments.ladder.choosing import Rung, choose_pairings
+from tournaments.ladder.rungs import is_at_rest
 from tournaments.models.ladder import Ladder
 
 MOST_PAIRINGS_AT_ONCE = 8
@@ -26,7 +25,7 @@ EXPIRED_AT_ONCE = 200
 
 @transaction.atomic
 def set_budget(actor: User, matches_per_hour: int) -> Ladder:
-    """0 pauses the ladder."""
+    """Set how many matches the ladder may play in an hour. 0 pauses it."""
     if not 0 <= matches_per_hour <= Ladder.MOST_MATCHES_PER_HOUR:
         message = _("Give a number from 0 to %(most)s.") % {"most": Ladder.MOST_MATCHES_PER_HOUR}
         raise Invalid("matches_per_hour", message)
@@ -43,19 +42,25 @@ def schedule_ladder() -> int:
     if not playable_versions().exclude(bot__owner=None).exists() or not _room(Ladder.current()):
         return 0
     rungs = [row.rung for row in standings.rated(standings.ladder_versions())]
-    if not _choose(rungs, 1) or not sandbox_state().runs_bots:
+    if is_at_rest(rungs) or not sandbox_state().runs_bots:
+        return 0
+    # They need NumPy, which a site with no bot matches is lighter without.
+    from tournaments.ladder.choosing import choose_pairings
+    from tournaments.ladder.uncertainty import uncertainty_of
+
+    playing = _playing()
+    pairings = choose_pairings(rungs, uncertainty_of(rungs), playing, _room(Ladder.current()))
+    if not pairings:
         return 0
     with transaction.atomic():
-        pairings = _choose(rungs, _room(Ladder.locked()))
+        pairings = pairings[: _room(Ladder.locked())]
+        if not _playing() <= playing:
+            return 0  # Another scheduler was quicker.
         for pairing in pairings:
             one, other = (
                 Team.objects.get_or_create(a_id=r.player, b_id=r.player)[0] for r in pairing
             )
-            shared = {"seed": new_seed(), "queued_at": timezone.now()}
-            Match.objects.bulk_create(
-                Match(kind=Kind.BOTS, priority=Match.Priority.LADDER, ns=ns, ew=ew, **shared)
-                for ns, ew in ((one, other), (other, one))
-            )
+            Match.objects.bulk_create(duplicate(one, other, priority=Match.Priority.LADDER))
         wake_workers(2 * len(pairings))
     return len(pairings)
 
@@ -65,9 +70,10 @@ def _room(ladder: Ladder) -> int:
     return max(0, min(by_budget, MOST_PAIRINGS_AT_ONCE - standings.unplayed().count() // 2))
 
 
-def _choose(rungs: list[Rung], most: int) -> list[tuple[Rung, Rung]]:
+def _playing() -> set[tuple[int, int]]:
+    """The two players of each ladder duplicate that is not over."""
     sides = standings.unplayed().values_list("ns__a", "ew__a")
-    return choose_pairings(rungs, {p for side in sides for p in side}, most, random.Random())
+    return {(min(pair), max(pair)) for pair in sides}
 
 
 def expire_old_games() -> int:

@@ -1,62 +1,45 @@
-"""Who plays whom next on the ladder. Pure."""
+"""Who plays whom next on the ladder: the pairs that would remove the most uncertainty."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from random import Random
 
-SETTLED_DEVIATION = 25
-# A bot that beats everyone, or no one, never gets a narrow deviation.
-SETTLED_MATCHES = 500
-NEAREST_WEIGHTS = (4, 2, 1)
+import numpy as np
 
-
-@dataclass(frozen=True)
-class Rung:
-    player: int
-    author: int | None
-    """None for the house."""
-    rating: float
-    deviation: float
-    matches: int
-
-    @property
-    def is_settled(self) -> bool:
-        return self.deviation <= SETTLED_DEVIATION or self.matches >= SETTLED_MATCHES
-
-
-def is_at_rest(rungs: Sequence[Rung]) -> bool:
-    """The house bots never play just among themselves: a club's laptop has better things to do."""
-    return all(rung.is_settled for rung in rungs) or all(rung.author is None for rung in rungs)
+from ratings.algorithms.joint import JointFit
+from ratings.algorithms.joint.choosing import Chooser
+from tournaments.ladder.rungs import Rung, is_at_rest
 
 
 def choose_pairings(
-    rungs: Sequence[Rung], playing: Collection[int], most: int, rng: Random
+    rungs: Sequence[Rung], fit: JointFit, playing: Collection[tuple[int, int]], most: int
 ) -> list[tuple[Rung, Rung]]:
-    """New and uncertain bots first, each against a near opponent that is not its author's."""
+    """Up to `most` pairs, each with its unsettled bot first, besides those that are `playing`.
+
+    An error that many bots share counts once for each of them, so the best match is sometimes
+    against a far opponent or the anchor. Two bots of one author never meet, and an upload has one
+    pairing at a time, so that a slow one cannot take up every worker.
+    """
     if is_at_rest(rungs):
         return []
-    busy = set(playing)
+    unsettled = np.array([not rung.is_settled for rung in rungs])
+    authors = np.array([rung.author or -place for place, rung in enumerate(rungs, 1)])
+    allowed = unsettled[:, None] & (authors[:, None] != authors)
+    covariance = fit.strengths([(rung.player, rung.player) for rung in rungs])[1]
+    ratings = np.array([rung.rating for rung in rungs], float)
+    chooser = Chooser(ratings, covariance, np.diag(unsettled.astype(float)))
+
+    def occupy(*places: int) -> None:
+        if len(set(places)) == 2:
+            chooser.expect(*places)
+            allowed[places] = allowed[places[::-1]] = False
+        for place in places:
+            if rungs[place].author is not None:
+                allowed[place] = allowed[:, place] = False
+
+    place_of = {rung.player: place for place, rung in enumerate(rungs)}
+    for players in playing:
+        occupy(*(place_of[player] for player in players if player in place_of))
     pairings: list[tuple[Rung, Rung]] = []
-    for rung in sorted(rungs, key=lambda r: (r.author is None, -r.deviation, r.matches)):
-        if len(pairings) >= most:
-            break
-        if rung.is_settled or rung.player in busy:
-            continue
-        if opponent := _opponent(rung, rungs, busy, rng):
-            pairings.append((rung, opponent))
-            busy |= {rung.player, opponent.player}
+    while len(pairings) < most and (pair := chooser.best(allowed)):
+        occupy(*pair)
+        pairings.append((rungs[pair[0]], rungs[pair[1]]))
     return pairings
-
-
-def _opponent(rung: Rung, rungs: Sequence[Rung], busy: set[int], rng: Random) -> Rung | None:
-    # An upload has one pairing at a time, so that a slow one cannot take up every worker.
-    others = [
-        other
-        for other in rungs
-        if other is not rung
-        and (other.author is None or (other.author != rung.author and other.player not in busy))
-    ]
-    # An opponent whose own rating is uncertain teaches less.
-    others.sort(key=lambda other: abs(other.rating - rung.rating) + other.deviation / 2)
-    nearest = others[: len(NEAREST_WEIGHTS)]
-    return rng.choices(nearest, NEAREST_WEIGHTS[: len(nearest)])[0] if nearest else None

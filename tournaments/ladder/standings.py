@@ -12,7 +12,7 @@ from games.models import BotVersion, Kind, Match
 from ratings.algorithms import is_provisional
 from ratings.models import Rating
 from ratings.queries.lookup import Ratings
-from tournaments.ladder.choosing import Rung, is_at_rest
+from tournaments.ladder.rungs import Rung, is_at_rest
 from tournaments.models.ladder import Ladder
 
 

@@ -1,0 +1,21 @@
+"""The errors of the ladder's ratings, and how they hang together, for choosing its next matches."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ratings.algorithms.joint import JointFit, fit_jointly
+from ratings.queries.ranking import pool_of
+from ratings.recompute.bot_results import COLUMNS, anchor_player, as_played, rated_bot_matches
+from tournaments.ladder.rungs import Rung
+
+
+def uncertainty_of(rungs: Sequence[Rung]) -> JointFit:
+    """A fit on margins alone. The stored ratings lack the covariances, which are too many."""
+    return _fit(tuple(rung.player for rung in rungs), pool_of(None).edition)
+
+
+@lru_cache(maxsize=1)
+def _fit(players: tuple[int, ...], _edition: str) -> JointFit:
+    """`_edition` changes whenever the pool is rated, and so expires the cached answer."""
+    matches = as_played(rated_bot_matches().values_list(*COLUMNS))
+    return fit_jointly(matches, anchor_player(), players, margins_only=True)
