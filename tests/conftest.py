@@ -1,5 +1,6 @@
 """What every test shares: markers for outside programs, a clean cache, and real sites."""
 
+import gc
 import os
 import shutil
 from contextlib import ExitStack, contextmanager
@@ -11,6 +12,7 @@ from django.db import connection
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
+from tests.migrated import copy_migrated_database
 from tests.serving import Site, new_database
 
 settings.register_profile(
@@ -40,6 +42,12 @@ def pytest_collection_modifyitems(config, items):
                 item.add_marker(pytest.mark.skip(reason=f"needs {need}"))
 
 
+def pytest_collection_finish():
+    """Spare the garbage collector the modules and tests, which live until the end."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def fail_a_skip_in_ci(report):
     if IN_CI and report.skipped and not hasattr(report, "wasxfail"):
         report.outcome = "failed"
@@ -55,6 +63,19 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_make_collect_report():
     return fail_a_skip_in_ci((yield))
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
+    """On SQLite, start from a migrated database."""
+    if connection.vendor == "sqlite":
+        copy_migrated_database(connection.settings_dict["TEST"]["NAME"])
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Tell Django to use that database. It is in a temporary folder, so nothing is left behind."""
+    return connection.vendor == "sqlite"
 
 
 @pytest.fixture(autouse=True)
@@ -91,13 +112,15 @@ def reference_data():
 def sites(tmp_path_factory):
     with ExitStack() as stack:
 
-        def new(embedded=False, **environment):
+        def new(embedded=False, from_scratch=False, **environment):
             if not embedded:
                 environment.setdefault("REDIS_URL", os.environ["SIXTYFIVE_TEST_REDIS_URL"])
                 server = os.environ["SIXTYFIVE_TEST_DATABASE_URL"]
                 if server and "DATABASE_URL" not in environment:
                     environment["DATABASE_URL"] = stack.enter_context(new_database(server))
             site = Site(tmp_path_factory.mktemp("site"), **environment)
+            if not (from_scratch or environment.get("DATABASE_URL")):
+                site.copy_database = copy_migrated_database
             stack.callback(site.stop)
             return site
 
@@ -106,7 +129,10 @@ def sites(tmp_path_factory):
 
 @pytest.fixture
 def new_site(tmp_path_factory):
-    """Makes empty sites on the back end under test: `new_site().start("--workers", "1")`."""
+    """Makes empty sites on the back end under test: `new_site().start("--workers", "1")`.
+
+    On SQLite, `start` and `add_user` begin from a migrated database, unless `from_scratch` is set.
+    """
     with sites(tmp_path_factory) as new:
         yield new
 

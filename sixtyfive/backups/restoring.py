@@ -49,13 +49,17 @@ def site_exists() -> bool:
     return False
 
 
-def take_over(rehearsed: Path) -> Path | None:
-    """Make the rehearsed database the site's. Returns where the former site was kept, if any."""
+def refuse_if_running() -> None:
     if running := _running():
         raise HostingError(
             f"The site is running ({', '.join(running)}). Stop it, then restore. "
             "A process that was killed counts as running for up to a minute."
         )
+
+
+def take_over(rehearsed: Path) -> Path | None:
+    """Make the rehearsed database the site's. Returns where the former site was kept, if any."""
+    refuse_if_running()
     if connection.vendor == "sqlite":
         return _take_over_sqlite(rehearsed)
     upgrade()

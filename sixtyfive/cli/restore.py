@@ -16,17 +16,21 @@ def command(file: Path, replace: bool, check: bool) -> None:
     """Load the site from FILE, made by `sixtyfive backup`. Stop the site first."""
     load_django()
     from sixtyfive.backups.loading import read_manifest
-    from sixtyfive.backups.restoring import rehearsal, site_exists, take_over
+    from sixtyfive.backups.restoring import refuse_if_running, rehearsal, site_exists, take_over
 
-    with plain_errors(), rehearsal(file) as rehearsed:
+    with plain_errors():
         made_at = read_manifest(file).made_at
         if check:
-            click.echo(f"The backup of {made_at} is whole.", err=True)
+            with rehearsal(file):
+                click.echo(f"The backup of {made_at} is whole.", err=True)
             return
+        # The rehearsal is the slow part, so every other reason to refuse is looked at first.
         with claim_data_folder("Stop it, then restore."):
+            refuse_if_running()
             if site_exists() and not replace:
                 _ask(made_at)
-            former = take_over(rehearsed)
+            with rehearsal(file) as rehearsed:
+                former = take_over(rehearsed)
     if former:
         click.echo(f"The former site is kept in {former}.", err=True)
     click.echo(f"Restored the site as it was on {made_at}.", err=True)

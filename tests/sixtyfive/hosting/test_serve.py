@@ -3,6 +3,7 @@
 import re
 import signal
 import socket
+import sys
 from http.client import HTTPConnection
 
 import pytest
@@ -21,7 +22,7 @@ while not Heartbeat.objects.filter(name__endswith=":{pid}"):
 
 @pytest.fixture(scope="module")
 def site(new_module_site):
-    return new_module_site().start("--workers", "1")
+    return new_module_site(from_scratch=True).start("--workers", "1")
 
 
 @pytest.fixture
@@ -35,6 +36,12 @@ def test_an_empty_site_prints_a_link_for_its_first_admin(site, browser):
     link = re.findall(r"one-time link: (\S+)", site.output)[-1]
     assert link.startswith(f"{site.url}/setup/")
     assert 'type="password"' in browser.get(link).text
+
+
+@pytest.mark.sqlite
+@pytest.mark.skipif(sys.platform == "win32", reason="needs Unix permissions")
+def test_a_new_database_is_private(site):
+    assert (site.data / "site.sqlite3").stat().st_mode & 0o077 == 0
 
 
 def test_static_files_are_served_compressed_with_debug_off(site, browser):
