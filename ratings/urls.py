@@ -4,7 +4,7 @@ from ratings.api.careers import CareerDetail, RatedMatchList
 from ratings.api.chances import Chance
 from ratings.api.history import HistoryImportDetail, HistoryImportList
 from ratings.api.rankings import RankingList, Rebuild
-from ratings.pages import careers, chances, history, rankings
+from ratings.pages import chances, history, rankings
 
 pages: list[URLPattern | URLResolver] = [
     path("ratings/", rankings.ranking_page, name="ratings"),
@@ -18,8 +18,6 @@ pages: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/ratings/rebuild/", history.rebuild_page, name="club-ratings-rebuild"),
     path("clubs/<int:pk>/history/", history.import_page, name="history-import"),
     path("history/<int:pk>/undo/", history.undo_page, name="history-undo"),
-    path("players/<int:pk>/", careers.player_page, name="player"),
-    path("teams/<int:pk>/", careers.team_page, name="team"),
 ]
 
 api: list[URLPattern | URLResolver] = [

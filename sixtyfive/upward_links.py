@@ -19,6 +19,7 @@ UPWARD_LINKS = {
     },
     "games": {
         "api-match-record",
+        "api-tournament-events",
         "bot",
         "bot-list",
         "club",
@@ -29,13 +30,15 @@ UPWARD_LINKS = {
         "team",
     },
     "ratings": {
-        "bot",
         "club",
-        "match",
-        "player-edit",
+        "player",
+        "team",
     },
     "tournaments": {
         "club-audit",
+        "player",
         "player-edit",
+        "player-merge-into",
+        "team",
     },
 }

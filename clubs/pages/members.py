@@ -52,8 +52,12 @@ def change_role(request: HttpRequest, pk: int) -> HttpResponse:
     actor = require_organiser(request.user, membership.club)
     form = RoleForm(request.POST)
     if form.is_valid():
+        steps_down = membership.user == actor and form.cleaned_data["role"] != members.ORGANISER
+        if steps_down and "sure" not in request.POST:
+            return _ask_before_stepping_down(request, membership.club)
         with refusal_as_message(request):
             members.set_role(actor, membership, **form.cleaned_data)
+            messages.success(request, _("Saved."))
     return redirect(_back(actor, membership.club))
 
 
@@ -114,6 +118,20 @@ def follow_invitation(request: HttpRequest, token: str) -> HttpResponse:
             messages.success(request, _("Welcome to %(club)s.") % {"club": invitation.club.name})
             return redirect(invitation.club)
     return render_form(request, "clubs/invitation.html", form, invitation=invitation)
+
+
+def _ask_before_stepping_down(request: HttpRequest, club: Club) -> HttpResponse:
+    form = RoleForm(initial={"role": Membership.Role.MEMBER, "sure": "yes"})
+    form.fields["role"].widget = forms.HiddenInput()
+    form.fields["sure"] = forms.CharField(widget=forms.HiddenInput)
+    context = {
+        "title": _("Stop being an organiser of %(club)s?") % {"club": club.name},
+        "text": _("You will no longer run its tournaments. Only another organiser can undo this."),
+        "action": _("Make me a member"),
+        "cancel_url": reverse("club-members", args=[club.pk]),
+        "form": form,
+    }
+    return render(request, "confirm.html", context)
 
 
 def _back(actor: User, club: Club) -> str:

@@ -13,6 +13,7 @@ from clubs.access import role_in
 from clubs.models import Club, Membership
 from common.spreadsheets import CSV_TYPE, Cell, write_csv
 from ratings.algorithms.strength import PROVISIONAL_DEVIATION, PROVISIONAL_MATCHES
+from ratings.queries.people import find_people
 from ratings.queries.ranking import Ranking
 
 PAGE_SIZE = 50
@@ -45,7 +46,9 @@ def ranking_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         context["may_rebuild"] = role == Membership.Role.ORGANISER
         return render(request, "ratings/club.html", context)
     clubs = Club.objects.filter(pool__isnull=False).order_by("search", "pk")[:CLUBS_LISTED]
-    return render(request, "ratings/site.html", context | {"clubs": clubs})
+    people = find_people(request.user, request.GET.get("q", ""))
+    context |= {"clubs": clubs, "people": people, "noindex": bool(people)}
+    return render(request, "ratings/site.html", context)
 
 
 @require_safe

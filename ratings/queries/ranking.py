@@ -98,6 +98,8 @@ class Ranking:
         whose = Q(player__in=ids) | Q(team__in=teams) if few else Q(pool=self.pool)
         of_player, of_team = _month_changes(whose)
         adrift = set() if self.club else adrift_players()
+        # A pair that has not played has no figure, though its players have moved with others.
+        month_ago = day_of(timezone.now() - MONTH)
         rows = []
         for line in lines:
             who = [named[player] for player in line.players if player in named]
@@ -115,7 +117,7 @@ class Ranking:
                     line.wins,
                     line.provisional,
                     line.inactive,
-                    month_change=change if moves else None,
+                    month_change=change if moves and line.day >= month_ago else None,
                     last_played=datetime.fromtimestamp(round(line.day * DAY), UTC),
                     anchored=adrift.isdisjoint(line.players),
                 )

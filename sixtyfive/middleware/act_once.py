@@ -23,6 +23,7 @@ from django.utils.crypto import salted_hmac
 
 from common.refusals import was_refused
 from common.submissions import digest_of_form
+from sixtyfive.middleware.large_bodies import is_too_large
 from sixtyfive.models import Receipt
 
 KEPT_FOR = timedelta(minutes=15)
@@ -36,8 +37,7 @@ def act_once(get_response: View) -> View:
     """Runs outside the session, CSRF and message middleware, whose cookies a repeat needs."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        is_page = request.method == "POST" and not request.path.startswith("/api/")
-        form = digest_of_form(request, "receipt") if is_page else None
+        form = digest_of_form(request, "receipt") if _may_be_a_form(request) else None
         if form is None:
             return get_response(request)
         try:
@@ -60,6 +60,12 @@ def forget_old_receipts() -> None:
     # Reading first spares an idle SQLite site the write lock.
     if old.exists():
         old.delete()
+
+
+def _may_be_a_form(request: HttpRequest) -> bool:
+    """Not so for the API, nor for a body that `LargeBodies` is about to refuse unread."""
+    is_page = request.method == "POST" and not request.path.startswith("/api/")
+    return is_page and not is_too_large(request)
 
 
 def _claim(form: str, browser: str) -> Receipt | None:

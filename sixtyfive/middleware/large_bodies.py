@@ -7,10 +7,14 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 
+def is_too_large(request: HttpRequest) -> bool:
+    length = str(request.META.get("CONTENT_LENGTH") or "0")
+    return length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES
+
+
 class LargeBodies(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        length = request.META.get("CONTENT_LENGTH") or "0"
-        if not str(length).isdecimal() or int(length) <= settings.MAX_REQUEST_BYTES:
+        if not is_too_large(request):
             return None
         detail = _("What you sent is over %(most)d MB, which is more than this site takes.") % {
             "most": settings.MAX_REQUEST_BYTES // 2**20

@@ -1,1 +1,1 @@
-"""Changing, deleting, merging and anonymising players, which reaches into every app."""
+"""A player's pages, which reach into every app: the career, editing, merging and anonymising."""

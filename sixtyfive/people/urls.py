@@ -2,10 +2,13 @@ from django.urls import URLPattern, URLResolver, path
 
 from sixtyfive.people import pages as views
 from sixtyfive.people.api import AnonymisePlayer, MergeDetail, MergeList, MergePlayer, PlayerDetail
+from sixtyfive.people.career_pages import player_page, team_page
 from sixtyfive.people.player_pages import delete_page, edit_player
 
 pages: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/merges/", views.merge_list, name="club-merges"),
+    path("players/<int:pk>/", player_page, name="player"),
+    path("teams/<int:pk>/", team_page, name="team"),
     path("players/<int:pk>/edit/", edit_player, name="player-edit"),
     path("players/<int:pk>/delete/", delete_page, name="player-delete"),
     path("players/<int:pk>/merge/", views.choose_merge, name="player-merge"),

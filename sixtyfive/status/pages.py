@@ -45,8 +45,10 @@ def run_again(request: HttpRequest, id: int | None = None) -> HttpResponse:
 @login_required
 @require_POST
 def back_up(request: HttpRequest) -> HttpResponse:
-    backups.back_up(require_admin(request.user))
-    messages.success(request, _("The backup is ready. Download it and keep it somewhere else."))
+    with refusal_as_message(request):
+        backups.back_up(require_admin(request.user))
+        message = _("The backup is ready. Download it and keep it somewhere else.")
+        messages.success(request, message)
     return redirect("status")
 
 

@@ -9,8 +9,9 @@ from games.wording import Result
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.history.loading import History
 from tournaments.history.pairings import LegState
-from tournaments.history.standings import overall_standings
+from tournaments.history.standings import overall_standings, pool_standings
 from tournaments.models import Pairing, Place, Tournament
+from tournaments.ranking.standings import Row
 
 TABLES = ("standings", "results")
 
@@ -35,26 +36,35 @@ def standings_rows(history: History, names: Names) -> Rows:
         if tournament.rules.players_enter_alone
         else [_("Team"), _("Player 1"), _("Player 2")]
     )
-    pool = [_("Pool")] if tournament.pool_rounds else []
+    pools = pool_standings(history)
     tiebreaks = [str(TIEBREAK_NAMES[name]) for name in tournament.tiebreaks]
-    rows: list[list[Cell]] = [
-        [_("Rank"), *who, *pool, _("Played"), _("Won"), _("Score"), *tiebreaks, _("Note")]
-    ]
-    for row in overall_standings(history):
-        entry = history.entries[row.entry]
-        rows.append(
-            [
-                row.rank,
-                entry.label(names),
-                *(map(names.player, entry.players) if entry.team else ()),
-                *([entry.pool] if pool else []),
-                row.played,
-                row.won,
-                round(row.score, 3),
-                *(row.tiebreaks[name] for name in tournament.tiebreaks),
-                _("Withdrawn") if entry.withdrawn else None,
-            ]
-        )
+    pool = [_("Pool")] if pools else []
+    header: list[Cell] = [_("Rank"), *who, *pool, _("Played"), _("Won"), _("Score"), *tiebreaks]
+    rows = [[*header, _("Note"), *([_("Standings")] if pools else [])]]
+
+    def add(title: str, ranked: list[Row], with_tiebreaks: bool) -> None:
+        for row in ranked:
+            entry = history.entries[row.entry]
+            rows.append(
+                [
+                    row.rank,
+                    entry.label(names),
+                    *(map(names.player, entry.players) if entry.team else ()),
+                    *([entry.pool] if pools else []),
+                    row.played,
+                    row.won,
+                    round(row.score, 3),
+                    *(row.tiebreaks[n] if with_tiebreaks else None for n in tournament.tiebreaks),
+                    _("Withdrawn") if entry.withdrawn else None,
+                    *([title] if pools else []),
+                ]
+            )
+
+    # As on the page: with pools, the overall table comes with the bracket, and has no tie-breaks.
+    if tournament.bracket_size or not pools:
+        add(_("Overall"), overall_standings(history), with_tiebreaks=not pools)
+    for number, members in pools.items():
+        add(_("Pool %(number)d") % {"number": number}, members, with_tiebreaks=True)
     return rows
 
 

@@ -25,13 +25,22 @@ document.addEventListener("input", ({ target }) => {
 });
 
 const callbacks = {
-  beforeNodeMorphed: (node) => !edited.has(node) && !node.hasAttribute?.("data-keep"),
+  // A form keeps its CSRF token, by which the site knows a second click from a new one.
+  beforeNodeMorphed: (node) => !edited.has(node) && !node.matches?.("[data-keep], [name=csrfmiddlewaretoken]"),
   beforeAttributeUpdated: (name) => name !== "open",
 };
 
-function showConnection(lost) {
-  const notice = document.getElementById("offline");
-  if (notice) notice.hidden = !lost;
+/** The site has answered, and says why the page is no longer there for this reader. */
+class Gone extends Error {}
+
+function showTrouble(errors) {
+  const gone = errors.find((error) => error instanceof Gone);
+  const [offline, reason] = ["offline", "gone"].map((id) => document.getElementById(id));
+  if (!offline || !reason) return;
+  offline.hidden = !errors.length || Boolean(gone);
+  reason.hidden = !gone;
+  if (gone && reason.textContent !== gone.message) reason.textContent = gone.message;
+  document.body.classList.toggle("is-gone", Boolean(gone));
 }
 
 async function refresh(url) {
@@ -41,11 +50,16 @@ async function refresh(url) {
     signal: AbortSignal.timeout?.(TIMEOUT_MS),
   });
   if (response.status === 304) return;
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  // The site's error pages and its log-in page hold their reason. A Wi-Fi portal's holds none.
+  const reason = page.querySelector("[data-reason]");
+  if (reason && response.status < 429) {
+    etags.delete(url);
+    throw new Gone(reason.textContent.trim());
+  }
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
   for (const region of regions().filter((each) => source(each) === url)) {
     const fresh = page.getElementById(region.id);
-    // A log-in page, or a Wi-Fi portal, has answered in the page's place.
     if (!fresh) throw new Error(`${url} no longer holds #${region.id}`);
     Idiomorph.morph(region, fresh, { callbacks });
   }
@@ -60,8 +74,9 @@ async function poll() {
   polledAt = performance.now();
   if (!document.hidden) {
     const outcomes = await Promise.allSettled([...new Set(regions().map(source))].map(refresh));
-    failed = outcomes.some(({ status }) => status === "rejected");
-    showConnection(failed);
+    const errors = outcomes.filter(({ status }) => status === "rejected").map(({ reason }) => reason);
+    failed = errors.length > 0;
+    showTrouble(errors);
     // The browser may have no connection to spare, with so many streams open to one site.
     if (outcomes.some(({ reason }) => reason?.name === "TimeoutError")) streams.rest();
   }

@@ -26,7 +26,10 @@ def organiser_page(view: Page) -> Page:
 
     @wraps(view)
     def checked(request: HttpRequest, pk: int, **more: int) -> HttpResponse:
-        tournament = find_tournament(pk)
+        try:
+            tournament = find_tournament(pk)
+        except Http404:
+            return render(request, "tournaments/gone/tournament.html", status=404)
         return view(request, require_organiser(request.user, tournament.club), tournament, **more)
 
     return login_required(checked)

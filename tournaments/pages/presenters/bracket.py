@@ -1,7 +1,7 @@
 """A bracket as columns of boxes, for the page, the wall and paper."""
 
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from tournaments.history.loading import History
 from tournaments.models import Pairing
@@ -9,9 +9,13 @@ from tournaments.pages.presenters.names import Shown
 from tournaments.pages.presenters.rounds import table_row
 from tournaments.pairing.knockout import Meeting, Vacancy
 
-# What fits on a sheet of paper, and can still be read from the back of a hall.
+# What fits on a sheet of paper.
 MOST_BOXES_HIGH = 8
 MOST_COLUMNS_WIDE = 4
+# What can be read from the back of a hall, and the tallest round that is worth slicing for it.
+WALL_BOXES_HIGH = 4
+WALL_COLUMNS_WIDE = 3
+WALL_MOST_BOXES = 16
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ def brackets(history: History, shown: dict[int, Shown]) -> list[Bracket]:
 
 
 def parts_that_fit(whole: list[Bracket]) -> list[Bracket]:
-    """The brackets cut to the size of a screen or a sheet, without their crowded first rounds.
+    """The brackets cut to the size of a sheet, without their crowded first rounds.
 
     A part that nobody has reached yet is left out.
     """
@@ -96,3 +100,33 @@ def parts_that_fit(whole: list[Bracket]) -> list[Bracket]:
             if any(seat.entry for column in part for box in column.boxes for seat in box.seats):
                 parts.append(replace(bracket, columns=part))
     return parts
+
+
+def parts_for_the_wall(whole: list[Bracket]) -> list[Bracket]:
+    """The brackets in parts that are small enough to be read across a hall.
+
+    A tall round is shown a slice at a time, with the boxes that the slice leads to, and is left
+    out once it is over.
+    """
+    parts = []
+    for bracket in whole:
+        columns = list(dropwhile(_is_too_tall_to_matter, bracket.columns))
+        for start in range(0, len(columns), WALL_COLUMNS_WIDE):
+            part = columns[start : start + WALL_COLUMNS_WIDE]
+            slices = max(1, len(part[0].boxes) // WALL_BOXES_HIGH)
+            for number in range(slices):
+                sliced = [_slice_of(column, number, slices) for column in part]
+                if any(seat.entry for one in sliced for box in one.boxes for seat in box.seats):
+                    count = f" {number + 1}/{slices}" if slices > 1 else ""
+                    parts.append(Bracket(bracket.title + count, sliced))
+    return parts
+
+
+def _is_too_tall_to_matter(column: Column) -> bool:
+    is_over = all(any(seat.won or seat.is_empty for seat in box.seats) for box in column.boxes)
+    return len(column.boxes) > (WALL_BOXES_HIGH if is_over else WALL_MOST_BOXES)
+
+
+def _slice_of(column: Column, number: int, slices: int) -> Column:
+    size = len(column.boxes) // slices
+    return replace(column, boxes=column.boxes[number * size : (number + 1) * size])

@@ -22,6 +22,8 @@ class Standing:
     score: str
     tiebreaks: list[tuple[str, bool]]
     now: str
+    # The tie-break that placed it, where that is not the first, whose column always shows.
+    placed_by: str
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ def standings_tables(history: History, shown: dict[int, Shown]) -> list[Standing
                 figure(row.score),
                 [(figure(row.tiebreaks[name], name), name == row.placed_by) for name in tiebreaks],
                 now.get(row.entry, ""),
+                _placed_by(row) if row.placed_by in tiebreaks[1:] else "",
             )
             for row in rows
         ]
@@ -61,6 +64,15 @@ def standings_tables(history: History, shown: dict[int, Shown]) -> list[Standing
     for number, rows in pools.items():
         tables.append(table(_("Pool %(number)d") % {"number": number}, rows, tournament.tiebreaks))
     return tables
+
+
+def _placed_by(row: Row) -> str:
+    assert row.placed_by
+    value = figure(row.tiebreaks[row.placed_by], row.placed_by)
+    return _("%(tiebreak)s: %(value)s") % {
+        "tiebreak": TIEBREAK_NAMES[row.placed_by],
+        "value": value,
+    }
 
 
 def whereabouts(history: History, shown: dict[int, Shown]) -> dict[int, str]:

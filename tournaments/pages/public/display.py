@@ -22,7 +22,8 @@ from tournaments.caching import per_revision
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
 from tournaments.models import Tournament
-from tournaments.pages.presenters.bracket import brackets, parts_that_fit
+from tournaments.pages.organiser.frame import explains_gone
+from tournaments.pages.presenters.bracket import brackets, parts_for_the_wall
 from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
 from tournaments.pages.presenters.names import Shown, shown_entries
 from tournaments.pages.presenters.progress import progress_of
@@ -46,6 +47,7 @@ def public_context(request: HttpRequest, tournament: Tournament) -> dict[str, An
 
 
 @require_safe
+@explains_gone("gone/tournament")
 def wall(request: HttpRequest, pk: int) -> HttpResponse:
     def build(names: Names) -> HttpResponse:
         history = History.of(find_tournament(pk))
@@ -102,7 +104,7 @@ def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
         if history.awaited and not tournament.is_automatic:
             slides["started_at"] = history.rounds[-1].started_at
     if tournament.bracket_size:
-        slides["brackets"] = parts_that_fit(brackets(history, shown))
+        slides["brackets"] = parts_for_the_wall(brackets(history, shown))
         slides["tables"] = standings_tables(history, shown)[:1] if tournament.is_finished else []
         return slides
     if history.last_round > 1 or progress_of(history).done or tournament.is_finished:

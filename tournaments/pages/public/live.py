@@ -5,7 +5,8 @@ from functools import wraps
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_safe
@@ -15,6 +16,7 @@ from clubs.privacy import Names, names_for
 from tournaments.caching import per_revision
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
+from tournaments.models import Tournament
 from tournaments.pages.presenters.cross_table import has_cross_tables
 from tournaments.pages.presenters.names import shown_entries
 from tournaments.pages.presenters.progress import progress_of
@@ -56,7 +58,15 @@ def live_page(tab: str) -> Callable[[Tab], View]:
             variant = "poll" if is_poll else f"page {LINKS_COOKIE in request.COOKIES}"
             return per_revision(request, request.user, pk, build, variant)
 
-        return view
+        @wraps(view)
+        def explained(request: HttpRequest, pk: int, **url: int) -> HttpResponse:
+            try:
+                return view(request, pk, **url)
+            except Http404:
+                what = "part" if Tournament.objects.filter(pk=pk).exists() else "tournament"
+                return render(request, f"tournaments/gone/{what}.html", status=404)
+
+        return explained
 
     return decorate
 

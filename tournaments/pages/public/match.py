@@ -19,6 +19,7 @@ from games.requesters import requester_of
 from games.wording import Result
 from tournaments.entry_access import own_entry_in
 from tournaments.models import Leg
+from tournaments.pages.organiser.frame import explains_gone
 
 FAULTS = {
     "timeout": _("It did not answer in time."),
@@ -29,6 +30,7 @@ FAULTS = {
 }
 
 
+@explains_gone("gone/match")
 def match_page(request: HttpRequest, pk: int) -> HttpResponse:
     matches = Match.objects.select_related("club", "ns__a", "ns__b", "ew__a", "ew__b")
     match = get_object_or_404(matches, pk=pk)

@@ -11,21 +11,22 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from clubs.audit import subject_of
+from clubs.models import AuditEvent
 from clubs.privacy import Names, names_for
 from common.addresses import absolute_url
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.reports import confirm_report, report_result
 from tournaments.history.loading import History
-from tournaments.history.standings import overall_standings
 from tournaments.models import Entry, Leg, Tournament
 from tournaments.pages.organiser.frame import show
 from tournaments.pages.scoring.kept_sheet import forget_sheet, keep_sheet, resume_sheet
+from tournaments.pages.scoring.own_place import OwnPlace, own_places
 from tournaments.pages.scoring.own_rounds import own_rounds
 from tournaments.pages.scoring.private_page import actor_of, private_page
 from tournaments.pages.scoring.remembered import remember, remembered_entries
 from tournaments.pages.scoring.sheet_form import SheetForm
 from tournaments.pages.scoring.tables import seen_sheet, table_at
-from tournaments.ranking.standings import Row
 
 _one_reader = threading.Lock()
 
@@ -40,18 +41,17 @@ def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     if is_poll and request.headers.get("If-None-Match") == etag:
         return HttpResponseNotModified(headers={"ETag": etag})
     with _one_reader:
-        history, rows = _read(tournament, tournament.version)
-    if entry.pk not in rows:
+        history, places, undone = _read(tournament, tournament.version)
+    if entry.pk not in places:
         raise Http404
     rounds = own_rounds(history, entry, names)
-    has_results = any(pairing.is_played_out and pairing.legs for pairing in history.pairings)
     response = show(
         request,
         "scoring/entry_link",
         tournament,
         entry=entry,
-        row=rows[entry.pk] if has_results else None,
-        field_size=len(rows),
+        place=places[entry.pk],
+        undone=undone,
         current=[one for one in rounds if one.is_current],
         earlier=[one for one in rounds if not one.is_current],
     )
@@ -98,10 +98,17 @@ def confirm_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse
 
 
 @lru_cache(maxsize=4)
-def _read(tournament: Tournament, version: str) -> tuple[History, dict[int, Row]]:
+def _read(tournament: Tournament, version: str) -> tuple[History, dict[int, OwnPlace | None], int]:
     """Every phone in the hall asks after each result, so the standings are worked out once."""
     history = History.of(tournament)
-    return history, {row.entry: row for row in overall_standings(history)}
+    return history, own_places(history), _round_just_undone(tournament)
+
+
+def _round_just_undone(tournament: Tournament) -> int:
+    """The number of a round that was undone and has not been paired again, or 0."""
+    events = AuditEvent.objects.filter(subject=subject_of(tournament))
+    last = events.filter(verb__in=["pair_next_round", "undo_round"]).order_by("pk").last()
+    return int((last.after or {})["round"]) if last and last.verb == "undo_round" else 0
 
 
 def _names(request: HttpRequest, entry: Entry) -> Names:

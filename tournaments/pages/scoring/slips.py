@@ -18,7 +18,7 @@ from games.sheets import Score, Sheet
 from tournaments.actions.results import record_result
 from tournaments.history.loading import History
 from tournaments.models import Tournament
-from tournaments.pages.organiser.frame import organiser_page, show, to_control
+from tournaments.pages.organiser.frame import explains_gone, organiser_page, show, to_control
 from tournaments.pages.scoring.match_score import announce
 from tournaments.pages.scoring.tables import Table, leg_of, table_at, tables_of
 
@@ -65,6 +65,7 @@ class SlipForm(forms.Form):
         self.fields[name or "table"].widget.attrs["autofocus"] = True
 
 
+@explains_gone("gone/round")
 @organiser_page
 def slips_page(
     request: HttpRequest, actor: User, tournament: Tournament, number: int

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from clubs.access import can_organise
 from clubs.models import Player, Team
 from ratings.queries.career import RECENT_MATCHES, Career
+from sixtyfive.people.career_events import by_event
 
 PAGE_SIZE = 25
 RECORDS_LISTED = 30
@@ -41,11 +42,11 @@ def _page(request: HttpRequest, career: Career) -> HttpResponse:
         "is_team": career.ranking.teams,
         "subject": "team" if career.ranking.teams else "player",
         "page_obj": page,
-        "outings": page.object_list,
+        "events": by_event(career, list(page.object_list)),
         "partners": career.partners[:RECORDS_LISTED],
         "opponents": career.opponents[:RECORDS_LISTED],
         "recent": RECENT_MATCHES if row.matches > RECENT_MATCHES else None,
         "organises": club and can_organise(request.user, club),
         "noindex": club and not club.indexable,
     }
-    return render(request, "ratings/career.html", context)
+    return render(request, "sixtyfive/people/career.html", context)

@@ -1,0 +1,96 @@
+"""A career's matches grouped by event, each with the reasons for the size of its gain."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import UTC, date
+from itertools import groupby
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.models import Match
+from games.wording import Result
+from ratings.algorithms.strength import PROVISIONAL_DEVIATION
+from ratings.queries.career import Career
+from ratings.queries.outings import Outing
+from tournaments.models import Leg
+
+# Between these chances, neither side is called the favourite.
+EVEN = 0.42, 0.58
+
+
+@dataclass(frozen=True)
+class Line:
+    outing: Outing
+    score: str
+    note: str
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
+class Event:
+    """A tournament, or else a day. Its totals also count its matches on other pages."""
+
+    tournament: int | None
+    name: str
+    day: date
+    lines: list[Line]
+    wins: int
+    losses: int
+    gain: float
+
+
+def by_event(career: Career, shown: list[Outing]) -> list[Event]:
+    """`shown` is one page of the career's matches, newest first."""
+    known = {outing.match: outing for outing in (*career.recent, *shown)}
+    legs = Leg.objects.filter(match__in=known)
+    columns = "match", "pairing__round__tournament", "pairing__round__tournament__name"
+    tournaments = {match: (pk, name) for match, pk, name in legs.values_list(*columns)}
+    matches = Match.objects.in_bulk([outing.match for outing in shown])
+
+    def day_of(outing: Outing) -> date:
+        return outing.played_at.astimezone(career.club.zone if career.club else UTC).date()
+
+    def event_of(outing: Outing) -> object:
+        return tournaments.get(outing.match) or day_of(outing)
+
+    whole = defaultdict(list)
+    for outing in known.values():
+        whole[event_of(outing)].append(outing)
+    events = []
+    for event, group in groupby((one for one in shown if one.match in matches), event_of):
+        lines = [_line(outing, matches[outing.match], career) for outing in group]
+        latest, outings = lines[0].outing, whole[event]
+        pk, name = tournaments.get(latest.match, (None, ""))
+        wins, gain = sum(one.won for one in outings), sum(one.gain for one in outings)
+        events.append(Event(pk, name, day_of(latest), lines, wins, len(outings) - wins, gain))
+    return events
+
+
+def _line(outing: Outing, match: Match, career: Career) -> Line:
+    result = Result.of_match(match)
+    score = result.score("NS" if outing.ours.team == match.ns_id else "EW")
+    # Bots are rated all at once, so no one match has reasons of its own.
+    return Line(outing, score, result.note, _reasons(outing, result) if career.club else [])
+
+
+def _reasons(outing: Outing, result: Result) -> list[str]:
+    """The three things that size a gain: the surprise, the margin, and how sure the rating was."""
+    if outing.chance < EVEN[0]:
+        odds = _("An upset counts for more.") if outing.won else _("An expected loss costs less.")
+    elif outing.chance > EVEN[1]:
+        odds = _("An expected win gains less.") if outing.won else _("An upset counts for more.")
+    else:
+        odds = _("The sides were evenly matched.")
+    if any(result.points):
+        margin = abs(result.points[0] - result.points[1])
+        text = ngettext("Margin: %(margin)d point.", "Margin: %(margin)d points.", margin)
+    else:
+        margin = abs(result.victory_points[0] - result.victory_points[1])
+        text = ngettext(
+            "Margin: %(margin)d victory point.", "Margin: %(margin)d victory points.", margin
+        )
+    reasons = [odds, text % {"margin": margin}]
+    if outing.deviation > PROVISIONAL_DEVIATION:
+        reasons.append(_("An unsettled rating moves faster."))
+    return reasons
