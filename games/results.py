@@ -32,7 +32,7 @@ def _write_sheet(match: Match, sheet: Sheet) -> None:
 
 def store_record(match: Match, record: MatchRecord) -> None:
     match.status, match.played_at = Match.Status.FINISHED, timezone.now()
-    match.winner, match.error = record.winner, ""
+    match.winner, match.setback, match.error = record.winner, "", ""
     match.ns_victory_points = record.victory_points["NS"]
     match.ew_victory_points = record.victory_points["EW"]
     if record.forfeit:

@@ -6,36 +6,42 @@ from collections.abc import Callable
 
 from clubs.throttling import forget_old_counts
 from games.actions.practice import clear_abandoned_practice
-from games.actions.review import review_next_deal
-from games.actions.trials import check_next_upload, due_trials
+from games.actions.seat_logs import expire_seat_logs
+from games.actions.trials import due_trials
 from games.bots import queue
 from games.waking import MOST_WAKE_UPS, unread_wake_ups, wake_workers
 from ratings.recompute.updating import update_stale_pools
-from tournaments.actions.bot_matches import advance_all, play_next_match
+from sixtyfive.turns import Rota
+from tournaments.actions.bot_matches import advance_all
 from tournaments.actions.ladder import expire_old_games, schedule_ladder
 
-# Most urgent first. Each does one row's work, and says whether it found any.
-JOBS: tuple[Callable[[], bool], ...] = (check_next_upload, review_next_deal, play_next_match)
-BURST_SECONDS = 0.2
+ROTA = Rota()
+_turn_began_at: float | None = None
 
 
 def drain(seconds: float = math.inf) -> bool:
     """Work until nothing waits or the time is up, then rate. True if some may be left."""
     deadline = time.monotonic() + seconds
-    while (found := any(map(_burst, JOBS))) and time.monotonic() < deadline:
+    while (found := _timed(ROTA.take_turn)) and time.monotonic() < deadline:
         pass
-    while (rated := update_stale_pools()) and time.monotonic() < deadline:
+    while (rated := _timed(update_stale_pools)) and time.monotonic() < deadline:
         pass
     return found or rated
 
 
-def _burst(job: Callable[[], bool]) -> bool:
-    """Quick rows are done several at a time, to look for more urgent work less often."""
-    deadline = time.monotonic() + BURST_SECONDS
-    found = job()
-    while found and time.monotonic() < deadline and job():
-        pass
-    return found
+def seconds_on_this_turn() -> float:
+    """How long this process's worker has been held by one piece of work. 0 while it is idle."""
+    began_at = _turn_began_at
+    return 0 if began_at is None else time.monotonic() - began_at
+
+
+def _timed(turn: Callable[[], bool]) -> bool:
+    global _turn_began_at
+    _turn_began_at = time.monotonic()
+    try:
+        return turn()
+    finally:
+        _turn_began_at = None
 
 
 def sweep() -> None:
@@ -57,6 +63,7 @@ CHORES: tuple[tuple[Callable[[], object], float], ...] = (
     (update_stale_pools, 3),
     (schedule_ladder, 2),
     (expire_old_games, 60),
+    (expire_seat_logs, 60),
     (forget_old_counts, 60),
     (clear_abandoned_practice, 60),
 )

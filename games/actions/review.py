@@ -4,14 +4,13 @@ import logging
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from clubs.throttling import Limit
 from common.errors import Conflict
 from engine.house.expert import is_reduced
 from engine.review import review_deal
-from games.bots import queue
 from games.card_table.records import record_of
 from games.leases import database_now
 from games.models import Match, Review
@@ -49,11 +48,19 @@ def request_review(requester: str, match: Match) -> Review:
         return Review.objects.get_or_create(due, match=match, match_revision=match.revision)[0]
 
 
+def due_reviews() -> QuerySet[Review]:
+    return Review.objects.filter(status=Review.Status.PENDING, lease_until__lte=database_now())
+
+
+def running_reviews() -> QuerySet[Review]:
+    return Review.objects.filter(status=Review.Status.PENDING, lease_until__gt=database_now())
+
+
 def review_next_deal() -> bool:
-    """One deal only, and after tournament matches. Someone waits for it, unlike a ladder game."""
-    due = Review.objects.filter(status=Review.Status.PENDING, lease_until__lte=database_now())
-    review = due.order_by("pk").first()
-    if review is None or queue.due().filter(priority=Match.Priority.TOURNAMENT).exists():
+    """Review one deal, of the match that has waited longest since its last. False if none waits."""
+    due = due_reviews()
+    review = due.order_by("lease_until", "pk").first()
+    if review is None:
         return False
     lease_until = database_now() + LEASE
     unclaimed = due.filter(pk=review.pk, lease_until=review.lease_until)

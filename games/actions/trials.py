@@ -21,8 +21,14 @@ def due_trials() -> QuerySet[Trial]:
     return Trial.objects.filter(due_at__lte=database_now())
 
 
-def check_next_upload() -> bool:
-    trial = due_trials().select_related("version__bot").order_by("due_at").first()
+def running_trials() -> QuerySet[Trial]:
+    return Trial.objects.filter(due_at__gt=database_now(), attempts__gt=0)
+
+
+def check_next_upload(author: int | None = None) -> bool:
+    """Check the upload that has waited longest, of one author or of any. False if none waits."""
+    due = due_trials() if author is None else due_trials().filter(version__bot__owner=author)
+    trial = due.select_related("version__bot").order_by("due_at").first()
     if trial is None:
         return False
     claim = {"attempts": trial.attempts + 1, "due_at": database_now() + LEASE}

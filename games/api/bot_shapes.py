@@ -1,14 +1,23 @@
 """Bots and their logs, as the API reads and writes them."""
 
+from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from games.actions.bots import MAX_NAME
 from games.bots.access import owns
+from games.bots.waiting import Wait, waits_of_uploads
 from games.models import BotVersion, SeatLog
 
 LOG_IN_MESSAGE = 2000
+
+
+class WaitSerializer(serializers.Serializer[Any]):
+    place = serializers.IntegerField(allow_null=True, help_text="1 is next.")
+    seconds = serializers.IntegerField(allow_null=True, help_text="Roughly, until it starts.")
 
 
 class BotSerializer(serializers.ModelSerializer[BotVersion]):
@@ -26,12 +35,14 @@ class BotSerializer(serializers.ModelSerializer[BotVersion]):
         help_text="Why it was rejected, with the end of its standard error. For its author alone."
     )
     page = serializers.SerializerMethodField()
+    queue = serializers.SerializerMethodField(help_text="Null unless it waits for its check.")
 
     class Meta:
         model = BotVersion
         fields = (
             *("id", "name", "version", "status", "message", "bot", "player", "author", "house"),
             *("open_to_partners", "retired", "disabled", "discarded", "created_at", "page"),
+            "queue",
         )
         read_only_fields = ("status", "player", "discarded", "created_at")
 
@@ -40,6 +51,16 @@ class BotSerializer(serializers.ModelSerializer[BotVersion]):
         if not (rejected and owns(self.context["request"].user, version.bot)):
             return ""
         return f"{version.trial.message}\n\n{version.trial.log[-LOG_IN_MESSAGE:]}".strip()
+
+    @cached_property
+    def _waits(self) -> dict[int, Wait]:
+        return waits_of_uploads()
+
+    @extend_schema_field(WaitSerializer(allow_null=True))
+    def get_queue(self, version: BotVersion) -> dict[str, int] | None:
+        is_checking = version.status == BotVersion.Status.CHECKING
+        wait = self._waits.get(version.pk) if is_checking else None
+        return asdict(wait) if wait else None
 
     def get_page(self, version: BotVersion) -> str:
         return str(self.context["request"].build_absolute_uri(version.get_absolute_url()))

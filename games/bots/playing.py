@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
 
 from engine import MatchRecord
 from engine.runner.faults import Fault
@@ -30,6 +34,7 @@ class Played:
                 match=match,
                 seat=seat,
                 version=seats[seat].bot_version,
+                expires_at=timezone.now() + timedelta(days=settings.BOT_LOG_DAYS),
                 **SeatLog.fields_for(report.fault, report),
             )
             for seat, report in self.reports.items()

@@ -20,11 +20,14 @@ LEASE = timedelta(seconds=15)
 # folder, would use up the attempts of every queued match at once.
 PAUSES = (0, 5, 30, 120)
 MOST_ATTEMPTS = len(PAUSES) + 1
-_LEFT = "Left by a worker on "
 
 
 def waiting() -> QuerySet[Match]:
     return Match.objects.filter(status=Match.Status.PENDING, mode=Mode.AUTOMATIC)
+
+
+def running() -> QuerySet[Match]:
+    return Match.objects.filter(status=Match.Status.RUNNING)
 
 
 def due() -> QuerySet[Match]:
@@ -38,24 +41,33 @@ def due() -> QuerySet[Match]:
     return rows
 
 
+def due_shares() -> list[str]:
+    """The shares that have a match due. Each costs one look in the index, however many it has."""
+    found: list[str] = []
+    rows = due().order_by("share").values_list("share", flat=True)
+    while (share := (rows.filter(share__gt=found[-1]) if found else rows).first()) is not None:
+        found.append(share)
+    return found
+
+
 def left() -> QuerySet[Match]:
     """Those that a worker could not run, with its reason in `error`."""
-    return waiting().filter(error__startswith=_LEFT)
+    return waiting().filter(setback=Match.Setback.LEFT)
 
 
-def claim_next() -> Match | None:
-    """Take the most urgent waiting match whose bots this machine can run."""
-    while match := _claim_any():
+def claim_next(share: str | None = None) -> Match | None:
+    """Take the most urgent waiting match, of one share or of any, that this machine can run."""
+    while match := _claim_any(due() if share is None else due().filter(share=share)):
         lacks = {lack_for(version) for version in _load_bots(match)} - {""}
         if not lacks:
             return match
-        _release(still_held(match), error=f"{_LEFT}{socket.gethostname()}. {min(lacks)}")
+        reason = f"Left by a worker on {socket.gethostname()}. {min(lacks)}"
+        _release(still_held(match), Match.Setback.LEFT, reason)
     return None
 
 
-def _claim_any() -> Match | None:
+def _claim_any(rows: QuerySet[Match]) -> Match | None:
     """Of two workers that try one row, one gets it."""
-    rows = due()
     while candidates := list(rows.order_by("priority", "id").values_list("id", flat=True)[:8]):
         for pk in candidates:
             lease = secrets.token_hex(16)
@@ -93,29 +105,35 @@ def give_back(match: Match, error: str) -> None:
     """Our own failure is never a result: the match waits again, until it has failed too often."""
     pause = timedelta(seconds=PAUSES[min(match.attempts, len(PAUSES)) - 1])
     # On SQLite, `Now() + 0` sorts after the `Now()` of the same millisecond.
-    _requeue(still_held(match), error, not_before=Now() + pause if pause else None)
+    _requeue(still_held(match), Match.Setback.ERROR, error, Now() + pause if pause else None)
 
 
 def requeue_lapsed() -> int:
-    lapsed = Match.objects.filter(status=Match.Status.RUNNING, lease_until__lt=Now())
+    lapsed = running().filter(lease_until__lt=Now())
     # Reading first spares an idle SQLite site the write lock.
-    return _requeue(lapsed, "The worker stopped answering.") if lapsed.exists() else 0
+    if not lapsed.exists():
+        return 0
+    return _requeue(lapsed, Match.Setback.LAPSED, "The worker stopped answering.")
 
 
 def requeue_all() -> int:
     """When a site starts and has no worker elsewhere: its own stop is no failed attempt."""
-    return _release(Match.objects.filter(status=Match.Status.RUNNING), error="")
+    return _release(running(), setback="", error="")
 
 
-def _release(matches: QuerySet[Match], error: str) -> int:
+def _release(matches: QuerySet[Match], setback: str, error: str) -> int:
     """Undo the claim, and with it the attempt."""
     unclaimed = {"lease": "", "lease_until": None, "attempts": F("attempts") - 1}
-    return matches.update(status=Match.Status.PENDING, error=error, **unclaimed)
+    return matches.update(status=Match.Status.PENDING, setback=setback, error=error, **unclaimed)
 
 
-def _requeue(matches: QuerySet[Match], error: str, not_before: Combinable | None = None) -> int:
+def _requeue(
+    matches: QuerySet[Match], setback: str, error: str, not_before: Combinable | None = None
+) -> int:
     status = Case(
         When(attempts__gte=MOST_ATTEMPTS, then=Value(Match.Status.FAILED)),
         default=Value(Match.Status.PENDING),
     )
-    return matches.update(status=status, lease="", lease_until=not_before, error=error)
+    return matches.update(
+        status=status, lease="", lease_until=not_before, setback=setback, error=error
+    )

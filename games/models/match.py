@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from clubs.models import Club, Team
+from games.models.card_fields import CardsField, HandsField
 from games.modes import Mode
 
 
@@ -33,6 +34,13 @@ class Match(models.Model):
         TOURNAMENT = 0
         LADDER = 10
 
+    class Setback(models.TextChoices):
+        """Why a match went back into the queue. `error` has the details."""
+
+        LEFT = "left", "A worker could not run its bots"
+        LAPSED = "lapsed", "Its worker stopped answering"
+        ERROR = "error", "Its worker failed"
+
     kind = models.CharField(max_length=10, choices=Kind)
     mode = models.CharField(max_length=10, choices=Mode, default=Mode.TABLE)
     club = models.ForeignKey(Club, models.PROTECT, null=True, blank=True, related_name="matches")
@@ -58,17 +66,21 @@ class Match(models.Model):
     forfeit_reason = models.CharField(max_length=20, blank=True)
     played_at = models.DateTimeField(null=True, blank=True)
 
+    share = models.CharField(
+        max_length=30, blank=True, help_text="Whose turn at the workers it is played in."
+    )
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.TOURNAMENT)
     queued_at = models.DateTimeField(null=True, blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     lease = models.CharField(max_length=32, blank=True)
     lease_until = models.DateTimeField(null=True, blank=True)
+    setback = models.CharField(max_length=10, choices=Setback, blank=True)
     error = models.TextField(blank=True, help_text="Why our last attempt failed.")
 
     class Meta:
         verbose_name_plural = "matches"
         indexes = [
-            models.Index(name="match_queue", fields=["status", "mode", "priority", "id"]),
+            models.Index(name="match_queue", fields=["status", "mode", "share", "priority", "id"]),
             models.Index(name="match_by_cards", fields=["seed"]),
             models.Index(name="match_list_by_kind", fields=["kind", "id"]),
             models.Index(name="match_list_by_status", fields=["status", "id"]),
@@ -154,8 +166,8 @@ class RoundLog(models.Model):
     ns_points = models.PositiveSmallIntegerField(null=True, blank=True)
     ew_points = models.PositiveSmallIntegerField(null=True, blank=True)
     dealer = models.CharField(max_length=1, blank=True)
-    hands = models.JSONField(null=True, blank=True)
-    plays = models.JSONField(null=True, blank=True)
+    hands = HandsField(null=True, blank=True)
+    plays = CardsField(null=True, blank=True)
 
     class Meta:
         ordering = ["match_id", "number"]

@@ -59,6 +59,7 @@ class SeatLog(Evidence):
     match = models.ForeignKey(Match, models.CASCADE, related_name="seat_logs", db_index=False)
     seat = models.CharField(max_length=1)
     version = models.ForeignKey(BotVersion, models.CASCADE, related_name="seat_logs")
+    expires_at = models.DateTimeField(null=True, blank=True, db_index=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_log_per_seat", fields=["match", "seat"])]

@@ -8,7 +8,7 @@ from sixtyfive.hosting.supervisor import die_with_supervisor, until_stopped
 
 @click.command()
 def command() -> None:
-    """Run one worker, which plays one match at a time.
+    """Run one worker, which plays one match at a time unless that holds up someone else's.
 
     On another machine it needs only the site's DATABASE_URL and REDIS_URL.
     """

@@ -10,6 +10,7 @@ from django.conf import settings
 from games.bots.sandbox import sandbox_state
 from sixtyfive.celery import app
 from sixtyfive.hosting.heartbeat import beating, process_name
+from sixtyfive.hosting.spares import standing_by
 from sixtyfive.models import Heartbeat
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,6 @@ def work() -> int:
     )
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop_after_this_turn)
-    with beating(Heartbeat.Role.WORKER):
+    with beating(Heartbeat.Role.WORKER), standing_by():
         worker.start()
     return int(worker.exitcode or 0)

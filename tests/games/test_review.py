@@ -73,13 +73,12 @@ def test_requests_are_limited_and_repeats_are_free(client, monkeypatch):
     assert client.post(address(three), REMOTE_ADDR="192.0.2.2").json()["code"] == "busy"
 
 
-def test_a_review_waits_for_tournament_matches_but_not_for_the_ladder():
-    review.request_review("someone", played_bot_match(target=1))
-    waiting = factories.queue_bot_match()
-    assert not review.review_next_deal()
-    waiting.priority = waiting.Priority.LADDER
-    waiting.save()
-    assert review.review_next_deal()
+def test_reviews_take_turns_deal_by_deal(monkeypatch):
+    monkeypatch.setattr(review, "review_deal", lambda record, number: [])
+    for match in [played_bot_match(seed, target=3) for seed in "ab"]:
+        review.request_review("someone", match)
+    assert review.review_next_deal() and review.review_next_deal()
+    assert [len(each.deals) for each in Review.objects.all()] == [1, 1]
 
 
 def test_a_dead_workers_review_is_taken_over():

@@ -26,9 +26,9 @@ from tournaments.models import Leg, Tournament
 logger = logging.getLogger(__name__)
 
 
-def play_next_match() -> bool:
-    """False if no match is waiting."""
-    match = queue.claim_next()
+def play_next_match(share: str | None = None) -> bool:
+    """Play the next waiting match, of one share or of any. False if none is waiting."""
+    match = queue.claim_next(share)
     if match is None:
         return False
     try:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from clubs import audit
 from clubs.models import Team, User
 from common.errors import Invalid
+from games.bots import shares
 from games.bots.access import playable_versions
 from games.bots.duplicates import duplicate
 from games.bots.sandbox import sandbox_state
@@ -60,7 +61,9 @@ def schedule_ladder() -> int:
             one, other = (
                 Team.objects.get_or_create(a_id=r.player, b_id=r.player)[0] for r in pairing
             )
-            Match.objects.bulk_create(duplicate(one, other, priority=Match.Priority.LADDER))
+            share = shares.of_ladder(pairing[0].author or pairing[1].author)
+            legs = duplicate(one, other, priority=Match.Priority.LADDER, share=share)
+            Match.objects.bulk_create(legs)
         wake_workers(2 * len(pairings))
     return len(pairings)
 
@@ -77,7 +80,14 @@ def _playing() -> set[tuple[int, int]]:
 
 
 def expire_old_games() -> int:
-    """Take the cards and logs from some old ladder games. Their results stay."""
+    """Take the cards and logs from old ladder games, in short turns. Their results stay."""
+    count = 0
+    while expired := _expire_some():
+        count += expired
+    return count
+
+
+def _expire_some() -> int:
     old = standings.ladder_matches().filter(
         played_at__lt=timezone.now() - timedelta(days=settings.LADDER_KEEP_DAYS)
     )
@@ -89,9 +99,20 @@ def expire_old_games() -> int:
     with transaction.atomic():
         ladder = Ladder.locked()
         matches = list(old.filter(played_at__lte=times[-1]).values_list("pk", flat=True))
-        RoundLog.objects.filter(match__in=matches).update(hands=None, plays=None)
+        _drop_cards(matches)
         SeatLog.objects.filter(match__in=matches).delete()
         Review.objects.filter(match__in=matches).delete()
         ladder.expired_until = times[-1]
         ladder.save()
     return len(matches)
+
+
+def _drop_cards(matches: list[int]) -> None:
+    """Write the deals anew. Rows that shrink in place leave gaps that SQLite never fills."""
+    deals = RoundLog.objects.filter(match__in=matches)
+    kept = deals.order_by("id").values(
+        "id", "match_id", "number", "ns_points", "ew_points", "dealer"
+    )
+    results = [RoundLog(**deal) for deal in kept]
+    deals.delete()
+    RoundLog.objects.bulk_create(results)

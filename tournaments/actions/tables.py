@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.utils import timezone
-
 from clubs.models import Team
 from engine import derive_seed
+from games.bots import shares
 from games.models import Match
 from games.results import store_sheet
 from games.sheets import Sheet, complete
@@ -115,7 +114,9 @@ def _legs(history: History, row: Pairing, ns: Side, ew: Side, numbers: Iterable[
             labels = card_labels(row.round.number, row.table, number)
             match.seed = derive_seed(tournament.seed, *labels)
         if tournament.is_automatic:
-            match.queued_at = timezone.now()
+            match.share = shares.of_club(tournament.club_id)
+            # One time for a whole round, by which the queue tells it from the club's others.
+            match.queued_at = row.round.started_at
         legs.append(Leg(pairing=row, match=match, number=number, swapped=swapped))
     return legs
 

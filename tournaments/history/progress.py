@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games.bots.waiting import Wait, wait_of_matches
 from games.models import Match
 from tournaments.history.pairings import PairingState
 from tournaments.models import Tournament
@@ -16,6 +17,14 @@ MOST_TABLES_NAMED = 30
 
 def matches_of(tournament: Tournament) -> QuerySet[Match]:
     return Match.objects.filter(leg__pairing__round__tournament=tournament)
+
+
+def wait_of(tournament: Tournament) -> Wait | None:
+    """Its place in the workers' queue, until the first match of its latest round begins."""
+    if not tournament.is_automatic or tournament.status != Tournament.Status.RUNNING:
+        return None
+    latest = tournament.rounds.last()
+    return wait_of_matches(Match.objects.filter(leg__pairing__round=latest))
 
 
 def name_tables(pairings: Sequence[PairingState]) -> str:

@@ -14,6 +14,7 @@ from common.refusals import refusal_as_message
 from common.searching import Search
 from games.bots.access import owns, require_author
 from games.bots.results import RECENT, recent_matches, results_per_opponent
+from games.bots.waiting import waits_of_uploads
 from games.models import Bot, BotVersion, Match, Trial
 from tournaments.actions.bot_files import discard_version
 from tournaments.ladder.standings import ladder_standings, rated
@@ -48,6 +49,7 @@ def bot_page(request: HttpRequest, pk: int) -> HttpResponse:
         "bot": bot,
         "is_author": is_author,
         "newest": versions[0],
+        "wait": waits_of_uploads().get(versions[0].pk),
         "trial": Trial.objects.filter(version=versions[0]).first() if is_author else None,
         "versions": Paginator(versions, MOST_VERSIONS).get_page(request.GET.get("page")),
     }

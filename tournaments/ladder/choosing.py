@@ -8,6 +8,9 @@ from ratings.algorithms.joint import JointFit
 from ratings.algorithms.joint.choosing import Chooser
 from tournaments.ladder.rungs import Rung, is_at_rest
 
+# So that one author's many slow bots leave room on the ladder for everyone else's.
+MOST_PLAYING_FOR_AN_AUTHOR = 4
+
 
 def choose_pairings(
     rungs: Sequence[Rung], fit: JointFit, playing: Collection[tuple[int, int]], most: int
@@ -26,6 +29,7 @@ def choose_pairings(
     covariance = fit.strengths([(rung.player, rung.player) for rung in rungs])[1]
     ratings = np.array([rung.rating for rung in rungs], float)
     chooser = Chooser(ratings, covariance, np.diag(unsettled.astype(float)))
+    busy = np.zeros(len(rungs), bool)
 
     def occupy(*places: int) -> None:
         if len(set(places)) == 2:
@@ -33,7 +37,11 @@ def choose_pairings(
             allowed[places] = allowed[places[::-1]] = False
         for place in places:
             if rungs[place].author is not None:
-                allowed[place] = allowed[:, place] = False
+                busy[place] = True
+                own = authors == authors[place]
+                is_full = np.count_nonzero(busy & own) >= MOST_PLAYING_FOR_AN_AUTHOR
+                barred = own if is_full else place
+                allowed[barred] = allowed[:, barred] = False
 
     place_of = {rung.player: place for place, rung in enumerate(rungs)}
     for players in playing:

@@ -1,8 +1,9 @@
 from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 
-from tournaments.api import entries, events, matches, rounds, standings, tournaments
+from tournaments.api import entries, events, matches, queue, rounds, standings, tournaments
 from tournaments.pages.public import tournament
+from tournaments.pages.public.queue import queue_notice
 
 router = SimpleRouter(use_regex_path=False)
 router.register("tournaments", tournaments.TournamentViewSet, "api-tournament")
@@ -16,12 +17,14 @@ pages: list[URLPattern | URLResolver] = [
     path(f"{ONE}/rounds/", tournament.round_page, name="tournament-rounds"),
     path(f"{ONE}/rounds/<int:number>/", tournament.round_page, name="tournament-round"),
     path(f"{ONE}/cross-table/", tournament.cross_table, name="tournament-cross-table"),
+    path(f"{ONE}/queue/", queue_notice, name="tournament-queue"),
     path(f"{ONE}/bracket/", tournament.bracket, name="tournament-bracket"),
     path(f"{ONE}/entries/<int:entry>/", tournament.entry_page, name="tournament-entry"),
     path(f"{ONE}/pairings/<int:pairing>/", tournament.pairing_page, name="tournament-pairing"),
 ]
 api: list[URLPattern | URLResolver] = [
     path(f"{ONE}/standings/", standings.Standings.as_view(), name="api-standings"),
+    path(f"{ONE}/queue/", queue.TournamentQueue.as_view(), name="api-tournament-queue"),
     path(f"{ONE}/events/", events.TournamentEvents.as_view(), name="api-tournament-events"),
     path(f"{ONE}/entries/", entries.TournamentEntries.as_view(), name="api-entries"),
     path(f"{ONE}/entries/<int:entry>/", entries.TournamentEntry.as_view(), name="api-entries-one"),

@@ -16,7 +16,7 @@ from games.models import Match
 from tournaments.formats.field import is_here, shape_of
 from tournaments.formats.next_round import too_many_rounds
 from tournaments.history.loading import History
-from tournaments.history.progress import matches_of
+from tournaments.history.progress import matches_of, wait_of
 from tournaments.history.standings import overall_standings
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import organiser_page, show
@@ -34,7 +34,7 @@ LEADERS_SHOWN = 5
 def control_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     context: dict[str, Any]
     if tournament.is_automatic and not tournament.is_open:
-        context = _bots_at_play(tournament)
+        context = _bots_at_play(tournament) | {"wait": wait_of(tournament)}
     else:
         history = History.of(tournament)
         tournament = history.tournament
