@@ -3,12 +3,14 @@
 from django.utils import timezone
 
 from engine import MatchRecord
+from engine.scoring import DEAL_POINTS
 from games.models import Match, RoundLog
-from games.sheets import Sheet
+from games.sheets import Score, Sheet
+from games.wording import Result
 
 
 def store_sheet(match: Match, sheet: Sheet) -> None:
-    """`sheet` has been through `complete`. A correction keeps `played_at`."""
+    """`sheet` has been through `complete_for`. A correction keeps `played_at`."""
     match.status = Match.Status.FINISHED
     match.played_at = match.played_at or timezone.now()
     _write_sheet(match, sheet)
@@ -27,7 +29,7 @@ def _write_sheet(match: Match, sheet: Sheet) -> None:
         RoundLog(match=match, number=number, ns_points=ns, ew_points=ew)
         for number, (ns, ew) in enumerate(sheet.deals, 1)
     ]
-    _save(match, logs)
+    _save(match, logs, sheet.points)
 
 
 def store_record(match: Match, record: MatchRecord) -> None:
@@ -50,14 +52,13 @@ def store_record(match: Match, record: MatchRecord) -> None:
         )
         for number, deal in enumerate(record.deals, 1)
     ]
-    _save(match, logs)
-
-
-def _save(match: Match, logs: list[RoundLog]) -> None:
     scores = [log.points for log in logs if log.points]
-    match.deal_count = len(scores)
-    match.ns_points = sum(score["NS"] for score in scores)
-    match.ew_points = sum(score["EW"] for score in scores)
+    _save(match, logs, (sum(s["NS"] for s in scores), sum(s["EW"] for s in scores)))
+
+
+def _save(match: Match, logs: list[RoundLog], points: Score) -> None:
+    match.ns_points, match.ew_points = points
+    match.deal_count = sum(points) // DEAL_POINTS
     match.lease, match.lease_until = "", None
     match.revision += 1
     match.save()
@@ -71,8 +72,12 @@ def sheet_of(match: Match) -> Sheet | None:
     if match.forfeit and not match.forfeit_seat:
         return Sheet(forfeit=match.forfeit, winner=match.winner)
     scores = (log.points for log in match.logs.all())
+    deals = tuple((score["NS"], score["EW"]) for score in scores if score)
+    if match.fixed_deals:
+        result = Result.of_match(match)
+        return Sheet(deals, winner=match.winner, totals=result.points, extra_deal=result.extra_deal)
     return Sheet(
-        deals=tuple((score["NS"], score["EW"]) for score in scores if score),
+        deals=deals,
         victory_points=(match.ns_victory_points, match.ew_victory_points),
         forfeit=match.forfeit,
         time_called=match.time_called,

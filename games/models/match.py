@@ -47,6 +47,10 @@ class Match(models.Model):
     ns = models.ForeignKey(Team, models.PROTECT, related_name="matches_as_ns")
     ew = models.ForeignKey(Team, models.PROTECT, related_name="matches_as_ew")
     target = models.PositiveSmallIntegerField(default=5)
+    # With a number of deals, the target plays no part: the side with more points wins. Level
+    # sides draw if they can, and otherwise play one more deal.
+    fixed_deals = models.PositiveSmallIntegerField(null=True, blank=True)
+    can_draw = models.BooleanField(default=False)
     # The two legs of a duplicate share it. People shuffle their own cards and have none.
     seed = models.CharField(max_length=128, blank=True)
     rated = models.BooleanField(default=True)
@@ -56,7 +60,8 @@ class Match(models.Model):
     winner = models.CharField(max_length=2, blank=True)
     ns_victory_points = models.PositiveSmallIntegerField(default=0)
     ew_victory_points = models.PositiveSmallIntegerField(default=0)
-    # The sums of the complete deals' logs, written with them: 0 where no deal is known.
+    # The sums of the complete deals' logs, written with them: 0 where no deal is known. A match
+    # of fixed length has them even where only its totals were given.
     deal_count = models.PositiveSmallIntegerField(default=0)
     ns_points = models.PositiveIntegerField(default=0)
     ew_points = models.PositiveIntegerField(default=0)
@@ -100,6 +105,7 @@ class Match(models.Model):
                     Q(winner="NS", forfeit__in=["", "EW"])
                     | Q(winner="EW", forfeit__in=["", "NS"])
                     | Q(winner="", forfeit="both")
+                    | Q(winner="", forfeit="", can_draw=True, ns_points=F("ew_points"))
                 ),
             ),
             models.CheckConstraint(
@@ -146,6 +152,10 @@ class Match(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.status == self.Status.FINISHED
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.is_finished and not self.winner and not self.forfeit
 
     @property
     def victory_points(self) -> dict[str, int]:

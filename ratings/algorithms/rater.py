@@ -47,15 +47,18 @@ class Rater:
         bond = self.bonds[side] = Bond(0.0, 0.0 if side[0] == side[1] else self.kind.partnership)
         return bond
 
-    def chance(self, side: Side, other: Side, day: float, target: int = USUAL_TARGET) -> float:
+    def chance(self, side: Side, other: Side, day: float, target: float = USUAL_TARGET) -> float:
         """The chance that `side` beats `other`, as `rate` would state it. Changes nothing."""
         trial = Rater(self.kind, Habits.load(self.habits.dump()))
         trial.players = {n: replace(self.players[n]) for n in side + other if n in self.players}
         trial.bonds = {s: replace(self.bonds[s]) for s in (side, other) if s in self.bonds}
         return trial.rate(Result(day, side, other, target=target))
 
-    def rate(self, result: Fields) -> float:
-        """Learn from a match, and return the chance that its winners had beforehand."""
+    def rate(self, result: Fields, drawn: bool = False) -> float:
+        """Learn from a match, and return the chance that its winners had beforehand.
+
+        If people have `drawn` it, either side may be given as the winners.
+        """
         day, winners, losers, margin, on_points, target, duplicate = result
         numbers = winners + losers
         if len(set(numbers)) < 4:
@@ -73,8 +76,8 @@ class Rater:
         odds = _log_odds(gap, spread)
         chance = 1.0 / (1.0 + exp(-habits.slope * odds))
 
-        lead, surprise, learnt = _read_win(odds)
-        if margin is not None:
+        lead, surprise, learnt = _read_draw(odds) if drawn else _read_win(odds)
+        if margin is not None and not drawn:
             margins = habits.points if on_points else habits.scores
             unit = spread / sqrt(luck)
             surprise, learnt = _read_margin(margins, margin, unit, lead, surprise, learnt)
@@ -83,7 +86,7 @@ class Rater:
         pull, precision = surprise * spread / noise, learnt / noise
         if duplicate is not None:
             precision *= self._count_leg(duplicate, winners, variance * pull)
-        habits.learn(odds, chance, newness, pull, precision)
+        habits.learn(0.0 if drawn else odds, chance, newness, pull, precision)
         _move_side(seats[0], seats[1], ours, pull, precision)
         _move_side(seats[2], seats[3], theirs, -pull, precision)
         return chance
@@ -166,6 +169,11 @@ def _read_win(odds: float) -> tuple[float, float, float]:
     surprise = exp(-0.5 * before * before) / (ROOT_TWO_PI * expected)
     lead = before + surprise
     return lead, surprise, surprise * lead
+
+
+def _read_draw(odds: float) -> tuple[float, float, float]:
+    """The same for a draw, which shows that the lead was exactly zero."""
+    return 0.0, -quantile(1.0 / (1.0 + exp(-odds))), 1.0
 
 
 def _read_margin(

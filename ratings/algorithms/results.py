@@ -9,6 +9,8 @@ Side = tuple[int, int]
 HALF_THE_POINTS = 32.5
 LUCK_PER_DEAL = 4.1
 USUAL_TARGET = 5
+# The points of this many deals pick the better side as often as a match to the usual target does.
+DEALS_LIKE_USUAL = 6
 
 
 class Result(NamedTuple):
@@ -20,13 +22,19 @@ class Result(NamedTuple):
     """From `points_margin` or `score_margin`; None when only the winner is known."""
     on_points: bool = False
     """Whether the margin is a `points_margin`."""
-    target: int = USUAL_TARGET
+    target: float = USUAL_TARGET
+    """For a match of fixed length, see `like_target`."""
     duplicate: int | None = None
     """A number that the two legs of a duplicate share, and no other match."""
 
 
 # A `Result`'s fields as a plain tuple, which is much quicker to make.
-Fields = tuple[float, Side, Side, float | None, bool, int, int | None]
+Fields = tuple[float, Side, Side, float | None, bool, float, int | None]
+
+
+def like_target(target: int, fixed_deals: int | None) -> float:
+    """A match's target, or if its length is fixed, the target of a match with as much luck."""
+    return fixed_deals * USUAL_TARGET / DEALS_LIKE_USUAL if fixed_deals else target
 
 
 def points_margin(points: int, deals: int) -> float:

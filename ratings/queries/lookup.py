@@ -64,7 +64,7 @@ class Ratings:
             deviation = sqrt(bond.variance)  # The joint fit gives that of the whole team.
         return rating, deviation
 
-    def chance(self, team: Team, other: Team, target: int = USUAL_TARGET) -> float:
+    def chance(self, team: Team, other: Team, target: float = USUAL_TARGET) -> float:
         """The chance that `team` beats `other`, which is of the same pool."""
         rater: Rater = self._rater[team.a_id]
         if rater.kind is BOTS:
@@ -89,7 +89,7 @@ def team_ratings(teams: Iterable[Team]) -> dict[int, float]:
     return {team.pk: ratings.team(team)[0] for team in teams}
 
 
-def win_chances(pairings: Sequence[tuple[Team, Team]], target: int = USUAL_TARGET) -> list[float]:
+def win_chances(pairings: Sequence[tuple[Team, Team]], target: float = USUAL_TARGET) -> list[float]:
     """For each pairing, the chance that its first team wins."""
     ratings = Ratings(teams=(team for pairing in pairings for team in pairing))
     return [ratings.chance(team, other, target) for team, other in pairings]

@@ -76,12 +76,13 @@ class NextStep:
         means = {n: (players.get(n) or rater.enter(n)).mean for n in winners + losers}
         bonds = {side: rater.bonds.get(side) or rater.pair(side) for side in (winners, losers)}
         before = {side: (bond.mean, self._team(side)[0]) for side, bond in bonds.items()}
-        chance = rater.rate(result)
+        chance = rater.rate(result, match.drawn)
 
         when = self._when(match.played_at)
         for team, side in (match.winning_team, winners), (match.losing_team, losers):
-            won = side == winners
-            facts = match.id, when, won == match.ns_won, won, chance if won else 1 - chance
+            is_first = side == winners
+            won, as_ns = is_first and not match.drawn, is_first == match.ns_won
+            facts = match.id, when, as_ns, won, chance if is_first else 1 - chance
             bond, (own, was) = bonds[side], before[side]
             wins = drafts.get(-team, UNRATED).wins + won
             drafts[-team] = Draft(bond.matches, wins, bond.mean, bond.variance, result.day)

@@ -8,6 +8,7 @@ from django.db.models import F, Q
 
 from games.models import Kind, Match
 from ratings.algorithms import Result, points_margin, score_margin
+from ratings.algorithms.results import like_target
 from ratings.models import Pool, Step
 
 DAY = 24 * 3600
@@ -15,17 +16,23 @@ MONTH = timedelta(days=30)
 
 # A forfeit counts only where a bot's own seat was at fault.
 RATED = (
-    Q(rated=True, winner__in=["NS", "EW"]) & (Q(forfeit="") | ~Q(forfeit_seat="")) & ~Q(ns=F("ew"))
+    Q(rated=True)
+    & (Q(winner__in=["NS", "EW"]) | Q(can_draw=True, status=Match.Status.FINISHED))
+    & (Q(forfeit="") | ~Q(forfeit_seat=""))
+    & ~Q(ns=F("ew"))
 )
 
 
 class RatedMatch(NamedTuple):
+    """In a draw, EW stands as the winning side."""
+
     id: int
     played_at: datetime
     ns_won: bool
     winning_team: int
     losing_team: int
     result: Result
+    drawn: bool = False
 
 
 def day_of(moment: datetime) -> float:
@@ -45,7 +52,7 @@ def next_matches(pool: Pool, after: Step | None, limit: int) -> Iterator[RatedMa
     for row in matches.order_by("played_at", "id")[:limit].values_list(
         *_OF_MATCH, *_OF_NS, *_OF_EW
     ):
-        number, played_at, winner, forfeit, target, deals, *both_sides = row
+        number, played_at, winner, forfeit, target, fixed_deals, deals, *both_sides = row
         ns, ew = both_sides[:5], both_sides[5:]
         ours, theirs = (ns, ew) if winner == "NS" else (ew, ns)
         team, a, b, won, points = ours
@@ -57,11 +64,11 @@ def next_matches(pool: Pool, after: Step | None, limit: int) -> Iterator[RatedMa
             (c, d),
             margin=None if forfeit else margin,
             on_points=deals > 0,
-            target=target,
+            target=like_target(target, fixed_deals),
         )
-        yield RatedMatch(number, played_at, winner == "NS", team, other_team, result)
+        yield RatedMatch(number, played_at, winner == "NS", team, other_team, result, not winner)
 
 
-_OF_MATCH = ("id", "played_at", "winner", "forfeit", "target", "deal_count")
+_OF_MATCH = ("id", "played_at", "winner", "forfeit", "target", "fixed_deals", "deal_count")
 _OF_NS = ("ns", "ns__a", "ns__b", "ns_victory_points", "ns_points")
 _OF_EW = ("ew", "ew__a", "ew__b", "ew_victory_points", "ew_points")

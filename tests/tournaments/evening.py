@@ -74,6 +74,13 @@ class Evening:
         score = (5, against) if place.side == "NS" else (against, 5)
         self.record(number, round, victory_points=score)
 
+    def score(self, number, points, round=None):
+        """In a match of fixed length, this entry takes `points` and its opponents the rest."""
+        match = self.match(number, round)
+        place = match.leg.pairing.places.get(entry=self.ids[number - 1])
+        totals = points, 65 * match.fixed_deals - points
+        self.record(number, round, totals=totals if place.side == "NS" else totals[::-1])
+
     def finish_round(self, choose=min):
         for pairing in self.history.awaited:
             self.win(choose(self.numbers(pairing.entries)), pairing.round)

@@ -7,7 +7,7 @@ from clubs.models import User
 from common.errors import Conflict
 from engine import other_side
 from games.models import Match
-from games.sheets import Sheet, complete
+from games.sheets import Sheet, complete_for
 from tournaments.actions.results import changing_result, log_result, write_result
 from tournaments.models import Entry, Pairing, Report
 
@@ -16,7 +16,7 @@ def report_result(actor: User | None, match: Match, entry: Entry, sheet: Sheet) 
     """Replaces that side's earlier report. Two that agree make the result; else neither counts."""
     with changing_result(match) as pairing:
         side = _side_of(pairing, match, entry)
-        sheet = complete(sheet, match.target)
+        sheet = complete_for(sheet, match)
         theirs = reports_of(match).get(other_side(side))
         if theirs and theirs.agrees_with(sheet):
             fuller = theirs if theirs.deals else sheet

@@ -9,7 +9,7 @@ from clubs.models import User
 from common.errors import Conflict
 from games.models import Match
 from games.results import erase_result, sheet_of, store_sheet
-from games.sheets import Sheet, complete
+from games.sheets import Sheet, complete_for
 from games.waking import wake_workers
 from ratings.recompute.updating import mark_stale
 from tournaments.actions.lock import changing, log, reread
@@ -35,7 +35,7 @@ def record_result(
     """Enter or correct a result. `revision` is the one that the editor saw, and a correction
     needs it, so that nobody overwrites a result unawares."""
     with changing_result(match) as pairing:
-        sheet = complete(sheet, match.target)
+        sheet = complete_for(sheet, match)
         _require_current(match, revision)
         write_result(actor, "record_result", pairing, match, sheet)
 

@@ -10,6 +10,7 @@ from clubs.models import Club, User
 from common.errors import Conflict, Invalid
 from common.moments import check_moment
 from engine import new_seed
+from engine.scoring import DEAL_POINTS
 from games.models import Kind, Match
 from ratings.recompute.updating import mark_stale
 from tournaments import limits
@@ -30,11 +31,14 @@ ALWAYS_EDITABLE = (
     "self_registration",
     "check_in",
     "round_minutes",
+    "bye_points",
 )
 EDITABLE_UNTIL_ROUND_1 = (
     "kind",
     "format",
     "target",
+    "deals_per_match",
+    "ranking",
     "seeding",
     "double",
     "pools",
@@ -46,6 +50,7 @@ EDITABLE_UNTIL_ROUND_1 = (
 OPTIONS = ALWAYS_EDITABLE + EDITABLE_UNTIL_ROUND_1
 RANGES = {
     "target": limits.MOST_TARGET,
+    "deals_per_match": limits.MOST_DEALS,
     "planned_rounds": limits.MOST_ROUNDS,
     "pools": limits.MOST_ENTRIES // 2,
     "qualifiers": limits.MOST_ENTRIES,
@@ -62,7 +67,7 @@ def create_tournament(actor: User | None, club: Club, **options: Any) -> Tournam
         options = defaults | options
     tournament = Tournament(club=club, seed=new_seed(), **options)
     if options.get("tiebreaks") is None:
-        tournament.tiebreaks = list(tournament.rules.usual_tiebreaks)
+        tournament.tiebreaks = list(tournament.usual_tiebreaks)
     _check(tournament)
     with transaction.atomic():
         tournament.save()
@@ -76,6 +81,7 @@ def update_tournament(actor: User | None, tournament: Tournament, **options: Any
     with changing(tournament):
         changes = {k: value for k, value in options.items() if getattr(tournament, k) != value}
         before = {name: getattr(tournament, name) for name in changes}
+        tiebreaks_were = tournament.format, tournament.allowed_tiebreaks
         was = tournament.kind, tournament.rules.players_enter_alone
         if not tournament.is_open and (fixed := changes.keys() & set(EDITABLE_UNTIL_ROUND_1)):
             option = Tournament._meta.get_field(min(fixed)).verbose_name  # type: ignore[union-attr]
@@ -83,8 +89,9 @@ def update_tournament(actor: User | None, tournament: Tournament, **options: Any
             raise Conflict(message % {"option": option})
         for name, value in changes.items():
             setattr(tournament, name, value)
-        if tournament.tiebreaks is None or ("format" in changes and "tiebreaks" not in options):
-            tournament.tiebreaks = list(tournament.rules.usual_tiebreaks)
+        outdated = tiebreaks_were != (tournament.format, tournament.allowed_tiebreaks)
+        if tournament.tiebreaks is None or (outdated and "tiebreaks" not in options):
+            tournament.tiebreaks = list(tournament.usual_tiebreaks)
         # A number of rounds that suited the old format would cut a fixed draw short.
         if "format" in changes and not tournament.rules.is_drawn_afresh:
             tournament.planned_rounds = changes.get("planned_rounds")
@@ -95,7 +102,7 @@ def update_tournament(actor: User | None, tournament: Tournament, **options: Any
             raise Conflict(
                 _("The entries would not fit that kind of tournament. Remove them first.")
             )
-        if "format" in changes:
+        if changes.keys() & {"format", "ranking"}:
             _check_entries_fit(tournament)
         _check(tournament)
         if "planned_rounds" in changes and tournament.total_rounds:
@@ -139,10 +146,21 @@ def _check(tournament: Tournament) -> None:
         raise Invalid("matches_per_pairing", _("People play one match per pairing."))
     if "planned_rounds" not in tournament.rules.options:
         tournament.planned_rounds = None
-    allowed, chosen = tournament.rules.allowed_tiebreaks, tournament.tiebreaks
+    _check_length(tournament)
+    allowed, chosen = tournament.allowed_tiebreaks, tournament.tiebreaks
     if len(set(chosen)) < len(chosen) or not set(chosen) <= set(allowed):
         message = _("This format can use each of these once: %(names)s.")
         raise Invalid("tiebreaks", message % {"names": ", ".join(allowed)})
+
+
+def _check_length(tournament: Tournament) -> None:
+    if tournament.deals_per_match and tournament.is_automatic:
+        raise Invalid("deals_per_match", _("Bots play their matches to a target."))
+    if tournament.is_ranked_on_points and not tournament.deals_per_match:
+        message = _("To rank on points, give a number of deals, so that all play as many.")
+        raise Invalid("deals_per_match", message)
+    if not 0 <= tournament.bye_points <= DEAL_POINTS:
+        raise Invalid("bye_points", _("Give a number from 0 to %(most)d.") % {"most": DEAL_POINTS})
 
 
 def _check_entries_fit(tournament: Tournament) -> None:
@@ -152,6 +170,8 @@ def _check_entries_fit(tournament: Tournament) -> None:
             message = _("%(entry)s has a starting score, and that format has none. Clear it first.")
         elif entry.skips and not tournament.rules.rounds_can_be_skipped:
             message = _("%(entry)s skips a round, which a knockout forbids. Clear that first.")
+        elif entry.adjustments and not tournament.is_ranked_on_points:
+            message = _("%(entry)s has a bonus or a penalty in points. Remove that first.")
         else:
             continue
         raise Conflict(message % {"entry": entry})

@@ -108,6 +108,8 @@ def _legs(history: History, row: Pairing, ns: Side, ew: Side, numbers: Iterable[
             ns=teams[swapped],
             ew=teams[not swapped],
             target=tournament.target,
+            fixed_deals=tournament.deals_per_match,
+            can_draw=bool(tournament.deals_per_match) and not row.slot,
             rated=tournament.rated and teams[0] != teams[1],
         )
         if tournament.site_deals:

@@ -23,12 +23,15 @@ def _score(**options: Any) -> serializers.ListField:
 
 
 class SheetSerializer(serializers.Serializer[Any]):
-    """One of `deals`, `victory_points` and `forfeit`. NS comes first in every score."""
+    """One of `deals`, `victory_points`, `points` and `forfeit`. NS comes first in every score."""
 
     deals = serializers.ListField(
         child=_score(), required=False, allow_null=True, max_length=4 * MOST_TARGET
     )
     victory_points = _score(required=False, allow_null=True)
+    points = _score(
+        required=False, allow_null=True, help_text="The totals of a match of fixed length."
+    )
     forfeit = serializers.ChoiceField([*SIDES, "both"], required=False, allow_null=True)
     time_called = serializers.BooleanField(required=False)
     winner = serializers.ChoiceField(SIDES, required=False, allow_null=True)
@@ -73,6 +76,7 @@ class MatchSerializer(SheetSerializer):
     ns = MatchSideSerializer()
     ew = MatchSideSerializer()
     target = serializers.IntegerField()
+    deals_per_match = serializers.IntegerField(allow_null=True, help_text="Null: to the target.")
     rated = serializers.BooleanField()
     played_at = serializers.DateTimeField(allow_null=True)
 
@@ -96,6 +100,8 @@ def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, 
 
     def as_json(match: Match) -> dict[str, Any]:
         leg = match.leg if hasattr(match, "leg") else None
+        to_target = match.is_finished and not match.fixed_deals
+        on_points = match.is_finished and match.fixed_deals and not match.forfeit
 
         def side(team: Team, sits: str, names: Names = names_in[match.club]) -> dict[str, Any]:
             entries = (
@@ -119,9 +125,11 @@ def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, 
             "ns": side(match.ns, "NS"),
             "ew": side(match.ew, "EW"),
             "target": match.target,
+            "deals_per_match": match.fixed_deals,
             "rated": match.rated,
             "winner": match.winner or None,
-            "victory_points": list(match.victory_points.values()) if match.is_finished else None,
+            "victory_points": list(match.victory_points.values()) if to_target else None,
+            "points": [match.ns_points, match.ew_points] if on_points else None,
             "deals": deals[match.pk],
             "forfeit": match.forfeit or None,
             "time_called": match.time_called,

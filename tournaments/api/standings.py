@@ -28,7 +28,9 @@ class StandingSerializer(serializers.Serializer[Any]):
     label = serializers.CharField(help_text="The name, told apart from any namesake's.")
     played = serializers.IntegerField()
     won = serializers.IntegerField()
-    score = serializers.FloatField()
+    drawn = serializers.IntegerField()
+    score = serializers.FloatField(help_text="1 for a win, and a half for a draw.")
+    points = serializers.IntegerField(help_text="The total, with byes, bonuses and penalties.")
     tiebreaks = serializers.DictField(child=serializers.FloatField())
     terms = serializers.DictField(child=TermSerializer(many=True), help_text="How each adds up.")
     placed_by = serializers.CharField(allow_null=True, help_text="The tie-break that placed it.")
@@ -81,7 +83,9 @@ def _standing(history: History, names: Names, row: Row, pool_rank: int | None) -
         "label": entry.label(names),
         "played": row.played,
         "won": row.won,
+        "drawn": row.drawn,
         "score": row.score,
+        "points": row.points,
         "tiebreaks": row.tiebreaks,
         "terms": {
             name: [{"round": t.line.round, "value": t.value, "counted": t.counted} for t in terms]

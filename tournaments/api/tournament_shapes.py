@@ -5,10 +5,11 @@ from rest_framework import serializers
 from common.addresses import absolute_url
 from common.api_input import id_field
 from common.moments import MomentField
+from engine.scoring import DEAL_POINTS
 from games.models import Kind
 from tournaments import limits
 from tournaments.models import Tournament
-from tournaments.ranking.tiebreaks import TIEBREAKS
+from tournaments.ranking.tiebreaks import EVERY_TIEBREAK
 
 
 def _count(most: int, **options: Any) -> serializers.IntegerField:
@@ -29,8 +30,20 @@ class OptionsSerializer(serializers.Serializer[Any]):
         help_text="By default, what suits the field. A knockout or pools take what they need.",
     )
     target = _count(limits.MOST_TARGET)
+    deals_per_match = _count(
+        limits.MOST_DEALS, allow_null=True, help_text="For people. Null plays to the target."
+    )
+    ranking = serializers.ChoiceField(
+        Tournament.Ranking.choices, required=False, help_text="Points need `deals_per_match`."
+    )
+    bye_points = serializers.IntegerField(
+        min_value=0,
+        max_value=DEAL_POINTS,
+        required=False,
+        help_text="A deal, for a bye or a win by forfeit.",
+    )
     tiebreaks = serializers.ListField(
-        child=serializers.ChoiceField(TIEBREAKS), required=False, allow_null=True
+        child=serializers.ChoiceField(EVERY_TIEBREAK), required=False, allow_null=True
     )
     seeding = serializers.ChoiceField(Tournament.Seeding.choices, required=False)
     double = serializers.BooleanField(required=False, help_text="Round robins and pools.")
@@ -56,7 +69,7 @@ class NewTournamentSerializer(OptionsSerializer, ClubIdSerializer):
 class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     page = serializers.SerializerMethodField(help_text="Its public address.")
     rounds = serializers.SerializerMethodField()
-    tiebreaks = serializers.ListField(child=serializers.ChoiceField(TIEBREAKS))
+    tiebreaks = serializers.ListField(child=serializers.ChoiceField(EVERY_TIEBREAK))
     seed_hash = serializers.CharField(help_text="SHA-256 of the secret seed.")
     seed = serializers.CharField(
         source="published_seed", allow_null=True, help_text="Once a bot tournament is finished."

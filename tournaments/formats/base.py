@@ -1,7 +1,8 @@
 """What every format must say. Each format is a subclass that overrides what differs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from django.utils.translation import gettext as _
@@ -13,7 +14,8 @@ from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, S
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.pairing.knockout import Meeting
-from tournaments.ranking.scoring import Scoring
+from tournaments.ranking.outcomes import Outcome
+from tournaments.ranking.scoring import RankedOn, Scoring
 from tournaments.ranking.standings import Row, rank_entries
 from tournaments.ranking.tiebreaks import TIEBREAKS
 
@@ -99,11 +101,21 @@ class Format(ABC):
 
     def standings(self, history: History) -> list[Row]:
         """A row for every entry, best first."""
+        return self.rank(history, list(history.entries), history.outcomes)
+
+    def rank(
+        self, history: History, entries: Sequence[int], outcomes: Iterable[Outcome]
+    ) -> list[Row]:
+        """Some of the entries, ranked on these outcomes by the tournament's own options."""
         tournament = history.tournament
-        starts = {pk: entry.starting_score for pk, entry in history.entries.items()}
-        scoring = self.scoring(tournament)
-        entries = list(history.entries)
-        return rank_entries(entries, history.outcomes, scoring, tournament.tiebreaks, starts)
+        scoring = replace(
+            self.scoring(tournament),
+            ranked_on=RankedOn(tournament.ranking),
+            unplayed_points=tournament.bye_points * (tournament.deals_per_match or 0),
+        )
+        starts = {pk: history.entries[pk].starting_score for pk in entries}
+        extra = {pk: history.entries[pk].extra_points for pk in entries}
+        return rank_entries(entries, outcomes, scoring, tournament.tiebreaks, starts, extra)
 
     def pool_standings(self, history: History) -> dict[int, list[Row]]:
         """The rows of each pool, by its number."""

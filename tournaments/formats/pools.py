@@ -18,7 +18,7 @@ from tournaments.models import Tournament
 from tournaments.pairing.berger import round_robin_rounds
 from tournaments.pairing.pools import default_pools, seed_qualifiers, split_into_pools
 from tournaments.ranking.scoring import Scoring
-from tournaments.ranking.standings import Row, rank_entries
+from tournaments.ranking.standings import Row
 from tournaments.ranking.tiebreaks import AMONG_EQUALS
 
 
@@ -71,9 +71,8 @@ class Pools(Knockout):
         for outcome in history.outcomes:
             if outcome.round <= tournament.pool_rounds:
                 outcomes[history.entries[outcome.a[0]].pool].append(outcome)
-        scoring = self.scoring(tournament)
         return {
-            pool: rank_entries(members, outcomes[pool], scoring, tournament.tiebreaks)
+            pool: self.rank(history, members, outcomes[pool])
             for pool, members in history.groups.items()
             if pool
         }

@@ -14,7 +14,7 @@ from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.pairing.berger import round_robin_rounds
 from tournaments.ranking.scoring import Scoring
-from tournaments.ranking.standings import Row, rank_entries
+from tournaments.ranking.standings import Row
 from tournaments.ranking.tiebreaks import AMONG_EQUALS
 
 
@@ -50,9 +50,8 @@ class RoundRobin(Format):
         """Entries that were not there for the draw come last, not above the teams that lost."""
         if not history.rounds:
             return super().standings(history)
-        scoring, tiebreaks = self.scoring(history.tournament), history.tournament.tiebreaks
         others = [pk for pk, entry in history.entries.items() if not entry.seeding]
         outcomes = [outcome for outcome in history.outcomes if outcome.a[0] not in others]
-        rows = rank_entries(history.groups[None], outcomes, scoring, tiebreaks)
-        absent = rank_entries(others, [], scoring, tiebreaks)
+        rows = self.rank(history, history.groups[None], outcomes)
+        absent = self.rank(history, others, [])
         return rows + [replace(row, rank=len(rows) + 1) for row in absent]

@@ -9,7 +9,7 @@ from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.pairing.draw import Draw
 from tournaments.pairing.rounds import default_swiss_rounds, most_swiss_rounds
-from tournaments.pairing.swiss import pair_swiss
+from tournaments.pairing.swiss import as_neighbours, pair_swiss
 from tournaments.ranking.scoring import Scoring
 from tournaments.ranking.tiebreaks import BY_OPPOSITION
 
@@ -34,7 +34,10 @@ class Swiss(DrawnAfresh):
 
     def plan_round(self, history: History, number: int) -> RoundPlan:
         present = set(present_in(history, number))
-        scores = {row.entry: row.score for row in self.standings(history) if row.entry in present}
+        rows = [row for row in self.standings(history) if row.entry in present]
+        scores = {row.entry: row.score for row in rows}
+        if history.tournament.ranking != Tournament.Ranking.WINS and number > 1:
+            scores = as_neighbours(list(scores))
         earlier = [_draw_of(history, past) for past in range(1, number)]
         draw = pair_swiss(list(scores), scores, earlier, rounds_left(history, number))
         pairings = [PlannedPairing((ns,), (ew,)) for ns, ew in draw.pairs]

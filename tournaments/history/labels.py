@@ -6,6 +6,7 @@ from tournaments.ranking import tiebreaks
 from tournaments.ranking.outcomes import Kind
 
 TIEBREAK_NAMES = {
+    tiebreaks.WINS: _("Wins"),
     tiebreaks.BUCHHOLZ: _("Buchholz"),
     tiebreaks.BUCHHOLZ_CUT1: _("Buchholz cut 1"),
     tiebreaks.SONNEBORN_BERGER: _("Sonneborn-Berger"),
@@ -14,9 +15,12 @@ TIEBREAK_NAMES = {
     tiebreaks.POINT_DIFFERENCE: _("Point difference"),
 }
 TIEBREAK_MEANINGS = {
+    tiebreaks.WINS: _("Where points rank: 1 for a win, and a half for a draw."),
     tiebreaks.BUCHHOLZ: _("The sum of its opponents' scores."),
     tiebreaks.BUCHHOLZ_CUT1: _("The sum of its opponents' scores, without the lowest."),
-    tiebreaks.SONNEBORN_BERGER: _("The sum of the scores of the opponents that it beat."),
+    tiebreaks.SONNEBORN_BERGER: _(
+        "The sum of the scores of the opponents that it beat, and half for a draw."
+    ),
     tiebreaks.HEAD_TO_HEAD: _("How many level entries it goes ahead of, on their own matches."),
     tiebreaks.VICTORY_POINT_DIFFERENCE: _("Victory points for, less victory points against."),
     tiebreaks.POINT_DIFFERENCE: _("Points for, less points against."),

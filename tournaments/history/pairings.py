@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from games.models import Match
 from tournaments.ranking.outcomes import Kind, Outcome
-from tournaments.ranking.scoring import score_of_pairing
+from tournaments.ranking.scoring import DRAW, WIN, score_of_pairing
 
 Score = tuple[int, int]
 
@@ -27,6 +27,7 @@ class LegState(NamedTuple):
     ns_points: int
     ew_points: int
     time_called: bool
+    fixed_deals: int | None = None
 
     @property
     def is_finished(self) -> bool:
@@ -36,6 +37,10 @@ class LegState(NamedTuple):
     def is_no_show(self) -> bool:
         """Forfeited without play. A bot that faults at the table has played, and lost."""
         return bool(self.forfeit) and not self.forfeit_seat
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.is_finished and not self.winner and not self.forfeit
 
     def by_pairing(self, ns: int, ew: int) -> Score:
         return (ew, ns) if self.swapped else (ns, ew)
@@ -102,9 +107,15 @@ class PairingState:
         known = any(leg.deal_count for leg in self.legs)
         return _total([leg.points for leg in self.legs]) if known else None
 
+    @property
+    def figures(self) -> Score:
+        """The score to show: points in matches of fixed length, and else victory points."""
+        is_fixed = any(leg.fixed_deals for leg in self.legs)
+        return self.points or (0, 0) if is_fixed else self.victory_points
+
     @cached_property
     def outcome(self) -> Outcome:
-        """What happened at this table. It is pending until it is played out and not level."""
+        """What happened at this table. It is pending until it is played out, and won or drawn."""
         pending = Outcome(self.round, Kind.PENDING, self.ns, self.ew)
         if not self.is_played_out:
             return pending
@@ -113,15 +124,17 @@ class PairingState:
             return Outcome(self.round, kind, self.ns, self.ew, no_show.wins[0])
         victory_points, points = self.victory_points, self.points
         score = score_of_pairing(self.wins, victory_points, points)
+        if score is None and all(leg.is_drawn for leg in self.legs):
+            score = DRAW
         if score is None:
             return pending
         return Outcome(self.round, Kind.PLAYED, self.ns, self.ew, score, victory_points, points)
 
     @property
     def winners(self) -> tuple[int, ...]:
-        if self.outcome.kind not in (Kind.PLAYED, Kind.FORFEIT):
+        if self.outcome.kind not in (Kind.PLAYED, Kind.FORFEIT) or self.outcome.score == DRAW:
             return ()
-        return self.ns if self.outcome.score else self.ew
+        return self.ns if self.outcome.score == WIN else self.ew
 
 
 def _total(scores: list[Score]) -> Score:

@@ -45,6 +45,8 @@ class Entry(models.Model):
     skips = models.JSONField(_("rounds skipped"), default=list, blank=True)
     pinned_table = models.PositiveSmallIntegerField(_("fixed table"), null=True, blank=True)
     starting_score = models.FloatField(_("starting score"), default=0)
+    # The organiser's bonuses and penalties: each has an `id`, its `points` and a `reason`.
+    adjustments = models.JSONField(default=list, blank=True)
 
     seeding = models.PositiveSmallIntegerField(null=True, blank=True, help_text="1 is the top.")
     pool = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -75,6 +77,10 @@ class Entry(models.Model):
             return self.team.players
         assert self.player
         return (self.player,)
+
+    @property
+    def extra_points(self) -> int:
+        return sum(adjustment["points"] for adjustment in self.adjustments)
 
     def label(self, names: Names) -> str:
         """What every page, print, export and log line calls it, told apart from a namesake."""

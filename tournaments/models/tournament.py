@@ -11,6 +11,8 @@ from engine.dealing import seed_hash
 from games.models import Kind
 from games.modes import Mode
 from tournaments.formats import registry
+from tournaments.ranking.scoring import RankedOn
+from tournaments.ranking.tiebreaks import suited
 
 if TYPE_CHECKING:
     from tournaments.formats import base
@@ -29,6 +31,10 @@ class Tournament(models.Model):
         LOT = "lot", _("By lot")
         HAND = "hand", _("By hand")
 
+    class Ranking(models.TextChoices):
+        WINS = RankedOn.WINS.value, _("Matches won")
+        POINTS = RankedOn.POINTS.value, _("Total points")
+
     club = models.ForeignKey(Club, models.PROTECT, related_name="tournaments")
     name = models.CharField(_("name"), max_length=100)
     kind = models.CharField(_("played by"), max_length=10, choices=Kind, default=Kind.PEOPLE)
@@ -39,6 +45,10 @@ class Tournament(models.Model):
     starts_at = models.DateTimeField(_("starts at"), null=True, blank=True)
 
     target = models.PositiveSmallIntegerField(_("victory points to win a match"), default=5)
+    # Left empty, matches are played to the target.
+    deals_per_match = models.PositiveSmallIntegerField(_("deals in a match"), null=True, blank=True)
+    ranking = models.CharField(_("ranked on"), max_length=10, choices=Ranking, default=Ranking.WINS)
+    bye_points = models.PositiveSmallIntegerField(_("points a deal for a bye"), default=33)
     # Left empty, it is worked out from the field at round 1.
     planned_rounds = models.PositiveSmallIntegerField(_("rounds"), null=True, blank=True)
     tiebreaks = models.JSONField(_("tie-breaks"), default=list, blank=True)
@@ -113,6 +123,21 @@ class Tournament(models.Model):
     def is_automatic(self) -> bool:
         """Whether workers play its matches and pair its rounds, with nobody to report them."""
         return self.match_mode == Mode.AUTOMATIC
+
+    @property
+    def is_ranked_on_points(self) -> bool:
+        return self.ranking == self.Ranking.POINTS
+
+    @property
+    def usual_tiebreaks(self) -> tuple[str, ...]:
+        return self._suited(self.rules.usual_tiebreaks)
+
+    @property
+    def allowed_tiebreaks(self) -> tuple[str, ...]:
+        return self._suited(self.rules.allowed_tiebreaks)
+
+    def _suited(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        return suited(names, fixed_length=bool(self.deals_per_match), ranked_on=self.ranking)
 
     @property
     def is_melee(self) -> bool:

@@ -55,6 +55,11 @@ def pair_swiss(
     )
 
 
+def as_neighbours(ranked: Sequence[int]) -> dict[int, float]:
+    """Scores that make `pair_swiss` pair first with second, third with fourth, and so on."""
+    return {entry: -place / 2 for place, entry in enumerate(ranked)}
+
+
 def _best(field: Field) -> Matching:
     """The best pairing for this round taken alone."""
     found = _within(field, NARROW)

@@ -18,7 +18,9 @@ def split(group: Sequence[int], met: Mapping[int, Sequence[Line]]) -> list[list[
     """Split level entries into smaller groups, best first, and again within each of those.
 
     If some have not met, an entry is put first only when no result of the missing matches could
-    catch it. Two entries that met more than once count the average of those matches.
+    catch it. The next place is taken from the same table in the same way, and only those that are
+    left get a table of their own (article 6.3 of FIDE's C.07). Two entries that met more than
+    once count the average of those matches.
     """
     members = set(group)
     score: dict[int, Fraction] = {}
@@ -33,10 +35,12 @@ def split(group: Sequence[int], met: Mapping[int, Sequence[Line]]) -> list[list[
     order = sorted(group, key=score.__getitem__, reverse=True)
     if not any(missing.values()):
         parts = [list(level) for _, level in groupby(order, key=score.__getitem__)]
-    elif all(score[order[0]] > score[other] + missing[other] for other in order[1:]):
-        parts = [order[:1], [entry for entry in group if entry != order[0]]]
     else:
-        parts = [list(group)]
+        parts = []
+        while len(order) > 1 and all(score[order[0]] > score[e] + missing[e] for e in order[1:]):
+            parts.append([order.pop(0)])
+        left = set(order)
+        parts.append([entry for entry in group if entry in left])
     if len(parts) == 1:
         return parts
     return [smaller for part in parts for smaller in split(part, met)]

@@ -45,6 +45,7 @@ class Line(NamedTuple):
     score: float = 0
     victory_point_difference: int | None = None
     point_difference: int | None = None
+    points: int = 0
 
 
 def lines_by_entry(

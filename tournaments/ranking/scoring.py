@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from tournaments.ranking.outcomes import MATCHES, Kind, Line, Outcome
 
@@ -10,6 +11,13 @@ DRAW = 0.5
 LOSS = 0
 
 Totals = tuple[int, int]
+
+
+class RankedOn(StrEnum):
+    """What orders the standings, before any tie-break."""
+
+    WINS = "wins"
+    POINTS = "points"
 
 
 def score_of_pairing(wins: Totals, victory_points: Totals, points: Totals | None) -> float | None:
@@ -29,11 +37,14 @@ class Scoring:
 
     With `counts_unplayed_rounds`, an entry has a line for each round that it missed, and the
     tie-breaks value those as FIDE does. A bye scores nothing up to round `all_meet_until`,
-    because where all meet all, all sit out alike.
+    because where all meet all, all sit out alike. A bye, a round sat out and a win by forfeit are
+    each worth `unplayed_points`, in any round.
     """
 
     counts_unplayed_rounds: bool = False
     all_meet_until: float = 0
+    ranked_on: RankedOn = RankedOn.WINS
+    unplayed_points: int = 0
 
     def lines(self, entries: Iterable[int], outcomes: Iterable[Outcome]) -> dict[int, list[Line]]:
         """Each entry's rounds in order, with what it scored in each."""
@@ -56,6 +67,19 @@ class Scoring:
         """An entry's score. It is rounded, so that averages equal as fractions are equal here."""
         return round(starting_score + sum(line.score for line in lines), 9)
 
+    def merit(self, score: float, points: int) -> float:
+        """The one of an entry's two totals that ranks it."""
+        return points if self.ranked_on is RankedOn.POINTS else score
+
+    def _points(self, outcome: Outcome) -> Totals:
+        if outcome.kind is Kind.PLAYED:
+            return outcome.points or (0, 0)
+        if outcome.kind is Kind.FORFEIT:
+            return (self.unplayed_points, 0) if outcome.score else (0, self.unplayed_points)
+        if outcome.kind in (Kind.BYE, Kind.SIT_OUT):
+            return self.unplayed_points, 0
+        return 0, 0
+
     def _scores(self, outcome: Outcome) -> tuple[float, float]:
         if outcome.kind in (Kind.PLAYED, Kind.FORFEIT):
             return outcome.score, WIN - outcome.score
@@ -70,10 +94,11 @@ class Scoring:
         ours, theirs = self._scores(outcome)
         played = outcome.kind is Kind.PLAYED
         victory_points = _margins(outcome.victory_points if played else None)
-        points = _margins(outcome.points if played else None)
+        margins = _margins(outcome.points if played else None)
+        number, kind, points = outcome.round, outcome.kind, self._points(outcome)
         return (
-            Line(outcome.round, outcome.kind, outcome.b, ours, victory_points[0], points[0]),
-            Line(outcome.round, outcome.kind, outcome.a, theirs, victory_points[1], points[1]),
+            Line(number, kind, outcome.b, ours, victory_points[0], margins[0], points[0]),
+            Line(number, kind, outcome.a, theirs, victory_points[1], margins[1], points[1]),
         )
 
 

@@ -7,8 +7,8 @@ from itertools import groupby
 
 from tournaments.ranking import head_to_head
 from tournaments.ranking.outcomes import MATCHES, Kind, Line, Outcome
-from tournaments.ranking.scoring import WIN, Scoring
-from tournaments.ranking.tiebreaks import DEFAULTS, HEAD_TO_HEAD, TIEBREAKS, Sums, Term
+from tournaments.ranking.scoring import DRAW, WIN, Scoring
+from tournaments.ranking.tiebreaks import DEFAULTS, EVERY_TIEBREAK, HEAD_TO_HEAD, Sums, Term
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,12 @@ class Row:
     terms: Mapping[str, tuple[Term, ...]]
     placed_by: str | None
     lines: tuple[Line, ...]
+    # The points of its rounds, with the organiser's bonuses and penalties.
+    points: int = 0
+
+    @property
+    def drawn(self) -> int:
+        return sum(line.kind is Kind.PLAYED and line.score == DRAW for line in self.lines)
 
     @property
     def without_points(self) -> int:
@@ -60,19 +66,22 @@ def rank_entries(
     scoring: Scoring,
     tiebreaks: Sequence[str],
     starting_scores: Mapping[int, float] | None = None,
+    extra_points: Mapping[int, int] | None = None,
 ) -> list[Row]:
     """Rank `entries`. Those level on everything share a rank, and keep the order given.
 
     An entry with no outcome in a round was absent from it, so a pairing that awaits its result
     must be given, as pending.
     """
-    if unknown := [name for name in tiebreaks if name not in TIEBREAKS]:
+    if unknown := [name for name in tiebreaks if name not in EVERY_TIEBREAK]:
         raise ValueError(f"Unknown tie-break: {unknown[0]}")
     lines = scoring.lines(entries, outcomes)
     starts = starting_scores or {}
     scores = {entry: scoring.total(lines[entry], starts.get(entry, 0)) for entry in entries}
     breaker = _TieBreaker(lines, scores, scoring)
-    groups = _levels(entries, scores)
+    extra = extra_points or {}
+    points = {e: extra.get(e, 0) + sum(line.points for line in lines[e]) for e in entries}
+    groups = _levels(entries, {e: scoring.merit(scores[e], points[e]) for e in entries})
     for name in tiebreaks:
         groups = [part for group in groups for part in breaker.split(group, name)]
 
@@ -92,6 +101,7 @@ def rank_entries(
                     terms=breaker.terms[entry],
                     placed_by=breaker.placed_by.get(entry),
                     lines=tuple(lines[entry]),
+                    points=points[entry],
                 )
             )
     return rows

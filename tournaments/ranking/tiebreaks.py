@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tournaments.ranking.outcomes import MATCHES, Kind, Line
+from tournaments.ranking.scoring import RankedOn
 
 BUCHHOLZ = "buchholz"
 BUCHHOLZ_CUT1 = "buchholz_cut1"
@@ -12,9 +13,12 @@ SONNEBORN_BERGER = "sonneborn_berger"
 HEAD_TO_HEAD = "head_to_head"
 VICTORY_POINT_DIFFERENCE = "victory_point_difference"
 POINT_DIFFERENCE = "point_difference"
+WINS = "wins"
 
 DIFFERENCES = (VICTORY_POINT_DIFFERENCE, POINT_DIFFERENCE)
 TIEBREAKS = (BUCHHOLZ, BUCHHOLZ_CUT1, SONNEBORN_BERGER, HEAD_TO_HEAD, *DIFFERENCES)
+# Wins are a tie-break only where something else ranks.
+EVERY_TIEBREAK = (WINS, *TIEBREAKS)
 
 # The usual orders. Where all meet all, Buchholz only mirrors the entry's own score.
 BY_OPPOSITION = (BUCHHOLZ, SONNEBORN_BERGER, *DIFFERENCES)
@@ -34,6 +38,12 @@ ALLOWED: Mapping[str, tuple[str, ...]] = {
 }
 
 
+def suited(names: Sequence[str], *, fixed_length: bool, ranked_on: str) -> tuple[str, ...]:
+    """A format's tie-breaks, fitted to the length of its matches and to what ranks it."""
+    kept = [name for name in names if not (fixed_length and name == VICTORY_POINT_DIFFERENCE)]
+    return tuple(kept) if ranked_on == RankedOn.WINS or not kept else (WINS, *kept)
+
+
 class Term(NamedTuple):
     """What one round adds to a tie-break. `counted` is false for the round that Cut 1 drops."""
 
@@ -51,6 +61,9 @@ class Sums:
         self._lines, self._scores, self._swiss = lines, scores, swiss
 
     def terms(self, name: str, entry: int) -> tuple[Term, ...]:
+        if name == WINS:
+            lines = self._lines[entry]
+            return tuple(Term(x, x.score) for x in lines if x.kind is not Kind.PENDING)
         if name in DIFFERENCES:
             margins = ((line, getattr(line, name)) for line in self._lines[entry])
             return tuple(Term(line, margin) for line, margin in margins if margin is not None)

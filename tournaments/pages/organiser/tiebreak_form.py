@@ -8,12 +8,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from common.edit_form import EditForm
-from tournaments.formats.base import Format
 from tournaments.formats.registry import format_named, formats_for
 from tournaments.history.labels import TIEBREAK_MEANINGS, TIEBREAK_NAMES
 from tournaments.models import Tournament
 from tournaments.pages.organiser.format_field import usual_order_key
-from tournaments.ranking.tiebreaks import TIEBREAKS
+from tournaments.ranking.tiebreaks import EVERY_TIEBREAK, TIEBREAKS
 
 PLACES = [f"tiebreak{number}" for number in range(1, len(TIEBREAKS) + 1)]
 
@@ -24,7 +23,7 @@ class TiebreakForm(EditForm):
     def __init__(
         self, data: QueryDict | None, tournament: Tournament, initial: dict[str, Any]
     ) -> None:
-        usual = list(tournament.rules.usual_tiebreaks)
+        usual = list(tournament.usual_tiebreaks)
         chosen = tournament.tiebreaks if tournament.pk else usual
         order = dict(zip_longest(PLACES, chosen, fillvalue=""))
         super().__init__(data, initial={**initial, **order, "own_order": chosen != usual})
@@ -42,14 +41,14 @@ class TiebreakForm(EditForm):
         # The action refuses these too, but by their names in the API, and not beside their box.
         chosen = [self.cleaned_data[place] for place in PLACES]
         for at, name in enumerate(chosen):
-            if name and name not in self._rules().allowed_tiebreaks:
+            if name and name not in self._as_chosen().allowed_tiebreaks:
                 self.add_error(PLACES[at], _("This tie-break does not apply to this format."))
             elif name and name in chosen[:at]:
                 self.add_error(PLACES[at], _("This tie-break is already in the list."))
 
     def tiebreaks(self) -> list[str]:
         if not self.cleaned_data["own_order"]:
-            return list(self._rules().usual_tiebreaks)
+            return list(self._as_chosen().usual_tiebreaks)
         return [self.cleaned_data[place] for place in PLACES if self.cleaned_data[place]]
 
     def tiebreak_fields(self) -> list[forms.BoundField]:
@@ -64,7 +63,10 @@ class TiebreakForm(EditForm):
         return list(orders.items())
 
     def meanings(self) -> list[tuple[object, object]]:
-        return [(TIEBREAK_NAMES[name], TIEBREAK_MEANINGS[name]) for name in TIEBREAKS]
+        return [(TIEBREAK_NAMES[name], TIEBREAK_MEANINGS[name]) for name in EVERY_TIEBREAK]
 
-    def _rules(self) -> Format:
-        return format_named(self.cleaned_data.get("format", self.tournament.format))
+    def _as_chosen(self) -> Tournament:
+        """An unsaved tournament with the options that say which tie-breaks apply."""
+        names = ("format", "deals_per_match", "ranking")
+        stored = {name: getattr(self.tournament, name) for name in names}
+        return Tournament(**{name: self.cleaned_data.get(name, stored[name]) for name in names})

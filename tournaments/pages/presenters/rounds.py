@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from clubs.models import Team
 from games.models import Match
 from games.wording import Result
+from ratings.algorithms.results import like_target
 from ratings.queries.lookup import win_chances
 from tournaments.history.labels import UNPLAYED_NAMES
 from tournaments.history.loading import History
@@ -17,7 +18,7 @@ from tournaments.ranking.outcomes import Kind
 
 @dataclass(frozen=True)
 class TableRow:
-    """`score` is in victory points for people and in matches for bots. `chances` are per cent."""
+    """`score` is a match's own for people, and in matches for bots. `chances` are per cent."""
 
     table: int | None
     stage: str
@@ -59,7 +60,7 @@ def table_row(
     if kind in (Kind.FORFEIT, Kind.DOUBLE_FORFEIT):
         note = str(UNPLAYED_NAMES[kind])
     elif any(leg.is_finished for leg in pairing.legs):
-        score = pairing.wins if tournament.for_bots else pairing.victory_points
+        score = pairing.wins if tournament.for_bots else pairing.figures
         note = Result.of_match(pairing.legs[0]).note if len(pairing.legs) == 1 else ""
     elif any(leg.status == Match.Status.REPORTED for leg in pairing.legs):
         note = str(Match.Status.REPORTED.label)
@@ -96,5 +97,6 @@ def _chances(history: History, pairings: list[PairingState]) -> dict[int, float]
 
     if not pairings:
         return {}
-    chances = win_chances([(team(p.ns), team(p.ew)) for p in pairings], history.tournament.target)
+    target = like_target(history.tournament.target, history.tournament.deals_per_match)
+    chances = win_chances([(team(p.ns), team(p.ew)) for p in pairings], target)
     return {pairing.id: chance for pairing, chance in zip(pairings, chances, strict=True)}

@@ -25,7 +25,7 @@ from tournaments.pages.scoring.own_place import OwnPlace, own_places
 from tournaments.pages.scoring.own_rounds import own_rounds
 from tournaments.pages.scoring.private_page import actor_of, private_page
 from tournaments.pages.scoring.remembered import remember, remembered_entries
-from tournaments.pages.scoring.sheet_form import SheetForm
+from tournaments.pages.scoring.sheet_form import sheet_form
 from tournaments.pages.scoring.tables import seen_sheet, table_at
 
 _one_reader = threading.Lock()
@@ -70,7 +70,7 @@ def report_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse:
     side = leg.pairing.places.get(entry=entry).side
     # With no report of its own, a side that disputes the other's starts from that one.
     start = table.sheets.get(side) or next(iter(table.sheets.values()), None)
-    form = SheetForm(posted(request), table, leg.match.target, start)
+    form = sheet_form(posted(request), table, leg.match, start)
     resume_sheet(request, form)
     if form.is_valid() and "add_up" not in request.POST:
         with refusal_on_form(form):

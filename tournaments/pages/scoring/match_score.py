@@ -13,13 +13,13 @@ from django.views.decorators.http import require_POST
 from clubs.access import can_organise, require_organiser
 from clubs.privacy import FULL_NAMES
 from common.refusals import posted, refusal_as_message, refusal_on_form
-from games.sheets import complete
+from games.sheets import complete_for
 from tournaments.actions.reports import confirm_result
 from tournaments.actions.results import clear_result, record_result
 from tournaments.entry_access import own_entry_in
 from tournaments.models import Leg
 from tournaments.pages.organiser.frame import ask, explains_gone, show
-from tournaments.pages.scoring.sheet_form import SheetForm
+from tournaments.pages.scoring.sheet_form import sheet_form
 from tournaments.pages.scoring.tables import Table, leg_of, seen_sheet, table_at
 
 
@@ -40,7 +40,7 @@ def score_page(request: HttpRequest, pk: int) -> HttpResponse:
     if tournament.is_automatic:
         return redirect(match)
     table = table_at(leg, FULL_NAMES)
-    form = SheetForm(posted(request), table, match.target, table.sheet, match.revision)
+    form = sheet_form(posted(request), table, match, table.sheet, match.revision)
     if not (form.is_bound or table.result or table.sheets):
         form.fields["ns"].widget.attrs["autofocus"] = True
     is_stale = False
@@ -52,7 +52,7 @@ def score_page(request: HttpRequest, pk: int) -> HttpResponse:
         leg = leg_of(pk)
         table = table_at(leg, FULL_NAMES)
         if is_stale := form.has_error(NON_FIELD_ERRORS, "stale"):
-            if table.sheet == complete(form.sheet(), match.target):
+            if table.sheet == complete_for(form.sheet(), match):
                 return _saved(request, pk)
             # The page now shows the other result, so saving again replaces it knowingly.
             form.data = {**request.POST.dict(), "revision": leg.match.revision}

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from common.number_field import NumberField
 from engine import scoring
-from games.sheets import Score, Sheet
+from games.sheets import Length, Score, Sheet, both_totals
 from tournaments.pages.scoring.tables import Table
 
 
@@ -36,19 +36,19 @@ class SheetForm(forms.Form):
 
     # For the script that adds up as one types.
     scoring = scoring
+    fixed_deals: int | None = None
 
     def __init__(
         self,
         data: QueryDict | None,
         table: Table,
-        target: int,
+        match: Length,
         start: Sheet | None,
         revision: int | None = None,
     ) -> None:
         super().__init__(data, initial={"revision": revision, **_initial(start or Sheet())})
-        self.target = target
-        # Each deal gives a victory point at least, so no match is longer.
-        self.numbers = range(1, 2 * target)
+        self.target = match.target
+        self.numbers = range(1, self._most_deals() + 1)
         self.fields["winner"] = forms.ChoiceField(
             label=_("If victory points and points are level: who won the extra deal?"),
             choices=[("", _("They are not level")), ("NS", table.ns), ("EW", table.ew)],
@@ -72,7 +72,7 @@ class SheetForm(forms.Form):
         deals = [self._deal(number) for number in self.numbers]
         if None in deals and any(deals[deals.index(None) :]):
             self.add_error(None, _("Deal %(deal)d is empty.") % {"deal": deals.index(None) + 1})
-        if (given["ns"] is None) != (given["ew"] is None):
+        if (given["ns"] is None) != (given["ew"] is None) and not self.fixed_deals:
             self.add_error(None, _("Give the victory points of both sides."))
 
     def sheet(self) -> Sheet:
@@ -91,9 +91,13 @@ class SheetForm(forms.Form):
 
     def final_differs(self) -> bool:
         """Whether a final score was typed over deals that add up to another."""
-        final = self._number("ns"), self._number("ew")
         has_deals = any(map(self._deal, self.numbers))
-        return self.is_bound and None not in final and has_deals and final != self._total()
+        return self.is_bound and has_deals and self.final() not in (None, self._total())
+
+    def final(self) -> Score | None:
+        """The final score that was typed, if any."""
+        ns, ew = self._number("ns"), self._number("ew")
+        return None if ns is None or ew is None else (ns, ew)
 
     def rows(self) -> list[DealRow]:
         """Each deal with what follows from it: the other side's points, and the running total."""
@@ -103,7 +107,7 @@ class SheetForm(forms.Form):
             counts = deal is not None and _is_possible(deal)
             if deal and counts:
                 ns.field.widget.attrs["placeholder"], ew.field.widget.attrs["placeholder"] = deal
-                won = [scoring.victory_points_for(points) for points in deal]
+                won = self._worth(deal)
                 total = (total[0] + won[0], total[1] + won[1])
             rows.append(DealRow(number, ns, ew, total if counts else None))
         return rows
@@ -114,20 +118,81 @@ class SheetForm(forms.Form):
         final = next((total for total in totals if max(total) >= self.target), None)
         return str(self["ns" if final[0] > final[1] else "ew"].label) if final else ""
 
+    def _most_deals(self) -> int:
+        """Each deal gives a victory point at least, so no match is longer than this."""
+        return 2 * self.target - 1
+
+    def _worth(self, deal: Score) -> Score:
+        """What a deal adds to the running score."""
+        return scoring.victory_points_for(deal[0]), scoring.victory_points_for(deal[1])
+
     def _total(self) -> Score:
         return next((row.total for row in reversed(self.rows()) if row.total), (0, 0))
 
     def _deal(self, number: int) -> Score | None:
         if self.data.get("drop_deals"):
             return None
-        ns, ew = (self._number(f"{side}{number}") for side in ("ns", "ew"))
-        if ns is not None:
-            return ns, scoring.DEAL_POINTS - ns if ew is None else ew
-        return None if ew is None else (scoring.DEAL_POINTS - ew, ew)
+        return both_totals(self._number(f"ns{number}"), self._number(f"ew{number}"), 1)
 
     def _number(self, name: str) -> int | None:
         values: Mapping[str, Any] = getattr(self, "cleaned_data", self.initial)
         return values.get(name)
+
+
+class FixedSheetForm(SheetForm):
+    """For a match of fixed length. The final score is the total points, and one side's will do."""
+
+    fixed_deals: int
+
+    def __init__(
+        self,
+        data: QueryDict | None,
+        table: Table,
+        match: Length,
+        start: Sheet | None,
+        revision: int | None = None,
+    ) -> None:
+        self.fixed_deals = match.fixed_deals or 0
+        self.may_go_on = not match.can_draw and self.fixed_deals % 2 == 0
+        super().__init__(data, table, match, start, revision)
+        del self.fields["time_called"]
+        self.fields["winner"].label = _("If the totals are level: who won the extra deal?")
+        if not self.may_go_on:
+            del self.fields["winner"]
+
+    def sheet(self) -> Sheet:
+        given = self.cleaned_data
+        if given["forfeit"]:
+            return Sheet(forfeit=given["forfeit"])
+        sheet = Sheet(tuple(filter(None, map(self._deal, self.numbers))), totals=self.final())
+        is_level = sheet.points[0] == sheet.points[1]
+        return replace(sheet, winner=given.get("winner", "")) if is_level else sheet
+
+    def final(self) -> Score | None:
+        return both_totals(self._number("ns"), self._number("ew"), self.fixed_deals)
+
+    def leader(self) -> str:
+        ns, ew = self._total()
+        is_over = ns + ew >= self.fixed_deals * scoring.DEAL_POINTS and ns != ew
+        return str(self["ns" if ns > ew else "ew"].label) if is_over else ""
+
+    def _most_deals(self) -> int:
+        return self.fixed_deals + self.may_go_on
+
+    def _worth(self, deal: Score) -> Score:
+        return deal
+
+
+def sheet_form(
+    data: QueryDict | None,
+    table: Table,
+    match: Length,
+    start: Sheet | None,
+    revision: int | None = None,
+) -> SheetForm:
+    """The form that suits the length of this match."""
+    form_class = FixedSheetForm if match.fixed_deals else SheetForm
+    return form_class(data, table, match, start, revision)
 
 
 def _is_possible(deal: Score) -> bool:
@@ -137,7 +202,7 @@ def _is_possible(deal: Score) -> bool:
 def _initial(sheet: Sheet) -> dict[str, Any]:
     """Only what does not follow from the rest, so that a correction changes one box."""
     initial: dict[str, Any] = {f"ns{n}": ns for n, (ns, _ew) in enumerate(sheet.deals, 1)}
-    if final := sheet.victory_points:
+    if final := sheet.victory_points or sheet.totals:
         if not sheet.deals:
             initial["ns"], initial["ew"] = final
         if final[0] == final[1] and sheet.points[0] == sheet.points[1]:
