@@ -11,11 +11,14 @@ import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
+# Where a working environment waits while pip makes its successor, which cannot be moved once made.
+KEPT = ROOT / ".venv-kept"
 TOOLS = ROOT / ".tools"
 OLDEST_PYTHON = (3, 11)
 
@@ -66,9 +69,26 @@ def install_with_pip(for_tests: bool) -> bool:
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     tools = project["dependency-groups"]["dev"] if for_tests else []
-    return succeeds(sys.executable, "-m", "venv", "--clear", VENV) and succeeds(
-        program(VENV, "python"), "-m", "pip", "install", "--quiet", "--editable", ".", *tools
-    )
+    if program(VENV, "python").exists():
+        VENV.rename(KEPT)
+    try:
+        install = ("-m", "pip", "install", "--quiet", "--editable", ".", *tools)
+        is_made = succeeds(sys.executable, "-m", "venv", "--clear", VENV)
+        if not (is_made and succeeds(program(VENV, "python"), *install)):
+            return False
+        # Without its Python it no longer counts as kept, even if removing the rest is cut short.
+        program(KEPT, "python").unlink(missing_ok=True)
+        return True
+    finally:
+        put_back_what_was_kept()
+
+
+def put_back_what_was_kept() -> None:
+    """Undo an installation by pip that did not reach its end."""
+    if program(KEPT, "python").exists():
+        shutil.rmtree(VENV, ignore_errors=True)
+        KEPT.rename(VENV)
+    shutil.rmtree(KEPT, ignore_errors=True)
 
 
 def set_up(for_tests: bool) -> None:
@@ -78,15 +98,23 @@ def set_up(for_tests: bool) -> None:
     """
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"sixtyfive needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    put_back_what_was_kept()
     wanted = hashlib.sha256((ROOT / "uv.lock").read_bytes() + bytes(ROOT)).hexdigest()
     stamp = VENV / ("ready-to-test" if for_tests else "ready-to-run")
     if stamp.exists() and stamp.read_text() == wanted and program(VENV, "python").exists():
         return
+    if sysconfig.get_platform() == "win-arm64":
+        sys.exit(
+            "Some of what sixtyfive needs is not built for Windows on Arm. Install the x64 version "
+            "of Python, which runs on this computer too, and start again with that one."
+        )
+    had_one = any(VENV.glob("ready-to-*"))
     print(f"Installing what sixtyfive needs in {VENV}. This is done once.", file=sys.stderr)
     if not (install_with_uv(for_tests) or install_with_pip(for_tests)):
+        kept = " The former environment has been kept, and still runs the former version."
         sys.exit(
             "The installation failed, as shown above. It needs the internet, and on Debian or "
-            "Ubuntu the package python3-venv."
+            "Ubuntu the package python3-venv." + (kept if had_one else "")
         )
     stamp.write_text(wanted)
 

@@ -5,7 +5,9 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from sixtyfive.hosting import addresses, serving
 from sixtyfive.hosting.addresses import network_addresses, reserved_port, url
+from sixtyfive.hosting.errors import HostingError
 
 
 @pytest.fixture
@@ -58,3 +60,19 @@ def test_a_chosen_address_is_the_only_one():
 def test_addresses_as_a_browser_takes_them():
     assert url("0.0.0.0", 80) == "http://127.0.0.1:80"
     assert url("::", 8000) == "http://[::1]:8000"
+
+
+def test_a_port_that_answers_is_refused_even_where_it_could_be_bound(monkeypatch):
+    """As on Windows and macOS, where listening on every address succeeds all the same."""
+    monkeypatch.setattr(addresses, "listen", lambda host, port: socket.socket())
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = other.getsockname()[1]
+        with pytest.raises(HostingError, match="already in use"):
+            addresses.reserved_port("0.0.0.0", port).__enter__()
+
+
+def test_the_wait_for_the_web_server_has_an_end(monkeypatch):
+    monkeypatch.setattr(serving, "is_ready", lambda host, port: False)
+    monkeypatch.setattr(serving, "_SECONDS_TO_START", 0)
+    with pytest.raises(HostingError, match="did not answer"):
+        serving._wait_until_ready("127.0.0.1", 8000, [])
