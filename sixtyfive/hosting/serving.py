@@ -4,6 +4,7 @@ import os
 import shutil
 import time
 from contextlib import ExitStack
+from tempfile import TemporaryDirectory
 
 import click
 from django.conf import settings
@@ -37,6 +38,9 @@ def serve(
         requeue_all()
     children: list[Child] = []
     with ExitStack() as stack:
+        if web > 1:
+            figures = TemporaryDirectory(prefix="sixtyfive-metrics-", ignore_cleanup_errors=True)
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = stack.enter_context(figures)
         stack.callback(stop, children)
         os.environ["SIXTYFIVE_START_ID"] = settings.START_ID
         arguments = [host, str(port), *(["shared"] if web > 1 else [])]

@@ -3,9 +3,11 @@ from django.urls import path
 from sixtyfive.hosting.health import healthz
 from sixtyfive.status import pages as status
 from sixtyfive.status.api import BackupsView, BackupView, StatusView
+from sixtyfive.status.metrics import MetricsView
 
 pages = [
     path("healthz", healthz, name="healthz"),
+    path("metrics", MetricsView.as_view(), name="metrics"),
     path("status/", status.status, name="status"),
     path("status/run-again/", status.run_again, name="status-run-all-again"),
     path("status/run-again/<int:id>/", status.run_again, name="status-run-again"),

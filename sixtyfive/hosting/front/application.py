@@ -16,6 +16,7 @@ from sixtyfive.hosting.front.bridge import Django, Reply, Spool
 from sixtyfive.hosting.front.cache import Cache, Kept, key_of
 from sixtyfive.hosting.front.incoming import believe_proxy, read_body, read_headers
 from sixtyfive.hosting.front.lanes import THREADS, Lanes
+from sixtyfive.hosting.front.measures import request_seconds
 from sixtyfive.hosting.front.messages import (
     Receive,
     Scope,
@@ -54,15 +55,19 @@ class Front:
         body = await read_body(headers, receive)
         if body is None:
             return
+        arrived_at = time.perf_counter()
         with body:
             if scope["method"] in _READING:
                 answer = await self._read(scope, headers, body)
             else:
                 answer = await self._ask_django(scope, body, self._lanes.writes)
                 self._watcher.look_now()
+        seconds = time.perf_counter() - arrived_at
         if isinstance(answer, Kept):
+            request_seconds("cached", 200).observe(seconds)
             await answer.send(headers, send)
         else:
+            request_seconds(answer.route, answer.response.status_code).observe(seconds)
             await self._send(answer, receive, send)
 
     def close(self) -> None:

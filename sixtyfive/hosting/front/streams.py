@@ -4,6 +4,7 @@ import asyncio
 import json
 
 from common.topics import Stamp, Topic, Version
+from sixtyfive.hosting.front.measures import OPEN_STREAMS
 from sixtyfive.hosting.front.messages import (
     Headers,
     Receive,
@@ -39,6 +40,7 @@ class Streams:
         gone = asyncio.create_task(until_gone(receive))
         gone.add_done_callback(lambda _task: news.set())
         self.open += 1
+        OPEN_STREAMS.inc()
         try:
             await send_head(send, 200, [each for each in headers if each[0] != b"content-length"])
             await send_part(send, first)
@@ -58,6 +60,7 @@ class Streams:
             await send_part(send, b"", last=True)
         finally:
             self.open -= 1
+            OPEN_STREAMS.dec()
             gone.cancel()
 
     async def keep_alive(self) -> None:

@@ -16,6 +16,7 @@ def failed_match(world):
 
 ROUTES = [
     Route("healthz", EVERYONE),
+    Route("metrics", ADMIN),
     Route("status", ADMIN),
     Route("status-run-again", ADMIN, failed_match, "POST", status=302),
     Route("status-run-all-again", ADMIN, method="POST", status=302),

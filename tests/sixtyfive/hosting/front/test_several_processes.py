@@ -33,3 +33,5 @@ def test_a_change_through_one_process_reaches_the_viewers_of_all(new_site):
         revision = api.ok("get", route)["revision"]
         for events in streams:
             assert {"revision": revision} in events
+    scraped = api.get("../../metrics").text
+    assert f"sixtyfive_open_streams {len(streams)}.0" in scraped
