@@ -6,6 +6,8 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from common.api_lengths import check_lengths
+
 # The largest that JavaScript reads exactly.
 LARGEST_ID = 2**53
 SEARCH = OpenApiParameter("search", description="Part of a name, in any case.")
@@ -29,5 +31,6 @@ def checked(
         if isinstance(field, serializers.BooleanField):
             # In a form body, DRF would take an option that is left out for an unticked box.
             field.default_empty_html = serializers.empty
+    check_lengths(serializer, data)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)

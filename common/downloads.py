@@ -13,6 +13,7 @@ from common.spreadsheets import CSV_TYPE, XLSX_TYPE, write_csv, write_xlsx
 from common.spreadsheets.writing import Cell
 
 FILE_TYPES = ("csv", "xlsx")
+_LONGEST_STEM = 60
 
 Rows = Sequence[Sequence[Cell]]
 
@@ -36,7 +37,7 @@ def download(name: str, file_type: str, sheets: Mapping[str, Rows]) -> HttpRespo
         # Where the decimal mark is a comma, Excel splits columns on semicolons.
         separator = ";" if formats.get_format("DECIMAL_SEPARATOR") == "," else ","
         response = HttpResponse(write_csv(rows, separator=separator), content_type=CSV_TYPE)
-    stem = "-".join(search_key(name).split()) or "sixtyfive"
+    stem = "-".join(search_key(name).split())[:_LONGEST_STEM].strip("-") or "sixtyfive"
     response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{file_type}") or ""
     response["X-Robots-Tag"] = "noindex"
     return response

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.access import require_admin, require_user
+from common.api_input import validated
 from games.actions.bots import disable_bot, submit_bot, update_bot
 from games.api import bot_shapes as shapes
 from games.bots.access import readable_logs, require_author
@@ -41,7 +42,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[BotVersion]):
     def create(self, request: Request) -> Response:
         """Upload a bot. A name that you have used makes its next version."""
         author = require_user(request.user)
-        version = submit_bot(author, **_read(shapes.BotUploadSerializer, request))
+        version = submit_bot(author, **validated(shapes.BotUploadSerializer, request))
         return Response(self.get_serializer(version).data, status.HTTP_201_CREATED)
 
     @extend_schema(request=shapes.BotChangeSerializer)
@@ -49,7 +50,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[BotVersion]):
         """Retire your bot, bring it back, or open it to partners."""
         version = self.get_object()
         author = require_author(request.user, version.bot)
-        update_bot(author, version.bot, **_read(shapes.BotChangeSerializer, request))
+        update_bot(author, version.bot, **validated(shapes.BotChangeSerializer, request))
         return Response(self.get_serializer(version).data)
 
     @extend_schema(request=None)
@@ -93,11 +94,3 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[BotVersion]):
         version = self.get_object()
         disable_bot(admin, version.bot, disabled)
         return Response(self.get_serializer(version).data)
-
-
-def _read(shape: type[Any], request: Request) -> dict[str, Any]:
-    # A form that leaves a flag out would otherwise be read as clearing it.
-    data = request.data.dict() if hasattr(request.data, "dict") else request.data
-    given = shape(data=data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.models import User
+from common.api_input import validated
 from engine import DECK, HOUSE_BOTS
 from engine.scoring import DEFAULT_TARGET
 from games.actions.practice import hint_for, play_card, start_practice
@@ -72,10 +73,9 @@ class PracticeViewSet(
 
     @extend_schema(request=NewPracticeSerializer, responses={201: PracticeSerializer})
     def create(self, request: Request) -> Response:
-        wanted = NewPracticeSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
+        wanted = validated(NewPracticeSerializer, request)
         actor = request.user if isinstance(request.user, User) else None
-        game = start_practice(actor, requester_of(request), **wanted.validated_data)
+        game = start_practice(actor, requester_of(request), **wanted)
         return Response(visible_state(game), status.HTTP_201_CREATED)
 
     @extend_schema(request=PracticePlaySerializer, responses=PracticeSerializer)
@@ -83,9 +83,8 @@ class PracticeViewSet(
     def play(self, request: Request, pk: str) -> Response:
         """Play a card. The bots then play until it is South's turn again."""
         game = self.get_object()
-        move = PracticePlaySerializer(data=request.data)
-        move.is_valid(raise_exception=True)
-        return Response(visible_state(play_card(game, **move.validated_data)))
+        move = validated(PracticePlaySerializer, request)
+        return Response(visible_state(play_card(game, **move)))
 
     @extend_schema(responses=PracticeHintSerializer)
     @action(detail=True)

@@ -1,5 +1,6 @@
 """Refusals as HTTP answers."""
 
+from itertools import islice
 from traceback import walk_tb
 from typing import Any
 
@@ -12,8 +13,38 @@ from rest_framework.response import Response
 
 from common.errors import Conflict, Invalid, Throttled
 
+_MOST_ERRORS = 10
+_LONGEST_ERROR = 1000
+
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+    response = _refusal(error, context)
+    if response is not None and isinstance(response.data, dict):
+        response.data = {_short(name): _short(value) for name, value in response.data.items()}
+    return response
+
+
+def _short(detail: Any) -> Any:
+    """An error may quote the request, which can be huge or hold what is not Unicode text."""
+    if isinstance(detail, str):
+        text = detail[:_LONGEST_ERROR] + "…" if len(detail) > _LONGEST_ERROR else detail
+        plain = text.encode(errors="replace").decode()
+        return detail if plain == detail else plain
+    if not _is_about_items(detail):
+        return detail
+    if isinstance(detail, dict):
+        return {_short(key): _short(detail[key]) for key in islice(detail, _MOST_ERRORS)}
+    return [_short(each) for each in detail[:_MOST_ERRORS]]
+
+
+def _is_about_items(detail: Any) -> bool:
+    """Whether this holds messages of the framework's, and not data that a route sends back."""
+    if not isinstance(detail, dict | list):
+        return isinstance(detail, exceptions.ErrorDetail)
+    return any(map(_is_about_items, detail.values() if isinstance(detail, dict) else detail))
+
+
+def _refusal(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Conflict):
         return Response({"detail": error.message, "code": error.code}, status.HTTP_409_CONFLICT)
     if isinstance(error, Throttled):

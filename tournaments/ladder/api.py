@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.access import require_admin
+from common.api_input import validated
 from games.bots.access import require_author
 from games.models import BotVersion
 from tournaments.actions.bot_files import discard_version
@@ -54,9 +55,7 @@ class LadderView(APIView):
     def put(self, request: Request) -> Response:
         """For admins: set the budget."""
         admin = require_admin(request.user)
-        given = LadderSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        set_budget(admin, **given.validated_data)
+        set_budget(admin, **validated(LadderSerializer, request))
         return self.get(request)
 
 
