@@ -39,6 +39,7 @@ MESSAGES = {
     "bad_run": gettext_noop(
         'bot.toml needs the command that starts the bot, such as: run = ["python", "bot.py"]'
     ),
+    "bad_build": gettext_noop('In bot.toml, “build” must be a command, such as: build = "make"'),
     "missing_file": gettext_noop("bot.toml runs “%(name)s”, which is not among the bot’s files."),
     "no_runtime": gettext_noop(
         "bot.toml runs “%(name)s”, which is not offered here. Use %(offered)s, or a static Linux "

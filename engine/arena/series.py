@@ -10,11 +10,14 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
 
 from engine.dealing import derive_seed
 from engine.runner.program import Host
 from engine.runner.table import Bot, Played, play_table
 from engine.runner.workspace import remove_abandoned
+from engine.scoring import DEFAULT_TARGET
 
 QUICK_BOTS = ("random", "steady")
 QUICK_BATCH = 50
@@ -34,6 +37,11 @@ class Series:
     seed: str
     duplicate: bool
     host: Host
+    target: int = DEFAULT_TARGET
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.a, self.b
 
     def side_of_a(self, number: int) -> str:
         """Where side A sits in the match with this number, counted from 0."""
@@ -47,7 +55,34 @@ class Series:
         bots = dict(zip(seats, self.a.bots + self.b.bots, strict=True))
         names = dict(zip(seats, self.a.names + self.b.names, strict=True))
         seed = derive_seed(self.seed, number // 2 if self.duplicate else number)
-        return play_table(bots, names, seed, self.host)
+        return play_table(bots, names, seed, self.host, self.target)
+
+
+@dataclass(frozen=True)
+class AllPlayAll:
+    """Every two sides in turn play a duplicate pair, each on cards of their own."""
+
+    sides: tuple[Side, ...]
+    seed: str
+    host: Host
+    target: int = DEFAULT_TARGET
+
+    @cached_property
+    def meetings(self) -> list[tuple[int, int]]:
+        return list(combinations(range(len(self.sides)), 2))
+
+    def seating(self, number: int) -> tuple[int, int]:
+        """The sides at NS and at EW in the match with this number, counted from 0."""
+        first, second = self.meetings[number // 2 % len(self.meetings)]
+        return (second, first) if number % 2 else (first, second)
+
+    def play(self, numbers: range) -> list[Played]:
+        played = []
+        for number in numbers:
+            a, b = (self.sides[side] for side in sorted(self.seating(number)))
+            series = Series(a, b, self.seed, True, self.host, self.target)
+            played += series.play(range(number, number + 1))
+        return played
 
 
 def available_cores() -> int:
@@ -55,10 +90,13 @@ def available_cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def play_series(series: Series, matches: int, jobs: int) -> Generator[Played, None, None]:
+def play_series(
+    series: Series | AllPlayAll, matches: int, jobs: int
+) -> Generator[Played, None, None]:
     """Close the generator to stop early."""
     # Sending one match of a millisecond or two to another process costs as much as playing it.
-    size = QUICK_BATCH if all(b in QUICK_BOTS for b in series.a.bots + series.b.bots) else 1
+    all_quick = all(bot in QUICK_BOTS for side in series.sides for bot in side.bots)
+    size = QUICK_BATCH if all_quick else 1
     batches = (range(n, min(n + size, matches)) for n in range(0, matches, size))
     if jobs == 1 or matches <= (1 if size == 1 else 4 * size):
         for batch in batches:

@@ -1,4 +1,4 @@
-"""Elo difference, its interval and the sequential test, from the scores of independent samples.
+"""Elo difference, its interval and the sequential test, from the wins of independent samples.
 
 A sample is a duplicate pair (scoring 0, 1/2 or 1) or a single match (0 or 1). The interval and the
 test both rest on the likelihood of the best distribution that has a given mean, so they need no
@@ -26,7 +26,8 @@ def elo_of(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
-def _bisect(is_below: Callable[[float], bool], low: float, high: float) -> float:
+def bisect(is_below: Callable[[float], bool], low: float, high: float) -> float:
+    """The point between `low` and `high` at which `is_below` turns false."""
     for _ in range(32):
         middle = (low + high) / 2
         low, high = (middle, high) if is_below(middle) else (low, middle)
@@ -56,15 +57,15 @@ def _misfit(counts: Counts, mean: float) -> float:
     return max(map(gain, [low, high, *(root for root in roots if low < root < high)]))
 
 
-def elo_interval(counts: Counts) -> tuple[float, float, float]:
+def elo_interval(counts: Counts, chi_squared: float = CHI_SQUARED_95) -> tuple[float, float, float]:
     """The Elo difference, then the ends of its 95% interval. A clean sweep gives infinities."""
     mean = sum(score * n for score, n in counts.items()) / sum(counts.values())
 
     def fits(score: float) -> bool:
-        return 2 * _misfit(counts, score) < CHI_SQUARED_95
+        return 2 * _misfit(counts, score) < chi_squared
 
-    low = _bisect(lambda score: not fits(score), 0, mean) if mean > 0 else 0
-    high = _bisect(fits, mean, 1) if mean < 1 else 1
+    low = bisect(lambda score: not fits(score), 0, mean) if mean > 0 else 0
+    high = bisect(fits, mean, 1) if mean < 1 else 1
     return elo_of(mean), elo_of(low), elo_of(high)
 
 
@@ -88,7 +89,11 @@ class Sprt:
         return _misfit(counts, 0.5) - _misfit(counts, expected_score(self.elo))
 
     def verdict(self, counts: Counts) -> Literal["better", "not_better"] | None:
-        ratio = self.log_likelihood_ratio(counts)
+        """From the scores of the samples, or None while it is not settled."""
+        return self.verdict_of(self.log_likelihood_ratio(counts))
+
+    def verdict_of(self, ratio: float) -> Literal["better", "not_better"] | None:
+        """From a log-likelihood ratio of "better" against "no better"."""
         if abs(ratio) < self.bound:
             return None
         return "better" if ratio > 0 else "not_better"

@@ -20,3 +20,5 @@ class Limits:
     scratch_files: int = 200
     line: int = 64 * 1024
     log: int = 32 * 1024
+    holds_cpu_time: bool = True
+    """False under a debugger: the bot is told its time for a move, and may take any."""

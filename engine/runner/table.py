@@ -66,7 +66,7 @@ def play_table(
     }
     players |= {seat: _Unstarted(bot) for seat, bot in bots.items() if isinstance(bot, Fault)}
     programs = {seat: bot for seat, bot in bots.items() if isinstance(bot, Program)}
-    with _running(programs, host) as started:
+    with running(programs, host) as started:
         players |= started
         record = play_match(players, seed, target, names)
         # A bot that overran its scratch folder has forfeited for memory, and gets no replay.
@@ -76,12 +76,12 @@ def play_table(
         _require_working_runtime(programs[record.forfeit.seat], host)
     at_fault = record.forfeit.seat if record.forfeit else None
     seats = [seat for seat, bot in bots.items() if not isinstance(bot, str)]
-    return Played(record, {seat: _report(players[seat], seat == at_fault) for seat in seats})
+    return Played(record, {seat: report_of(players[seat], seat == at_fault) for seat in seats})
 
 
 @contextmanager
-def _running(programs: Mapping[str, Program], host: Host) -> Iterator[dict[str, Player]]:
-    """All start at once, and all are gone afterwards."""
+def running(programs: Mapping[str, Program], host: Host) -> Iterator[dict[str, Player]]:
+    """A player for each program, by seat. All start at once, and all are gone afterwards."""
     if not programs:
         yield {}
         return
@@ -126,7 +126,8 @@ def require_runner() -> None:
         raise Problem("no_runner")
 
 
-def _report(player: Player, at_fault: bool) -> SeatReport:
+def report_of(player: Player, at_fault: bool) -> SeatReport:
+    """What became of a player that `running` gave, once it has stopped."""
     if isinstance(player, _Unstarted):
         return SeatReport(fault=player.fault if at_fault else None)
     assert isinstance(player, ProcessPlayer)

@@ -11,6 +11,8 @@ from engine.runner.process import TICK, BotProcess
 
 
 def over_time(process: BotProcess, used: float) -> Fault | None:
+    if not process.host.limits.holds_cpu_time:
+        return None
     since, allowed = process.cpu_budget
     return Fault("too_slow", {"seconds": f"{allowed:g}"}) if used - since > allowed else None
 

@@ -32,7 +32,7 @@ def pack(path: Path) -> tuple[str, bytes]:
     packed = io.BytesIO()
     size = 0
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for count, file in enumerate(_files_in(path), 1):
+        for count, file in enumerate(files_in(path), 1):
             size += file.stat().st_size
             check_totals(count, size)
             archive.write(file, excerpt(file.relative_to(path).as_posix(), 1000))
@@ -62,11 +62,12 @@ def _manifest_of(folder: Path) -> Path:
     return folder / manifest.NAME
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
+def files_in(folder: Path) -> Iterator[Path]:
+    """The files of a bot's folder that an upload would hold."""
     for child in sorted(folder.iterdir()):
         # Hidden files are where version control, environments and tokens live.
         if child.name.startswith(".") or child.name in CLUTTER or (child / "pyvenv.cfg").exists():
             continue
         if child.is_symlink() or not (child.is_dir() or child.is_file()):
             raise Problem("link", {"name": excerpt(str(child))})
-        yield from _files_in(child) if child.is_dir() else [child]
+        yield from files_in(child) if child.is_dir() else [child]

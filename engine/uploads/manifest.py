@@ -1,9 +1,10 @@
-"""`bot.toml`: the command that starts a bot."""
+"""`bot.toml`: the command that starts a bot, and the one that builds it."""
 
 import codecs
 import re
 import shlex
 import tomllib
+from typing import Any
 
 from engine.problems import Problem, excerpt
 
@@ -20,16 +21,8 @@ def as_utf8(text: bytes) -> bytes:
 
 def read_run(manifest: bytes) -> tuple[str, ...]:
     """The `run` command, with a bare script given its interpreter."""
-    try:
-        if len(manifest) > MAX_SIZE:
-            raise ValueError(f"> {MAX_SIZE // 1024} KB")
-        text = as_utf8(manifest).decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
-        run = tomllib.loads(text).get("run")
-        if isinstance(run, str):
-            run = shlex.split(run)
-    except (ValueError, RecursionError) as error:
-        raise Problem("bad_manifest", {"error": excerpt(str(error))}) from None
-    if not (isinstance(run, list) and run and all(_is_word(word) for word in run)):
+    run = _read_command(manifest, "run")
+    if not _is_command(run):
         raise Problem("bad_run")
     if run[0].endswith((".js", ".mjs", ".cjs")):
         run = ["node", *run]
@@ -42,6 +35,32 @@ def read_run(manifest: bytes) -> tuple[str, ...]:
     if run in (["python"], ["node"]):
         raise Problem("bad_run")
     return tuple(run)
+
+
+def read_build(manifest: bytes) -> tuple[str, ...] | None:
+    """The `build` command, if there is one. The site never reads it."""
+    build = _read_command(manifest, "build")
+    if build is None:
+        return None
+    if not _is_command(build):
+        raise Problem("bad_build")
+    return tuple(build)
+
+
+def _read_command(manifest: bytes, key: str) -> Any:
+    """The value of this key, with a string split into words as a shell would."""
+    try:
+        if len(manifest) > MAX_SIZE:
+            raise ValueError(f"> {MAX_SIZE // 1024} KB")
+        text = as_utf8(manifest).decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+        command = tomllib.loads(text).get(key)
+        return shlex.split(command) if isinstance(command, str) else command
+    except (ValueError, RecursionError) as error:
+        raise Problem("bad_manifest", {"error": excerpt(str(error))}) from None
+
+
+def _is_command(words: object) -> bool:
+    return isinstance(words, list) and words != [] and all(map(_is_word, words))
 
 
 def _is_word(word: object) -> bool:

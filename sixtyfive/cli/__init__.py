@@ -12,10 +12,10 @@ SUMMARIES = {
     "adduser": "Create an account and print its API token.",
     "backup": "Save the whole site to one file.",
     "restore": "Load a site from a backup.",
-    "play": "Play matches between two sides, with no database.",
+    "play": "Play matches between bots, with no database.",
     "verify": "Replay match records and name the first fault.",
     "review": "Show where the players of a match record lost points.",
-    "bot": "Write, check and submit a bot.",
+    "bot": "Write, check, debug and submit a bot.",
     "rate": "Rate a file of results, with no database.",
 }
 

@@ -1,32 +1,44 @@
 """`sixtyfive bot`: the bot author's kit."""
 
 import shlex
+from contextlib import suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import click
 
-from engine import starter
+from engine.runner.limits import MB, Limits
 from engine.runner.program import Host
 from engine.runner.table import require_runner
 from engine.sandbox.canary import sandbox_problem
-from engine.uploads import local, manifest
+from engine.starter import STARTERS
+from engine.uploads import local
 from engine.uploads.bundle import Bundle
-from engine.uploads.trial import run_trial
-from sixtyfive.cli.sides import explained, show_evidence
+from engine.uploads.trial import THOROUGH_CARDS, Verdict, run_thorough_trial
+from sixtyfive.cli import bot_rerun
+from sixtyfive.cli.sides import build_if_needed, explained, show_evidence
 
 PATH = click.Path(path_type=Path)
 
 
 @click.group()
 def command() -> None:
-    """Write, check and submit a bot."""
+    """Write, check, debug and submit a bot."""
 
 
 @command.command()
 @click.argument("folder", metavar="DIR", type=PATH)
-def new(folder: Path) -> None:
+@click.option(
+    "--language",
+    type=click.Choice(list(STARTERS), case_sensitive=False),
+    default="python",
+    show_default=True,
+    help="`search` is a stronger start in Python, on the engine's compiled path.",
+)
+def new(folder: Path, language: str) -> None:
     """Write a working bot, with one function to edit, into DIR."""
-    files = {folder / "bot.py": starter.source(), folder / manifest.NAME: starter.MANIFEST}
+    starter = STARTERS[language]
+    files = {folder / name: text for name, text in starter.files().items()}
     for path in files:
         if path.exists():
             raise click.ClickException(f"{path} already exists. Choose another folder.")
@@ -36,33 +48,68 @@ def new(folder: Path) -> None:
             path.write_text(text, encoding="utf-8")
     name = shlex.quote(str(folder))
     click.echo(
-        f"Wrote {folder / 'bot.py'}. Edit its function choose, then:\n"
+        f"Wrote {folder / starter.filename}. Edit its function choose, then:\n"
         f"  sixtyfive bot check {name}\n"
         f"  sixtyfive play {name} steady --duplicate\n"
         f"  sixtyfive bot submit {name} --site URL --token TOKEN",
         err=True,
     )
+    if starter.build:
+        click.echo(f"Each first builds it here, as bot.toml says:\n  {starter.build}", err=True)
 
 
 @command.command()
 @click.argument("path", type=PATH)
 def check(path: Path) -> None:
-    """Run the site's own check on a Python file, a folder or a zip."""
+    """Run the site's own check on a Python file, a folder or a zip. A quick bot plays on."""
     with explained(path):
         require_runner()
+        build_if_needed(path)
         bundle = Bundle.read(*local.pack(path))
         if missing := sandbox_problem():
             click.echo(f"{missing} The bot runs unconfined; the site will confine it.", err=True)
-        verdict = run_trial(bundle, Host(confined=not missing))
+        verdict = run_thorough_trial(bundle, Host(confined=not missing), local.name_of(path))
     if verdict.problem:
-        click.echo(f"Rejected. {verdict.problem}", err=True)
-        show_evidence(verdict.report.last_message, verdict.report.log)
+        _show_rejection(path, verdict, confined=not missing)
         raise SystemExit(1)
     show_evidence("", verdict.report.log)
+    played = "a whole match" if verdict.matches == 1 else f"{verdict.matches} whole matches"
+    report, limits = verdict.report, Limits()
     click.echo(
-        f"Ready: it played a whole match {'unconfined' if missing else 'in the sandbox'}. "
-        f"Its slowest move took {verdict.report.slowest_move * 1000:.0f} ms of CPU time."
+        f"Ready: it played {played} {'unconfined' if missing else 'in the sandbox'}, "
+        f"with {verdict.cards} legal cards.\n"
+        f"  Start-up      {report.start_seconds * 1000:5.0f} ms of CPU time, of {limits.start_ms}\n"
+        f"  Slowest move  {report.slowest_move * 1000:5.0f} ms of CPU time, of {limits.move_ms}\n"
+        f"  Peak memory   {report.peak_memory / MB:5.0f} MB, of {limits.memory // MB}"
     )
+    if verdict.cards < THOROUGH_CARDS:
+        click.echo(
+            f"It was too slow to play {THOROUGH_CARDS} cards here, so a rare fault may remain. "
+            "Try it at length with `sixtyfive play --sandbox`."
+        )
+
+
+def _show_rejection(path: Path, verdict: Verdict, confined: bool) -> None:
+    click.echo(f"Rejected. {verdict.problem}", err=True)
+    if verdict.matches > 1:
+        click.echo(
+            f"This was in match {verdict.matches}, after {verdict.cards} legal cards. The site's "
+            "check is one match and may miss it, but the bot would then forfeit in play.",
+            err=True,
+        )
+    show_evidence(verdict.report.last_message, verdict.report.log)
+    if verdict.record and verdict.record.forfeit:
+        with (
+            suppress(OSError),
+            NamedTemporaryFile("w", prefix="forfeit-", suffix=".jsonl", delete=False) as file,
+        ):
+            file.write(verdict.record.to_line() + "\n")
+            words = [str(path), file.name, "--seat", verdict.record.forfeit.seat]
+            again = shlex.join(words + ["--sandbox"] * confined)
+            click.echo(f"\nTo meet it again: sixtyfive bot rerun {again}", err=True)
+
+
+command.add_command(bot_rerun.command)
 
 
 @command.command()
@@ -85,6 +132,7 @@ def submit(path: Path, site: str, token: str | None, name: str | None, wait: boo
     if not token:
         raise click.UsageError("Give --token or set SIXTYFIVE_TOKEN: see your account's page.")
     with explained(path):
+        build_if_needed(path)
         filename, data = local.pack(path)
         Bundle.read(filename, data)  # Spares an upload that the site would refuse.
     client = Site(site, token)

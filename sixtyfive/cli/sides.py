@@ -1,19 +1,30 @@
 """Turns what a user typed into bots to run, and shows them what went wrong with one."""
 
+import os
+import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from engine.arena.series import Side
 from engine.house import HOUSE_BOTS
 from engine.problems import Problem
-from engine.runner.program import RunnerError
+from engine.runner.program import Program, RunnerError
 from engine.runner.table import Bot
-from engine.uploads import local
+from engine.uploads import building, local
+
+
+class Typed(NamedTuple):
+    """One bot as it was typed: a house bot's name or a path, and its program's arguments."""
+
+    bot: str
+    arguments: tuple[str, ...] = ()
 
 
 @contextmanager
@@ -24,38 +35,92 @@ def explained(subject: object = None) -> Iterator[None]:
     except OSError as error:
         place = error.filename or subject
         raise click.ClickException(f"{place}: {error.strerror}" if place else str(error)) from None
-    except (Problem, RunnerError, BrokenExecutor) as error:
+    except (Problem, RunnerError, BrokenExecutor, building.BuildFailed) as error:
         raise click.ClickException(f"{subject}: {error}" if subject else str(error)) from None
 
 
-def read_sides(a: str, b: str, spare: Path, confined: bool) -> tuple[Side, Side]:
-    """Each is a house bot, a path, or two of those with a comma between them."""
-    seated = _partners(a), _partners(b)
-    words = list(dict.fromkeys(seated[0] + seated[1]))
-    bots = {word: _read_bot(word, spare / str(n), confined) for n, word in enumerate(words)}
-    short = {word: word if word in HOUSE_BOTS else local.name_of(Path(word)) for word in words}
-    # Two versions of one bot, as in new/bot.py and old/bot.py, go by what was typed.
-    uses = Counter(short.values())
-    names = {word: name if uses[name] == 1 else word for word, name in short.items()}
-    first, second = (Side((bots[x], bots[y]), (names[x], names[y])) for x, y in seated)
-    return first, second
+def require_sandbox() -> None:
+    from engine.sandbox.canary import sandbox_problem
+
+    if problem := sandbox_problem():
+        raise problem
 
 
-def _partners(text: str) -> tuple[str, str]:
-    words = [text] if text and Path(text).exists() else [word.strip() for word in text.split(",")]
-    if len(words) > 2 or "" in words:
-        raise click.UsageError(f"A side is one bot, or two partners as x,y; not {text!r}.")
-    return words[0], words[-1]
+def build_if_needed(path: Path) -> None:
+    """Run the `build` command of a folder's bot.toml, unless its program is up to date."""
+    with explained(path):
+        if command := building.pending_build(path):
+            click.echo(f"Building {path}: {shlex.join(command)}", err=True)
+            click.echo(building.run_build(path, command), err=True, nl=False)
 
 
-def _read_bot(word: str, spare: Path, confined: bool) -> Bot:
-    if word in HOUSE_BOTS:
-        return word
-    if not Path(word).exists():
+def read_sides(texts: Sequence[str], spare: Path, confined: bool) -> list[Side]:
+    """Each is a house bot or a path with its arguments, or two of those with a comma between."""
+    seated = [_partners(text) for text in texts]
+    typed = list(dict.fromkeys(bot for partners in seated for bot in partners))
+    bots: dict[Typed, Bot] = {}
+    for number, bot in enumerate(typed):
+        is_house = bot.bot in HOUSE_BOTS and not bot.arguments
+        bots[bot] = bot.bot if is_house else read_program(bot, spare / str(number), confined)
+    names = _names(typed)
+    return [Side((bots[x], bots[y]), (names[x], names[y])) for x, y in seated]
+
+
+def read_bot(text: str) -> Typed:
+    """A path that exists is taken whole. Anything else is split as a shell would split it."""
+    if _is_bot(text) or _is_bot(text := text.strip()):
+        return Typed(text)
+    try:
+        first, *arguments = shlex.split(text)
+    except ValueError:
+        raise click.UsageError(f"Cannot read the bot {text!r}: is a quote left open?") from None
+    return Typed(first, tuple(arguments))
+
+
+def read_program(typed: Typed, spare: Path, confined: bool) -> Program:
+    """The bot's program, built if it needs to be. `spare` is a folder to unpack it into."""
+    if typed.bot in HOUSE_BOTS and typed.arguments:
+        raise click.UsageError(f"The house bot {typed.bot} takes no arguments.")
+    if not _exists(typed.bot):
         house = ", ".join(HOUSE_BOTS)
-        raise click.ClickException(f"{word} is neither a house bot ({house}) nor a file or folder.")
-    with explained(word):
-        return local.program_at(Path(word), spare, confined)
+        raise click.ClickException(
+            f"{typed.bot} is neither a house bot ({house}) nor a file or folder."
+        )
+    build_if_needed(Path(typed.bot))
+    with explained(typed.bot):
+        program = local.program_at(Path(typed.bot), spare, confined)
+    return replace(program, run=program.run + typed.arguments)
+
+
+def _exists(text: str) -> bool:
+    return os.path.exists(text)  # noqa: PTH110 (`Path.exists` raises for a very long name.)
+
+
+def _is_bot(text: str) -> bool:
+    return text in HOUSE_BOTS or _exists(text)
+
+
+def _partners(text: str) -> tuple[Typed, Typed]:
+    parts: list[str] = []
+    for part in [text] if _exists(text) else text.split(","):
+        # In "mybot --weights 1,2" no bot follows the comma, so it belongs to the argument.
+        has_arguments = parts and not _is_bot(parts[-1].strip()) and " " in parts[-1].strip()
+        first_word = "".join(part.split()[:1]).strip("'\"")
+        if has_arguments and not (_is_bot(part.strip()) or _is_bot(first_word)):
+            parts[-1] += f",{part}"
+        else:
+            parts.append(part)
+    if len(parts) > 2 or not all(part.strip() for part in parts):
+        raise click.UsageError(f"A side is one bot, or two partners as x,y; not {text!r}.")
+    return read_bot(parts[0]), read_bot(parts[-1])
+
+
+def _names(typed: Sequence[Typed]) -> dict[Typed, str]:
+    """Short names, except that namesakes, as new/bot.py and old/bot.py, go by what was typed."""
+    short = {bot: bot if bot in HOUSE_BOTS else local.name_of(Path(bot)) for bot, _ in typed}
+    uses = Counter(short.values())
+    names = {bot: name if uses[name] == 1 else bot for bot, name in short.items()}
+    return {each: " ".join([names[each.bot], *each.arguments]) for each in typed}
 
 
 def show_evidence(last_message: str, log: str) -> None:

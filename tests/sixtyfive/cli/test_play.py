@@ -103,6 +103,11 @@ def test_files_folders_and_zips_play_and_only_sandbox_confines(tmp_path):
         (["steady,steady,steady", "random"], 2, "two partners"),
         (["", "random"], 2, "A side is one bot"),
         (["steady", "random", "--matches", 0], 2, "--matches"),
+        (["steady --depth 3", "random"], 2, "takes no arguments"),
+        (["'open", "random"], 2, "quote"),
+        (["x" * 5000, "random"], 1, "neither a house bot"),
+        (["steady", "random", "expert", "--sprt"], 2, "two sides"),
+        (["steady", "random", "expert", "--matches", 5], 2, "--matches 6 or more"),
     ],
 )
 def test_mistakes(words, status, said):
@@ -126,3 +131,55 @@ def test_what_an_unconfined_bot_compiles_is_kept_for_its_next_match(tmp_path, mo
     (tmp_path / "fast.py").write_text(source(setup))
     said = run(f"{tmp_path / 'fast.py'},random", "random", "--matches", 1, "--logs").stderr
     assert Path(said.splitlines()[-1]).is_dir()
+
+
+def test_points_give_the_elo_unless_wins_are_asked_for():
+    words = ("steady", "steady,random", "--duplicate", "--matches", 20, "--seed", 1)
+    on_points, on_wins = summary(*words), summary(*words, "--sprt-on", "wins")
+    assert (on_points["judged_on"], on_wins["judged_on"]) == ("points", "wins")
+    assert on_points["elo"] == on_points["from_points"]["elo"] > 0
+    assert on_wins["elo_interval"] == on_points["from_wins"]["elo_interval"]
+    assert "assumes" in run(*words).stdout and "assumes" not in run(*words[:2]).stdout
+
+
+def test_a_disagreement_is_a_warning_beside_the_json(monkeypatch):
+    monkeypatch.setattr("engine.arena.margins.Margins.elo_interval", lambda self: (-90, -99, -80))
+    done = run("steady", "random", "--duplicate", "--matches", 10, "--json")
+    assert json.loads(done.stdout)["disagree"] and "wins and points disagree" in done.stderr
+
+
+def test_the_target_is_the_length_of_a_match(tmp_path):
+    run("steady", "random", "--target", 1, "--matches", 1, "--records", tmp_path / "one")
+    record = MatchRecord.from_line((tmp_path / "one").read_text())
+    assert (record.target, len(record.deals)) == (1, 1)
+
+
+def test_three_sides_all_play_all_and_get_one_table(tmp_path):
+    words = ("random", "steady", "steady,random", "steady", "--matches", 72, "--seed", 1)
+    result = summary(*words, "--records", tmp_path / "all")
+    weak, strong, mixed, copy = result["sides"]
+    assert [side["matches"] for side in result["sides"]] == [36] * 4
+    assert weak["interval"][1] < mixed["strength"] < strong["interval"][0]
+    assert strong["interval"][0] < copy["strength"] < strong["interval"][1]
+    seeds = [json.loads(line)["seed"] for line in (tmp_path / "all").read_text().splitlines()]
+    assert seeds[::2] == seeds[1::2] and len(set(seeds)) == 36
+    lines = run(*words).stdout.splitlines()
+    assert [line.split()[0] for line in lines[1:5]] == [*words[1::2][:2], words[2], "random"]
+    assert "steady and steady cannot be told apart yet." in lines
+
+
+@needs_runner
+@pytest.mark.parametrize(
+    ("side", "heard"),
+    [
+        ("'my bot.py' --depth 3", {"['--depth', '3']"}),
+        ("'my bot.py' --weights 1,2,random", {"['--weights', '1,2']"}),
+        ("'my bot.py' 'a b', 'my bot.py' c", {"['a b']", "['c']"}),
+        ("my bot.py,steady", {"[]"}),
+    ],
+)
+def test_a_side_carries_arguments(tmp_path, monkeypatch, side, heard):
+    monkeypatch.chdir(tmp_path)
+    Path("my bot.py").write_text(source("print(sys.argv[1:], file=sys.stderr)"))
+    said = run(side, "random", "--matches", 1, "--target", 1, "--logs").stderr
+    assert {line for line in said.splitlines() if line.startswith("[")} == heard
