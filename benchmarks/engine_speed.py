@@ -1,6 +1,6 @@
 """The engine's speed beside OpenSpiel's `hearts`: `python -m benchmarks.engine_speed`.
 
-All three play random deals on one core, shuffling included. They take turns, several times over,
+All play random deals on one core, shuffling included. They take turns, several times over,
 so that a busy machine slows them alike; the ratios are medians over the turns.
 """
 
@@ -12,6 +12,7 @@ from functools import partial
 from statistics import median
 from typing import Any
 
+import numpy as np
 import pyspiel
 
 from engine import DECK, Deal
@@ -48,6 +49,18 @@ def batch(thousands: int) -> tuple[int, int]:
     return deals, deals * len(DECK)
 
 
+def observed(thousands: int) -> tuple[int, int]:
+    """As a learner steps a batch: an observation and a mask, a choice from the mask, a reward."""
+    rng = np.random.default_rng(0)
+    for seed in range(thousands):
+        deals = Batch.deal(1000, seed)
+        # A random order of the cards for each deal is a random policy that costs next to nothing.
+        preference = rng.integers(1, 128, (1000, len(DECK)), dtype=np.int8)
+        while not deals.is_over:
+            deals.step((deals.observe()["action_mask"] * preference).argmax(axis=1))
+    return 1000 * thousands, 1000 * thousands * len(DECK)
+
+
 def rates(run: Callable[[], tuple[int, int]]) -> tuple[float, float]:
     started = time.process_time()
     deals, decisions = run()
@@ -61,10 +74,12 @@ def main() -> None:
     parser.add_argument("--turns", type=int, default=31)
     arguments = parser.parse_args()
     batch(1)
+    observed(1)
     runs = {
         "OpenSpiel hearts": partial(open_spiel, pyspiel.load_game("hearts"), arguments.deals),
         "engine.Deal": partial(checked, arguments.deals),
         "engine.fast.Batch": partial(batch, max(1, arguments.deals // 8)),
+        "Batch, observed": partial(observed, max(1, arguments.deals // 80)),
     }
     turns = [[rates(run) for run in runs.values()] for _ in range(arguments.turns)]
     print(f"{'':18}{'deals/s':>12}{'ratio':>8}{'decisions/s':>14}{'ratio':>8}")

@@ -1,6 +1,6 @@
 """What confinement costs, and whether the runner's memory stays flat. Needs the sandbox.
 
-python benchmarks/sandbox_cost.py [--matches 60] [--long 1000]
+python benchmarks/sandbox_cost.py [--matches 60] [--search 5] [--long 1000]
 """
 
 import argparse
@@ -19,6 +19,7 @@ from engine.runner.program import Host, Program
 from engine.runner.table import Played, play_table
 from engine.runner.workspace import workspace
 from engine.sandbox.canary import sandbox_problem
+from engine.starter import STARTERS
 from engine.uploads.bundle import Bundle
 
 assert sys.platform == "linux", "The sandbox needs Linux."
@@ -66,6 +67,23 @@ def compare(greedy: Program, matches: int) -> None:
         print(f"confined / {name}: {ratios[0]:.2f} CPU, {ratios[1]:.2f} wall (at most {target})")
 
 
+def compare_search(folder: Path, matches: int) -> None:
+    """The search starter in all four seats: as the site runs it, and as `sixtyfive play` does."""
+    search = Bundle.read("bot.py", STARTERS["search"].source().encode()).unpack(folder)
+    hosts = {"confined": Host(confined=True), "local": Host(confined=False, trusted=True)}
+    cpu = dict.fromkeys(hosts, 0.0)
+    for number in range(matches + 1):  # The first match of each may compile, and is not counted.
+        for name, host in hosts.items():
+            before = cpu_seconds()
+            bots, names = dict.fromkeys(SEATS, search), dict.fromkeys(SEATS, "search")
+            assert play_table(bots, names, str(number), host).record.forfeit is None
+            cpu[name] += (cpu_seconds() - before) / matches if number else 0
+    print(
+        f"search starter: {cpu['confined']:.2f} s of CPU confined, {cpu['local']:.2f} s locally, "
+        f"ratio {cpu['confined'] / cpu['local']:.2f}"
+    )
+
+
 def memory() -> str:
     process = psutil.Process()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -77,12 +95,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=60, help="for the cost")
     parser.add_argument("--long", type=int, default=1000, help="matches for the memory")
+    parser.add_argument("--search", type=int, default=5, help="matches of the search starter")
     options = parser.parse_args()
     if problem := sandbox_problem():
         sys.exit(str(problem))
     with workspace() as folder:
         greedy = Bundle.read(GREEDY.name, GREEDY.read_bytes()).unpack(folder / "greedy")
         compare(greedy, options.matches)
+        compare_search(folder / "search", options.search)
         for number in range(1, options.long + 1):
             assert play(greedy, True, number).record.forfeit is None
             if number in (1, options.long // 10, options.long):
