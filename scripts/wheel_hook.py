@@ -15,6 +15,10 @@ class WheelHook(BuildHookInterface):  # type: ignore[misc]
             return
         root = Path(self.root)
         build_data["force_include"][str(root / "templates")] = "sixtyfive/templates"
+        for page in (root / "docs" / "bots.md", *root.glob("docs/*/bots.md")):  # The site's guide.
+            build_data["force_include"][str(page)] = (
+                f"sixtyfive/{page.relative_to(root).as_posix()}"
+            )
         for number, source in enumerate(root.glob("sixtyfive/locale/*/LC_MESSAGES/*.po")):
             catalogue = str(Path(self.compiled.name, f"{number}.mo"))
             polib.pofile(str(source)).save_as_mofile(catalogue)

@@ -84,3 +84,9 @@ class SeatLogSerializer(serializers.ModelSerializer[SeatLog]):
     class Meta:
         model = SeatLog
         fields = ("match", "seat", "message", "last_message", "log")
+
+
+class DatasetSerializer(serializers.Serializer[Any]):
+    before = serializers.IntegerField(
+        required=False, min_value=0, max_value=2**63 - 1, help_text="Only matches with a lower id."
+    )

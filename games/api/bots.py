@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -15,6 +15,7 @@ from common.api_input import validated
 from games.actions.bots import disable_bot, submit_bot, update_bot
 from games.api import bot_shapes as shapes
 from games.bots.access import readable_logs, require_author
+from games.bots.dataset import dataset_download
 from games.bots.results import records_download, source_download
 from games.models import BotVersion
 
@@ -80,6 +81,18 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[BotVersion]):
     def records(self, request: Request, pk: int) -> HttpResponse:
         """Its last 500 match records, one per line."""
         return records_download(self.get_object())
+
+    @extend_schema(
+        parameters=[shapes.DatasetSerializer],
+        responses={(200, "application/x-ndjson"): OpenApiTypes.BINARY},
+        filters=False,
+    )
+    @action(detail=False)
+    def dataset(self, request: Request) -> StreamingHttpResponse:
+        """The newest 5,000 public bot matches, one record to a line. `Link` leads to older ones."""
+        given = shapes.DatasetSerializer(data=request.query_params)
+        given.is_valid(raise_exception=True)
+        return dataset_download(request, given.validated_data.get("before"))
 
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     @action(detail=True)

@@ -7,12 +7,17 @@ from engine import SEATS, Deal, MatchRecord
 from games.actions.review import PER_VISITOR, review_of
 from games.card_table.story import story
 from games.card_table.words import table_words
-from games.models import Match
+from games.models import Match, Review
 
 MOST_LISTED = 10
 
 
 def replay_context(match: Match, record: MatchRecord) -> dict[str, Any]:
+    return record_context(record) | review_context(match)
+
+
+def record_context(record: MatchRecord) -> dict[str, Any]:
+    """For the card table and the list of deals. It needs no database."""
     deals = [deal.replay() for deal in record.deals]
     told = story(deals)
     return {
@@ -21,20 +26,22 @@ def replay_context(match: Match, record: MatchRecord) -> dict[str, Any]:
         "seats": record.seats,
         "target": record.target,
         "words": table_words(),
-        **review_context(match),
     }
 
 
 def review_context(match: Match) -> dict[str, Any]:
-    review = review_of(match)
+    about_asking = {"review_limit": PER_VISITOR.times, "review_total": match.logs.count()}
+    return verdicts_context(review_of(match)) | about_asking
+
+
+def verdicts_context(review: Review | None) -> dict[str, Any]:
+    """For what a review found. It needs no database, and the review need not be saved."""
     deals = review.deals if review else []
     verdicts = [[{"best": m["best"], "lost": m["lost"]} for m in moves] for moves in deals]
     costly = [move for moves in deals for move in moves if move["costly"]]
     return {
         "review": review,
-        "review_limit": PER_VISITOR.times,
         "review_moves": json.dumps(verdicts, separators=(",", ":")),
-        "review_total": match.logs.count(),
         "costliest": sorted(costly, key=lambda move: -move["lost"])[:MOST_LISTED],
     }
 

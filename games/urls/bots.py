@@ -2,13 +2,15 @@ from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 
 from games.api.bots import BotViewSet
-from games.pages import bots
+from games.pages import bot_guide, bots
 
 router = SimpleRouter(use_regex_path=False)
 router.register("bots", BotViewSet, "api-bot")
 
 pages: list[URLPattern | URLResolver] = [
     path("bots/upload/", bots.upload, name="bot-upload"),
+    path("bots/guide/", bot_guide.guide, name="bot-guide"),
+    path("bots/starters/<slug:language>.zip", bot_guide.starter_zip, name="bot-starter-zip"),
     path("bots/starter.py", bots.starter_file, name="bot-starter"),
     path("bots/<int:pk>/change/", bots.change, name="bot-change"),
     path("bots/<int:pk>/disable/", bots.disable, name="bot-disable"),

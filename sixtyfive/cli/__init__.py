@@ -15,6 +15,7 @@ SUMMARIES = {
     "play": "Play matches between bots, with no database.",
     "verify": "Replay match records and name the first fault.",
     "review": "Show where the players of a match record lost points.",
+    "view": "Show a match record on the card table, with no site.",
     "bot": "Write, check, debug and submit a bot.",
     "rate": "Rate a file of results, with no database.",
 }

@@ -15,7 +15,7 @@ from engine.arena.rerun import Rerun, lines_for, rerun
 from engine.runner.limits import Limits
 from engine.runner.program import Host
 from engine.uploads import local
-from sixtyfive.cli.record_files import texts_in, verified
+from sixtyfive.cli.record_files import records_in
 from sixtyfive.cli.sides import (
     explained,
     read_bot,
@@ -104,16 +104,9 @@ Seating = tuple[int, MatchRecord, str]
 
 def _seatings(file: str, wanted: int | None, seat: str | None, name: str) -> Iterator[Seating]:
     """The number, the record and the seat of each run to make."""
-    last = 0
-    for text in texts_in(file):
-        last = text.number
-        if wanted in (None, last):
-            record = verified(text)
-            yield from ((last, record, s) for s in ([seat] if seat else _seats_of(name, record)))
-            if wanted:
-                return
-    if wanted:
-        raise click.ClickException(f"there is no match {wanted}: the last in {file} is {last}")
+    for number, record in records_in(file, wanted):
+        for place in [seat] if seat else _seats_of(name, record):
+            yield number, record, place
 
 
 def _seats_of(name: str, record: MatchRecord) -> list[str]:

@@ -1,4 +1,4 @@
-"""Opens the file of records that `verify` and `review` are given, and words its faults."""
+"""Opens the file of records that a command is given, and words its faults."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -30,3 +30,16 @@ def verified(text: RecordText, published_hash: str | None = None) -> MatchRecord
         place = ", ".join([text.place, *error.place])
         raise click.ClickException(f"{place}: {error.fault}") from None
     return record
+
+
+def records_in(path: str, wanted: int | None) -> Iterator[tuple[int, MatchRecord]]:
+    """Each record with its number, verified; or only the one with the number `wanted`."""
+    last = 0
+    for text in texts_in(path):
+        last = text.number
+        if wanted in (None, last):
+            yield last, verified(text)
+            if wanted:
+                return
+    if wanted:
+        raise click.ClickException(f"there is no match {wanted}: the last in {path} is {last}")

@@ -7,7 +7,7 @@ import click
 
 from engine import SEATS, MatchRecord
 from engine.review import Move, review_match
-from sixtyfive.cli.record_files import texts_in, verified
+from sixtyfive.cli.record_files import records_in
 
 
 @click.command()
@@ -32,12 +32,7 @@ def command(
     A match takes a few seconds. Give - to read standard input.
     """
     seats = [seat for seat in SEATS if seat in (seats or SEATS)]
-    found = 0
-    for text in texts_in(file):
-        found = text.number
-        if wanted not in (None, found):
-            continue
-        record = verified(text)
+    for found, record in records_in(file, wanted):
         click.echo(f"Reviewing match {found}...", err=True)
         review = review_match(record)
         review["moves"] = [
@@ -51,10 +46,6 @@ def command(
         else:
             _print_moves(found, record, review["moves"])
             _print_totals(record, review["lost"])
-        if wanted:
-            return
-    if wanted:
-        raise click.ClickException(f"there is no match {wanted}: the last in {file} is {found}")
 
 
 def _print_moves(match: int, record: MatchRecord, moves: list[Move]) -> None:

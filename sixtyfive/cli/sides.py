@@ -100,13 +100,19 @@ def _is_bot(text: str) -> bool:
     return text in HOUSE_BOTS or _exists(text)
 
 
+def _starts_with_a_bot(text: str) -> bool:
+    try:
+        return _is_bot(read_bot(text).bot)
+    except click.UsageError:
+        return False
+
+
 def _partners(text: str) -> tuple[Typed, Typed]:
     parts: list[str] = []
     for part in [text] if _exists(text) else text.split(","):
         # In "mybot --weights 1,2" no bot follows the comma, so it belongs to the argument.
         has_arguments = parts and not _is_bot(parts[-1].strip()) and " " in parts[-1].strip()
-        first_word = "".join(part.split()[:1]).strip("'\"")
-        if has_arguments and not (_is_bot(part.strip()) or _is_bot(first_word)):
+        if has_arguments and not _starts_with_a_bot(part):
             parts[-1] += f",{part}"
         else:
             parts.append(part)

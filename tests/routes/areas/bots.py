@@ -27,6 +27,9 @@ def a_budget(world):
 ROUTES = [
     Route("bot-list", EVERYONE),
     Route("bot-starter", EVERYONE),
+    Route("bot-guide", EVERYONE),
+    Route("bot-starter-zip", EVERYONE, lambda world: ["c"]),
+    Route("api-bot-dataset", EVERYONE),
     Route("bot", EVERYONE, bot),
     Route("bot-records", EVERYONE, version),
     Route("bot-upload", LOGGED_IN),
