@@ -55,6 +55,23 @@ def initials(name: str) -> str:
     return " ".join(filter(None, words)) or "?"
 
 
+def own_team_name(name: str, players: Iterable[str]) -> str:
+    """A team's name, or nothing where it is only its players' names, as "Bo Li & Al Roy" is.
+
+    Such a name would show the players wherever the club hides them, and outlive a correction.
+    """
+
+    def words(text: str) -> list[str]:
+        return sorted(w for w in search_key(text[:400]).split() if w not in ("and", "et"))
+
+    theirs = words(" ".join(players)) if name else []
+    # Namesakes are shown as "Kings (Bo Li & Al Roy)", or with a number after them.
+    own, bracket, rest = name.partition(" (")
+    if theirs and bracket and words(rest) == theirs:
+        return own
+    return "" if theirs and words(re.sub(r" #\d+$", "", name)) == theirs else name
+
+
 class NearNames:
     """Finds the known names that a typed one may have meant.
 

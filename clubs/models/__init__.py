@@ -2,6 +2,7 @@ from clubs.models.audit import AuditEvent
 from clubs.models.club import Club, Membership
 from clubs.models.links import AccountLink, Invitation
 from clubs.models.player import Player, Team
+from clubs.models.saved_columns import SavedColumns
 from clubs.models.throttle import ThrottleCount
 from clubs.models.user import ApiToken, User
 
@@ -13,6 +14,7 @@ __all__ = [
     "Invitation",
     "Membership",
     "Player",
+    "SavedColumns",
     "Team",
     "ThrottleCount",
     "User",

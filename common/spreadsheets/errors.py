@@ -19,18 +19,33 @@ class SpreadsheetError(Exception):
     `SpreadsheetError(gettext_noop("%(name)s is missing."), row=4, name="Bo")`
     """
 
+    # The option that would settle it, where there is one.
+    choice: str | None = None
+
     def __init__(self, message: str, /, *, row: int | None = None, **values: object) -> None:
         super().__init__(message)
         self.message = message
         self.row = row
         self.values = values
 
+    def problem(self, translate: Callable[[str], str]) -> str:
+        """The message without its row."""
+        return translate(self.message) % self.values
+
     def worded(self, translate: Callable[[str], str]) -> str:
         """The whole message, with its row. Pages pass Django's `gettext`."""
-        problem = translate(self.message) % self.values
+        problem = self.problem(translate)
         if self.row is None:
             return problem
         return translate(_IN_ROW) % {"row": self.row, "problem": problem}
 
     def __str__(self) -> str:
         return self.worded(gettext_noop)
+
+
+class BadRows(SpreadsheetError):
+    """Rows that cannot be used, which may be left out by choice. It reads as the first of them."""
+
+    def __init__(self, problems: list[SpreadsheetError]) -> None:
+        super().__init__(problems[0].message, row=problems[0].row, **problems[0].values)
+        self.problems = problems

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 # Columns further right are not read.
 MAX_COLUMNS = 200
+LAST_LINE = 10_000_000
 # How far down a title may push the header.
 HEADER_SEARCH_ROWS = 20
 

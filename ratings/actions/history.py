@@ -23,10 +23,12 @@ def imports_of(club: Club) -> QuerySet[HistoryImport]:
 
 
 @transaction.atomic
-def import_history(actor: User, club: Club, results: Results) -> tuple[Plan, HistoryImport | None]:
+def import_history(
+    actor: User, club: Club, results: Results, keep_repeats: bool = False
+) -> tuple[Plan, HistoryImport | None]:
     """Adds the matches that the club lacks. With none to add, nothing is recorded."""
     lock_club(club)
-    plan = plan_import(club, results)
+    plan = plan_import(club, results, keep_repeats)
     if not plan.matches:
         return plan, None
     Player.objects.bulk_create(plan.new_players)
@@ -40,7 +42,8 @@ def import_history(actor: User, club: Club, results: Results) -> tuple[Plan, His
                 ew_id=teams[row.b],
                 status=Match.Status.FINISHED,
                 revision=1,
-                winner="NS" if row.score_a > row.score_b else "EW",
+                winner="NS" if row.a_won else "EW",
+                time_called=row.score_a == row.score_b,
                 ns_victory_points=int(row.score_a),
                 ew_victory_points=int(row.score_b),
                 played_at=row.date.replace(tzinfo=zone),

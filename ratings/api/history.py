@@ -1,7 +1,5 @@
 """Importing a club's past results."""
 
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, parsers, serializers, status
@@ -10,13 +8,22 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.access import require_organiser
+from clubs.actions.saved_columns import remember_columns
+from clubs.lists.api import (
+    ListChoicesSerializer,
+    ListReadingSerializer,
+    chosen_in,
+    reading_of,
+    sure_of,
+)
 from clubs.models import Club
 from common.api_input import validated
 from common.spreadsheets import MAX_BYTES
 from ratings.actions.history import import_history, imports_of, undo_history_import
 from ratings.importing import DATE_ORDERS
+from ratings.importing.opening import open_history, results_in
 from ratings.models import HistoryImport
-from ratings.queries.history import plan_import, read_history
+from ratings.queries.history import plan_import
 
 
 class HistoryImportSerializer(serializers.ModelSerializer[HistoryImport]):
@@ -27,15 +34,19 @@ class HistoryImportSerializer(serializers.ModelSerializer[HistoryImport]):
         fields = ["id", "club", "created_at", "matches"]
 
 
-class HistoryFileSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField(help_text="Columns: date, a1, a2, b1, b2, score_a, score_b.")
+class HistoryFileSerializer(ListChoicesSerializer):
+    file = serializers.FileField(help_text="CSV, XLSX, XLS or ODS, with one match a row.")
     date_order = serializers.ChoiceField(
         DATE_ORDERS, required=False, help_text="Needed where the dates can be read both ways."
+    )
+    date = serializers.DateField(required=False, help_text="Needed where the file has no dates.")
+    keep_repeats = serializers.BooleanField(
+        default=False, help_text="Add a match though the club has one of that day, sides and score."
     )
     preview = serializers.BooleanField(default=False, help_text="Check, count and store nothing.")
 
 
-class HistoryOutcomeSerializer(serializers.Serializer[Any]):
+class HistoryOutcomeSerializer(ListReadingSerializer):
     id = serializers.IntegerField(allow_null=True, help_text="Null if nothing was stored.")
     created = serializers.IntegerField(help_text="Matches added; in a preview, to be added.")
     skipped = serializers.IntegerField(help_text="Matches that the club already has.")
@@ -63,16 +74,22 @@ class HistoryImportList(generics.GenericAPIView[HistoryImport]):
         club = get_object_or_404(Club, pk=pk)
         actor = require_organiser(request.user, club)
         sent = validated(HistoryFileSerializer, request)
-        results = read_history(sent["file"].read(MAX_BYTES + 1), sent.get("date_order"))
+        opened = open_history(club, sent["file"].read(MAX_BYTES + 1), chosen_in(sent))
+        with sure_of(opened, "file"):
+            results = results_in(
+                opened, sent.get("date_order"), sent.get("date"), sent["leave_out"]
+            )
         if sent["preview"]:
-            plan, source = plan_import(club, results), None
+            plan, source = plan_import(club, results, sent["keep_repeats"]), None
         else:
-            plan, source = import_history(actor, club, results)
+            plan, source = import_history(actor, club, results, sent["keep_repeats"])
+            remember_columns(opened)
         outcome = {
             "id": source.pk if source else None,
             "created": len(plan.matches),
             "skipped": plan.skipped,
             "new_players": sorted(player.name for player in plan.new_players),
+            **reading_of(opened, results.left_out),
         }
         code = status.HTTP_201_CREATED if source else status.HTTP_200_OK
         return Response(HistoryOutcomeSerializer(outcome).data, code)

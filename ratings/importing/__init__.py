@@ -1,7 +1,20 @@
 """Files of past results, read with no database for `sixtyfive rate` and a club's history."""
 
+from ratings.importing.columns import guess_layout
 from ratings.importing.dates import DATE_ORDERS, AmbiguousDates
 from ratings.importing.rating import rate_results
-from ratings.importing.results import Played, Results, read_results
+from ratings.importing.results import DateNeeded, Played, Results, read_results, top_of
+from ratings.importing.roles import ROLES
 
-__all__ = ["DATE_ORDERS", "AmbiguousDates", "Played", "Results", "rate_results", "read_results"]
+__all__ = [
+    "DATE_ORDERS",
+    "ROLES",
+    "AmbiguousDates",
+    "DateNeeded",
+    "Played",
+    "Results",
+    "guess_layout",
+    "rate_results",
+    "read_results",
+    "top_of",
+]

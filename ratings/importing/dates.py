@@ -2,19 +2,29 @@
 
 import re
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from common.names import search_key
 from common.spreadsheets import SpreadsheetError, gettext_noop
 
 DAY_FIRST, MONTH_FIRST = DATE_ORDERS = ("day-first", "month-first")
+FIRST_YEAR = 1900
 
 _TIME = re.compile(
-    r"(?:T|,? +)(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])m)? ?(?:Z|UTC|[+-][\d:]+)?$",
+    r"(?:T|,? (?:à |at )?)(\d\d?)(?::| ?h ?)(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)?"
+    # The time is taken as the club's own, whatever zone follows it.
+    r" ?(?:Z|(?:UTC|GMT|[A-Z]{1,3}T)?(?:[+\-−][\d:]+)?)$",
     re.IGNORECASE,
 )
 _ISO = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)")
 _PARTS = re.compile(r"(\d{1,4}|[a-z]+) (\d\d?|[a-z]+) (\d\d?|\d{4})")
+# What a spreadsheet shows of a date that has lost its format: days since the end of 1899.
+_SERIAL = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
+_SERIAL_ZERO = datetime(1899, 12, 30)
+_WEEKDAY = re.compile(
+    r"^((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|(lun|mar|mercre|jeu|vendre|same)di"
+    r"|dimanche|lun|mer|jeu|ven|sam|dim|mar(?= \d+ \w+ )) "
+)
 _ORDINAL = re.compile(r"(?<=\d)(er|st|nd|rd|th)\b")
 _MONTHS = (
     "january february march april may june july august september october november december",
@@ -25,20 +35,17 @@ _MONTHS = (
 class AmbiguousDates(SpreadsheetError):
     """Every date of the file can be read with the day first or with the month first."""
 
+    choice = "date_order"
+
 
 def read_dates(rows: Mapping[str, int], order: str | None = None) -> dict[str, datetime]:
-    """The meaning of each text in `rows`, which gives the row where it first appears."""
+    """The meaning of each text that is a date. `rows` gives the row where a text first appears."""
     day_first = {text: _date(text, DAY_FIRST) for text in rows}
     month_first = {
         text: date if text[:4].isdigit() else _date(text, MONTH_FIRST)
         for text, date in day_first.items()
     }
-    for text, row in rows.items():
-        if not text:
-            raise SpreadsheetError(gettext_noop("The date is missing."), row=row)
-        if not (day_first[text] or month_first[text]):
-            message = gettext_noop("“%(text)s” is not a date. Write it like 2024-03-31.")
-            raise SpreadsheetError(message, row=row, text=text[:40])
+    rows = {text: row for text, row in rows.items() if day_first[text] or month_first[text]}
     telling = next((text for text in rows if not (day_first[text] and month_first[text])), None)
     if order is None and telling is not None:
         order = DAY_FIRST if day_first[telling] else MONTH_FIRST
@@ -59,16 +66,29 @@ def read_dates(rows: Mapping[str, int], order: str | None = None) -> dict[str, d
     return dates
 
 
+def is_date(text: str) -> bool:
+    return any(_date(text, order) for order in DATE_ORDERS)
+
+
+def _words(text: str) -> str:
+    """`Sunday, March 31st, 2024` gives `march 31 2024`."""
+    return _WEEKDAY.sub("", _ORDINAL.sub("", search_key(text)))
+
+
 def _date(text: str, order: str) -> datetime | None:
     if len(text) > 60:
         return None
+    if _SERIAL.fullmatch(text):
+        return _SERIAL_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
+    # This also makes a plain space of the narrow one that some systems put before PM.
+    text = " ".join(text.split())
     hour = minute = second = 0
     if len(text) > 10 and (time := _TIME.search(text)):
         text = text[: time.start()]
         hour, minute, second = int(time[1]), int(time[2]), int(time[3] or 0)
         if time[4]:
             hour = hour % 12 + (12 if time[4].lower() == "p" else 0)
-    parts = _ISO.fullmatch(text) or _PARTS.fullmatch(_ORDINAL.sub("", search_key(text)))
+    parts = _ISO.fullmatch(text) or _PARTS.fullmatch(_words(text))
     if parts is None:
         return None
     day, month, year = parts.groups()
@@ -80,7 +100,7 @@ def _date(text: str, order: str) -> datetime | None:
         date = datetime(_year(year), _month(month), int(day), hour, minute, second)
     except ValueError:
         return None
-    return date if date.year >= 1900 else None
+    return date if date.year >= FIRST_YEAR else None
 
 
 def _year(text: str) -> int:

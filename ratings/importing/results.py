@@ -1,35 +1,24 @@
-"""Rows of `date,a1,a2,b1,b2,score_a,score_b`."""
+"""From the rows of a file to its matches."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, time
 from functools import cached_property
-from itertools import chain, islice
-from operator import itemgetter
+from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
-from common.names import clean_name, name_key
-from common.spreadsheets import Header, Row, SpreadsheetError, find_header, gettext_noop
-from common.spreadsheets.headers import HEADER_SEARCH_ROWS, TOO_MANY_ROWS
+from common.spreadsheets import BadRows, Layout, Row, SpreadsheetError, gettext_noop
+from common.spreadsheets.errors import TOO_MANY_ROWS
+from common.spreadsheets.reading import EMPTY
 from ratings.algorithms import Side
-from ratings.importing.dates import read_dates
+from ratings.importing.columns import SAMPLE, guess_layout
+from ratings.importing.dates import FIRST_YEAR, read_dates
+from ratings.importing.rows import Players, RowReader
+from ratings.importing.scores import NotPlayed
 
-COLUMNS = {
-    "date": ("day", "played", "jour"),
-    "a1": ("player a1", "joueur a1"),
-    "a2": ("player a2", "joueur a2"),
-    "b1": ("player b1", "joueur b1"),
-    "b2": ("player b2", "joueur b2"),
-    "score_a": ("a score", "points a"),
-    "score_b": ("b score", "points b"),
-}
-# Three digits after the mark could as well be thousands.
-_SCORE = re.compile(r"\d{1,9}([.,]\d{1,2})?")
-
-# A row's number, sides and scores.
-Scored = tuple[int, Side, Side, float, float]
+# A row's number, sides and scores, and whether side a won.
+Scored = tuple[int, Side, Side, float, float, bool]
 
 
 class Played(NamedTuple):
@@ -39,6 +28,7 @@ class Played(NamedTuple):
     b: Side
     score_a: float
     score_b: float
+    a_won: bool
 
 
 @dataclass(frozen=True)
@@ -47,95 +37,111 @@ class Results:
     """Each player's first spelling; a `Side` holds places in this list."""
     dates: list[tuple[datetime, list[Scored]]]
     """Oldest first, each with its matches in the file's order."""
+    left_out: Sequence[SpreadsheetError] = ()
+    """Why each row that was left out cannot count."""
+    is_dated: bool = True
+    """False where the file has no dates, and all its matches were given one."""
 
     @cached_property
     def matches(self) -> list[Played]:
         return [Played(row[0], date, *row[1:]) for date, rows in self.dates for row in rows]
 
 
-def read_results(
-    table: Iterable[Row], date_order: str | None = None, max_rows: int | None = None
-) -> Results:
-    """Checks every row of a table, and raises `SpreadsheetError` for a bad one.
+class DateNeeded(SpreadsheetError):
+    """The file has no column of dates, and no day was given for its matches."""
 
-    A long file repeats its dates, names and scores, so each distinct text is read once.
+    choice = "date"
+
+
+def top_of(rows: Iterable[Row]) -> tuple[list[Row], Iterator[Row]]:
+    """Enough of the first rows to tell a layout, and all the rows again."""
+    rest = iter(rows)
+    top = list(islice(rest, SAMPLE))
+    if not top:
+        raise SpreadsheetError(EMPTY)
+    return top, chain(top, rest)
+
+
+def read_results(
+    rows: Iterable[Row],
+    date_order: str | None = None,
+    max_rows: int | None = None,
+    *,
+    layout: Layout | None = None,
+    day: date | None = None,
+    leave_out: bool = False,
+) -> Results:
+    """The matches that a layout gives or, without one, those of a file whose reading is clear.
+
+    Rows that cannot count raise `BadRows`, unless they are to be left out. `day` dates the
+    matches of a file that has no dates.
     """
-    header, heading, rows = _find_body(iter(table))
-    pick = itemgetter(*(header.columns[name] for name in COLUMNS))
-    width = max(header.columns.values()) + 1
-    players, scores = _Players(), _Scores()
-    by_text: defaultdict[str, list[Scored]] = defaultdict(list)
-    for line, cells in rows:
-        if cells == heading:
-            continue
-        date, a1, a2, b1, b2, for_a, for_b = pick(
-            cells if len(cells) >= width else cells + [""] * width
-        )
-        try:
-            p, q, r, s = players[a1], players[a2], players[b1], players[b2]
-            score_a, score_b = scores[for_a], scores[for_b]
-        except SpreadsheetError as error:
-            error.row = line
-            raise
-        a, b = (p, q) if p < q else (q, p), (r, s) if r < s else (s, r)
-        if p in b or q in b:
-            message = gettext_noop("%(name)s plays on both sides.")
-            raise SpreadsheetError(message, row=line, name=players.names[p if p in b else q])
-        if score_a == score_b:
-            message = gettext_noop("The score is a draw, %(score)s all. A match needs a winner.")
-            raise SpreadsheetError(message, row=line, score=for_a)
-        by_text[date].append((line, a, b, score_a, score_b))
-    if not by_text:
-        raise SpreadsheetError(gettext_noop("The file holds no results."))
-    if max_rows is not None and sum(map(len, by_text.values())) > max_rows:
+    top, rows = top_of(rows)
+    layout = layout or guess_layout(top)
+    if layout.doubt:
+        raise layout.doubt
+    header, skip_rows = layout.header(top), layout.skip_rows
+    reader, players = RowReader(layout, header), Players()
+    body = dropwhile(lambda row: row.line <= skip_rows, rows)
+    by_text, problems = _matches_by_date_text(body, layout, header, reader, players)
+    if max_rows is not None and sum(map(len, by_text.values())) + len(problems) > max_rows:
         raise SpreadsheetError(TOO_MANY_ROWS, limit=max_rows)
 
-    dates = read_dates({text: rows[0][0] for text, rows in by_text.items()}, date_order)
+    is_dated = "date" in layout.columns
+    if is_dated:
+        dates = read_dates({text: each[0][0] for text, each in by_text.items()}, date_order)
+    elif day and day.year >= FIRST_YEAR:
+        dates = {"": datetime.combine(day, time())}
+    else:
+        raise DateNeeded(gettext_noop("The file has no dates. Give the day of its matches."))
     by_date: defaultdict[datetime, list[Scored]] = defaultdict(list)
     for text, matches in by_text.items():
-        by_date[dates[text]] += matches
-    return Results(players.names, [(date, sorted(by_date[date])) for date in sorted(by_date)])
+        if text in dates:
+            by_date[dates[text]] += matches
+        else:
+            problems += (_not_a_date(text, match[0]) for match in matches)
+
+    problems.sort(key=lambda problem: problem.row or 0)
+    is_expected = reader.is_our_export and all(isinstance(p, NotPlayed) for p in problems)
+    if problems and not (by_date and (leave_out or is_expected)):
+        raise BadRows(problems)
+    if not by_date:
+        raise SpreadsheetError(gettext_noop("The file holds no results."))
+    in_order = [(each, sorted(by_date[each])) for each in sorted(by_date)]
+    return Results(players.names, in_order, problems, is_dated)
 
 
-def _find_body(rows: Iterator[Row]) -> tuple[Header, list[str] | None, Iterator[Row]]:
-    """The header, its cells, and the rows below it."""
-    top = list(islice(rows, HEADER_SEARCH_ROWS))
-    if not top:
-        raise SpreadsheetError(gettext_noop("The file is empty."))
-    if header := find_header(top, COLUMNS, required=COLUMNS):
-        return header, top[header.start - 1].cells, chain(top[header.start :], rows)
-    # Seven columns that end in two numbers can only be meant in the usual order.
-    line, cells = top[0]
-    if len(cells) != len(COLUMNS) or not all(map(_SCORE.fullmatch, cells[-2:])):
-        message = gettext_noop("The first row must name the columns: %(columns)s.")
-        raise SpreadsheetError(message, row=line, columns=", ".join(COLUMNS))
-    return Header({name: n for n, name in enumerate(COLUMNS)}, 0), None, chain(top, rows)
+def _matches_by_date_text(
+    body: Iterable[Row], layout: Layout, header: Row | None, reader: RowReader, players: Players
+) -> tuple[dict[str, list[Scored]], list[SpreadsheetError]]:
+    """The rows that count, grouped so that each date is read once, and the others' problems."""
+    by_text: defaultdict[str, list[Scored]] = defaultdict(list)
+    problems = []
+    width, date_column = len(layout.columns), layout.place("date")
+    outcome, names = reader.outcome, reader.names
+    for line, given in body:
+        cells = given if len(given) >= width else given + [""] * (width - len(given))
+        try:
+            score_a, score_b, a_won = outcome(cells)
+            a1, a2, b1, b2 = names(cells)
+            p, q, r, s = players[a1], players[a2], players[b1], players[b2]
+            a, b = (p, q) if p < q else (q, p), (r, s) if r < s else (s, r)
+            if p in b or q in b:
+                message = gettext_noop("%(name)s plays on both sides.")
+                raise SpreadsheetError(message, name=players.names[p if p in b else q])
+        except SpreadsheetError as problem:
+            # A long file may repeat its header on each page.
+            if not header or given != header.cells:
+                problem.row = line
+                problems.append(problem.with_traceback(None))
+        else:
+            text = "" if date_column is None else cells[date_column]
+            by_text[text].append((line, a, b, score_a, score_b, a_won))
+    return by_text, problems
 
 
-class _Players(dict[str, int]):
-    """Each spelling's place in `names`."""
-
-    def __init__(self) -> None:
-        self.names: list[str] = []
-        self._by_key: dict[str, int] = {}
-
-    def __missing__(self, text: str) -> int:
-        key = name_key(text)
-        if not key:
-            raise SpreadsheetError(gettext_noop("A player's name is missing."))
-        if key not in self._by_key:
-            self._by_key[key] = len(self.names)
-            self.names.append(clean_name(text))
-        self[text] = self._by_key[key]
-        return self[text]
-
-
-class _Scores(dict[str, float]):
-    def __missing__(self, text: str) -> float:
-        if not text:
-            raise SpreadsheetError(gettext_noop("A score is missing."))
-        if not _SCORE.fullmatch(text):
-            message = gettext_noop("“%(text)s” is not a score. Write a number, 0 or more.")
-            raise SpreadsheetError(message, text=text[:40])
-        self[text] = float(text.replace(",", "."))
-        return self[text]
+def _not_a_date(text: str, row: int) -> SpreadsheetError:
+    if not text:
+        return SpreadsheetError(gettext_noop("The date is missing."), row=row)
+    message = gettext_noop("“%(text)s” is not a date. Write it like 2024-03-31.")
+    return SpreadsheetError(message, row=row, text=text[:40])

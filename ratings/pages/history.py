@@ -1,6 +1,5 @@
 """An organiser imports past results: choose a file, look at the preview, confirm."""
 
-import base64
 from typing import Any
 
 from django import forms
@@ -14,29 +13,37 @@ from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from clubs.access import require_organiser
-from clubs.models import Club
-from common.errors import Invalid
-from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
-from common.spreadsheets import MAX_BYTES
+from clubs.actions.saved_columns import remember_columns
+from clubs.lists.forms import ListForm
+from clubs.lists.grid import grid_context
+from clubs.lists.opening import OpenList
+from clubs.models import Club, User
+from common.refusals import refusal_as_message, refusal_on_form, render_form
+from common.spreadsheets import SpreadsheetError
 from ratings.actions.history import import_history, imports_of, undo_history_import
 from ratings.actions.rebuilding import rebuild_ratings, require_rebuilder
+from ratings.importing import AmbiguousDates
 from ratings.importing.dates import DAY_FIRST, MONTH_FIRST
+from ratings.importing.opening import MAX_RESULTS, open_history, results_in
 from ratings.models import HistoryImport
 from ratings.pages.rankings import club_or_bots
-from ratings.queries.history import MAX_RESULTS, Plan, plan_import, read_history
+from ratings.queries.history import Plan, plan_import
 
 ROWS_SHOWN = 10
 NAMES_SHOWN = 200
 IMPORTS_LISTED = 20
 
 
-class HistoryForm(forms.Form):
-    file = forms.FileField(
-        label=gettext_lazy("File of results"),
-        widget=forms.FileInput({"accept": ".csv,.xlsx,.txt,.tsv"}),
+class HistoryForm(ListForm):
+    date = forms.DateField(
+        label=gettext_lazy("Day of these matches"),
+        required=False,
+        widget=forms.DateInput({"type": "date"}),
     )
-    # The file comes back with the confirmation, so that nothing is stored before it.
-    kept = forms.CharField(required=False, widget=forms.HiddenInput)
+    keep_repeats = forms.BooleanField(
+        label=gettext_lazy("Those already here were other matches: add these as well"),
+        required=False,
+    )
     date_order = forms.ChoiceField(
         label=gettext_lazy("How are the dates written?"),
         choices=[
@@ -47,19 +54,7 @@ class HistoryForm(forms.Form):
         widget=forms.RadioSelect,
     )
 
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(posted(request), request.FILES or None)
-        self.fields["file"].required = not request.POST.get("kept")
-
-    def content(self) -> bytes:
-        if file := self.cleaned_data["file"]:
-            return bytes(file.read(MAX_BYTES + 1))
-        try:
-            if data := base64.urlsafe_b64decode(self.cleaned_data["kept"]):
-                return data
-        except ValueError:
-            pass
-        raise Invalid("file", _("Choose a file."))
+    OPTIONS = (*ListForm.OPTIONS, "date", "date_order", "keep_repeats")
 
 
 @login_required
@@ -67,23 +62,41 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
     club = get_object_or_404(Club, pk=pk)
     actor = require_organiser(request.user, club)
     form = HistoryForm(request)
-    context: dict[str, Any] = {"club": club, "limit": MAX_RESULTS, "noindex": True}
     if form.is_valid():
         with refusal_on_form(form):
-            data = form.content()
-            context["kept"] = base64.urlsafe_b64encode(data).decode()
-            results = read_history(data, form.cleaned_data["date_order"] or None)
-            if "confirm" not in request.POST:
-                context |= _preview(club, plan_import(club, results))
-                return render(request, "ratings/import_preview.html", context | {"form": form})
-            added = len(import_history(actor, club, results)[0].matches)
+            opened = open_history(club, form.source(), form.chosen(), form.source_field)
+            return _preview_or_import(request, actor, form, opened)
+    imports = imports_of(club)[:IMPORTS_LISTED]
+    return render_form(
+        request, "ratings/import.html", form, club=club, imports=imports, limit=MAX_RESULTS
+    )
+
+
+def _preview_or_import(
+    request: HttpRequest, actor: User, form: HistoryForm, opened: OpenList
+) -> HttpResponse:
+    club, sent = opened.club, form.cleaned_data
+    context: dict[str, Any] = {"club": club, "asks_date_order": bool(sent["date_order"])}
+    try:
+        results = results_in(opened, sent["date_order"] or None, sent["date"], sent["leave_out"])
+    except SpreadsheetError as error:
+        context["asks_date_order"] |= isinstance(error, AmbiguousDates)
+        context |= grid_context(form, opened, error, ())
+        return render(request, "ratings/import_preview.html", context)
+    with refusal_as_message(request):
+        if form.is_confirmed(opened):
+            added = len(import_history(actor, club, results, sent["keep_repeats"])[0].matches)
+            remember_columns(opened)
             message = ngettext("%(count)d match is added.", "%(count)d matches are added.", added)
             messages.success(request, message % {"count": added})
-            return redirect("club-ratings", pk)
-    if form.has_error("date_order") and "kept" in context:
-        return render(request, "ratings/import_dates.html", context | {"form": form})
-    imports = imports_of(club)[:IMPORTS_LISTED]
-    return render_form(request, "ratings/import.html", form, imports=imports, **context)
+            return redirect("club-ratings", club.pk)
+        plan = plan_import(club, results, sent["keep_repeats"])
+        context |= _preview(club, plan)
+        context["offers_repeats"] = plan.skipped and not plan.is_known_file
+    context["offers_repeats"] = context.get("offers_repeats") or sent["keep_repeats"]
+    context["has_scores"] = bool(opened.layout.places("score", "score_a"))
+    context |= grid_context(form, opened, None, results.left_out)
+    return render(request, "ratings/import_preview.html", context)
 
 
 def _preview(club: Club, plan: Plan) -> dict[str, Any]:
@@ -95,7 +108,7 @@ def _preview(club: Club, plan: Plan) -> dict[str, Any]:
         "plan": plan,
         "rows": rows,
         "last": plan.matches[-1] if plan.matches else None,
-        "new_names": sorted(player.name for player in plan.new_players),
+        "new_names": sorted(player.name for player in plan.new_players)[:NAMES_SHOWN],
         "near": plan.near_names(club)[:NAMES_SHOWN],
     }
 

@@ -2,24 +2,28 @@
 
 import hashlib
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.models import Club, Player
 from common.errors import Invalid
 from common.names import MAX_NAME_LENGTH, NearNames, name_key
-from common.spreadsheets import SpreadsheetError, gettext_noop, read_rows
+from common.spreadsheets import SpreadsheetError, gettext_noop
 from games.models import Kind, Match
-from ratings.importing import AmbiguousDates, Played, Results, read_results
+from ratings.importing import Played, Results
+from ratings.models import ImportedMatch
 
-MAX_RESULTS = 30_000
 MAX_SCORE = 9999
+# Of a file's new names, how many are compared with the others.
+MOST_NAMES_COMPARED = 2000
 
 # A match's day, and each side's players and score, whichever way round it was written.
-Mark = tuple[date, frozenset[tuple[frozenset[int], float]]]
+Mark = tuple[date, tuple[int, int, float], tuple[int, int, float]]
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,12 @@ class Plan:
     skipped: int
     """How many of the file's matches the club already has."""
     digest: str
+    is_known_file: bool = False
+    """Whether this very file has been imported."""
 
     def near_names(self, club: Club) -> list[tuple[str, list[str]]]:
         """Each new name that may be a slip for another, of the club or of the file."""
-        new = [player.name for player in self.new_players]
+        new = [player.name for player in self.new_players[:MOST_NAMES_COMPARED]]
         known = club.players.filter(merged_into=None, anonymised=False).values_list(
             "name", flat=True
         )
@@ -42,24 +48,13 @@ class Plan:
         return [(name, near) for name in new if (near := index.near(name))]
 
 
-def read_history(data: bytes, date_order: str | None) -> Results:
-    try:
-        return read_results(read_rows(data, max_rows=MAX_RESULTS), date_order, MAX_RESULTS)
-    except AmbiguousDates as error:
-        raise Invalid("date_order", error.worded(_)) from None
-    except SpreadsheetError as error:
-        raise Invalid("file", error.worded(_)) from None
-
-
-def plan_import(club: Club, results: Results) -> Plan:
+def plan_import(club: Club, results: Results, keep_repeats: bool = False) -> Plan:
+    """With `keep_repeats`, a match is added though the club has one like it."""
     keys = [name_key(name) for name in results.names]
-    rows = (
-        f"{m.date} {[keys[n] for n in m.a + m.b]} {m.score_a} {m.score_b}" for m in results.matches
-    )
-    digest = hashlib.sha256("\n".join(sorted(rows)).encode()).hexdigest()
+    digest = _digest(results, keys)
     # Known by its content, the same file adds nothing even after its players have been renamed.
     if club.history_imports.filter(digest=digest).exists():
-        return Plan([], [], [], len(results.matches), digest)
+        return Plan([], [], [], len(results.matches), digest, is_known_file=True)
 
     known = _players_by_key(club)
     found = [
@@ -75,17 +70,55 @@ def plan_import(club: Club, results: Results) -> Plan:
     except SpreadsheetError as error:
         raise Invalid("file", error.worded(_)) from None
 
-    # Counted, because the same four can play twice in an evening with the same score.
-    stored = _stored(club, results.matches[0].date, results.matches[-1].date)
+    new = results.matches if keep_repeats else _not_stored(club, results.matches, ids)
+    seated = sorted({number for match in new for number in match.a + match.b})
+    newcomers = [players[number] for number in seated if players[number].pk is None]
+    return Plan(players, newcomers, new, len(results.matches) - len(new), digest)
+
+
+def _digest(results: Results, keys: list[str]) -> str:
+    """Equal for files of the same results. Digests are stored, so these lines must not change."""
+    lines = (
+        f"{match.date if results.is_dated else ''} {[keys[n] for n in match.a + match.b]} "
+        f"{match.score_a} {match.score_b}{match.a_won if match.score_a == match.score_b else ''}"
+        for match in results.matches
+    )
+    return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()
+
+
+def _not_stored(club: Club, matches: list[Played], ids: list[int]) -> list[Played]:
+    """The matches that the club lacks.
+
+    The same four can play twice in a day with the same score, so each stored match accounts for
+    one row at most, and for none that was imported with another time of day.
+    """
+    stored = _stored(club, matches[0].date, matches[-1].date)
+    if not stored:
+        return matches
     new = []
-    for match in results.matches:
+    for match in matches:
         a1, a2, b1, b2 = (ids[number] for number in match.a + match.b)
         mark = _mark(match.date.date(), a1, a2, b1, b2, match.score_a, match.score_b)
-        stored[mark] -= 1
-        if stored[mark] < 0:
+        if not _take(stored.get(mark, Counter()), match.date.time()):
             new.append(match)
-    newcomers = [player for player in players if player.pk is None]
-    return Plan(players, newcomers, new, len(results.matches) - len(new), digest)
+    return new
+
+
+def _take(times: Counter[time], at: time) -> bool:
+    """Use up a stored match that may have been played at this time. Midnight is any time."""
+    candidates: Iterable[time] = (at, at.replace(second=0), time())
+    if at == time():
+        candidates = times
+    elif not at.second:
+        # A spreadsheet drops the seconds when it saves a CSV file again.
+        candidates = (*(at.replace(second=second) for second in range(60)), time())
+    found = next((each for each in candidates if each in times), None)
+    if found is None:
+        return False
+    times[found] -= 1
+    if not times[found]:
+        del times[found]
+    return True
 
 
 def _players_by_key(club: Club) -> dict[str, list[Player]]:
@@ -126,16 +159,22 @@ def _check(match: Played, found: list[list[Player]], ids: list[int], tomorrow: d
         raise SpreadsheetError(message, row=match.line, date=match.date.date().isoformat())
 
 
-def _stored(club: Club, first: datetime, last: datetime) -> Counter[Mark]:
+def _stored(club: Club, first: datetime, last: datetime) -> dict[Mark, Counter[time]]:
+    """The times of day of the club's matches. One that was scored here has none that a file must
+    share, since it is the time at which its score was typed."""
     zone, day = club.zone, timedelta(days=1)
     span = (first - day).replace(tzinfo=zone), (last + day).replace(tzinfo=zone)
     rows = club.matches.filter(
         kind=Kind.PEOPLE, status=Match.Status.FINISHED, played_at__range=span
-    ).values_list(
-        "played_at", "ns__a", "ns__b", "ew__a", "ew__b", "ns_victory_points", "ew_victory_points"
-    )
-    return Counter(_mark(at.astimezone(zone).date(), *rest) for at, *rest in rows if at)
+    ).annotate(is_imported=Exists(ImportedMatch.objects.filter(match=OuterRef("pk"))))
+    sides = ("ns__a", "ns__b", "ew__a", "ew__b", "ns_victory_points", "ew_victory_points")
+    times: dict[Mark, Counter[time]] = defaultdict(Counter)
+    for played_at, is_imported, *rest in rows.values_list("played_at", "is_imported", *sides):
+        at = played_at.astimezone(zone)
+        times[_mark(at.date(), *rest)][at.time() if is_imported else time()] += 1
+    return times
 
 
 def _mark(day: date, a1: int, a2: int, b1: int, b2: int, for_a: float, for_b: float) -> Mark:
-    return day, frozenset({(frozenset({a1, a2}), for_a), (frozenset({b1, b2}), for_b)})
+    a, b = (min(a1, a2), max(a1, a2), for_a), (min(b1, b2), max(b1, b2), for_b)
+    return day, min(a, b), max(a, b)

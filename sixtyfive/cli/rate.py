@@ -1,15 +1,29 @@
 """`sixtyfive rate`: rate a file of results, with no database."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import date
 from math import sqrt
 from typing import BinaryIO
 
 import click
 
-from common.spreadsheets import SpreadsheetError, iter_rows
+from common.spreadsheets import BadRows, Layout, Row, SpreadsheetError, iter_rows
+from common.spreadsheets.delimited import ENCODINGS
+from common.spreadsheets.layout import checked_roles, width_of
 from ratings.algorithms import Rater, is_provisional, team_rating
-from ratings.importing import DATE_ORDERS, AmbiguousDates, Results, rate_results, read_results
+from ratings.importing import (
+    DATE_ORDERS,
+    ROLES,
+    AmbiguousDates,
+    Results,
+    guess_layout,
+    rate_results,
+    read_results,
+    top_of,
+)
+
+PROBLEMS_SHOWN = 20
 
 # A name, its rating, its deviation and its number of matches.
 Line = tuple[str, float, float, int]
@@ -20,35 +34,89 @@ Line = tuple[str, float, float, int]
 @click.option(
     "--predictions",
     is_flag=True,
-    help="Print only, for each row, the chance beforehand that side a wins.",
+    help="Print only, for each match, the chance beforehand that side a wins.",
 )
 @click.option(
     "--dates", type=click.Choice(DATE_ORDERS), help="How to read a date such as 03/04/2024."
 )
-def command(file: BinaryIO, predictions: bool, dates: str | None) -> None:
-    """Rate the players and partnerships in FILE, a CSV or XLSX file (- is standard input).
+@click.option(
+    "--columns",
+    metavar="ROLES",
+    help=f"A role for each column, with commas between: {', '.join(ROLES)} or ignore. "
+    "The first row is then the header.",
+)
+@click.option("--skip-rows", type=click.IntRange(0), help="The number of rows before the data.")
+@click.option("--leave-out", is_flag=True, help="Leave out rows that cannot count, such as draws.")
+@click.option("--sheet", help="The sheet of a workbook to read.")
+@click.option("--encoding", type=click.Choice(ENCODINGS), help="For a CSV file that is misread.")
+def command(
+    file: BinaryIO,
+    predictions: bool,
+    dates: str | None,
+    columns: str | None = None,
+    skip_rows: int | None = None,
+    leave_out: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> None:
+    """Rate the players and partnerships in FILE, a CSV file or a workbook (- is standard input).
 
-    Its columns are date, a1, a2, b1, b2, score_a and score_b. Scores may be on any scale.
+    Its usual columns are date, a1, a2, b1, b2, score_a and score_b. Scores may be on any scale.
+    A file without dates is rated in its own order.
     """
     # Nothing here forms a cycle, and searching a long file's rows for one slows the run by a fifth.
     gc.disable()
     try:
-        results = read_results(iter_rows(file.read()), dates)
+        top, rows = top_of(iter_rows(file.read(), sheet, encoding))
+        layout = _layout(top, columns, skip_rows)
+        results = read_results(rows, dates, layout=layout, day=date.today(), leave_out=leave_out)
         rater, chances = rate_results(results)
     except AmbiguousDates as error:
         hint = "Add --dates day-first or --dates month-first."
         raise click.ClickException(f"{error} {hint}") from None
+    except BadRows as error:
+        hint = f"Add --leave-out to rate the other rows. The file was read with {_flags(layout)}"
+        raise click.ClickException(f"{_listed(error.problems)}\n{hint}") from None
     except (SpreadsheetError, OSError) as error:
         raise click.ClickException(str(error)) from None
     finally:
         gc.freeze()
         gc.enable()
+    if results.left_out:
+        click.echo(f"Left out:\n{_listed(results.left_out)}", err=True)
     if predictions:
         click.echo(("%.6f\n" * len(chances) % tuple(chances)).encode(), nl=False)
     else:
         players, teams = _lines(rater, results)
-        text = "\n".join([*_table("Player", players), "", *_table("Partnership", teams)])
+        text = "\n".join([*_ranking("Player", players), "", *_ranking("Partnership", teams)])
         click.echo(text.encode())
+
+
+def _layout(top: list[Row], columns: str | None, skip_rows: int | None) -> Layout:
+    """The layout that the flags give or, without --columns, ours if it is clear."""
+    if columns is not None:
+        roles = checked_roles([role.strip() for role in columns.split(",")], ROLES, width_of(top))
+        return Layout(roles, top[0].line if skip_rows is None else skip_rows)
+    layout = guess_layout(top, skip_rows)
+    if layout.doubt:
+        shown = [*filter(None, [layout.header(top)]), *layout.body(top)[:2]]
+        rows = "\n".join(f"  {row.line}: {row.cells}"[:200] for row in shown)
+        raise click.ClickException(
+            f"{layout.doubt}\n{rows}\nIf this reading is right, add: {_flags(layout)}\n"
+            f"The roles are {', '.join(ROLES)} and ignore."
+        )
+    return layout
+
+
+def _flags(layout: Layout) -> str:
+    return f"--columns {','.join(layout.columns)} --skip-rows {layout.skip_rows}"
+
+
+def _listed(problems: Sequence[SpreadsheetError]) -> str:
+    lines = [str(problem) for problem in problems[:PROBLEMS_SHOWN]]
+    if len(problems) > PROBLEMS_SHOWN:
+        lines.append(f"And {len(problems) - PROBLEMS_SHOWN} more.")
+    return "\n".join(lines)
 
 
 def _lines(rater: Rater, results: Results) -> tuple[list[Line], list[Line]]:
@@ -65,7 +133,7 @@ def _lines(rater: Rater, results: Results) -> tuple[list[Line], list[Line]]:
     return players, teams
 
 
-def _table(title: str, lines: list[Line]) -> Iterator[str]:
+def _ranking(title: str, lines: list[Line]) -> Iterator[str]:
     yield f"Rank  Rating  Deviation  Matches  {title}"
     lines.sort(key=lambda line: (is_provisional(line[2], line[3]), -line[1]))
     for rank, (name, rating, deviation, matches) in enumerate(lines, 1):

@@ -131,3 +131,44 @@ def test_the_page_asks_about_dates_then_previews_then_imports(client, club, orga
     assert Match.objects.count() == 1
     for junk in "é", "A", "AAAA":
         assert client.post(address, {"kept": junk}).context["form"].errors["file"]
+
+
+def send_file(club, data, **fields):
+    sent = {"file": SimpleUploadedFile("results.csv", data), **fields}
+    api = api_client(make_user(club=club))
+    return api.post(f"/api/v1/clubs/{club.pk}/history/", sent, "multipart")
+
+
+def test_two_matches_of_one_day_and_score_are_told_apart_by_their_time(send):
+    assert send(ONE.replace("-31", "-31 15:00:20")).data["created"] == 1
+    assert send(ONE.replace("-31", "-31 20:30:05")).data["created"] == 1
+    for time in " 20:30:05", " 20:30", "":
+        assert send(ONE.replace("-31", "-31" + time)).data["created"] == 0
+
+
+def test_repeats_are_kept_by_choice_but_the_same_file_never_is(send):
+    send(ONE)
+    assert send(ONE + TWO, keep_repeats=True).data["created"] == 2
+    assert send(ONE + TWO, keep_repeats=True).data["created"] == 0
+
+
+def test_a_file_without_dates_takes_a_day_and_comes_in_once(club):
+    data = b"Winners,Losers\nAna & Bo,Cy & Di\nAna & Bo,Cy & Di"
+    assert "Give the day" in send_file(club, data).data["date"][0]
+    assert send_file(club, data, date="2024-03-31").data["created"] == 2
+    assert send_file(club, data, date="2024-04-07").data["created"] == 0
+
+
+def test_unclear_columns_are_asked_about_and_then_remembered(club):
+    header = b"Datum,Wir,Sie,Stand\n"
+    data = header + b"2024-03-31,Ana & Bo,Cy & Di,5-2"
+    asked = send_file(club, data, preview=True)
+    assert (asked.status_code, asked.data["columns"]) == (400, ["date", "a", "b", "score"])
+    assert send_file(club, data, columns='["date", "a", "b", "score"]').data["created"] == 1
+    assert send_file(club, header + b"2024-04-07,Ana & Cy,Bo & Di,5-0").data["created"] == 1
+
+
+def test_a_row_that_is_left_out_adds_no_player(send, club):
+    answer = send(ONE + "soon,Ed,Flo,Cy,Di,5,3", leave_out=True).data
+    assert [row["row"] for row in answer["rows_left_out"]] == [3]
+    assert answer["new_players"] == ["Ana", "Bo", "Cy", "Di"] and club.players.count() == 4

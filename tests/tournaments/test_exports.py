@@ -46,7 +46,7 @@ def test_a_workbook_holds_standings_and_results_with_names_as_text(evening, clie
     content = client.get(f"/tournaments/{evening.pk}/standings.xlsx").content
     standings, results = load_workbook(io.BytesIO(content))
     assert (standings["B2"].value, standings["B2"].data_type) == ("=1+1", "s")
-    assert list(results.values)[1:] == [
+    assert [row[:12] for row in results.values][1:] == [
         (1, 1, "Main draw", *NAMES[:2], 6, 0, 135, 60, "=1+1", None, "45–20, 45–20, 45–20"),
         (1, None, None, NAMES[2], *[None] * 6, "Bye", None),
     ]

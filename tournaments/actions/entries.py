@@ -12,7 +12,7 @@ from clubs.actions.naming import checked_name
 from clubs.models import Player, Team, User
 from clubs.privacy import FULL_NAMES, names_for
 from common.errors import Conflict, Invalid
-from common.names import name_key
+from common.names import name_key, own_team_name
 from games.bots.access import check_can_enter
 from games.models import BotVersion
 from tournaments.actions.latecomers import admit
@@ -116,6 +116,14 @@ def require_not_entered(tournament: Tournament, players: Sequence[Player]) -> No
         raise Conflict(_("%(player)s is already entered.") % {"player": player}, "entered")
 
 
+def checked_team_name(name: str, entry: Entry) -> str:
+    """The name as it is stored. People's own names are no team name: the club may hide them."""
+    name = checked_name(name, optional=True)
+    if name and entry.team and not entry.tournament.for_bots:
+        return own_team_name(name, (player.name for player in entry.players))
+    return name
+
+
 def check_starting_score(tournament: Tournament, score: float) -> None:
     if score and not tournament.rules.is_drawn_afresh:
         raise Invalid("starting_score", _("Only a Swiss or a mêlée has starting scores."))
@@ -161,7 +169,8 @@ def _add_people(
         message = _("%(entry)s has withdrawn from this tournament. Bring it back instead.")
         raise Conflict(message % {"entry": gone}, "entered")
     for entry, one in zip(entries, new, strict=True):
-        entry.name = checked_name(one.name, optional=True)
+        entry.tournament = tournament
+        entry.name = checked_team_name(one.name, entry)
         entry.starting_score, entry.registered_by = one.starting_score, registered_by
         entry.checked_in = one.checked_in
     return _save(actor, tournament, entries)

@@ -6,11 +6,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from clubs.actions.naming import checked_name
 from clubs.models import Player, Team, User
 from common.errors import Conflict, Invalid
 from games.models import Match
-from tournaments.actions.entries import check_starting_score, require_not_entered
+from tournaments.actions.entries import check_starting_score, checked_team_name, require_not_entered
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.namesakes import mark_namesakes
@@ -38,7 +37,7 @@ def update_entry(actor: User | None, entry: Entry, **changes: Any) -> None:
         for name, value in changes.items():
             assert name in EDITABLE, name
             setattr(entry, name, value)
-        entry.name, entry.skips = checked_name(entry.name, optional=True), sorted(set(entry.skips))
+        entry.name, entry.skips = checked_team_name(entry.name, entry), sorted(set(entry.skips))
         check_starting_score(tournament, entry.starting_score)
         _check_table(tournament, entry)
         _check_skips(tournament, set(entry.skips) - set(before["skips"]))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.parsers import JSONParser, MultiPartParser
@@ -9,14 +10,29 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from clubs.actions.saved_columns import remember_columns
+from clubs.lists.api import (
+    ListChoicesSerializer,
+    ListReadingSerializer,
+    chosen_in,
+    reading_of,
+    sure_of,
+)
+from clubs.lists.opening import OpenList
+from clubs.models import User
 from common.api_input import id_field, validated
+from common.errors import Invalid
+from common.spreadsheets import MAX_BYTES
 from tournaments.actions.entry_import import import_entries
 from tournaments.api.fields import organised
-from tournaments.entry_import.matching import match_names, read_list
+from tournaments.entry_import.matching import match_names
+from tournaments.entry_import.opening import entries_in, open_entry_list
+from tournaments.entry_import.parsing import EntryList
+from tournaments.models import Tournament
 
 
-class EntryListSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField(required=False, help_text="CSV or XLSX.")
+class EntryListSerializer(ListChoicesSerializer):
+    file = serializers.FileField(required=False, help_text="CSV, XLSX, XLS or ODS.")
     text = serializers.CharField(
         required=False, trim_whitespace=False, help_text="The list itself, in place of a file."
     )
@@ -33,7 +49,7 @@ class EntryImportSerializer(EntryListSerializer):
         return dict(choices.run_validation(value))
 
 
-class ImportedEntriesSerializer(serializers.Serializer[Any]):
+class ImportedEntriesSerializer(ListReadingSerializer):
     created = serializers.IntegerField()
     entries = serializers.ListField(child=serializers.IntegerField())
 
@@ -55,7 +71,7 @@ class PreviewedEntrySerializer(serializers.Serializer[Any]):
     players = TypedNameSerializer(many=True)
 
 
-class EntryPreviewSerializer(serializers.Serializer[Any]):
+class EntryPreviewSerializer(ListReadingSerializer):
     entries = PreviewedEntrySerializer(many=True)
 
 
@@ -66,11 +82,12 @@ class EntryImport(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Enter every row of a list, or none."""
         actor, tournament = organised(request, pk)
-        data = validated(EntryImportSerializer, request)
-        choices = data.pop("choices", None)
-        entries = import_entries(actor, tournament, read_list(actor, tournament, **data), choices)
+        sent = validated(EntryImportSerializer, request)
+        opened, listed = _read(actor, tournament, sent)
+        entries = import_entries(actor, tournament, listed.entries, sent.get("choices"))
+        remember_columns(opened)
         answer = {"created": len(entries), "entries": [entry.pk for entry in entries]}
-        return Response(answer, status.HTTP_201_CREATED)
+        return Response(answer | reading_of(opened, listed.left_out), status.HTTP_201_CREATED)
 
 
 class EntryPreview(APIView):
@@ -80,9 +97,22 @@ class EntryPreview(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """How a list would be read. Saves nothing."""
         actor, tournament = organised(request, pk)
-        listed = read_list(actor, tournament, **validated(EntryListSerializer, request))
+        opened, listed = _read(actor, tournament, validated(EntryListSerializer, request))
+        matched = match_names(tournament.club, listed.entries)
         entries = [
             {"row": entry.row, "name": entry.name, "players": names}
-            for entry, names in zip(listed, match_names(tournament.club, listed), strict=True)
+            for entry, names in zip(listed.entries, matched, strict=True)
         ]
-        return Response(EntryPreviewSerializer({"entries": entries}).data)
+        answer = {"entries": entries} | reading_of(opened, listed.left_out)
+        return Response(EntryPreviewSerializer(answer).data)
+
+
+def _read(actor: User, tournament: Tournament, sent: dict[str, Any]) -> tuple[OpenList, EntryList]:
+    file, text = sent.get("file"), sent.get("text", "")
+    field = "text" if text.strip() else "file"
+    if (file is not None) == (field == "text"):
+        raise Invalid("file", _("Choose a file or paste a list, one or the other."))
+    source = text if file is None else file.read(MAX_BYTES + 1)
+    opened = open_entry_list(actor, tournament, source, chosen_in(sent), field)
+    with sure_of(opened, field):
+        return opened, entries_in(opened, tournament, sent["leave_out"])

@@ -13,7 +13,7 @@ from tournaments.finding import find_tournament
 
 class TournamentFileQuery(FileQuery):
     table = serializers.ChoiceField(
-        TABLES, default="standings", help_text="A workbook holds both, with this one first."
+        TABLES, default="standings", help_text="Standings and results share a workbook."
     )
 
 
@@ -22,7 +22,7 @@ class TournamentExport(APIView):
 
     @extend_schema(parameters=[TournamentFileQuery], responses=FILE)
     def get(self, request: Request, pk: int) -> HttpResponse:
-        """The standings or the results, as CSV or XLSX."""
+        """The standings, the results or the entries, as CSV or XLSX."""
         tournament = find_tournament(pk)
         asked = checked(TournamentFileQuery, request.query_params)
         names = names_for(request.user, tournament.club)

@@ -1,59 +1,67 @@
-"""Which columns of an entry list hold the team's name and its players."""
+"""Our best reading of an entry list's columns, with a doubt wherever it is not clear."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from common.spreadsheets import Row, SpreadsheetError, gettext_noop
-from common.spreadsheets.headers import COLUMN_TWICE, HEADER_SEARCH_ROWS
-from tournaments.entry_import.headings import Heading, Kind, read_heading
+from common.spreadsheets import Layout, Row, SpreadsheetError, gettext_noop
+from common.spreadsheets.cells import AND, filled, holds_pairs, is_name, is_pair
+from common.spreadsheets.layout import COLUMN_TWICE, rows_before
+from common.spreadsheets.rows import HEADER_SEARCH_ROWS
+from tournaments.entry_import.headings import Heading, Kind, mentions_a_partner, read_heading
+from tournaments.entry_import.no_header import SAMPLE, UNCLEAR, layout_by_content
 
-NEEDS_HEADER = {
-    1: gettext_noop(
-        "It is not clear which column holds the players. "
-        "Put “Player”, or “First name” and “Surname”, above the names."
-    ),
-    2: gettext_noop(
-        "It is not clear which columns hold the players. "
-        "Put “Team”, “Player 1” and “Player 2” above the names."
-    ),
-}
-_NOT_A_NAME = re.compile(r"[\W\d]*|\S+@\S+\.\w+")
+TWO_A_ROW = gettext_noop(
+    "This list has two players a row. In a mêlée, give one player a row, "
+    "or confirm the columns to enter each of them alone."
+)
 
+Headings = dict[int, Heading]
 
-@dataclass(frozen=True)
-class Columns:
-    """A player is one column, or a first name and a surname. The data begins at `rows[start]`."""
-
-    team: int | None
-    players: list[list[int]]
-    start: int
+_TEAMS = (Kind.TEAM_NAME, Kind.TEAM)
+_PARTS = {Kind.PLAYER: "player", Kind.FIRST_NAME: "first", Kind.SURNAME: "last", Kind.NAME: "last"}
 
 
-def find_columns(rows: Sequence[Row], size: int) -> Columns:
-    """`size` is the number of players in an entry."""
+def guess_layout(rows: Sequence[Row], skip_rows: int | None, size: int) -> Layout:
+    """`size` is the number of players in an entry. `skip_rows` is given when it is known."""
+    start = _below_header(rows, size) if skip_rows is None else rows_before(rows, skip_rows)
+    if start and (headings := _two_rows_of_headings(rows, start - 1)):
+        layout = _layout_by_header(rows, start, headings, size)
+    else:
+        layout = layout_by_content(rows, None if skip_rows is None else start, size)
+    if size == 1 and not layout.doubt and (row := _row_of_two(layout, rows)):
+        doubt = SpreadsheetError(TWO_A_ROW, row=row.line)
+        return Layout(layout.columns, layout.skip_rows, doubt)
+    return layout
+
+
+def _below_header(rows: Sequence[Row], size: int) -> int:
+    """The index of the row under the one with the most headings, or 0 if there is no header."""
     top = [_headings(row) for row in rows[:HEADER_SEARCH_ROWS]]
     index = max(range(len(top)), key=lambda i: (len(top[i]), _names_a_player(top[i]), -i))
-    if not top[index] or _is_data(rows, index, top[index], size):
-        return _without_header(rows, size)
-    # A header of two rows has "Team" and "Player 1" above "First name" and "Surname".
-    above = top[index - 1] if index else {}
-    teams = {c: h for c, h in above.items() if h.kind in (Kind.TEAM, Kind.TEAM_NAME)}
-    headings = {c: h for c, h in teams.items() if len(above) > 1 and not rows[index].cell(c)}
-    return _from_header(headings | top[index], rows[index], index + 1, size)
+    return 0 if not top[index] or _is_data(rows, index, top[index], size) else index + 1
 
 
-def _headings(row: Row) -> dict[int, Heading]:
-    read = enumerate(map(read_heading, row.cells[:100]))
+def _headings(row: Row) -> Headings:
+    read = enumerate(map(read_heading, row.cells))
     return {column: heading for column, heading in read if heading}
 
 
-def _names_a_player(headings: dict[int, Heading]) -> bool:
-    return any(heading.kind not in (Kind.TEAM, Kind.TEAM_NAME) for heading in headings.values())
+def _two_rows_of_headings(rows: Sequence[Row], index: int) -> Headings:
+    """A header of two rows has "Team" and "Player 1" above "First name" and "Surname"."""
+    above = _headings(rows[index - 1]) if index else {}
+    teams = {
+        column: heading
+        for column, heading in above.items()
+        if heading.kind in _TEAMS and len(above) > 1 and not rows[index].cell(column)
+    }
+    return dict(sorted((teams | _headings(rows[index])).items()))
 
 
-def _is_data(rows: Sequence[Row], index: int, headings: dict[int, Heading], size: int) -> bool:
+def _names_a_player(headings: Headings) -> bool:
+    return any(heading.kind not in _TEAMS for heading in headings.values())
+
+
+def _is_data(rows: Sequence[Row], index: int, headings: Headings, size: int) -> bool:
     """True of "Player 1" followed by "Player 3", and of a team called "La Paire"."""
     if index + 1 < len(rows):
         here, below = rows[index], rows[index + 1]
@@ -64,71 +72,106 @@ def _is_data(rows: Sequence[Row], index: int, headings: dict[int, Heading], size
     return lone and any(sum(map(bool, row.cells)) > 1 for row in rows[:index])
 
 
-def _from_header(headings: dict[int, Heading], row: Row, start: int, size: int) -> Columns:
-    found: dict[Kind, list[int]] = defaultdict(list)
-    for column, heading in sorted(headings.items()):
-        found[heading.kind].append(column)
-    teams = found[Kind.TEAM_NAME] or found[Kind.TEAM]
-    names, firsts = found[Kind.NAME], found[Kind.FIRST_NAME]
-    wanted = len(firsts) or size - len(found[Kind.PLAYER])
-    if names and len(names + found[Kind.SURNAME]) > wanted and not headings[names[0]].number:
-        spare = names.pop(0)
-        teams = teams or [spare]
-    if len(teams) > 1:
-        first, second = row.cell(teams[0]), row.cell(teams[1])
-        raise SpreadsheetError(COLUMN_TWICE, row=row.line, first=first, second=second)
+def _layout_by_header(rows: Sequence[Row], start: int, headings: Headings, size: int) -> Layout:
+    header, body = rows[start - 1], rows[start : start + SAMPLE]
+    teams = [c for kind in _TEAMS for c, heading in headings.items() if heading.kind is kind]
+    players = {c: h for c, h in headings.items() if c not in teams and _may_hold_names(body, c)}
+    # "Name" is the team's when the players are all there without it.
+    for column, heading in players.items():
+        if heading == Heading(Kind.NAME, None):
+            others = {c: h for c, h in players.items() if c != column}
+            if _are_both_named(_player_roles(others, body)):
+                teams.append(column)
+                players = others
+            break
+    roles = _player_roles(players, body)
+    if not players and (pairs := [column for column in teams if holds_pairs(body, column)]):
+        roles = {pairs[-1]: "pair"}
+        teams.remove(pairs[-1])
 
-    def in_order(columns: list[int]) -> list[int]:
-        numbers = [headings[column].number for column in columns]
-        if any(number and numbers.count(number) > 1 for number in numbers):
-            raise SpreadsheetError(NEEDS_HEADER[size], row=row.line)
-        return sorted(columns, key=lambda column: (headings[column].number or 1, column))
-
-    surnames = found[Kind.SURNAME] + names
-    if firsts and len(firsts) == len(surnames):
-        players = [list(pair) for pair in zip(in_order(firsts), in_order(surnames), strict=True)]
-        if len(players) < size:
-            players += [[column] for column in found[Kind.PLAYER]]
-    elif firsts and surnames:
-        players = []
-    else:
-        players = [[column] for column in in_order(found[Kind.PLAYER] + surnames + firsts)]
-    if not players or len(players) > 2:
-        raise SpreadsheetError(NEEDS_HEADER[size], row=row.line)
-    return Columns(teams[0] if teams else None, players, start)
-
-
-def _without_header(rows: Sequence[Row], size: int) -> Columns:
-    start = _title_rows(rows, size)
-    named = sorted(
-        {
-            column
-            for row in rows[start:]
-            for column, cell in enumerate(row.cells)
-            if not _NOT_A_NAME.fullmatch(cell[:200])
-        }
-    )
-    if len(named) > 1 and _is_unknown_header(rows[start:], named[-2], named[-1]):
-        raise SpreadsheetError(NEEDS_HEADER[size], row=rows[start].line)
-    if 0 < len(named) <= size:
-        return Columns(None, [[column] for column in named], start)
-    if size == 2 and len(named) == 3:
-        return Columns(named[0], [[named[1]], [named[2]]], start)
-    raise SpreadsheetError(NEEDS_HEADER[size], row=rows[start].line)
+    doubt = None
+    unclear = SpreadsheetError(UNCLEAR, row=header.line)
+    if not roles:
+        # The header may be only a title, or name the team alone.
+        by_content = layout_by_content(rows, start, size)
+        return Layout(by_content.columns, by_content.skip_rows, unclear)
+    if (len(roles) < len(players) and not _are_spare(players, roles)) or _lacks_a_surname(roles):
+        doubt = unclear
+    if not {"player2", "first2", "last2", "pair"} & {*roles.values()}:
+        if (partner := _likely_partner(header, body, taken=[*roles, *teams])) is not None:
+            roles[partner] = "player2"
+            doubt = unclear if size == 2 else None
+    elif size == 2 and "pair" not in roles.values() and any(holds_pairs(body, c) for c in roles):
+        doubt = unclear
+    if teams and size == 2:
+        roles[teams[0]] = "team"
+        if len(teams) > 1 and headings[teams[0]].kind is headings[teams[1]].kind:
+            first, second = header.cell(teams[0]), header.cell(teams[1])
+            doubt = SpreadsheetError(COLUMN_TWICE, row=header.line, first=first, second=second)
+    return Layout.of(roles, rows, start, doubt)
 
 
-def _is_unknown_header(rows: Sequence[Row], one: int, other: int) -> bool:
-    """True of "Spieler 1" and "Spieler 2" above real names, which must not become players."""
-    first, second = rows[0].cell(one), rows[0].cell(other)
-    numbered = first.endswith("1") and second == first[:-1] + "2"
-    return numbered and len(rows) > 1 and not re.search(r"\d", rows[1].cell(one))
+def _may_hold_names(body: Sequence[Row], column: int) -> bool:
+    """False of a column "Player" that holds their numbers."""
+    cells = filled(body, column)
+    return not cells or not all(map(str.isdigit, cells)) or len(body[0].cells) <= 2
 
 
-def _title_rows(rows: Sequence[Row], size: int) -> int:
-    """Lone cells at the top are a title only where they cannot be a player who lacks a partner."""
-    for index, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
-        filled = sum(map(bool, row.cells))
-        if filled > 1:
-            apart = index > 0 and row.line > rows[index - 1].line + 1
-            return index if apart or filled > size else 0
-    return 0
+def _player_roles(headings: Headings, body: Sequence[Row]) -> dict[int, str]:
+    """Seats the headings: the parts of names first, and those with a number before the others."""
+    taken: dict[str, int] = {}
+    in_turn = sorted(headings.items(), key=lambda h: (not h[1].number, h[1].kind is Kind.PLAYER))
+    has_first_names = any(heading.kind is Kind.FIRST_NAME for heading in headings.values())
+    if has_first_names:
+        in_turn.sort(key=lambda each: each[1].kind is Kind.PLAYER)
+    for column, heading in in_turn:
+        part = _PARTS[heading.kind] if has_first_names else "player"
+        for seat in [heading.number] if heading.number else [1, 2]:
+            rivals = ("player", "first", "last") if part == "player" else (part,)
+            if not any(f"{rival}{seat}" in taken for rival in rivals):
+                taken[f"{part}{seat}"] = column
+                break
+    # One part of a name with no other beside it is the whole name.
+    for seat in 1, 2:
+        if f"last{seat}" in taken and f"first{seat}" not in taken:
+            taken[f"player{seat}"] = taken.pop(f"last{seat}")
+    if len(taken) == 1 and holds_pairs(body, column := next(iter(taken.values()))):
+        return {column: "pair"}
+    return {column: role for role, column in taken.items()}
+
+
+def _are_both_named(roles: dict[int, str]) -> bool:
+    given = {*roles.values()}
+    return "pair" in given or all({f"player{n}", f"last{n}"} & given for n in (1, 2))
+
+
+def _are_spare(headings: Headings, roles: dict[int, str]) -> bool:
+    """Are the headings without a role only whole names, beside both players' names in parts?"""
+    in_parts = {"first1", "last1", "first2", "last2"} <= {*roles.values()}
+    return in_parts and all(h.kind is Kind.PLAYER for c, h in headings.items() if c not in roles)
+
+
+def _lacks_a_surname(roles: dict[int, str]) -> bool:
+    """True where one player has a first name and a surname, and the other a first name alone."""
+    given = {*roles.values()}
+    return {"first1", "first2"} <= given and len({"last1", "last2"} & given) == 1
+
+
+def _likely_partner(header: Row, body: Sequence[Row], taken: list[int]) -> int | None:
+    """A column of names under a heading that we do not know, such as "Who do you play with?"."""
+    for column, heading in enumerate(header.cells):
+        if column not in taken and mentions_a_partner(heading):
+            names = [cell for cell in filled(body, column) if is_name(cell)]
+            if {name.casefold() for name in names} - {"yes", "no", "oui", "non"}:
+                return column
+    return None
+
+
+def _row_of_two(layout: Layout, rows: Sequence[Row]) -> Row | None:
+    """Where a list shows that it has two players a row: its header, or else the first such row."""
+    body = layout.body(rows)
+    if any(filled(body, column) for column in layout.places("player2", "first2", "last2", "pair")):
+        return layout.header(rows) or body[0]
+    whole = layout.place("player1")
+    cells = ((row, row.cell(whole)) for row in body)
+    return next((row for row, cell in cells if re.search(AND, cell) and is_pair(cell)), None)

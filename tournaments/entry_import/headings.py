@@ -29,11 +29,11 @@ _WORDS = {
     "full": "fullname nomcomplet",
     "name": "name nom",
     "team": "team equipe pair paire doublette",
-    "player": "player joueur joueuse participant member membre captain capitaine",
-    "partner": "partner partenaire teammate coequipier equipier",
+    "player": "player joueur joueuse participant member membre captain capitaine inscrit entrant",
+    "partner": "partner partenaire teammate coequipier equipier binome",
     "1": "1 a one 1st 1er premier first",
     "2": "2 b two 2nd 2e 2eme second deuxieme",
-    "": "of the de du d l la le et and n no s e se",
+    "": "of the de du d l la le et and n no s e se your votre ton",
 }
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
 _COMPOUND = re.compile(r"\b(first|last|given|family|full) (name)|\b(nom) (de famille|complet)")
@@ -60,6 +60,12 @@ def read_heading(text: str) -> Heading | None:
         kind = Kind.TEAM_NAME if "name" in meanings else Kind.TEAM
         return None if number else Heading(kind, None)
     return Heading(Kind.NAME, number) if "name" in meanings else None
+
+
+def mentions_a_partner(text: str) -> bool:
+    """True of "Who do you play with?" and "Nom de ton coéquipier, si tu en as un"."""
+    words = {word.removesuffix("s") for word in search_key(text[:200]).split()}
+    return bool(words & {*_WORDS["partner"].split(), "with", "avec", "mate", "friend"})
 
 
 def _meanings(text: str) -> set[str]:

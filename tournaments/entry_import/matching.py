@@ -3,21 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import IO
 
-from django.utils.translation import gettext as _
-
-from clubs.models import Club, Player, User
-from clubs.throttling import Limit
-from common.errors import Invalid
+from clubs.models import Club, Player
 from common.names import NearNames, name_key
-from common.spreadsheets import MAX_BYTES, SpreadsheetError
-from tournaments.entry_import.parsing import ListedEntry, read_entries
-from tournaments.models import Tournament
-
-# Any account can make a club, and reading a large workbook is slow.
-LISTS_READ = Limit("entry lists", 300, timedelta(hours=1))
+from tournaments.entry_import.parsing import ListedEntry
 
 
 @dataclass(frozen=True)
@@ -28,22 +17,9 @@ class TypedName:
     same: Sequence[Player]
     near: Sequence[Player]
 
-
-def read_list(
-    actor: User, tournament: Tournament, file: IO[bytes] | None = None, text: str = ""
-) -> list[ListedEntry]:
-    field = "text" if text.strip() else "file"
-    if tournament.for_bots:
-        raise Invalid(field, _("This tournament is for bots, which cannot be entered from a file."))
-    if (file is not None) == (field == "text"):
-        raise Invalid("file", _("Choose a file or paste a list, one or the other."))
-    if not actor.is_superuser:
-        LISTS_READ.spend(actor.pk)
-    try:
-        source = text if file is None else file.read(MAX_BYTES + 1)
-        return read_entries(source, 1 if tournament.rules.players_enter_alone else 2)
-    except SpreadsheetError as error:
-        raise Invalid(field, error.worded(_)) from None
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.near) or len(self.same) > 1
 
 
 def players_by_key(club: Club) -> dict[str, list[Player]]:

@@ -1,6 +1,8 @@
+from django.db.models import Q
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
+from clubs.models import Player, Team
 from clubs.privacy import Names
 from common.downloads import Rows, download
 from common.spreadsheets.writing import Cell
@@ -13,20 +15,31 @@ from tournaments.history.standings import overall_standings, pool_standings
 from tournaments.models import Pairing, Place, Tournament
 from tournaments.ranking.standings import Row
 
-TABLES = ("standings", "results")
+TABLES = ("standings", "results", "entries")
 
 
 def export_tournament(
     tournament: Tournament, table: str, file_type: str, names: Names
 ) -> HttpResponse:
-    """A CSV of one of `TABLES`, or a workbook of both with that one first."""
+    """A CSV of one of `TABLES`, or a workbook. Standings and results share one, that one first."""
     history = History.of(tournament)
     makers = [(_("Standings"), standings_rows), (_("Results"), results_rows)]
     if table == "results":
         makers.reverse()
+    elif table == "entries":
+        makers = [(_("Entries"), entries_rows)]
     wanted = makers if file_type == "xlsx" else makers[:1]
     sheets = {title: rows(history, names) for title, rows in wanted}
     return download(tournament.name, file_type, sheets)
+
+
+def entries_rows(history: History, names: Names) -> Rows:
+    """Those who have not withdrawn, as a list that another tournament can import."""
+    entries = [entry for entry in history.entries.values() if not entry.withdrawn]
+    if history.tournament.rules.players_enter_alone:
+        return [[_("Player")], *([*map(names.player, entry.players)] for entry in entries)]
+    header = [_("Team"), _("Player 1"), _("Player 2")]
+    return [header, *([entry.name, *map(names.player, entry.players)] for entry in entries)]
 
 
 def standings_rows(history: History, names: Names) -> Rows:
@@ -72,7 +85,9 @@ def results_rows(history: History, names: Names) -> Rows:
     """A row for each match and each bye, round by round."""
     header: list[Cell] = [_("Round"), _("Table"), _("Stage"), _("North–South"), _("East–West")]
     header += [_("NS victory points"), _("EW victory points"), _("NS points"), _("EW points")]
-    header += [_("Winner"), _("Note"), _("Deals")]
+    header += [_("Winner"), _("Note"), _("Deals"), _("Date")]
+    header += [_("NS player 1"), _("NS player 2"), _("EW player 1"), _("EW player 2")]
+    seated = _date_and_players_by_match(history.tournament, names)
     labels = {pk: entry.label(names) for pk, entry in history.entries.items()}
     deals = _deals_by_match(history.tournament)
     bye = (
@@ -91,9 +106,10 @@ def results_rows(history: History, names: Names) -> Rows:
                 played = ", ".join(deals.get(leg.match, ())) or None
                 rows.append(
                     [number, pairing.table, stage, ns, ew, *_score(leg), winner, _note(leg), played]
+                    + seated[leg.match]
                 )
         for pk in history.byes_of(number):
-            rows.append([number, None, None, labels[pk], *[None] * 6, bye, None])
+            rows.append([number, None, None, labels[pk], *[None] * 6, bye, *[None] * 6])
     return rows
 
 
@@ -108,6 +124,22 @@ def _note(leg: LegState) -> str | None:
     if not leg.is_finished:
         return str(Match.Status(leg.status).label)
     return Result.of_match(leg).note or None
+
+
+def _date_and_players_by_match(tournament: Tournament, names: Names) -> dict[int, list[Cell]]:
+    """When each match was played, by the club's clock, and who sat down to it."""
+    matches = Match.objects.filter(leg__pairing__round__tournament=tournament)
+    rows = list(matches.values_list("pk", "played_at", "ns__a", "ns__b", "ew__a", "ew__b"))
+    teams = Team.objects.filter(Q(pk__in=matches.values("ns")) | Q(pk__in=matches.values("ew")))
+    players = Player.objects.filter(Q(pk__in=teams.values("a")) | Q(pk__in=teams.values("b")))
+    called, zone = names.by_id(players), tournament.club.zone
+    return {
+        match: [
+            at and at.astimezone(zone).replace(tzinfo=None, microsecond=0),
+            *(called[player] for player in seats),
+        ]
+        for match, at, *seats in rows
+    }
 
 
 def _deals_by_match(tournament: Tournament) -> dict[int, list[str]]:

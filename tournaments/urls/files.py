@@ -23,6 +23,12 @@ pages: list[URLPattern | URLResolver] = [
         {"table": "results"},
         name="results-export",
     ),
+    path(
+        f"{ONE}/entries.<spreadsheet:file_type>",
+        tournament_file,
+        {"table": "entries"},
+        name="entries-export",
+    ),
 ]
 api: list[URLPattern | URLResolver] = [
     path(f"{ONE}/entries/import/", EntryImport.as_view(), name="api-entry-import"),

@@ -81,4 +81,4 @@ def test_a_french_sheet_a_workbook_and_a_file_without_header_read_alike():
     for source in french.encode("cp1252"), book, "2024-03-31,Zoé,B,C,D,5,3":
         results = read_results(read_rows(source))
         assert results.names == ["Zoé", "B", "C", "D"]
-        assert results.matches[0][1:] == (datetime(2024, 3, 31), (0, 1), (2, 3), 5, 3)
+        assert results.matches[0][1:] == (datetime(2024, 3, 31), (0, 1), (2, 3), 5, 3, True)

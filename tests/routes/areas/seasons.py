@@ -22,6 +22,7 @@ ROUTES = [
     Route("season-delete", ORGANISERS, season, "POST", status=302),
     Route("season-export", EVERYONE, lambda w: [*season(w), "csv"]),
     Route("tournament-export", EVERYONE, lambda w: [w.tournament.pk, "xlsx"]),
+    Route("entries-export", EVERYONE, lambda w: [w.tournament.pk, "csv"]),
     Route("results-export", EVERYONE, lambda w: [w.tournament.pk, "csv"]),
     Route("api-season-list", EVERYONE),
     Route(

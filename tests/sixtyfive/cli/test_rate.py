@@ -61,3 +61,18 @@ def test_real_results_are_predicted(reference_data, name, most):
     matches = read_results(read_rows(file.read_bytes(), max_rows=None)).matches
     chances, _ = run_command(file, matches)
     assert log_loss(chances[len(chances) * 3 // 10 :]) <= most
+
+
+def test_unclear_columns_name_the_flags_that_settle_them():
+    text = "Datum,Wir,Sie,Stand\n2024-03-31,Ana & Bo,Cy & Di,2-5"
+    asked = CliRunner().invoke(main, ["rate", "-"], input=text)
+    assert asked.exit_code == 1 and "--columns date,a,b,score --skip-rows 1" in asked.stderr
+    rated = CliRunner().invoke(main, ["rate", "-", "--columns", "date,a,b,score"], input=text)
+    assert rated.stdout.splitlines()[1].endswith("Cy (provisional)")
+
+
+def test_rows_are_left_out_by_choice_and_listed():
+    rows = "2024-01-01,A,B,C,D,3,3\n2024-01-01,A,B,C,D,5,0\n"
+    assert "--leave-out" in rate(rows).stderr
+    result = rate(rows, "--leave-out", "--predictions")
+    assert result.stdout == "0.500000\n" and "Row 2: The score is a draw" in result.stderr

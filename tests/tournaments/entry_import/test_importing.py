@@ -8,7 +8,7 @@ from django.urls import reverse
 from tests.evenings import bot_tournament, people_tournament
 from tests.factories import api_client, make_club, make_player, make_user
 from tests.tournaments.entry_import.test_parsing import FILES, TEAMS
-from tournaments.entry_import import matching
+from tournaments.entry_import import opening
 
 pytestmark = pytest.mark.django_db
 
@@ -90,18 +90,18 @@ def test_the_page_previews_then_saves_once(tournament, client):
     client.force_login(make_user(club=tournament.club))
     url = f"/tournaments/{tournament.pk}/import/"
     refused = client.post(url, {"text": "Al Roy\tJo Ma\nHelene Dupre"})
-    assert "Row 2: Helene Dupre has no partner" in refused.text and "Al Roy\tJo Ma" in refused.text
+    assert "Row 2: Helene Dupre has no partner" in refused.text and "Al Roy" in refused.text
     preview = client.post(url, {"text": "Helene Dupre\t<b>Bo</b>"})
     assert "<b>Bo" not in preview.text and not tournament.entries.exists()
-    confirmation = {"list": preview.context["list"], "player-1-0": known.pk}
+    confirmation = {"kept": preview.context["kept"], "confirm": "", "player-Helene Dupre": known.pk}
     assert client.post(url, confirmation).status_code == 302
     assert "already in this tournament" in client.post(url, confirmation).text
     assert entered(tournament) == [("", {"Hélène Dupré", "<b>Bo</b>"})]
-    assert client.post(url, {"list": "altered"}).url == url
+    assert "no longer valid" in client.post(url, {"kept": "altered"}).text
 
 
 def test_one_account_can_have_only_so_many_lists_read(tournament, client, monkeypatch):
-    monkeypatch.setattr(matching, "LISTS_READ", replace(matching.LISTS_READ, times=1))
+    monkeypatch.setattr(opening, "LISTS_READ", replace(opening.LISTS_READ, times=1))
     organiser, listed = make_user(club=tournament.club), {"text": "Ana Li;Bo Li"}
     client.force_login(organiser)
     page = reverse("entry-import", args=[tournament.pk])

@@ -99,7 +99,7 @@ def test_a_comma_in_a_single_column_is_part_of_the_name():
         ("Bo,Li,Al,Roy", 2, "Row 1: It is not clear"),
         ("Spieler 1,Spieler 2\nBo,Al", 2, "Row 1: It is not clear"),
         ("Bo,Li", 1, "Row 1: It is not clear"),
-        ("Bo Li\nAl Roy", 2, "Row 1: It is not clear"),
+        ("Bo Li\nAl Roy", 2, "A row holds one player"),
         ("Team,Left,Right\nDix,Bo,Al", 2, "Row 1: It is not clear"),
         ("Player 1,Player 1\nBo,Al", 2, "Row 1: It is not clear"),
         ("Team,Player 1,Player 2\nDix, onze,Bo,Al", 2, "Row 2: There are more cells"),

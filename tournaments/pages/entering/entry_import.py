@@ -1,38 +1,34 @@
 """Entries from a file or pasted text: the form, then a preview, then the import."""
 
-from dataclasses import astuple, dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import ngettext
 
 from clubs.access import require_organiser
+from clubs.actions.saved_columns import remember_columns
+from clubs.lists.forms import ListForm
+from clubs.lists.grid import grid_context
+from clubs.lists.opening import OpenList
 from clubs.models import User
-from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
-from tournaments.actions.entry_import import check_not_entered, import_entries
-from tournaments.entry_import.matching import TypedName, match_names, read_list
-from tournaments.entry_import.parsing import ListedEntry
+from common.refusals import refusal_as_message, refusal_on_form, render_form
+from common.spreadsheets import SpreadsheetError
+from tournaments.actions.entry_import import Choices, check_not_entered, import_entries
+from tournaments.entry_import.matching import TypedName, match_names
+from tournaments.entry_import.opening import entries_in, open_entry_list
+from tournaments.entry_import.parsing import EntryList, ListedEntry
 from tournaments.finding import find_tournament
 from tournaments.models import Tournament
 
 NEW = "new"
-
-
-class SourceForm(forms.Form):
-    file = forms.FileField(
-        label=gettext_lazy("A spreadsheet or CSV file"), required=False, allow_empty_file=True
-    )
-    text = forms.CharField(
-        label=gettext_lazy("Or paste the list"),
-        required=False,
-        strip=False,
-        widget=forms.Textarea({"rows": 8, "spellcheck": "false"}),
-    )
+# A long list shows its first entries, and further down only those with a name to check.
+FIRST_SHOWN = 200
+MOST_SHOWN = 600
 
 
 @dataclass(frozen=True)
@@ -48,67 +44,73 @@ class Choice:
 def entry_import(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = find_tournament(pk)
     actor = require_organiser(request.user, tournament.club)
-    if "list" in request.POST:
-        return _confirm(request, actor, tournament)
-    form = SourceForm(posted(request), request.FILES or None)
+    form = ListForm(request)
     if form.is_valid():
         with refusal_on_form(form):
-            listed = read_list(actor, tournament, **form.cleaned_data)
-            return _preview(request, tournament, listed)
+            source, chosen = form.source(), form.chosen()
+            opened = open_entry_list(actor, tournament, source, chosen, form.source_field)
+            return _preview_or_import(request, actor, tournament, form, opened)
     return render_form(
         request, "tournaments/entering/entry_import.html", form, tournament=tournament
     )
 
 
-def _confirm(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
-    try:
-        rows = signing.loads(request.POST["list"], salt=f"entry list {tournament.pk}")
-    except signing.BadSignature:
-        messages.error(request, _("That preview is no longer valid. Send the list again."))
-        return redirect("entry-import", tournament.pk)
-    listed = [ListedEntry(row, name, tuple(players)) for row, name, players in rows]
-    choices = {
-        name: None if value == NEW else int(value)
-        for entry in listed
-        for seat, name in enumerate(entry.players)
-        if (value := request.POST.get(_field(entry, seat), "")[:18]) == NEW or value.isdecimal()
-    }
-    with refusal_as_message(request):
-        count = len(import_entries(actor, tournament, listed, choices))
-        done = ngettext("%(count)s entry added.", "%(count)s entries added.", count)
-        messages.success(request, done % {"count": count})
-        return redirect("tournament-control", tournament.pk)
-    return _preview(request, tournament, listed)
-
-
-def _preview(
-    request: HttpRequest, tournament: Tournament, listed: list[ListedEntry]
+def _preview_or_import(
+    request: HttpRequest, actor: User, tournament: Tournament, form: ListForm, opened: OpenList
 ) -> HttpResponse:
-    def choice(entry: ListedEntry, seat: int, typed: TypedName) -> Choice:
-        usual = NEW if not typed.same else str(typed.same[0].pk) if len(typed.same) == 1 else ""
-        return Choice(typed, _field(entry, seat), request.POST.get(_field(entry, seat), usual))
-
-    rows = [
-        (entry, [choice(entry, seat, typed) for seat, typed in enumerate(names)])
-        for entry, names in zip(listed, match_names(tournament.club, listed), strict=True)
-    ]
-    names = [(entry.row, one.typed) for entry, choices in rows for one in choices]
-    if "list" not in request.POST:
+    error, listed = None, EntryList([], [])
+    try:
+        listed = entries_in(opened, tournament, form.cleaned_data["leave_out"])
+    except SpreadsheetError as refusal:
+        error = refusal
+    is_confirmed = not error and form.is_confirmed(opened)
+    if is_confirmed:
         with refusal_as_message(request):
-            check_not_entered(tournament, {n.same[0].pk: r for r, n in names if len(n.same) == 1})
-    context = {
-        "tournament": tournament,
-        "rows": rows,
-        "doubts": sum(bool(name.near) or len(name.same) > 1 for _row, name in names),
-        "has_team_names": any(entry.name for entry in listed),
-        # The page carries the list, so that no names are stored before the organiser agrees.
-        "list": signing.dumps(
-            list(map(astuple, listed)), salt=f"entry list {tournament.pk}", compress=True
-        ),
-        "noindex": True,
-    }
+            choices = _choices(request, listed.entries)
+            count = len(import_entries(actor, tournament, listed.entries, choices))
+            remember_columns(opened)
+            done = ngettext("%(count)s entry added.", "%(count)s entries added.", count)
+            messages.success(request, done % {"count": count})
+            return redirect("tournament-control", tournament.pk)
+    matched = list(zip(listed.entries, match_names(tournament.club, listed.entries), strict=True))
+    if not is_confirmed:
+        known = {n.same[0].pk: e.row for e, names in matched for n in names if len(n.same) == 1}
+        with refusal_as_message(request):
+            check_not_entered(tournament, known)
+    context = grid_context(form, opened, error, listed.left_out) | _entries(request, matched)
+    context["tournament"] = tournament
     return render(request, "tournaments/entering/entry_preview.html", context)
 
 
-def _field(entry: ListedEntry, seat: int) -> str:
-    return f"player-{entry.row}-{seat}"
+def _choices(request: HttpRequest, entries: Sequence[ListedEntry]) -> Choices:
+    return {
+        name: None if value == NEW else int(value)
+        for entry in entries
+        for name in entry.players
+        if (value := request.POST.get(_field(name), "")[:18]) == NEW or value.isdecimal()
+    }
+
+
+def _entries(
+    request: HttpRequest, matched: list[tuple[ListedEntry, list[TypedName]]]
+) -> dict[str, Any]:
+    def choice(typed: TypedName) -> Choice:
+        usual = NEW if not typed.same else str(typed.same[0].pk) if len(typed.same) == 1 else ""
+        return Choice(typed, _field(typed.name), request.POST.get(_field(typed.name), usual))
+
+    further = [row for row in matched[FIRST_SHOWN:] if any(name.is_in_doubt for name in row[1])]
+    # A namesake must be chosen, so those come before mere near names.
+    further.sort(key=lambda row: not any(len(name.same) > 1 for name in row[1]))
+    shown = sorted([*matched[:FIRST_SHOWN], *further][:MOST_SHOWN], key=lambda row: row[0].row)
+    return {
+        "rows": [(entry, list(map(choice, names))) for entry, names in shown],
+        "count": len(matched),
+        "not_shown": len(matched) - len(shown),
+        "doubts": sum(name.is_in_doubt for _entry, names in shown for name in names),
+        "has_team_names": any(entry.name for entry, _names in matched),
+    }
+
+
+def _field(name: str) -> str:
+    """Named after the player, so that a choice follows its name when the columns change."""
+    return f"player-{name}"

@@ -1,0 +1,101 @@
+"""The form that takes a list, and then carries it through its previews."""
+
+import base64
+import binascii
+import hashlib
+from itertools import count, takewhile
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from clubs.lists.opening import Chosen, OpenList
+from common.errors import Invalid
+from common.refusals import posted
+from common.spreadsheets import MAX_BYTES
+from common.spreadsheets.rows import LAST_LINE
+
+ENCODING_LABELS = {"cp1252": "Windows", "mac-roman": "Macintosh", "cp850": "MS-DOS"}
+
+
+class ListForm(forms.Form):
+    """The page holds the file between previews, so that no name is stored before it is agreed."""
+
+    file = forms.FileField(
+        label=gettext_lazy("A spreadsheet or CSV file"), required=False, allow_empty_file=True
+    )
+    text = forms.CharField(
+        label=gettext_lazy("Or paste the list"),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 8, "spellcheck": "false"}),
+    )
+    kept = forms.CharField(required=False, widget=forms.HiddenInput)
+    # The sheet that the roles were chosen for, and a digest of all that the last preview showed.
+    shown_sheet = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
+    shown = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    sheet = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
+    encoding = forms.ChoiceField(
+        choices=ENCODING_LABELS.items(), required=False, widget=forms.HiddenInput
+    )
+    skip_rows = forms.IntegerField(
+        min_value=0, max_value=LAST_LINE, required=False, widget=forms.HiddenInput
+    )
+    leave_out = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
+    # The fields that change what is imported, apart from the layout.
+    OPTIONS: tuple[str, ...] = ("leave_out",)
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(posted(request), request.FILES or None)
+
+    @property
+    def source_field(self) -> str:
+        return "text" if self.cleaned_data["text"].strip() else "file"
+
+    def source(self) -> bytes:
+        """The file or the pasted text, as it was just sent or as the last preview kept it."""
+        file, text, kept = (self.cleaned_data[name] for name in ("file", "text", "kept"))
+        if file is not None and not text.strip():
+            self._source = bytes(file.read(MAX_BYTES + 1))
+        elif file is None and text.strip():
+            self._source = text.encode("utf-8-sig", "replace")
+        elif file is None and kept:
+            try:
+                self._source = base64.b64decode(kept.encode(), b"-_", validate=True)
+            except binascii.Error:
+                message = _("That preview is no longer valid. Send the list again.")
+                raise Invalid("file", message) from None
+        else:
+            raise Invalid("file", _("Choose a file or paste a list, one or the other."))
+        return self._source
+
+    def chosen(self) -> Chosen:
+        sent = self.cleaned_data
+        sheet, encoding = sent["sheet"] or None, sent["encoding"] or None
+        if sent["sheet"] != sent["shown_sheet"]:
+            return Chosen(sheet=sheet)
+        roles = list(takewhile(bool, (self.data.get(f"role-{n}", "") for n in count())))
+        return Chosen(roles or None, sent["skip_rows"], sheet, encoding)
+
+    def carried(self, opened: OpenList) -> dict[str, Any]:
+        """The values of a preview's hidden fields."""
+        return {
+            "kept": base64.urlsafe_b64encode(self._source).decode(),
+            "shown": self._digest(opened),
+            "shown_sheet": opened.spreadsheet.sheet or "",
+        }
+
+    def is_confirmed(self, opened: OpenList) -> bool:
+        """Did the organiser agree to this very reading? One that was changed is shown first."""
+        is_unchanged = self.cleaned_data["shown"] in ("", self._digest(opened))
+        return "confirm" in self.data and is_unchanged and not opened.doubt
+
+    def _digest(self, opened: OpenList) -> str:
+        read = opened.spreadsheet
+        options = [self.cleaned_data.get(name) for name in self.OPTIONS]
+        facts = (opened.layout, read.sheet, read.encoding, options)
+        return hashlib.sha256(ascii(facts).encode()).hexdigest()

@@ -1,0 +1,105 @@
+"""Opening a list: its rows, and their layout as it was chosen, remembered or worked out."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from django.utils.translation import gettext as _
+
+from clubs.models import Club
+from common.errors import Invalid
+from common.spreadsheets import IGNORE, Layout, Row, Spreadsheet, SpreadsheetError
+from common.spreadsheets.cells import doubt_about_accents
+from common.spreadsheets.layout import checked_roles, header_key, width_of
+from common.spreadsheets.rows import HEADER_SEARCH_ROWS
+
+
+@dataclass(frozen=True)
+class ListKind:
+    """What a list is imported as."""
+
+    name: str
+    roles: Mapping[str, str]
+    """Each role, and its untranslated label."""
+    read: Callable[[bytes | str, str | None, str | None], Spreadsheet]
+    """Takes the file, a sheet and an encoding."""
+    guess: Callable[[Sequence[Row], int | None], Layout]
+    """Takes the rows, and the number before the data if it is known."""
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """What the organiser has said about a list. `None` leaves the choice to us."""
+
+    columns: Sequence[str] | None = None
+    skip_rows: int | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class OpenList:
+    club: Club
+    kind: ListKind
+    spreadsheet: Spreadsheet
+    layout: Layout
+    doubt: SpreadsheetError | None
+    """What must be confirmed before the list is imported."""
+    is_remembered: bool = False
+
+    @property
+    def rows(self) -> list[Row]:
+        return self.spreadsheet.rows
+
+    @property
+    def header(self) -> Row | None:
+        return self.layout.header(self.rows)
+
+    def columns_left_out(self) -> list[tuple[int, str]]:
+        """The place and the heading of each column that holds something and has no role."""
+        header = self.header or Row(0, [])
+        return [(place, header.cell(place)[:100]) for place in self.layout.left_out(self.rows)]
+
+
+def open_list(
+    club: Club, kind: ListKind, source: bytes | str, chosen: Chosen, field: str = "file"
+) -> OpenList:
+    """Reads a list. A file that cannot be read at all is refused under the name `field`."""
+    try:
+        spreadsheet = kind.read(source, chosen.sheet, chosen.encoding)
+    except SpreadsheetError as error:
+        raise Invalid(field, error.worded(_)) from None
+    rows = spreadsheet.rows
+    saved = _remembered(club, kind, rows, chosen.skip_rows)
+    layout = saved or kind.guess(rows, chosen.skip_rows)
+    if chosen.skip_rows is not None:
+        layout = replace(layout, skip_rows=chosen.skip_rows)
+    if chosen.columns is not None:
+        try:
+            columns = checked_roles(chosen.columns, kind.roles, width_of(rows))
+        except SpreadsheetError as error:
+            raise Invalid("columns", error.worded(_)) from None
+        layout = Layout(columns, layout.skip_rows)
+    accents = None if chosen.encoding else doubt_about_accents(spreadsheet)
+    doubt = accents or layout.doubt
+    return OpenList(club, kind, spreadsheet, replace(layout, doubt=None), doubt, layout == saved)
+
+
+def header_digest(header: Row) -> str:
+    """Equal for headers that differ only in case, accents, punctuation or empty last cells."""
+    keys = "\t".join(map(header_key, header.cells)).rstrip("\t")
+    return hashlib.sha256(keys.encode(errors="replace")).hexdigest()
+
+
+def _remembered(
+    club: Club, kind: ListKind, rows: Sequence[Row], skip_rows: int | None
+) -> Layout | None:
+    saved = dict(club.saved_columns.filter(kind=kind.name).values_list("header", "columns"))
+    for index, row in enumerate(rows[:HEADER_SEARCH_ROWS] if saved else ()):
+        if (columns := saved.get(header_digest(row))) and (
+            skip_rows is None or row.line <= skip_rows
+        ):
+            roles = {place: role for place, role in enumerate(columns) if role != IGNORE}
+            if max(roles) < width_of(rows):
+                return Layout.of(roles, rows, index + 1)
+    return None

@@ -1,0 +1,97 @@
+"""What a heading of a file of results means, in English or French."""
+
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from common.names import search_key
+from common.spreadsheets.layout import header_key
+from ratings.importing.roles import USUAL_ORDER
+
+
+class Trust(IntEnum):
+    """Of two headings for one role, the more trusted is read."""
+
+    # "Score A" beside "Victory points A"; "Timestamp" beside "Date".
+    USUAL = 1
+    VICTORY_POINTS = 2
+    EXACT = 3
+
+
+class Heading(NamedTuple):
+    role: str
+    trust: Trust = Trust.USUAL
+    # It calls its side the winners (side a) or the losers (side b).
+    by_outcome: bool = False
+
+
+_EXACT = {header_key(role): role for role in USUAL_ORDER} | {
+    **{f"{word}{seat}": seat for word in ("player", "joueur") for seat in USUAL_ORDER[1:5]},
+    **{f"{side}score": f"score_{side}" for side in "ab"},
+    **{f"points{side}": f"score_{side}" for side in "ab"},
+}
+_COMPASS = {"a1": "north nord", "a2": "south sud", "b1": "east est", "b2": "west ouest"}
+_WORDS = {
+    "date": "date day played jour timestamp horodateur datetime when",
+    "a": "a ns home domicile red rouge",
+    "b": "b ew eo away visitor exterieur visiteur blue bleu",
+    "won": "w winner winning gagnant gagnante vainqueur",
+    "lost": "l loser losing perdant perdante vaincu",
+    "team": "team t equipe side camp pair paire",
+    "player": "player p joueur j name nom",
+    "score": "score result resultat points pts goals buts sets games",
+    "victory": "vp pv",
+    "1": "1 one defense defence defender defenseur",
+    "2": "2 two offense offence attack attacker attaque attaquant partner partenaire",
+    "": "s of the de du des d la le at on match final",
+}
+_MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
+_PHRASES = {
+    "victory points|points de victoire": "vp",
+    "north south|nord sud": "ns",
+    "east west|est ouest": "ew",
+    r"\bl (?=equipe)": "",
+}
+
+
+def read_heading(text: str) -> Heading | None:
+    """The meaning of `Team 1 player 2`, `Score perdants` or `North`; `None` for `Court`."""
+    key = header_key(text)
+    if key in _EXACT:
+        return Heading(_EXACT[key], Trust.EXACT)
+    if seat := next((seat for seat, words in _COMPASS.items() if key in words.split()), None):
+        return Heading(seat)
+    meanings = _meanings(text)
+    if "date" in meanings:
+        return Heading("date") if {*meanings} == {"date"} else None
+    sides = [meaning for meaning in meanings if meaning in ("a", "b", "won", "lost")]
+    numbers = [meaning for meaning in meanings if meaning in "12"]
+    is_score = bool({"score", "victory"} & {*meanings})
+    # In "Team 2 player 1" and "Score 2", a number stands for the side.
+    if not sides and numbers and ("team" in meanings or is_score):
+        after = meanings[meanings.index("team") :] if "team" in meanings else meanings
+        number = next((meaning for meaning in after if meaning in "12"), numbers[0])
+        numbers.remove(number)
+        sides = ["a" if number == "1" else "b"]
+    trust = Trust.VICTORY_POINTS if "victory" in meanings else Trust.USUAL
+    if not sides:
+        return Heading("score", trust) if is_score else None
+    if len(sides) > 1 or len(numbers) > (0 if is_score else 1):
+        return None
+    side = "a" if sides[0] in ("a", "won") else "b"
+    role = f"score_{side}" if is_score else side + "".join(numbers)
+    return Heading(role, trust, by_outcome=sides[0] in ("won", "lost"))
+
+
+def _meanings(text: str) -> list[str]:
+    """What each word means, in order; nothing if any word is unknown."""
+    plain = search_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:100]))
+    for phrase, word in _PHRASES.items():
+        plain = re.sub(phrase, word, plain)
+    meanings = []
+    for word in re.findall(r"\d+|[^\W\d]+", plain):
+        meaning = _MEANINGS.get(word, _MEANINGS.get(word.removesuffix("s")) if word[3:] else None)
+        if meaning is None:
+            return []
+        meanings.append(meaning)
+    return list(filter(None, meanings))

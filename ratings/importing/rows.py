@@ -1,0 +1,186 @@
+"""Reading the sides and the outcome of one row, whichever shape the file has."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from operator import itemgetter
+
+from common.names import clean_name, name_key
+from common.spreadsheets import Layout, Row, SpreadsheetError, gettext_noop
+from common.spreadsheets.cells import check_not_damaged, is_nobody, split_pair
+from common.spreadsheets.layout import check_no_role_twice, header_key
+from ratings.importing.headings import Trust, read_heading
+from ratings.importing.scores import NotPlayed, read_both_scores, read_score
+
+_NAME_MISSING = gettext_noop("A player's name is missing.")
+
+Cells = list[str]
+# The two scores, and whether side a won.
+Outcome = tuple[float, float, bool]
+
+
+class RowReader:
+    """Reads the rows of one layout. A long file repeats its scores, so each is worked out once.
+
+    A side's players are in their own columns or, failing that, together in the side's column.
+    With neither a score nor a winner, side a are the winners.
+    """
+
+    def __init__(self, layout: Layout, header: Row | None) -> None:
+        check_no_role_twice(layout)
+        self._layout = layout
+        self._header = header or Row(0, [])
+        self._sides = [self._columns_of(side) for side in "ab"]
+        self._scores = layout.places("score_a", "score_b", "score")
+        if len(layout.places("score_a", "score_b")) == 1 or len(self._scores) > 2:
+            raise SpreadsheetError(
+                gettext_noop("Choose a column for each side's score, or one for both.")
+            )
+        self._winner = layout.place("winner")
+        self._headed_winners = self._side_headed_winners()
+        seats = [*self._sides[0], *self._sides[1]]
+        self.names: Callable[[Cells], Sequence[str]] = (
+            itemgetter(*seats) if len(seats) == 4 else self._names_in_pairs
+        )
+        self._score_cells = itemgetter(*self._scores) if self._scores else lambda cells: ()
+        self._outcomes: dict[object, Outcome] = {}
+
+    @property
+    def is_our_export(self) -> bool:
+        """Our results list byes and unplayed matches too, which nobody need be asked about."""
+        headings = [self._header.cell(column) for column in self._scores]
+        return len(headings) == 2 and all(
+            (heading := read_heading(text))
+            and heading.trust is Trust.VICTORY_POINTS
+            and {"NS", "EW", "EO"} & {*text.split()}
+            for text in headings
+        )
+
+    def outcome(self, cells: Cells) -> Outcome:
+        if self._winner is not None:
+            return self._outcome(cells, self._named_winner(cells, cells[self._winner]))
+        key = self._score_cells(cells)
+        if key not in self._outcomes:
+            self._outcomes[key] = self._outcome(cells, self._headed_winners)
+        return self._outcomes[key]
+
+    def _columns_of(self, side: str) -> list[int]:
+        seats = self._layout.places(f"{side}1", f"{side}2")
+        if len(seats) == 2:
+            return seats
+        if not seats and (pair := self._layout.places(side)):
+            return pair
+        raise SpreadsheetError(
+            gettext_noop("For each side, choose a column for each player, or one for both.")
+        )
+
+    def _side_headed_winners(self) -> int | None:
+        """0 or 1, where the header calls one side the winners or the losers."""
+        for side, columns in enumerate(self._sides):
+            heading = read_heading(self._header.cell(columns[0]))
+            if heading and heading.by_outcome:
+                return side if heading.role.startswith("a") else 1 - side
+        return None
+
+    def _names_in_pairs(self, cells: Cells) -> list[str]:
+        names = []
+        for columns in self._sides:
+            side = self._players(cells, columns)
+            if len(side) != 2:
+                if not cells[columns[0]]:
+                    raise SpreadsheetError(_NAME_MISSING)
+                message = gettext_noop("“%(text)s” is not two players. Write them like Ana & Bo.")
+                raise SpreadsheetError(message, text=cells[columns[0]][:60])
+            names += side
+        return names
+
+    def _players(self, cells: Cells, columns: list[int]) -> list[str]:
+        if len(columns) == 2:
+            return [cells[column] for column in columns]
+        return split_pair(" ".join(cells[columns[0]].split()))
+
+    def _named_winner(self, cells: Cells, text: str) -> int | None:
+        """The side, 0 or 1, that a cell names: by its name, its players or its heading."""
+        if not text:
+            return None
+        labels = [self._layout.place(side) for side in "ab"]
+        by_label = [s for s, c in enumerate(labels) if c is not None and cells[c] == text]
+        if len(by_label) == 1:
+            return by_label[0]
+        named = {_key(name) for name in split_pair(text[:300])}
+        found = set()
+        for side, columns in enumerate(self._sides):
+            label = labels[side]
+            if named <= {_key(name) for name in self._players(cells, columns)} or (
+                label is not None and _key(cells[label]) == _key(text)
+            ):
+                found.add(side)
+        if (by_word := _side_called(text[:100], *self._side_headings())) is not None:
+            found.add(by_word)
+        return found.pop() if len(found) == 1 else None
+
+    def _side_headings(self) -> tuple[str, str]:
+        a, b = (self._header.cell(columns[0])[:100] for columns in self._sides)
+        return a, b
+
+    def _outcome(self, cells: Cells, winner: int | None) -> Outcome:
+        texts = [cells[column] for column in self._scores]
+        if not texts:
+            if winner is None and self._winner is not None:
+                raise _no_winner(cells[self._winner])
+            return (0.0, 1.0, False) if winner else (1.0, 0.0, True)
+        a, b = read_both_scores(*texts) if len(texts) == 1 else map(read_score, texts)
+        if a == b:
+            # A match can end level and still have a winner, as when time is called.
+            if winner is None or self._winner is None:
+                message = gettext_noop(
+                    "The score is a draw, %(score)s all. A match needs a winner."
+                )
+                raise NotPlayed(message, score=f"{a:g}")
+            return a, b, winner == 0
+        if winner is not None and (a > b) != (winner == 0):
+            message = gettext_noop("The winners have the lower score in %(score)s.")
+            raise SpreadsheetError(message, score=f"{a:g}–{b:g}")
+        return a, b, a > b
+
+
+class Players(dict[str, int]):
+    """Each spelling's place in `names`."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self._by_key: dict[str, int] = {}
+
+    def __missing__(self, text: str) -> int:
+        key = name_key(text)
+        if is_nobody(key):
+            raise SpreadsheetError(_NAME_MISSING)
+        check_not_damaged(text)
+        if key not in self._by_key:
+            self._by_key[key] = len(self.names)
+            self.names.append(clean_name(text))
+        self[text] = self._by_key[key]
+        return self[text]
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    return name_key(name[:200])
+
+
+def _no_winner(text: str) -> SpreadsheetError:
+    if not text:
+        return NotPlayed(gettext_noop("The winner is missing."))
+    message = gettext_noop("It is not clear which side “%(text)s” is.")
+    return SpreadsheetError(message, text=text[:60])
+
+
+@lru_cache(maxsize=256)
+def _side_called(text: str, heading_a: str, heading_b: str) -> int | None:
+    """The side that a word stands for: "B", "2", or "Blue" where a side is headed so."""
+    headings = [read_heading(heading_a), read_heading(heading_b)]
+    word = read_heading(f"team {text}" if text.isdigit() else text)
+    if word is None or word.role not in ("a", "b") or word.by_outcome:
+        keys = [header_key(heading_a), header_key(heading_b)]
+        return keys.index(header_key(text)) if header_key(text) in filter(None, keys) else None
+    is_swapped = headings[0] is not None and headings[0].role.startswith("b")
+    return int((word.role == "b") != is_swapped)
