@@ -14,7 +14,10 @@ from django.utils.translation import gettext_lazy
 
 from clubs.models import AuditEvent, Membership
 from games.sheets import Sheet
-from sixtyfive.audit_log.labels import REFERENCES, Labels
+from games.wording import Result
+from sixtyfive.audit_log.labels import REFERENCES, Labels, starting_scores
+from tournaments.history.labels import TIEBREAK_NAMES
+from tournaments.pages.presenters.figures import figure
 
 # For the keys that are no field of the event's subject, or one that has no name of its own.
 FIELD_NAMES = {
@@ -30,41 +33,40 @@ FIELD_NAMES = {
 def changes_of(event: AuditEvent, labels: Labels) -> list[str]:
     before, after = event.before or {}, event.after or {}
     if "sheet" in after:
-        return _result(before.get("sheet"), after["sheet"], str(labels.facts(event)["subject"]))
-    lines = []
+        return _result(before.get("sheet"), after["sheet"], labels.sides(event))
+    lines = [
+        _("Starting score of %(entry)s: %(score)s")
+        % {"entry": labels.of("entry", pk, event), "score": figure(score)}
+        for pk, score in starting_scores(event)
+    ]
     for key in sorted((before.keys() & after.keys()) - {"player"}):
         if before[key] != after[key]:
             field = _field(event, key)
-            name = FIELD_NAMES.get(key) or capfirst(field.verbose_name if field else key)
-            old, new = (_value(facts[key], key, field, labels) for facts in (before, after))
+            name = FIELD_NAMES.get(key) or capfirst(
+                field.verbose_name if field else key.replace("_", " ")
+            )
+            old, new = (_value(event, facts[key], key, labels) for facts in (before, after))
             lines.append(
                 _("%(field)s: %(old)s → %(new)s") % {"field": name, "old": old, "new": new}
             )
     return lines
 
 
-def _result(old: dict[str, Any] | None, new: dict[str, Any] | None, sides: str) -> list[str]:
-    lines = [sides]
+def _result(
+    old: dict[str, Any] | None, new: dict[str, Any] | None, sides: tuple[str, str]
+) -> list[str]:
+    lines = []
     if new:
-        lines.append(_("Result: %(score)s") % {"score": _score(Sheet.from_json(new))})
+        lines.append(_("Result: %(score)s") % {"score": _in_words(Sheet.from_json(new), sides)})
     if old:
-        lines.append(_("Before: %(score)s") % {"score": _score(Sheet.from_json(old))})
+        lines.append(_("Before: %(score)s") % {"score": _in_words(Sheet.from_json(old), sides)})
     return lines
 
 
-def _score(sheet: Sheet) -> str:
-    if sheet.victory_points is None:
-        return {
-            "NS": _("the first side forfeited"),
-            "EW": _("the second side forfeited"),
-        }.get(sheet.forfeit, _("both sides forfeited"))
-    ns, ew = sheet.victory_points
-    notes = [f"{ours}–{theirs}" for ours, theirs in sheet.deals]
-    if sheet.time_called:
-        notes.append(_("time was called"))
-    if ns == ew:
-        notes.append(_("the first side won") if sheet.winner == "NS" else _("the second side won"))
-    return f"{ns}–{ew} ({', '.join(notes)})" if notes else f"{ns}–{ew}"
+def _in_words(sheet: Sheet, sides: tuple[str, str]) -> str:
+    sentence = Result.of_sheet(sheet).sentence(*sides)
+    deals = ", ".join(f"{ns}–{ew}" for ns, ew in sheet.deals)
+    return f"{sentence} ({deals})" if deals else sentence
 
 
 def _field(event: AuditEvent, key: str) -> "models.Field[Any, Any] | None":
@@ -77,15 +79,20 @@ def _field(event: AuditEvent, key: str) -> "models.Field[Any, Any] | None":
     return None
 
 
-def _value(value: Any, key: str, field: "models.Field[Any, Any] | None", labels: Labels) -> str:
+def _value(event: AuditEvent, value: Any, key: str, labels: Labels) -> str:
+    field = _field(event, key)
     if value in (None, "", []):
         return "—"
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     if key in REFERENCES:
-        return labels.of(REFERENCES[key], value)
+        return labels.of(REFERENCES[key], value, event)
     if key == "role":
         return str(Membership.Role(value).label)
+    if key == "tiebreaks":
+        return ", ".join(str(TIEBREAK_NAMES.get(name, name)) for name in value)
+    if isinstance(value, float):
+        return figure(value)
     if isinstance(value, list):
         return ", ".join(map(str, value))
     if isinstance(field, models.DateTimeField) and (moment := parse_datetime(value)):

@@ -1,4 +1,4 @@
-"""Today's names for the ids in a page of events, read in a fixed number of queries."""
+"""The names for the ids in a page of events, read in a fixed number of queries."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from clubs.models import AuditEvent, Membership, Player, User
+from clubs.models import AuditEvent, Membership, User
 from clubs.privacy import FULL_NAMES
 from games.models import Bot, BotVersion, Match
-from tournaments.models import Entry, Season, Tournament
+from sixtyfive.audit_log.past import Past
+from tournaments.models import Season, Tournament
 
 # The keys of an event's facts that hold ids, and what they are the ids of.
 REFERENCES = {
@@ -22,6 +23,8 @@ REFERENCES = {
     "player": "player",
     "players": "player",
     "user": "user",
+    "ns_entries": "entry",
+    "ew_entries": "entry",
 }
 MOST_NAMED = 6
 
@@ -32,15 +35,22 @@ class Labels:
         for event in events:
             for kind, pk in _references(event):
                 wanted[kind].add(pk)
-        self._labels = {
-            (kind, row.pk): _label(row)
+        self._past = Past(wanted["entry"], wanted["player"], wanted["tournament"])
+        self._labels = _last_names(wanted) | {
+            (kind, row.pk): str(row)
             for kind, rows in _sources().items()
             for row in rows.filter(pk__in=wanted[kind])
         }
+        matches = Match.objects.select_related("ns__a", "ns__b", "ew__a", "ew__b")
+        self._teams = {
+            match.pk: (FULL_NAMES.team(match.ns), FULL_NAMES.team(match.ew))
+            for match in matches.filter(pk__in=wanted["match"])
+        }
 
-    def of(self, kind: str, ids: int | list[int]) -> str:
+    def of(self, kind: str, ids: int | list[int], event: AuditEvent) -> str:
+        """The names that these rows had at the time of `event`."""
         pks = ids if isinstance(ids, list) else [ids]
-        names = ", ".join(self._labels.get((kind, pk), f"#{pk}") for pk in pks[:MOST_NAMED])
+        names = ", ".join(self._name(kind, pk, event) for pk in pks[:MOST_NAMED])
         if (more := len(pks) - MOST_NAMED) <= 0:
             return names
         message = ngettext("%(names)s and %(more)s other", "%(names)s and %(more)s others", more)
@@ -52,14 +62,41 @@ class Labels:
         known = {key: value for key, value in (before | after).items() if value is not None}
         facts: dict[str, object] = defaultdict(lambda: "—", known)
         for key in REFERENCES.keys() & known.keys():
-            facts[key] = self.of(REFERENCES[key], known[key])
+            facts[key] = self.of(REFERENCES[key], known[key], event)
         if "player" in before:
-            facts["old_player"] = self.of("player", before["player"])
+            facts["old_player"] = self.of("player", before["player"], event)
         if "role" in known:
             facts["role"] = Membership.Role(known["role"]).label
-        kind, pk = _subject(event)
-        facts["subject"] = self._labels.get((kind, pk)) or known.get("name") or f"#{pk}"
+        facts["subject"] = self._name(*_subject(event), event)
         return facts
+
+    def sides(self, event: AuditEvent) -> tuple[str, str]:
+        """Who sat NS and EW in the match that the event is about."""
+        after = event.after or {}
+        if "ns_entries" not in after:
+            return self._teams.get(_subject(event)[1], (_("North–South"), _("East–West")))
+        ns, ew = (
+            " & ".join(self._name("entry", pk, event) for pk in after[side])
+            for side in ("ns_entries", "ew_entries")
+        )
+        return ns, ew
+
+    def _name(self, kind: str, pk: int, event: AuditEvent) -> str:
+        if kind == "player":
+            return self._past.player(pk, event)
+        if kind == "entry":
+            return self._past.entry(pk, event) or _("a deleted entry")
+        if kind == "match":
+            ns, ew = self.sides(event)
+            return _("%(ns)s against %(ew)s") % {"ns": ns, "ew": ew}
+        own_name = (event.after or {}).get("name") if (kind, pk) == _subject(event) else None
+        return self._labels.get((kind, pk)) or own_name or f"#{pk}"
+
+
+def starting_scores(event: AuditEvent) -> list[tuple[int, float]]:
+    return [(pk, score) for pk, score in (event.after or {}).get("starting_scores", ())][
+        :MOST_NAMED
+    ]
 
 
 def _subject(event: AuditEvent) -> tuple[str, int]:
@@ -69,6 +106,7 @@ def _subject(event: AuditEvent) -> tuple[str, int]:
 
 def _references(event: AuditEvent) -> Iterator[tuple[str, int]]:
     yield _subject(event)
+    yield from (("entry", pk) for pk, _score in starting_scores(event))
     for facts in event.before or {}, event.after or {}:
         for key in REFERENCES.keys() & facts.keys():
             pks = facts[key] if isinstance(facts[key], list) else [facts[key]]
@@ -78,18 +116,16 @@ def _references(event: AuditEvent) -> Iterator[tuple[str, int]]:
 def _sources() -> dict[str, QuerySet[Any]]:
     return {
         "user": User.objects.all(),
-        "player": Player.objects.all(),
-        "entry": Entry.objects.with_players(),
         "tournament": Tournament.objects.all(),
         "season": Season.objects.all(),
-        "match": Match.objects.select_related("ns__a", "ns__b", "ew__a", "ew__b"),
         "bot": Bot.objects.all(),
         "botversion": BotVersion.objects.select_related("bot"),
     }
 
 
-def _label(row: object) -> str:
-    if isinstance(row, Match):
-        sides = {"ns": FULL_NAMES.team(row.ns), "ew": FULL_NAMES.team(row.ew)}
-        return _("%(ns)s against %(ew)s") % sides
-    return FULL_NAMES.player(row) if isinstance(row, Player) else str(row)
+def _last_names(wanted: dict[str, set[int]]) -> dict[tuple[str, int], str]:
+    """The names of deleted tournaments and seasons, which the line of their deletion keeps."""
+    kinds = "tournament", "season"
+    subjects = [f"{kind}:{pk}" for kind in kinds for pk in wanted[kind]]
+    deletions = AuditEvent.objects.filter(subject__in=subjects, verb__startswith="delete_")
+    return {_subject(one): {**(one.before or {}), **(one.after or {})}["name"] for one in deletions}

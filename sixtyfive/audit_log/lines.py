@@ -46,5 +46,5 @@ def _line(event: AuditEvent, labels: Labels) -> Line:
     else:
         who = _("No account")
     tournament = after.get("tournament")
-    name = labels.of("tournament", tournament) if tournament else ""
+    name = labels.of("tournament", tournament, event) if tournament else ""
     return Line(event, who, str(sentence) % facts, changes_of(event, labels), tournament, name)

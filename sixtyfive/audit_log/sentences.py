@@ -40,7 +40,7 @@ SENTENCES = {
     "add_entries": _("Entered: %(entries)s."),
     "check_in_all": _("Checked in: %(entries)s."),
     "update_entry": _("The entry %(subject)s was changed."),
-    "remove_entry": _("The entry of %(players)s was removed."),
+    "remove_entry": _("The entry %(subject)s was removed."),
     "replace_player": _("%(player)s replaced %(old_player)s in %(subject)s."),
     "renew_link": _("%(subject)s was given a new private link."),
     "withdraw": _("%(subject)s withdrew."),

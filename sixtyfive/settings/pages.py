@@ -25,6 +25,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "sixtyfive.middleware.large_bodies.LargeBodies",
     "sixtyfive.middleware.large_numbers.LargeNumbers",
+    "sixtyfive.unsent_forms.keep_through_login",
     "clubs.throttling.ThrottledPage",
     "sixtyfive.middleware.outage.OutageMiddleware",
 ]
@@ -63,6 +64,7 @@ TEMPLATES = [
     }
 ]
 
+CSRF_FAILURE_VIEW = "sixtyfive.unsent_forms.csrf_failure"
 FORM_RENDERER = "sixtyfive.forms.FormRenderer"
 
 STATIC_URL = "/static/"

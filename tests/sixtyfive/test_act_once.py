@@ -127,3 +127,17 @@ def test_reloading_a_password_link_keeps_it_and_never_revives_it(db):
     client.post(url, open_form(client, do="revoke"))
     client.post(url, data)
     assert Client().get(link).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("origin", "typed", "is_offered"),
+    [
+        ("http://testserver", {"name": "Atout"}, True),
+        ("http://elsewhere.example", {"name": "Atout"}, False),
+        ("http://testserver", {"name": "Atout", "password": "x"}, False),
+    ],
+)
+def test_only_the_sites_own_stale_form_is_offered_again(db, origin, typed, is_offered):
+    client = browser(factories.make_user())
+    answer = client.post(reverse("club-new"), typed, headers={"Origin": origin})
+    assert (answer.status_code, "Atout" in answer.text) == (403, is_offered)

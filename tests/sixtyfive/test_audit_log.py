@@ -8,8 +8,13 @@ from django.test.utils import CaptureQueriesContext
 
 from games.sheets import Sheet
 from sixtyfive.audit_log.sentences import SENTENCES
-from tests.evenings import entries_of, people_tournament, play_out, unplayed
+from tests.evenings import entries_of, people_tournament, play_out, play_round, unplayed
 from tests.factories import api_client, make_club, make_user
+from tournaments.actions.anonymising import anonymise_player
+from tournaments.actions.attendance import withdraw
+from tournaments.actions.entries import add_entry
+from tournaments.actions.entry_changes import remove_entry, replace_player, update_entry
+from tournaments.actions.players import update_player
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
@@ -57,8 +62,12 @@ def test_a_correction_shows_who_changed_what(club, organiser):
     correction, _entered, report, *_ = log(organiser, club)
     assert (correction["who"], report["who"]) == ("marie", "Team 1, by its private link")
     assert correction["sentence"] == "The result of round 1, table 1 was corrected."
-    assert correction["details"][1:] == ["Result: 3–5", "Before: 2–0 (45–20, time was called)"]
-    assert report["details"][1:] == ["Result: both sides forfeited"]
+    ns, ew = (match.leg.pairing.places.get(side=side).entry for side in ("NS", "EW"))
+    assert correction["details"] == [
+        f"Result: {ew} beat {ns} by 5 to 3.",
+        f"Before: {ns} beat {ew} by 2 to 0 when time was called. (45–20)",
+    ]
+    assert report["details"] == ["Result: Both sides forfeit."]
 
 
 def test_options_are_worded_in_the_clubs_time(club, organiser):
@@ -90,3 +99,38 @@ def test_the_page_escapes_names_and_makes_a_fixed_number_of_queries(club, organi
         counts.append(len(queries))
     assert counts[0] == counts[1]
     assert "&lt;b&gt;Atout" in page and "<b>Atout" not in page
+
+
+def text_of(organiser, club):
+    events = log(organiser, club, page_size=100)
+    return " | ".join(" ".join([event["sentence"], *event["details"]]) for event in events)
+
+
+def test_lines_keep_the_names_as_they_were_until_a_player_is_anonymised(club, organiser):
+    tournament = people_tournament(2, club=club)
+    one, other = entries_of(tournament)
+    late = add_entry(organiser, tournament, ["Ann", "Bea"], starting_score=1.5)
+    ann, bea = late.players
+    update_entry(organiser, one, name="Kings")
+    replace_player(organiser, late, bea, "Cyd")
+    update_player(organiser, ann, name="Anne")
+    withdraw(organiser, late)
+    remove_entry(organiser, late)
+    update_tournament(organiser, tournament, tiebreaks=["buchholz_cut1", "head_to_head"])
+    play_round(tournament, Sheet(forfeit="both"))
+    delete_tournament(organiser, tournament)
+    text = text_of(organiser, club)
+    for words in (
+        "Entered: Team 1, Team 2.",
+        "Entered: Ann & Bea. Starting score of Ann & Bea: 1.5",
+        "Cyd replaced Bea in Ann & Bea.",
+        "Anne & Cyd withdrew.",
+        "The entry Anne & Cyd was removed.",
+        "→ Buchholz cut 1, Head-to-head",
+    ):
+        assert words in text
+    assert "#" not in text
+    anonymise_player(organiser, other.team.a)
+    anonymise_player(organiser, ann)
+    text = text_of(organiser, club) + str(list(club.events.values_list("before", "after")))
+    assert not any(name in text for name in ("Team 2", "A 2", "Ann"))

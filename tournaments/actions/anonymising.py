@@ -67,6 +67,10 @@ def _erase_team_names(club: Club, player: Player, ids: list[int]) -> None:
                 {**f, "name": ""} for f in (event.before or {}, event.after or {})
             )
             event.save()
+    for event in club.events.filter(verb="delete_tournament", after__has_key="roster"):
+        assert event.after
+        event.after["roster"] = [(pk, "", players) for pk, _name, players in event.after["roster"]]
+        event.save()
 
 
 def _erase_from_titles(club: Club, player: Player, names: Collection[str]) -> None:

@@ -1,9 +1,6 @@
 """Leaving a tournament, and coming back."""
 
-from django.utils.translation import gettext as _
-
 from clubs.models import User
-from common.errors import Conflict
 from games.models import Match
 from games.waking import wake_workers
 from tournaments.actions.entries import require_not_entered
@@ -12,6 +9,7 @@ from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import log
 from tournaments.actions.settling import settle
 from tournaments.actions.tables import forfeit_unplayed
+from tournaments.finished import finished_refusal
 from tournaments.models import Entry, Leg, Place
 
 
@@ -21,7 +19,7 @@ def withdraw(actor: User | None, entry: Entry) -> None:
         if entry.withdrawn:
             return
         if tournament.is_finished:
-            raise Conflict(_("This tournament is finished."), "finished")
+            raise finished_refusal(tournament)
         entry.withdrawn = True
         entry.save()
         for place in entry.places.filter(state=Place.State.PLAYS):
@@ -40,7 +38,7 @@ def reinstate(actor: User | None, entry: Entry) -> None:
         if not entry.withdrawn:
             return
         if tournament.finished_early or (tournament.site_deals and tournament.is_finished):
-            raise Conflict(_("This tournament is finished."), "finished")
+            raise finished_refusal(tournament)
         if not tournament.for_bots:
             require_not_entered(tournament, entry.players)
         entry.withdrawn = False

@@ -20,6 +20,7 @@ from tournaments.actions.lock import changing, log
 from tournaments.actions.namesakes import mark_namesakes
 from tournaments.actions.roster import Someone, find_players, find_teams
 from tournaments.entry_access import REGISTRATIONS
+from tournaments.finished import finished_refusal
 from tournaments.limits import MOST_ENTRIES, MOST_ROUNDS
 from tournaments.models import Entry, Tournament
 
@@ -166,7 +167,7 @@ def _add_people(
         entries = [Entry(team=team) for team in teams]
         again = tournament.entries.filter(team__in=teams)
     if gone := again.first():
-        message = _("%(entry)s has withdrawn from this tournament. Bring it back instead.")
+        message = _("%(entry)s has withdrawn from this tournament. An organiser can bring it back.")
         raise Conflict(message % {"entry": gone}, "entered")
     for entry, one in zip(entries, new, strict=True):
         entry.tournament = tournament
@@ -178,7 +179,7 @@ def _add_people(
 
 def _save(actor: User | None, tournament: Tournament, entries: list[Entry]) -> list[Entry]:
     if tournament.is_finished:
-        raise Conflict(_("This tournament is finished."), "finished")
+        raise finished_refusal(tournament)
     if tournament.entries.count() + len(entries) > MOST_ENTRIES:
         raise Conflict(_("A tournament can have %(most)d entries.") % {"most": MOST_ENTRIES})
     for entry in entries:
@@ -189,5 +190,7 @@ def _save(actor: User | None, tournament: Tournament, entries: list[Entry]) -> l
     mark_namesakes(tournament, *entries)
     for entry in entries:
         admit(tournament, entry)
-    log(actor, tournament, "add_entries", entries=[entry.pk for entry in entries])
+    scores = [(entry.pk, entry.starting_score) for entry in entries if entry.starting_score]
+    ids = [entry.pk for entry in entries]
+    log(actor, tournament, "add_entries", entries=ids, starting_scores=scores)
     return entries

@@ -14,6 +14,7 @@ from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.namesakes import mark_namesakes
 from tournaments.actions.roster import Someone, find_players
+from tournaments.finished import finished_refusal
 from tournaments.limits import MOST_ROUNDS, MOST_TABLE
 from tournaments.models import Entry, Place, Tournament
 from tournaments.models.entry import new_token
@@ -65,15 +66,24 @@ def check_in_all(actor: User | None, tournament: Tournament) -> int:
     return len(entries)
 
 
+def can_be_removed(entry: Entry) -> bool:
+    """Whether it has neither been paired nor been given a place in a fixed draw."""
+    tournament = entry.tournament
+    in_fixed_draw = entry.seeding and not (tournament.is_open or tournament.rules.is_drawn_afresh)
+    return not in_fixed_draw and not entry.places.exclude(state=Place.State.ABSENT).exists()
+
+
 def remove_entry(actor: User | None, entry: Entry) -> None:
     """For one entered by mistake. One that has been paired can only withdraw."""
     with changing_entry(entry) as tournament:
-        in_fixed_draw = entry.seeding and not (
-            tournament.is_open or tournament.rules.is_drawn_afresh
-        )
-        if in_fixed_draw or entry.places.exclude(state=Place.State.ABSENT).exists():
-            raise Conflict(_("%(entry)s has been paired. Withdraw it instead.") % {"entry": entry})
-        log(actor, tournament, "remove_entry", entry, players=[p.pk for p in entry.players])
+        if not can_be_removed(entry):
+            if entry.withdrawn or tournament.is_finished:
+                message = _("%(entry)s has been paired, so it stays in the standings.")
+            else:
+                message = _("%(entry)s has been paired. Withdraw it instead.")
+            raise Conflict(message % {"entry": entry})
+        players = [player.pk for player in entry.players]
+        log(actor, tournament, "remove_entry", entry, players=players, name=entry.name)
         entry.places.all().delete()
         entry.delete()
         mark_namesakes(tournament)
@@ -85,7 +95,7 @@ def replace_player(actor: User | None, entry: Entry, leaving: Player, coming: So
         if tournament.for_bots:
             raise Conflict(_("A bot entry keeps the versions that it entered with."))
         if tournament.is_finished:
-            raise Conflict(_("This tournament is finished."), "finished")
+            raise finished_refusal(tournament)
         if leaving not in entry.players:
             raise Invalid("leaving", _("That player is not in this entry."))
         (player,) = find_players(tournament.club, [coming])
@@ -98,7 +108,10 @@ def replace_player(actor: User | None, entry: Entry, leaving: Player, coming: So
 
         entry.team, entry.player = (with_player(entry.team), None) if entry.team else (None, player)
         if same := tournament.entries.filter(team=entry.team, player=entry.player).first():
-            raise Conflict(_("%(entry)s has withdrawn.") % {"entry": same}, "entered")
+            message = _(
+                "%(entry)s has withdrawn from this tournament. An organiser can bring it back."
+            )
+            raise Conflict(message % {"entry": same}, "entered")
         entry.save()
         mark_namesakes(tournament, entry)
         unplayed = Match.objects.filter(status=Match.Status.PENDING)

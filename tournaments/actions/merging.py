@@ -10,6 +10,7 @@ from clubs.models import Club, Player, Team, User
 from common.errors import Conflict, Invalid
 from games.models import Match
 from ratings.recompute.updating import mark_pool_stale
+from tournaments.actions.entry_changes import can_be_removed
 from tournaments.actions.namesakes import mark_namesakes_beside
 from tournaments.appearances import entries_of, matches_played_by
 from tournaments.models import Entry, Merge, Round, Tournament
@@ -81,12 +82,34 @@ def _check_one_person(source: Player, target: Player) -> None:
         raise Conflict(_("Each is linked to an account. Unlink one of them first."))
     entered = Tournament.objects.filter(entries__in=entries_of(source))
     if both := entered.filter(entries__in=entries_of(target)).first():
-        message = _("Both are entered in %(tournament)s. Remove or change one entry first.")
-        raise Conflict(message % {"tournament": both.name})
+        raise Conflict(_way_out(both, source, target))
     ours, theirs = matches_played_by(source), matches_played_by(target)
     rounds = Round.objects.filter(pairings__legs__match__in=ours)
     if (ours & theirs).exists() or rounds.filter(pairings__legs__match__in=theirs).exists():
         raise Conflict(_("They have played at the same time, so they are two people."))
+
+
+def _way_out(tournament: Tournament, source: Player, target: Player) -> str:
+    """Why two players of one tournament cannot be merged, with a step that can be taken."""
+    entries = {
+        entry for one in (source, target) for entry in entries_of(one).filter(tournament=tournament)
+    }
+    removable = [entry for entry in sorted(entries, key=lambda e: -e.pk) if can_be_removed(entry)]
+    if removable:
+        message = _("Both are entered in %(tournament)s. Remove the entry %(entry)s first.")
+        return message % {"tournament": tournament.name, "entry": removable[0]}
+    if tournament.is_finished or len(entries) == 1 or all(e.withdrawn for e in entries):
+        message = _(
+            "Both are entered in %(tournament)s and have been paired, so they stay two players. "
+            "Rename the one made by mistake, so that nobody chooses it again."
+        )
+    else:
+        message = _(
+            "Both are entered in %(tournament)s and have been paired, so they stay two players. "
+            "Withdraw the entry made by mistake, and rename its player so that nobody chooses it "
+            "again."
+        )
+    return message % {"tournament": tournament.name}
 
 
 def _move(

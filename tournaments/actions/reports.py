@@ -9,6 +9,7 @@ from engine import other_side
 from games.models import Match
 from games.sheets import Sheet, complete_for
 from tournaments.actions.results import changing_result, log_result, write_result
+from tournaments.finished import finished_refusal
 from tournaments.models import Entry, Pairing, Report
 
 
@@ -66,7 +67,7 @@ def _side_of(pairing: Pairing, match: Match, entry: Entry) -> str:
     if match.is_finished:
         raise Conflict(_("This result is already in. Ask the organiser to correct it."), "stale")
     if pairing.round.tournament.is_finished:
-        raise Conflict(_("This tournament is finished."), "finished")
+        raise finished_refusal(pairing.round.tournament)
     return place.side
 
 

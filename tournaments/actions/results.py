@@ -76,6 +76,7 @@ def log_result(
     after: Sheet | None,
     **facts: int,
 ) -> None:
+    seated = list(pairing.places.order_by("id").values_list("entry", "side"))
     log(
         actor,
         pairing.round.tournament,
@@ -84,6 +85,8 @@ def log_result(
         {"sheet": before.to_json()} if before else None,
         round=pairing.round.number,
         table=pairing.table,
+        ns_entries=[entry for entry, side in seated if side == "NS"],
+        ew_entries=[entry for entry, side in seated if side == "EW"],
         sheet=after.to_json() if after else None,
         **facts,
     )

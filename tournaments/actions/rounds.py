@@ -9,6 +9,7 @@ from games.models import Match
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle
 from tournaments.actions.tables import add_pairings
+from tournaments.finished import finished_refusal
 from tournaments.formats.next_round import plan_next_round
 from tournaments.formats.plan import GivenPairings, RoundPlan
 from tournaments.history.loading import History
@@ -95,7 +96,7 @@ def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
         if tournament.is_automatic and (number > 1 or tournament.is_finished):
             raise Conflict(_("The rounds of a bot tournament follow by themselves."))
         if tournament.finished_early:
-            raise Conflict(_("This tournament is finished."), "finished")
+            raise finished_refusal(tournament)
         require_unplayed(history, history.pairings_of(number))
         round = history.rounds[-1]
         Match.objects.filter(leg__pairing__round=round).delete()

@@ -120,9 +120,16 @@ def delete_tournament(actor: User | None, tournament: Tournament) -> None:
         reread(tournament, lock=True)
         matches = matches_of(tournament)
         if tournament.for_bots and matches.filter(status=Match.Status.FINISHED).exists():
+            if tournament.is_finished:
+                raise Conflict(_("Its matches belong to the bots' records, so it stays."))
             raise Conflict(_("Its matches belong to the bots' records. Finish it instead."))
         _outdate_ratings(tournament)
-        log(actor, tournament, "delete_tournament", name=tournament.name)
+        # The log's earlier lines go on naming these entries.
+        roster = [
+            (entry.pk, entry.name, [player.pk for player in entry.players])
+            for entry in tournament.entries.with_players()
+        ]
+        log(actor, tournament, "delete_tournament", name=tournament.name, roster=roster)
         matches.delete()
         tournament.delete()
 

@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from common.errors import Conflict
+from tournaments.finished import finished_refusal
 from tournaments.formats.by_hand import check_sides
 from tournaments.formats.field import count_here, settle_field
 from tournaments.formats.plan import GivenPairings, RoundPlan
@@ -16,7 +17,7 @@ def plan_next_round(
     """The next round, drawn or as `given`. What it settles is set on the history's objects."""
     tournament, number = history.tournament, history.last_round + 1
     if tournament.is_finished:
-        raise Conflict(_("This tournament is finished."), "finished")
+        raise finished_refusal(tournament)
     if history.awaited:
         message = _("Results are missing or unconfirmed: %(tables)s.")
         raise Conflict(message % {"tables": name_tables(history.awaited)}, "awaited")

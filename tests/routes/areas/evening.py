@@ -105,6 +105,7 @@ ROUTES = [
     Route("match-slip", EVERYONE, match),
     Route("entry-link", EVERYONE, lambda w: [w.entry.token]),
     Route("entry-share", EVERYONE, lambda w: [w.entry.token]),
+    Route("unsent-form", LOGGED_IN, status=302),
     Route("your-table", EVERYONE),
     *form("registration-edit", lambda w: [registered(w).token], TEAM, EVERYONE),
     *form("registration-cancel", lambda w: [registered(w).token], who=EVERYONE),

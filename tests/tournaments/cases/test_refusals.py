@@ -1,0 +1,46 @@
+"""A refusal names a step, and that step works."""
+
+import pytest
+
+from common.errors import Conflict
+from tests import evenings
+from tournaments.actions.attendance import withdraw
+from tournaments.actions.ending import finish_tournament, reopen_tournament
+from tournaments.actions.entries import add_entry
+from tournaments.actions.entry_changes import remove_entry
+from tournaments.actions.merging import merge_players
+from tournaments.actions.rounds import pair_next_round
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_merge_names_an_entry_that_can_be_removed():
+    melee = evenings.people_tournament(4, "melee")
+    pair_next_round(None, melee)
+    paired, late = evenings.entries_of(melee)[0].player, add_entry(None, melee, ["Rose Rou"])
+    with pytest.raises(Conflict, match="Remove the entry Rose Rou first"):
+        merge_players(None, paired, late.player)
+    remove_entry(None, late)
+    merge_players(None, late.player, paired)
+
+
+def test_a_merge_of_two_who_are_paired_asks_for_no_removal():
+    melee = evenings.people_tournament(4, "melee")
+    pair_next_round(None, melee)
+    one, other = evenings.entries_of(melee)[:2]
+    with pytest.raises(Conflict, match=r"stay two players\. Withdraw the entry"):
+        merge_players(None, one.player, other.player)
+    withdraw(None, one)
+    with pytest.raises(Conflict, match="so it stays in the standings"):
+        remove_entry(None, one)
+
+
+def test_only_a_tournament_that_can_be_reopened_says_so():
+    early, whole = evenings.people_tournament(), evenings.play_out(evenings.people_tournament())
+    finish_tournament(None, early)
+    with pytest.raises(Conflict, match="can reopen it"):
+        add_entry(None, early, ["Ann", "Bea"])
+    reopen_tournament(None, early)
+    add_entry(None, early, ["Ann", "Bea"])
+    with pytest.raises(Conflict, match=r"is finished\.$"):
+        add_entry(None, whole, ["Ann", "Bea"])
