@@ -30,10 +30,27 @@ def pytest_cmdline_main(config):
             option.maxprocesses = option.maxprocesses or MOST_PROCESSES
         if option.numprocesses and option.dist == "no":
             option.dist = "loadfile"
+            # xdist would start with the files that have the most tests, which are not the longest.
+            option.loadscopereorder = False
     return (yield)
 
 
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
+    leave_out_slow_tests(config, items)
+    result = yield
+    if hasattr(config, "workerinput"):
+        put_real_sites_first(items)
+    return result
+
+
+def put_real_sites_first(items):
+    """Start with the files that run a real site, so that no process ends on a long one alone."""
+    files = {item.path for item in items if {"new_site", "new_module_site"} & {*item.fixturenames}}
+    items.sort(key=lambda item: item.path not in files)
+
+
+def leave_out_slow_tests(config, items):
     """Leave out the slow tests, unless `--slow`, `-m slow` or `file::test` asks for them."""
     names_a_test = any("::" in argument for argument in config.args)
     if config.option.slow or "slow" in config.option.markexpr or names_a_test:

@@ -4,8 +4,11 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+from tests.options import put_real_sites_first
 
 SAMPLE = """
 import pytest
@@ -42,3 +45,10 @@ def test_flags_choose_the_processes_and_the_tests(tmp_path, flags, where, outcom
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert f"ran in {where}" in done.stdout, done.stdout + done.stderr
     assert outcome in done.stdout
+
+
+def test_files_with_a_real_site_go_first_and_stay_whole():
+    tests = [("a", []), ("b", []), ("b", ["new_site"]), ("c", ["db"]), ("d", ["new_module_site"])]
+    items = [SimpleNamespace(path=path, fixturenames=fixtures) for path, fixtures in tests]
+    put_real_sites_first(items)
+    assert "".join(item.path for item in items) == "bbdac"

@@ -15,6 +15,26 @@ from tests.conftest import BROWSERS
 from tests.seeds import fixed_seeds  # noqa: F401
 
 PATIENCE_MS = 20_000
+FEATURES_OFF = (
+    # Each new window would start processes for a toolbar that nobody sees, doubling its cost.
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    # Chromium reads only the last such list, so this repeats what matters of Playwright's.
+    "AimEnabled",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "ThirdPartyStoragePartitioning",
+)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -24,9 +44,9 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.browser)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium():
-    """One per module: while Playwright runs, its event loop is in the way of other tests."""
+    """One browser for this folder, and no longer: Playwright's event loop hinders other tests."""
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Django mistakes that loop for asynchronous code of ours, and would refuse every query.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
@@ -34,6 +54,7 @@ def chromium():
         browser = playwright.chromium.launch(
             executable_path=next(filter(None, map(shutil.which, BROWSERS))),
             chromium_sandbox=os.name != "posix" or os.getuid() != 0,
+            args=["--disable-gpu", f"--disable-features={','.join(FEATURES_OFF)}"],
         )
         yield browser
         browser.close()

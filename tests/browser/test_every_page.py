@@ -55,6 +55,7 @@ def shower(page):
     return show
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("area", [module.name for module in pkgutil.iter_modules(areas.__path__)])
 def test_every_declared_page(visit, area):
     page, found = visit(), {}

@@ -18,6 +18,7 @@ from tests.bots import needs_sandbox
 from tests.releases.answers import clock_stopped_at, differences, read
 from tests.releases.frozen import FOLDER, RELEASES, read_answers
 from tests.releases.visiting import Visitor, final_ranks, finish
+from tests.sixtyfive.backups.sample import assert_rows_are_kept
 
 # Values that may differ from the release's, and why. Each key is a pattern for the place that a
 # failure prints. A field that has gone is never excused.
@@ -60,6 +61,11 @@ def recorded(release, upgraded_backup, db, settings):
 
 def is_corrected(place, now):
     return now != "(gone)" and any(fnmatchcase(place, pattern) for pattern in CORRECTED)
+
+
+@pytest.mark.django_db
+def test_every_row_is_kept(release, upgraded_backup):
+    assert_rows_are_kept(release / "backup.zip", upgraded_backup)
 
 
 def test_the_site_answers_as_it_did(recorded):

@@ -25,7 +25,7 @@ SEEDS = range(int(os.environ.get("SIXTYFIVE_TEST_EVENINGS", "1")))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("size", [2, 3, 5, 6, 11, 40])
+@pytest.mark.parametrize("size", [2, 3, 5, 6, 11, pytest.param(40, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("format", FORMATS)
 def test_people(format, size, seed):
     evening = RandomEvening(format, size, seed)

@@ -22,6 +22,17 @@ def contents(path):
         }
 
 
+def assert_rows_are_kept(backup, later_backup):
+    """A migration that moves or drops data has to be accounted for here."""
+    now = contents(later_backup)
+    for label, rows in contents(backup).items():
+        if label.startswith("ratings."):
+            continue  # Derived from the results, so a later version may rebuild them.
+        by_key = {next(iter(row.values())): row for row in now[label]}
+        for row in rows:
+            assert row.items() <= by_key[next(iter(row.values()))].items(), label
+
+
 def start_tournament(api, club, kind, entries, **fields):
     fields = {"club": club, "name": f"Cup for {kind}", "kind": kind, **fields}
     tournament = api.ok("post", "tournaments/", format="round_robin", **fields)["id"]

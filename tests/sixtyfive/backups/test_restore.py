@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.releases.frozen import RELEASES
-from tests.sixtyfive.backups.sample import contents, fill
+from tests.sixtyfive.backups.sample import assert_rows_are_kept, contents, fill
 
 BACKUPS = sorted(backup for release in RELEASES for backup in release.glob("*.zip"))
 
@@ -115,20 +115,15 @@ def test_backup_overwrites_nothing_but_a_backup(original):
     assert "is not a backup" in refusal(original, "backup", original.data / "site.sqlite3")
 
 
+@pytest.mark.slow
 def test_every_released_backup_restores_whole(new_site):
+    """Through the commands. tests/releases checks the same rows more quickly, in one process."""
     assert BACKUPS
     for backup in BACKUPS:
         site = new_site()
         succeed(site, "restore", backup)
         succeed(site, "backup", "now.zip")
-        now = contents(site.folder / "now.zip")
-        # A migration that moves or drops data has to be accounted for here.
-        for label, rows in contents(backup).items():
-            if label.startswith("ratings."):
-                continue  # Derived from the results, so a later version may rebuild them.
-            by_key = {next(iter(row.values())): row for row in now[label]}
-            for row in rows:
-                assert row.items() <= by_key[next(iter(row.values()))].items(), label
+        assert_rows_are_kept(backup, site.folder / "now.zip")
 
 
 def test_an_upgrade_is_preceded_by_a_backup_that_restores(new_site):
