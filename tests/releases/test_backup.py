@@ -23,6 +23,9 @@ from tests.sixtyfive.backups.sample import assert_rows_are_kept
 # Values that may differ from the release's, and why. Each key is a pattern for the place that a
 # failure prints. A field that has gone is never excused.
 CORRECTED = {
+    "/api/v1/ratings/teams/[?]club=1 .content.results.1[45].month_change": (
+        "A pair that has not played for 30 days has no change over 30 days."
+    ),
     "/api/v1/ratings/*/[?]kind=bots .content.results.*.month_change": "It awaits the joint fit.",
     "/api/v1/ratings/teams/10/matches/ *.chance": "Bots' chances come from the joint fit.",
     "/api/v1/ratings/players/2/matches/ *.chance": "Bots' chances come from the joint fit.",
