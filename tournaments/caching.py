@@ -2,14 +2,11 @@
 
 import gzip
 import hashlib
-import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
-from weakref import WeakValueDictionary
 
-from cachetools import LRUCache
 from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified, QueryDict
@@ -19,10 +16,11 @@ from django.utils.translation import get_language
 from clubs.access import Viewer
 from clubs.models import Club
 from clubs.privacy import Names, names_for
+from common.built_once import BuiltOnce
 from common.topics import SharedResponse, Stamp, Topic, Version
 
 _MOST_BYTES = 64 * 2**20
-_KEPT_HEADERS = ("Content-Type", "Content-Disposition")
+_KEPT_HEADERS = ("Content-Type", "Content-Disposition", "X-Robots-Tag")
 # Through the ORM, building this query would cost more than all the rest of a cached answer.
 _STAMPS = """
     SELECT t.id, t.revision, c.id, c.name_display,
@@ -42,28 +40,12 @@ TOURNAMENTS = Topic(_read_stamps, pause=0.25)
 
 @dataclass(frozen=True)
 class _Answer:
-    stamp: Stamp
     headers: dict[str, str]
     body: bytes
     zipped: bytes
 
 
-class _Builder:
-    """Lets the requests for one answer take turns, so that only the first builds it."""
-
-    def __init__(self) -> None:
-        self.lock = threading.Lock()
-        self.builds_begun = 0
-        self.last_built: tuple[int, _Answer] | None = None
-
-
-def _size(answer: _Answer) -> int:
-    return min(len(answer.body) + len(answer.zipped) + 1000, _MOST_BYTES)
-
-
-_lock = threading.Lock()
-_answers: LRUCache[str, _Answer] = LRUCache(_MOST_BYTES, _size)
-_builders: WeakValueDictionary[str, _Builder] = WeakValueDictionary()
+_answers: BuiltOnce[_Answer] = BuiltOnce(_MOST_BYTES, lambda a: len(a.body) + len(a.zipped) + 1000)
 
 
 def per_revision(
@@ -92,8 +74,8 @@ def per_revision(
     if request.headers.get("If-None-Match") == etag:
         response = HttpResponseNotModified()
     else:
-        answer = _current(key, stamp, lambda: build(names))
-        etag, zips = _etag(key, answer.stamp), "gzip" in request.headers.get("Accept-Encoding", "")
+        built_at, answer = _answers.get(key, stamp, lambda: _answer_of(build(names)))
+        etag, zips = _etag(key, built_at), "gzip" in request.headers.get("Accept-Encoding", "")
         body = answer.zipped if zips else answer.body
         # Joining or leaving a club changes what a member sees, and changes no stamp.
         if is_private and settings.SESSION_COOKIE_NAME in request.COOKIES:
@@ -123,25 +105,11 @@ def _etag(key: str, stamp: Stamp) -> str:
     return f'W/"{settings.START_ID}-{digest}"'
 
 
-def _current(key: str, stamp: Stamp, build: Callable[[], HttpResponse]) -> _Answer:
-    with _lock:
-        kept = _answers.get(key)
-        if kept and kept.stamp == stamp:
-            return kept
-        builder = _builders.setdefault(key, _Builder())
-        arrived = builder.builds_begun
-    with builder.lock:
-        if builder.last_built:
-            number, answer = builder.last_built
-            # An answer begun after this request arrived is fresh enough, whatever its revision.
-            if answer.stamp == stamp or number > arrived:
-                return answer
-        builder.builds_begun += 1
-        built = build()
-        headers = {name: built[name] for name in _KEPT_HEADERS if name in built}
-        zipped = gzip.compress(built.content, compresslevel=5)
-        answer = _Answer(stamp, headers, built.content, zipped)
-        builder.last_built = (builder.builds_begun, answer)
-        with _lock:
-            _answers[key] = answer
-        return answer
+def _answer_of(built: HttpResponse) -> _Answer:
+    headers = {name: built[name] for name in _KEPT_HEADERS if name in built}
+    return _Answer(headers, built.content, gzip.compress(built.content, compresslevel=5))
+
+
+def is_personal(request: HttpRequest) -> bool:
+    """Whether a whole page may show this viewer's own name or messages, and so is not shared."""
+    return not {settings.SESSION_COOKIE_NAME, "messages"}.isdisjoint(request.COOKIES)

@@ -1,12 +1,14 @@
+from functools import partial
+
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from clubs.privacy import names_for
 from common.api_downloads import FILE, FileQuery, WhateverIsAccepted
 from common.api_input import checked
+from tournaments.caching import per_revision
 from tournaments.exports.spreadsheets import TABLES, export_tournament
 from tournaments.finding import find_tournament
 
@@ -25,5 +27,5 @@ class TournamentExport(APIView):
         """The standings, the results or the entries, as CSV or XLSX."""
         tournament = find_tournament(pk)
         asked = checked(TournamentFileQuery, request.query_params)
-        names = names_for(request.user, tournament.club)
-        return export_tournament(tournament, asked["table"], asked["type"], names)
+        build = partial(export_tournament, tournament, asked["table"], asked["type"])
+        return per_revision(request._request, request.user, pk, build, query=asked)

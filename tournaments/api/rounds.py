@@ -1,23 +1,28 @@
 from typing import Any
 
 from django.db.models import Prefetch
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import generics, serializers, status
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from clubs.privacy import Names
 from common.api_input import id_field, validated
 from games.models import Match
 from tournaments.actions import rounds, seating
 from tournaments.api.fields import ID_SCHEMA, entries_by_id, organised
 from tournaments.api.match_shapes import MatchSerializer, matches_as_json, with_details
 from tournaments.api.tournament_shapes import EntryIdsSerializer
+from tournaments.caching import per_revision
 from tournaments.finding import find_tournament
 from tournaments.limits import MOST_ENTRIES
-from tournaments.models import Place, Round
+from tournaments.models import Leg, Place, Round
 
+MATCHES_AT_ONCE = 1000
 ROUNDS = Round.objects.prefetch_related(
     Prefetch("places", Place.objects.exclude(state=Place.State.PLAYS).order_by("id"))
 )
@@ -67,11 +72,29 @@ def _summary(round: Round) -> dict[str, Any]:
     }
 
 
-def _answer(request: Request, pk: int, number: int, code: int = status.HTTP_200_OK) -> Response:
+def _answer(request: Request, pk: int, number: int, code: int = status.HTTP_200_OK) -> HttpResponse:
     round = get_object_or_404(ROUNDS, tournament=pk, number=number)
-    matches = with_details(Match.objects.filter(leg__pairing__round=round))
-    in_order = tuple(matches.order_by("leg__pairing__table", "leg__number"))
-    return Response({**_summary(round), "matches": matches_as_json(request.user, in_order)}, code)
+    legs = Leg.objects.filter(pairing__round=round).order_by("pairing__table", "number")
+    ids = list(legs.values_list("match", flat=True))
+    if len(ids) <= MATCHES_AT_ONCE:
+        return Response({**_summary(round), "matches": _matches(request, ids)}, code)
+
+    def build(_names: Names | None = None) -> HttpResponse:
+        # A batch at a time: as objects, 50,000 matches would take 400 MB.
+        render = JSONRenderer().render
+        batches = (ids[at : at + MATCHES_AT_ONCE] for at in range(0, len(ids), MATCHES_AT_ONCE))
+        parts = (render(_matches(request, batch))[1:-1] for batch in batches)
+        body = render(_summary(round))[:-1] + b',"matches":[%s]}' % b",".join(filter(None, parts))
+        return HttpResponse(body, "application/json", code)
+
+    if request.method == "POST":
+        return build()
+    return per_revision(request._request, request.user, pk, build)
+
+
+def _matches(request: Request, ids: list[int]) -> list[dict[str, Any]]:
+    found = {match.pk: match for match in with_details(Match.objects.filter(pk__in=ids))}
+    return matches_as_json(request.user, [found[pk] for pk in ids if pk in found])
 
 
 class RoundView(generics.GenericAPIView[Round]):
@@ -81,14 +104,14 @@ class RoundView(generics.GenericAPIView[Round]):
 
 class Rounds(RoundView):
     @extend_schema(responses=RoundSummarySerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    def get(self, request: Request, pk: int) -> HttpResponse:
         page = self.paginate_queryset(ROUNDS.filter(tournament=find_tournament(pk))) or []
         return self.get_paginated_response([_summary(round) for round in page])
 
     @extend_schema(
         request=NewRoundSerializer, responses={200: RoundSerializer, 201: RoundSerializer}
     )
-    def post(self, request: Request, pk: int) -> Response:
+    def post(self, request: Request, pk: int) -> HttpResponse:
         """Pair the next round. A bot tournament then runs to its end by itself."""
         actor, tournament = organised(request, pk)
         given = validated(NewRoundSerializer, request)
@@ -99,7 +122,7 @@ class Rounds(RoundView):
 
 
 class OneRound(RoundView):
-    def get(self, request: Request, pk: int, number: int) -> Response:
+    def get(self, request: Request, pk: int, number: int) -> HttpResponse:
         return _answer(request, pk, number)
 
     def delete(self, request: Request, pk: int, number: int) -> Response:
@@ -110,7 +133,7 @@ class OneRound(RoundView):
 
 class Swap(RoundView):
     @extend_schema(request=EntryIdsSerializer)
-    def post(self, request: Request, pk: int) -> Response:
+    def post(self, request: Request, pk: int) -> HttpResponse:
         """Two entries trade places in the round that is being played."""
         actor, tournament = organised(request, pk)
         ids = validated(EntryIdsSerializer, request)["entries"]
@@ -122,7 +145,7 @@ class Swap(RoundView):
 
 class Seat(RoundView):
     @extend_schema(request=EntryIdsSerializer)
-    def post(self, request: Request, pk: int) -> Response:
+    def post(self, request: Request, pk: int) -> HttpResponse:
         """A new table in the round that is being played, for entries that have none."""
         actor, tournament = organised(request, pk)
         ids = validated(EntryIdsSerializer, request)["entries"]
@@ -132,7 +155,7 @@ class Seat(RoundView):
 
 class Clock(RoundView):
     @extend_schema(request=None)
-    def post(self, request: Request, pk: int) -> Response:
+    def post(self, request: Request, pk: int) -> HttpResponse:
         """Start the round's clock again."""
         actor, tournament = organised(request, pk)
         rounds.restart_clock(actor, tournament)

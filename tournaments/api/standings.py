@@ -9,8 +9,8 @@ from rest_framework.request import Request
 
 from clubs.privacy import Names
 from tournaments.caching import per_revision
-from tournaments.finding import find_tournament
 from tournaments.history.loading import History
+from tournaments.history.shared import shared_history
 from tournaments.history.standings import overall_standings, pool_standings
 from tournaments.ranking.standings import Row
 
@@ -49,7 +49,7 @@ class Standings(generics.GenericAPIView[Any]):
         """To poll, send the last `ETag` back in `If-None-Match`."""
 
         def build(names: Names) -> HttpResponse:
-            history = History.of(find_tournament(pk))
+            history = shared_history(pk)
             in_pool = {r.entry: r.rank for rows in pool_standings(history).values() for r in rows}
             ranked: Any = overall_standings(history)
             page = self.paginate_queryset(ranked) or []

@@ -11,6 +11,7 @@ from games.wording import Result
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.history.loading import History
 from tournaments.history.pairings import LegState
+from tournaments.history.shared import shared_history
 from tournaments.history.standings import overall_standings, pool_standings
 from tournaments.models import Pairing, Place, Tournament
 from tournaments.ranking.standings import Row
@@ -22,7 +23,7 @@ def export_tournament(
     tournament: Tournament, table: str, file_type: str, names: Names
 ) -> HttpResponse:
     """A CSV of one of `TABLES`, or a workbook. Standings and results share one, that one first."""
-    history = History.of(tournament)
+    history = shared_history(tournament.pk)
     makers = [(_("Standings"), standings_rows), (_("Results"), results_rows)]
     if table == "results":
         makers.reverse()

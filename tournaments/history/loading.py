@@ -1,10 +1,10 @@
 """All that has happened in a tournament, read in a fixed number of queries."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from django.db.models import F
 from django.http import Http404
@@ -13,6 +13,8 @@ from tournaments.history.pairings import LegState, PairingState
 from tournaments.history.snapshot import snapshot
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
 from tournaments.ranking.outcomes import Kind, Outcome
+
+Figures = TypeVar("Figures")
 
 
 class Deleted(Tournament.DoesNotExist, Http404):
@@ -36,6 +38,8 @@ class History:
     rounds: list[Round] = field(default_factory=list)
     pairings: list[PairingState] = field(default_factory=list)
     idle: list[Idle] = field(default_factory=list)
+    # Set only on a history that is shared, and so never changes.
+    worked_out: dict[Hashable, Any] | None = None
 
     @classmethod
     def of(cls, tournament: Tournament) -> Self:
@@ -56,6 +60,15 @@ class History:
                 histories[entry.tournament_id].entries[entry.pk] = entry
             _read_rounds(histories)
         return list(histories.values())
+
+    def once(self, work_out: Callable[["History"], Figures]) -> Figures:
+        """What `work_out` gives for this history. A shared one remembers it."""
+        if self.worked_out is None:
+            return work_out(self)
+        if work_out not in self.worked_out:
+            self.worked_out[work_out] = work_out(self)
+        figures: Figures = self.worked_out[work_out]
+        return figures
 
     @property
     def last_round(self) -> int:

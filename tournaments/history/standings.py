@@ -6,9 +6,9 @@ from tournaments.ranking.standings import Row
 
 def overall_standings(history: History) -> list[Row]:
     """A row for every entry. In a bracket, its rank is the best place that it can still reach."""
-    return history.tournament.rules.standings(history)
+    return history.once(history.tournament.rules.standings)
 
 
 def pool_standings(history: History) -> dict[int, list[Row]]:
     """The rows of each pool, by its number. Empty where there are no pools."""
-    return history.tournament.rules.pool_standings(history)
+    return history.once(history.tournament.rules.pool_standings)

@@ -17,6 +17,7 @@ from tournaments.formats.field import is_here, shape_of
 from tournaments.formats.next_round import too_many_rounds
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of, wait_of
+from tournaments.history.shared import shared_history
 from tournaments.history.standings import overall_standings
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import organiser_page, show
@@ -36,7 +37,7 @@ def control_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
     if tournament.is_automatic and not tournament.is_open:
         context = _bots_at_play(tournament) | {"wait": wait_of(tournament)}
     else:
-        history = History.of(tournament)
+        history = shared_history(tournament.pk)
         tournament = history.tournament
         context = _field(history) | _round(history, request.GET.get("round", ""))
         if tournament.is_open:

@@ -21,6 +21,7 @@ from common.addresses import absolute_url
 from tournaments.caching import per_revision
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
+from tournaments.history.shared import shared_history
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import explains_gone
 from tournaments.pages.presenters.bracket import brackets, parts_for_the_wall
@@ -50,7 +51,7 @@ def public_context(request: HttpRequest, tournament: Tournament) -> dict[str, An
 @explains_gone("gone/tournament")
 def wall(request: HttpRequest, pk: int) -> HttpResponse:
     def build(names: Names) -> HttpResponse:
-        history = History.of(find_tournament(pk))
+        history = shared_history(pk)
         context = public_context(request, history.tournament) | {
             "progress": progress_of(history),
             "entry_count": len(history.entries),
@@ -68,7 +69,7 @@ def embed(request: HttpRequest, pk: int) -> HttpResponse:
     """Always as a visitor sees it: the club's own site is public, whoever is looking."""
 
     def build(names: Names) -> HttpResponse:
-        history = History.of(find_tournament(pk))
+        history = shared_history(pk)
         context = public_context(request, history.tournament) | {
             "progress": progress_of(history),
             "entry_count": len(history.entries),

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from clubs.access import can_organise
 from clubs.privacy import Names, names_for
-from tournaments.caching import per_revision
+from common.built_once import BuiltOnce
+from tournaments.caching import is_personal, per_revision
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
+from tournaments.history.shared import shared_history
 from tournaments.models import Tournament
 from tournaments.pages.presenters.cross_table import has_cross_tables
 from tournaments.pages.presenters.names import shown_entries
@@ -24,6 +26,9 @@ from tournaments.pages.scoring.remembered import LINKS_COOKIE
 
 Tab = Callable[..., dict[str, Any]]
 View = Callable[..., HttpResponse]
+
+# Nearly all of a page is the same for everyone, even where the rest names who is logged in.
+_live_parts: BuiltOnce[str] = BuiltOnce(16 * 2**20, lambda part: len(part) + 1000)
 
 
 def live_page(tab: str) -> Callable[[Tab], View]:
@@ -36,22 +41,22 @@ def live_page(tab: str) -> Callable[[Tab], View]:
             is_poll = "X-Live" in request.headers
 
             def build(names: Names) -> HttpResponse:
-                history = History.of(find_tournament(pk))
+                history = shared_history(pk)
                 context = _frame(history, tab) | context_of(
                     history, shown_entries(history, names), **url
                 )
                 club = history.tournament.club
                 with timezone.override(club.zone):
                     if is_poll:
-                        # Without the request, so that nothing of one viewer can reach another.
-                        return HttpResponse(render_to_string("tournaments/live.html", context))
+                        return HttpResponse(_live_part(context))
+                    key = (tab, *url.items(), get_language(), names, history.tournament.version)
+                    context["live"] = _live_parts.get(key, (), lambda: _live_part(context))[1]
                     context["organises"] = can_organise(request.user, club)
                     return HttpResponse(
                         render_to_string("tournaments/frame.html", context, request)
                     )
 
-            is_personal = not {settings.SESSION_COOKIE_NAME, "messages"}.isdisjoint(request.COOKIES)
-            if is_personal and not is_poll:
+            if is_personal(request) and not is_poll:
                 club = find_tournament(pk).club
                 return build(names_for(request.user, club))
             # A whole page shows "Your table" to a browser that remembers a private link.
@@ -69,6 +74,11 @@ def live_page(tab: str) -> Callable[[Tab], View]:
         return explained
 
     return decorate
+
+
+def _live_part(context: dict[str, Any]) -> str:
+    """Rendered without the request, so that nothing of one viewer can reach another."""
+    return render_to_string("tournaments/live.html", context)
 
 
 def _frame(history: History, tab: str) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Pages to print: pairings, score slips and standings."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -12,8 +14,10 @@ from clubs.access import require_organiser
 from clubs.privacy import FULL_NAMES, names_for
 from common.addresses import absolute_url
 from common.names import search_key
+from tournaments.caching import is_personal, per_revision
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
+from tournaments.history.shared import shared_history
 from tournaments.pages.presenters.bracket import brackets, parts_that_fit
 from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
 from tournaments.pages.presenters.names import Shown, shown_entries
@@ -31,7 +35,19 @@ MOST_TABLES_UNINDEXED = 12
 MOST_CROSS_ROWS = 12
 
 
+def _shared_by_visitors(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def shared(request: HttpRequest, pk: int, **url: int) -> HttpResponse:
+        if is_personal(request):
+            return view(request, pk, **url)
+        site = absolute_url(request, "/")
+        return per_revision(request, request.user, pk, lambda _: view(request, pk, **url), site)
+
+    return shared
+
+
 @require_safe
+@_shared_by_visitors
 def pairings(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     history, shown, context = _read(request, pk, number)
     table = round_table(history, shown, number)
@@ -65,6 +81,7 @@ def slips(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 
 @require_safe
+@_shared_by_visitors
 def standings(request: HttpRequest, pk: int) -> HttpResponse:
     history, shown, context = _read(request, pk)
     crosses = cross_tables(history, shown) if has_cross_tables(history) else []
@@ -80,7 +97,7 @@ def standings(request: HttpRequest, pk: int) -> HttpResponse:
 def _read(
     request: HttpRequest, pk: int, number: int | None = None
 ) -> tuple[History, dict[int, Shown], dict[str, Any]]:
-    history = History.of(find_tournament(pk))
+    history = shared_history(pk)
     if number is not None and not 1 <= number <= history.last_round:
         raise Http404
     shown = shown_entries(history, names_for(request.user, history.tournament.club))

@@ -1,8 +1,6 @@
 """An entry's private link: its table, its rank, and its side of the result."""
 
 import hashlib
-import threading
-from functools import lru_cache
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotModified
@@ -18,17 +16,16 @@ from common.addresses import absolute_url
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.reports import confirm_report, report_result
 from tournaments.history.loading import History
-from tournaments.models import Entry, Leg, Tournament
+from tournaments.history.shared import shared_history
+from tournaments.models import Entry, Leg
 from tournaments.pages.organiser.frame import show
 from tournaments.pages.scoring.kept_sheet import forget_sheet, keep_sheet, resume_sheet
-from tournaments.pages.scoring.own_place import OwnPlace, own_places
+from tournaments.pages.scoring.own_place import own_places
 from tournaments.pages.scoring.own_rounds import own_rounds
 from tournaments.pages.scoring.private_page import actor_of, private_page
 from tournaments.pages.scoring.remembered import remember, remembered_entries
 from tournaments.pages.scoring.sheet_form import sheet_form
 from tournaments.pages.scoring.tables import seen_sheet, table_at
-
-_one_reader = threading.Lock()
 
 
 @private_page
@@ -40,8 +37,8 @@ def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     is_poll = "X-Live" in request.headers
     if is_poll and request.headers.get("If-None-Match") == etag:
         return HttpResponseNotModified(headers={"ETag": etag})
-    with _one_reader:
-        history, places, undone = _read(tournament, tournament.version)
+    history = shared_history(tournament.pk)
+    places, undone = history.once(own_places), history.once(_round_just_undone)
     if entry.pk not in places:
         raise Http404
     rounds = own_rounds(history, entry, names)
@@ -97,16 +94,9 @@ def confirm_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse
     return redirect(entry.private_path)
 
 
-@lru_cache(maxsize=4)
-def _read(tournament: Tournament, version: str) -> tuple[History, dict[int, OwnPlace | None], int]:
-    """Every phone in the hall asks after each result, so the standings are worked out once."""
-    history = History.of(tournament)
-    return history, own_places(history), _round_just_undone(tournament)
-
-
-def _round_just_undone(tournament: Tournament) -> int:
+def _round_just_undone(history: History) -> int:
     """The number of a round that was undone and has not been paired again, or 0."""
-    events = AuditEvent.objects.filter(subject=subject_of(tournament))
+    events = AuditEvent.objects.filter(subject=subject_of(history.tournament))
     last = events.filter(verb__in=["pair_next_round", "undo_round"]).order_by("pk").last()
     return int((last.after or {})["round"]) if last and last.verb == "undo_round" else 0
 

@@ -16,7 +16,7 @@ from common.refusals import posted, refusal_on_form
 from engine.scoring import DEAL_POINTS
 from games.sheets import Score, Sheet
 from tournaments.actions.results import record_result
-from tournaments.history.loading import History
+from tournaments.history.shared import shared_history
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import explains_gone, organiser_page, show, to_control
 from tournaments.pages.scoring.match_score import announce
@@ -70,7 +70,7 @@ class SlipForm(forms.Form):
 def slips_page(
     request: HttpRequest, actor: User, tournament: Tournament, number: int
 ) -> HttpResponse:
-    history = History.of(tournament)
+    history = shared_history(tournament.pk)
     if tournament.is_automatic or not 1 <= number <= history.last_round:
         raise Http404
     tables = tables_of(history, history.pairings_of(number), FULL_NAMES)

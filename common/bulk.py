@@ -1,0 +1,105 @@
+"""Writing and deleting tens of thousands of rows while holding the write lock only briefly.
+
+On SQLite a transaction stops every other writer, and the ORM spends ten times as long on a row as
+the database does. These do the ORM's part beforehand, or leave it out.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from operator import attrgetter
+from typing import Any, Generic, TypeVar
+
+from django.db import connection, models
+
+Row = TypeVar("Row", bound=models.Model)
+
+# Their values go to the database as they are.
+_PLAIN = (models.BooleanField, models.CharField, models.IntegerField, models.TextField)
+_IDS_AT_ONCE = 10_000
+
+
+class NewRows(Generic[Row]):
+    """Unsaved rows of one model, made ready before a transaction and inserted inside it.
+
+    A row may point to another that is still unsaved, as long as that one is inserted first. Any
+    other change made to a row in between is not saved.
+    """
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self.rows = list(rows)
+        self._columns: dict[Any, list[Any]] = {}
+        if self.rows and connection.vendor == "sqlite":
+            meta = self.rows[0]._meta
+            fields = [f for f in meta.concrete_fields if not (f.primary_key or f.generated)]
+            self._columns = {field: _stored_values(field, self.rows) for field in fields}
+
+    def insert(self) -> list[Row]:
+        """Insert the rows and give them their ids. The caller holds a transaction."""
+        if not self._columns:
+            # PostgreSQL locks only what is written, so the ORM's time holds up nobody else.
+            if self.rows:
+                type(self.rows[0])._base_manager.bulk_create(self.rows, batch_size=1000)
+            return self.rows
+        meta, quote = self.rows[0]._meta, connection.ops.quote_name
+        for field, values in self._columns.items():
+            if field.is_relation and None in values:
+                self._point_to_saved(field, values)
+        names = ", ".join(quote(field.column) for field in self._columns)
+        slots = ", ".join(["%s"] * len(self._columns))
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES ({slots})",
+                list(zip(*self._columns.values(), strict=True)),
+            )
+            # Under the write lock, ids follow one another.
+            (last,) = cursor.execute("SELECT last_insert_rowid()").fetchone()
+        for pk, row in enumerate(self.rows, last - len(self.rows) + 1):
+            row.pk, row._state.adding, row._state.db = pk, False, connection.alias
+        return self.rows
+
+    def _point_to_saved(self, field: Any, values: list[Any]) -> None:
+        for at, row in enumerate(self.rows):
+            if values[at] is None and (target := field.get_cached_value(row, None)) is not None:
+                if target.pk is None:
+                    raise ValueError(f"{field} points to a row that has not been inserted.")
+                # Not by `setattr`, which would make the row forget the object that it points to.
+                values[at] = row.__dict__[field.attname] = target.pk
+
+
+def _stored_values(field: Any, rows: Sequence[models.Model]) -> list[Any]:
+    is_plain = isinstance(field, _PLAIN) and type(field).pre_save is models.Field.pre_save
+    if is_plain or field.is_relation:
+        values = map(attrgetter(field.attname), rows)
+        # The driver is several times slower with a member of an enumeration than with its value.
+        return [each.value if isinstance(each, models.Choices) else each for each in values]
+
+    def stored(value: Any) -> Any:
+        return field.get_db_prep_save(value, connection)
+
+    # Many rows share one time, and converting it is slow.
+    convert: Callable[[Any], Any] = stored
+    if isinstance(field, models.DateTimeField):
+        convert = cache(stored)
+    return [convert(field.pre_save(row, True)) for row in rows]
+
+
+def delete_rows(rows: models.QuerySet[Any]) -> int:
+    """As `rows.delete()`, but without loading the rows. The caller holds a transaction."""
+    ids = list(rows.order_by().values_list("pk", flat=True))
+    for start in range(0, len(ids), _IDS_AT_ONCE):
+        _delete(rows.model._base_manager.filter(pk__in=ids[start : start + _IDS_AT_ONCE]))
+    return len(ids)
+
+
+def _delete(rows: Any) -> None:
+    for relation in rows.model._meta.get_fields(include_hidden=True):
+        if not (relation.auto_created and (relation.one_to_many or relation.one_to_one)):
+            continue
+        name = relation.field.name
+        pointing = relation.related_model._base_manager.filter(**{f"{name}__in": rows})
+        if relation.on_delete is models.CASCADE:
+            _delete(pointing)
+        elif relation.on_delete is models.SET_NULL:
+            pointing.update(**{name: None})
+        # A row that is protected fails the transaction by its foreign key.
+    rows._raw_delete(connection.alias)
