@@ -30,7 +30,7 @@ class NewRows(Generic[Row]):
         self._columns: dict[Any, list[Any]] = {}
         if self.rows and connection.vendor == "sqlite":
             meta = self.rows[0]._meta
-            fields = [f for f in meta.concrete_fields if not (f.primary_key or f.generated)]
+            fields = [f for f in meta.concrete_fields if f is not meta.auto_field]
             self._columns = {field: _stored_values(field, self.rows) for field in fields}
 
     def insert(self) -> list[Row]:
@@ -54,7 +54,9 @@ class NewRows(Generic[Row]):
             # Under the write lock, ids follow one another.
             (last,) = cursor.execute("SELECT last_insert_rowid()").fetchone()
         for pk, row in enumerate(self.rows, last - len(self.rows) + 1):
-            row.pk, row._state.adding, row._state.db = pk, False, connection.alias
+            row._state.adding, row._state.db = False, connection.alias
+            if meta.auto_field:
+                row.pk = pk
         return self.rows
 
     def _point_to_saved(self, field: Any, values: list[Any]) -> None:

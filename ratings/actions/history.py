@@ -1,45 +1,69 @@
 """Importing a club's past results, and taking an import back."""
 
 from django.db import transaction
-from django.db.models import CharField, Count, QuerySet
+from django.db.models import CharField, Count, Max, QuerySet
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from clubs.actions.clubs import lock_club
 from clubs.audit import log
-from clubs.models import Club, Player, Team, User
+from clubs.models import Club, Team, User
+from clubs.teams import teams_for
+from common.bulk import NewRows, delete_rows
 from common.errors import Conflict
 from games.models import Kind, Match
 from games.waking import wake_workers
-from ratings.algorithms import Side
 from ratings.importing import Results
 from ratings.models import HistoryImport, ImportedMatch
 from ratings.queries.history import Plan, plan_import
 from ratings.recompute.updating import mark_stale
+
+_ATTEMPTS = 4
 
 
 def imports_of(club: Club) -> QuerySet[HistoryImport]:
     return club.history_imports.annotate(matches=Count("rows")).order_by("-pk")
 
 
-@transaction.atomic
 def import_history(
     actor: User, club: Club, results: Results, keep_repeats: bool = False
 ) -> tuple[Plan, HistoryImport | None]:
-    """Adds the matches that the club lacks. With none to add, nothing is recorded."""
-    lock_club(club)
-    plan = plan_import(club, results, keep_repeats)
-    if not plan.matches:
-        return plan, None
-    Player.objects.bulk_create(plan.new_players)
-    teams, zone = _teams(club, plan), club.zone
-    matches = Match.objects.bulk_create(
-        (
+    """Add the matches that the club lacks, all or none. With none to add, nothing is recorded."""
+    # On SQLite the lock stops the whole site's writes, so the rows are made before taking it.
+    for _attempt in range(_ATTEMPTS):
+        seen = _state_of(club)
+        ready = _Import(club, plan_import(club, results, keep_repeats))
+        with transaction.atomic():
+            lock_club(club)
+            if _state_of(club) == seen:
+                return ready.plan, ready.store(actor)
+    raise Conflict(_("The club’s players are being changed. Try again in a moment."), "busy")
+
+
+def _state_of(club: Club) -> list[object]:
+    """Differs once the club has changed in a way that could outdate a plan."""
+    tables = (club.players.all(), Team.objects.filter(a__club=club), club.history_imports.all())
+    changed_at = Club.objects.filter(pk=club.pk).values_list("changed_at").first()
+    return [changed_at, *(rows.aggregate(Count("id"), Max("id")) for rows in tables)]
+
+
+class _Import:
+    """The rows that a plan adds, ready to be inserted."""
+
+    def __init__(self, club: Club, plan: Plan) -> None:
+        self.club, self.plan = club, plan
+        self.source = HistoryImport(club=club, digest=plan.digest)
+        sides = sorted({side for match in plan.matches for side in (match.a, match.b)})
+        pairs = ([plan.players[number] for number in side] for side in sides)
+        teams, self.teams = teams_for(pairs, plan.new_players)
+        team_of, zone = dict(zip(sides, teams, strict=True)), club.zone
+        self.players = NewRows(plan.new_players)
+        self.matches = NewRows(
             Match(
                 kind=Kind.PEOPLE,
                 club=club,
-                ns_id=teams[row.a],
-                ew_id=teams[row.b],
+                ns=team_of[row.a],
+                ew=team_of[row.b],
                 status=Match.Status.FINISHED,
                 revision=1,
                 winner="NS" if row.a_won else "EW",
@@ -49,26 +73,25 @@ def import_history(
                 played_at=row.date.replace(tzinfo=zone),
             )
             for row in plan.matches
-        ),
-        batch_size=1000,
-    )
-    source = HistoryImport.objects.create(club=club, digest=plan.digest)
-    links = (ImportedMatch(source=source, match_id=match.pk) for match in matches)
-    ImportedMatch.objects.bulk_create(links, batch_size=1000)
-    log(club, actor, "import_history", source, after={"matches": len(matches)})
-    mark_stale(matches[0])
-    wake_workers()
-    return plan, source
+        )
+        self.links = NewRows(ImportedMatch(source=self.source, match=m) for m in self.matches.rows)
 
-
-def _teams(club: Club, plan: Plan) -> dict[Side, int]:
-    sides = {side for match in plan.matches for side in (match.a, match.b)}
-    pairs = {side: tuple(sorted(plan.players[number].pk for number in side)) for side in sides}
-    new = (Team(a_id=a, b_id=b) for a, b in sorted(set(pairs.values())))
-    Team.objects.bulk_create(new, batch_size=1000, ignore_conflicts=True)
-    rows = Team.objects.filter(a__club=club).values_list("a", "b", "id")
-    ids: dict[tuple[int, ...], int] = {(a, b): team for a, b, team in rows}
-    return {side: ids[pair] for side, pair in pairs.items()}
+    def store(self, actor: User) -> HistoryImport | None:
+        if not self.plan.matches:
+            return None
+        self.source.save()
+        for rows in (self.players, self.teams, self.matches, self.links):
+            rows.insert()
+        log(
+            self.club,
+            actor,
+            "import_history",
+            self.source,
+            after={"matches": len(self.plan.matches)},
+        )
+        mark_stale(self.matches.rows[0])
+        wake_workers()
+        return self.source
 
 
 @transaction.atomic
@@ -81,7 +104,7 @@ def undo_history_import(actor: User, source: HistoryImport) -> None:
     matches = Match.objects.filter(pk__in=source.rows.values("match"))
     log(club, actor, "undo_history_import", source, before={"matches": matches.count()})
     earliest = matches.order_by("played_at").first()
-    matches.only("id").delete()
+    delete_rows(matches)
     # A later file may have skipped these matches, and must now be able to come again.
     club.history_imports.filter(pk__gt=source.pk).update(digest=Cast("id", CharField()))
     source.delete()

@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 from clubs.actions.clubs import lock_club
 from clubs.actions.naming import checked_name
 from clubs.models import Club, Player, Team
+from clubs.teams import teams_for
+from common.bulk import NewRows
 from common.errors import Invalid
 from common.names import clean_name, name_key
 
@@ -45,13 +47,12 @@ def find_players(club: Club, people: Sequence[Someone]) -> list[Player]:
     for player in new:
         player.club, player.name = club, checked_name(player.name, "players")
         player.key = name_key(player.name)
-    Player.objects.bulk_create(new)
+    NewRows(new).insert()
     return players
 
 
 def find_teams(pairs: Sequence[Sequence[Player]]) -> list[Team]:
-    ordered = [sorted(pair, key=lambda player: player.pk) for pair in pairs]
-    Team.objects.bulk_create([Team(a=a, b=b) for a, b in ordered], ignore_conflicts=True)
-    stored = Team.objects.filter(a__in={a for a, _b in ordered}).select_related("a", "b")
-    by_pair = {(team.a_id, team.b_id): team for team in stored}
-    return [by_pair[a.pk, b.pk] for a, b in ordered]
+    """The team of each pair, made if it is new. The caller holds the club's lock."""
+    teams, new = teams_for(pairs)
+    new.insert()
+    return teams

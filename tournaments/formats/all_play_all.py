@@ -1,5 +1,6 @@
 """The rounds of a round robin or of pools. An entry that is away keeps its seat, and forfeits."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
@@ -18,11 +19,12 @@ def plan_all_play_all(history: History, number: int) -> RoundPlan:
     drawn = {pk for members in history.groups.values() for pk in members}
     require_enough(history.tournament, len(drawn - history.withdrawn))
     plan = RoundPlan(number)
+    earlier = _draws_by_pool(history)
     for pool, members in history.groups.items():
         if _has_finished(history, pool, number):
             plan.byes += members
             continue
-        draw, rematches = _draw(history, members, number)
+        draw, rematches = _draw(members, number, earlier[pool])
         stage = Pairing.Stage.POOL if pool else Pairing.Stage.MAIN
         plan.pairings += [PlannedPairing((ns,), (ew,), stage) for ns, ew in draw.pairs]
         plan.byes += draw.byes
@@ -46,15 +48,26 @@ def _has_finished(history: History, pool: int | None, number: int) -> bool:
     return pool is not None and number > own_rounds
 
 
-def _draw(history: History, members: list[int], number: int) -> tuple[Draw, list[tuple[int, int]]]:
-    cycle, own = round_robin_rounds(len(members)), set(members)
-    earlier = {
-        past: Draw(
-            tuple((p.ns[0], p.ew[0]) for p in history.pairings_of(past) if p.ns[0] in own),
-            tuple(entry for entry in history.byes_of(past) if entry in own),
-        )
-        for past in rounds_of_cycle_before(len(members), number)
-    }
+def _draws_by_pool(history: History) -> dict[int | None, dict[int, Draw]]:
+    """What each pool did in each round so far, from one pass over the whole tournament."""
+    pool_of = {pk: pool for pool, members in history.groups.items() for pk in members}
+    draws: dict[int | None, dict[int, Draw]] = {pool: {} for pool in history.groups}
+    for past in range(1, history.last_round + 1):
+        pairs, byes = defaultdict(list), defaultdict(list)
+        for pairing in history.pairings_of(past):
+            pairs[pool_of.get(pairing.ns[0], 0)].append((pairing.ns[0], pairing.ew[0]))
+        for entry in history.byes_of(past):
+            byes[pool_of.get(entry, 0)].append(entry)
+        for pool, own in draws.items():
+            own[past] = Draw(tuple(pairs[pool]), tuple(byes[pool]))
+    return draws
+
+
+def _draw(
+    members: list[int], number: int, played: dict[int, Draw]
+) -> tuple[Draw, list[tuple[int, int]]]:
+    cycle = round_robin_rounds(len(members))
+    earlier = {past: played[past] for past in rounds_of_cycle_before(len(members), number)}
     if all(_pairs(draw) == _pairs(berger_round(members, past)) for past, draw in earlier.items()):
         return berger_round(members, number), []
     # The organiser has left the Berger table, so search for a way to finish the cycle.

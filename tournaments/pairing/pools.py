@@ -38,16 +38,26 @@ def seed_qualifiers(ranked_pools: Sequence[Sequence[int]], per_pool: int) -> lis
     def closeness(*entries: int) -> int:
         return sum(price[(line[e] ^ line[mate]).bit_length()] for e in entries for mate in mates[e])
 
+    def is_apart(entry: int) -> bool:
+        return closeness(entry) == len(mates[entry]) * price[rounds]
+
+    # Two entries that can meet their pool mates only in the final gain nothing by trading places.
+    apart = set(filter(is_apart, seeded))
     improved = True
     while improved:
         improved = False
         for tier in tiers:
             # Pool winners keep their seeds, and with them the byes.
             for a, b in combinations(tier, 2) if tier is not tiers[0] else ():
+                if a in apart and b in apart:
+                    continue
                 before = closeness(a, b)
                 line[a], line[b] = line[b], line[a]
                 if closeness(a, b) < before:
                     improved = True
+                    moved = {a, b, *mates[a], *mates[b]}
+                    apart -= moved
+                    apart.update(filter(is_apart, moved))
                 else:
                     line[a], line[b] = line[b], line[a]
     seed_of_line = {at: seed for seed, at in line_of_seed.items()}

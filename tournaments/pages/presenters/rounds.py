@@ -41,7 +41,8 @@ class RoundTable:
 
 def round_table(history: History, shown: dict[int, Shown], number: int) -> RoundTable:
     byes = history.byes_of(number)
-    pairings = [p for p in history.pairings_of(number) if p.entries and p.entries[0] not in byes]
+    resting = set(byes)
+    pairings = [p for p in history.pairings_of(number) if p.entries and p.entries[0] not in resting]
     chances = _chances(history, [p for p in pairings if p.is_awaited])
     away = (i.entry for i in history.idle if i.round == number and i.state == Place.State.ABSENT)
     return RoundTable(
