@@ -1,0 +1,1 @@
+"""Every page and route at the stated limits, and at a tenth of them."""

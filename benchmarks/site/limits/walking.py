@@ -1,0 +1,155 @@
+"""Sends each request in this process, from the same state, and notes what it cost."""
+
+import copy
+import json
+import re
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from django.db import connection
+from django.urls import reverse
+
+from benchmarks.site.limits.scenes import Scenes
+from tests.routes.walking import ROUTES, rolled_back, send
+from tests.routes.world import World
+from tournaments.actions.rounds import pair_next_round
+from tournaments.formats.registry import format_named, formats_for
+from tournaments.history.progress import matches_of
+from tournaments.models import Tournament
+
+ROLES = ("visitor", "author", "member", "organiser", "admin", "outsider")
+SCORE = {"victory_points": [5, 3]}
+# The format changes what these cost. Every other route is tried on the Swiss alone.
+PAGES = ("tournament", "tournament-rounds", "tournament-bracket", "tournament-wall")
+READS = (*PAGES, "tournament-control", "api-standings")
+
+
+class LockTimer:
+    """The longest that one transaction lasted. Here each is a savepoint, to be rolled back."""
+
+    def __init__(self) -> None:
+        self.longest = self._since = 0.0
+        self._depth = 0
+
+    def __call__(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        started = time.process_time()
+        result = execute(sql, *rest)
+        if sql.startswith("SAVEPOINT"):
+            self._since = self._since if self._depth else started
+            self._depth += 1
+        elif sql.startswith("RELEASE"):
+            self._depth -= 1
+            self.longest = max(self.longest, time.process_time() - self._since)
+        elif not self._depth and sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            self.longest = max(self.longest, time.process_time() - started)
+        return result
+
+
+class Walk:
+    def __init__(self, share: float, only: str) -> None:
+        self.world: Any = World()
+        self.world.role = "organiser"
+        self.scenes = Scenes(self.world.club, share)
+        self.is_wanted = re.compile(only).search
+
+    def run(self) -> None:
+        parts: dict[str, Callable[[str], None]] = {
+            "swiss": self.swiss,
+            "bots": self.bots,
+            "imports": self.imports,
+        }
+        parts |= {name: self.other_format for name in Tournament.Format.values if name not in parts}
+        for name, part in parts.items():
+            if self.is_wanted(name):
+                with rolled_back():
+                    part(name)
+
+    def swiss(self, scene: str) -> None:
+        world = copy.copy(self.world)
+        world.tournament = swiss = self.scenes.long_swiss
+        world.open_tournament = self.scenes.entered("swiss", self.scenes.entries - 1)
+        world.match = matches_of(swiss).filter(status="pending").earliest("id")
+        world.team, world.player = world.match.ns, world.match.ns.a
+        for route, own, url in _visits(world):
+            self.time(f"{scene}: {route}", url, route.method, route.data(own), own, route.multipart)
+        swiss.refresh_from_db()
+        self._last_score_and_next_round(scene, swiss)
+
+    def other_format(self, scene: str) -> None:
+        if scene not in formats_for("people"):
+            return
+        is_endless = "planned_rounds" in format_named(scene).options
+        tournament = self.scenes.entered(scene, **({"planned_rounds": 5} if is_endless else {}))
+        if self.ask(f"{scene}: pair round 1", "POST", "api-rounds", tournament.pk) >= 400:
+            return
+        for name in READS:
+            self.ask(f"{scene}: GET {name}", "GET", name, tournament.pk)
+        match = matches_of(tournament).earliest("id")
+        self.ask(f"{scene}: a score", "PUT", "api-match-result", match.pk, data=SCORE)
+        self._last_score_and_next_round(scene, tournament)
+        tournament.refresh_from_db()
+        while 0 < tournament.rounds.count() < tournament.pool_rounds:
+            pair_next_round(None, self.scenes.played(tournament))
+        if tournament.pool_rounds:
+            self._last_score_and_next_round(f"{scene}, to the bracket", tournament)
+
+    def bots(self, scene: str) -> None:
+        pk = self.scenes.bots().pk
+        self.ask(f"{scene}: pair", "POST", "api-rounds", pk)
+        self.ask(f"{scene}: GET api-round", "GET", "api-round", pk, 1)
+        for name in (*READS, "api-tournament-queue"):
+            self.ask(f"{scene}: GET {name}", "GET", name, pk)
+        self.ask(f"{scene}: GET results-export", "GET", "results-export", pk, "csv")
+        entry = Tournament.objects.get(pk=pk).entries.earliest("id")
+        for name, method, route, *arguments in (
+            ("withdraw", "POST", "api-entry-withdraw", entry.pk),
+            ("undo the round", "DELETE", "api-round", pk, 1),
+            ("delete", "DELETE", "api-tournament-detail", pk),
+        ):
+            with rolled_back():
+                self.ask(f"{scene}: {name}", method, route, *arguments)
+        abandon = {"abandon_unplayed": True}
+        self.ask(f"{scene}: finish", "POST", "api-tournament-finish", pk, data=abandon)
+
+    def imports(self, scene: str) -> None:
+        running, club = self.scenes.paired("swiss", 4, planned_rounds=3), self.world.club
+        for route in ("api-entry-preview", "api-entry-import"):
+            teams = {"file": self.scenes.teams_file()}
+            self.ask(f"{scene}: late teams, {route}", "POST", route, running.pk, data=teams)
+        results = {"file": self.scenes.results_file()}
+        self.ask(f"{scene}: results", "POST", "api-history-imports", club.pk, data=results)
+        source = club.history_imports.get().pk
+        self.ask(f"{scene}: undo the results", "DELETE", "api-history-import", source)
+
+    def _last_score_and_next_round(self, scene: str, tournament: Tournament) -> None:
+        last = matches_of(self.scenes.played(tournament, but=1)).get(status="pending")
+        self.ask(f"{scene}: a round's last score", "PUT", "api-match-result", last.pk, data=SCORE)
+        self.ask(f"{scene}: pair the next round", "POST", "api-rounds", tournament.pk)
+
+    def ask(self, name: str, method: str, route: str, *arguments: object, data: Any = None) -> int:
+        url = reverse(route, args=arguments)
+        return self.time(name, url, method, data or {}, self.world, "file" in (data or {}))
+
+    def time(self, name: str, url: str, method: str, data: Any, world: Any, files: bool) -> int:
+        """Print one line of JSON about the request, and return its status."""
+        # Touching the club outdates whatever is cached, so each request starts cold.
+        self.world.club.touch()
+        lock, started = LockTimer(), time.process_time()
+        try:
+            with connection.execute_wrapper(lock):
+                status: int = send(world, url, method, data, files)[0].status_code
+        except MemoryError:
+            status = 500
+        cost = {"seconds": time.process_time() - started, "lock": lock.longest, "status": status}
+        print(json.dumps([name, cost]), flush=True)
+        return status
+
+
+def _visits(world: Any) -> Iterator[tuple[Any, Any, str]]:
+    """Each route that the tests declare, as the least role that may use it."""
+    for route in ROUTES:
+        with rolled_back():
+            own = copy.deepcopy(world)
+            own.role = min(route.who, key=ROLES.index)
+            yield route, own, reverse(route.name, args=route.args(own))
