@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
+from clubs.mailing import forget_old_mail
 from clubs.throttling import forget_old_counts
 from games.actions.practice import clear_abandoned_practice
 from games.actions.seat_logs import expire_seat_logs
@@ -65,5 +66,6 @@ CHORES: tuple[tuple[Callable[[], object], float], ...] = (
     (expire_old_games, 60),
     (expire_seat_logs, 60),
     (forget_old_counts, 60),
+    (forget_old_mail, 60),
     (clear_abandoned_practice, 60),
 )

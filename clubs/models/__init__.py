@@ -1,6 +1,7 @@
 from clubs.models.audit import AuditEvent
 from clubs.models.club import Club, Membership
 from clubs.models.links import AccountLink, Invitation
+from clubs.models.mail import Mail
 from clubs.models.player import Player, Team
 from clubs.models.saved_columns import SavedColumns
 from clubs.models.throttle import ThrottleCount
@@ -12,6 +13,7 @@ __all__ = [
     "AuditEvent",
     "Club",
     "Invitation",
+    "Mail",
     "Membership",
     "Player",
     "SavedColumns",

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from clubs.models import Membership
 
 REVIEWS = "reviews"
+MAIL = "mail"
 
 
 def of_club(club: int) -> str:

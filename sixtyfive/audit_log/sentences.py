@@ -41,6 +41,8 @@ SENTENCES = {
     "check_in_all": _("Checked in: %(entries)s."),
     "update_entry": _("The entry %(subject)s was changed."),
     "remove_entry": _("The entry %(subject)s was removed."),
+    "update_contact": _("The contact or the note of %(subject)s was changed."),
+    "fill_places": _("Moved up from the waiting list: %(entries)s."),
     "replace_player": _("%(player)s replaced %(old_player)s in %(subject)s."),
     "renew_link": _("%(subject)s was given a new private link."),
     "withdraw": _("%(subject)s withdrew."),

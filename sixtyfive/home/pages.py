@@ -15,7 +15,7 @@ ON_HOME = 6
 
 def _listed() -> QuerySet[Tournament]:
     # A subquery counts for the rows shown, where a join would count for every tournament.
-    entries = Entry.objects.filter(tournament=OuterRef("pk")).values("tournament")
+    entries = Entry.objects.filter(tournament=OuterRef("pk"), waiting=False).values("tournament")
     count = Subquery(entries.annotate(count=Count("pk")).values("count"))
     return Tournament.objects.select_related("club").annotate(entry_count=count).order_by("-id")
 

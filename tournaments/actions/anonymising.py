@@ -8,6 +8,7 @@ from django.db.models import Q
 
 from clubs.actions.players import lock_player
 from clubs.audit import log, subject_of
+from clubs.mailing import cancel_mail
 from clubs.models import Club, Invitation, Player, User
 from common.names import search_key
 from tournaments.actions.merging import lock_tournaments
@@ -58,6 +59,7 @@ def _erase_team_names(club: Club, player: Player, ids: list[int]) -> None:
         if (event.before or {}).get("player") in ids:
             entries.add(int(event.subject.partition(":")[2]))
     Entry.objects.filter(pk__in=entries).update(name="")
+    _erase_desk_notes(club, list(Entry.objects.filter(pk__in=entries)))
     # A deleted entry may have been the player's, so only the others keep their names in the log.
     remaining = Entry.objects.filter(tournament__club=club).values_list("pk", flat=True)
     others = {f"entry:{pk}" for pk in remaining if pk not in entries}
@@ -73,6 +75,20 @@ def _erase_team_names(club: Club, player: Player, ids: list[int]) -> None:
         event.save()
 
 
+def _erase_desk_notes(club: Club, entries: list[Entry]) -> None:
+    """The contact, the note, the paid mark, and the reasons for bonuses and penalties."""
+    cancel_mail(entries)
+    for entry in entries:
+        entry.contact, entry.note, entry.paid = "", "", False
+        entry.adjustments = [{**one, "reason": ""} for one in entry.adjustments]
+        entry.save(update_fields=["contact", "note", "paid", "adjustments"])
+    for event in club.events.filter(subject__in=map(subject_of, entries)):
+        for facts in event.before or {}, event.after or {}:
+            facts.pop("paid", None)
+            facts.pop("reason", None)
+        event.save()
+
+
 def _erase_from_titles(club: Club, player: Player, names: Collection[str]) -> None:
     """Such as "Hélène Dupré Trophy". One word is not enough: Noël is also Christmas."""
     spelled = {tuple(search_key(name).split()) for name in names}
@@ -85,6 +101,16 @@ def _erase_from_titles(club: Club, player: Player, names: Collection[str]) -> No
         for pk, title in rows.values_list("pk", "name"):
             if (erased := _without(title, wanted, mark)) != title:
                 rows.filter(pk=pk).update(name=erased[:100])
+    noted = Entry.objects.filter(tournament__club=club)
+    for texts, field in (
+        (club.tournaments.all(), "description"),
+        (noted, "contact"),
+        (noted, "note"),
+    ):
+        most = texts.model._meta.get_field(field).max_length  # type: ignore[union-attr]
+        for pk, text in texts.exclude(**{field: ""}).values_list("pk", field):
+            if (erased := _without(text, wanted, mark)) != text:
+                texts.filter(pk=pk).update(**{field: erased[:most]})
     named = club.events.filter(Q(before__has_key="name") | Q(after__has_key="name"))
     for event in named.exclude(subject__startswith="player:"):
         for facts in event.before, event.after:

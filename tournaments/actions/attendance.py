@@ -9,6 +9,7 @@ from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import log
 from tournaments.actions.settling import settle
 from tournaments.actions.tables import forfeit_unplayed
+from tournaments.actions.waiting_list import line_up_again
 from tournaments.finished import finished_refusal
 from tournaments.models import Entry, Leg, Place
 
@@ -41,6 +42,7 @@ def reinstate(actor: User | None, entry: Entry) -> None:
             raise finished_refusal(tournament)
         if not tournament.for_bots:
             require_not_entered(tournament, entry.players)
+        line_up_again(tournament, entry)
         entry.withdrawn = False
         entry.save()
         admit(tournament, entry)

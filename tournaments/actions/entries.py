@@ -19,6 +19,8 @@ from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log
 from tournaments.actions.namesakes import mark_namesakes
 from tournaments.actions.roster import Someone, find_players, find_teams
+from tournaments.actions.waiting_list import line_up
+from tournaments.desk.details import DETAILS, NO_DETAILS, Details, check_details
 from tournaments.entry_access import REGISTRATIONS
 from tournaments.finished import finished_refusal
 from tournaments.limits import MOST_ENTRIES, MOST_ROUNDS
@@ -31,6 +33,7 @@ class NewEntry:
     name: str = ""
     starting_score: float = 0
     checked_in: bool = False
+    details: Details = NO_DETAILS
 
 
 def add_entry(
@@ -40,12 +43,14 @@ def add_entry(
     name: str = "",
     starting_score: float = 0,
     checked_in: bool = False,
+    details: Details = NO_DETAILS,
 ) -> Entry:
-    return add_entries(actor, tournament, [NewEntry(players, name, starting_score, checked_in)])[0]
+    new = NewEntry(players, name, starting_score, checked_in, details)
+    return add_entries(actor, tournament, [new])[0]
 
 
 def add_entries(actor: User | None, tournament: Tournament, new: Sequence[NewEntry]) -> list[Entry]:
-    """All or nothing."""
+    """All or nothing. Those past the capacity go on the waiting list."""
     with changing(tournament):
         return _add_people(actor, tournament, new)
 
@@ -56,6 +61,8 @@ def register(
     players: Sequence[Someone],
     name: str = "",
     address: str | None = None,
+    affiliation: str = "",
+    contact: str = "",
 ) -> Entry:
     """A team enters itself. `address` is where the request came from, whose use is limited."""
     if address is not None:
@@ -63,7 +70,8 @@ def register(
     with changing(tournament):
         _require_registration(tournament)
         players = as_registrant_may_name(actor, tournament, players)
-        return _add_people(actor, tournament, [NewEntry(players, name)], registered_by=actor)[0]
+        new = NewEntry(players, name, details=Details(affiliation, contact))
+        return _add_people(actor, tournament, [new], registered_by=actor)[0]
 
 
 def as_registrant_may_name(
@@ -133,7 +141,7 @@ def check_starting_score(tournament: Tournament, score: float) -> None:
 
 
 def _require_registration(tournament: Tournament) -> None:
-    if not (tournament.is_open and tournament.self_registration):
+    if not tournament.takes_registrations:
         raise Conflict(_("Registration is closed. Ask the organiser."), "closed")
 
 
@@ -174,6 +182,9 @@ def _add_people(
         entry.name = checked_team_name(one.name, entry)
         entry.starting_score, entry.registered_by = one.starting_score, registered_by
         entry.checked_in = one.checked_in
+        for name in DETAILS:
+            setattr(entry, name, getattr(one.details, name))
+        check_details(entry)
     return _save(actor, tournament, entries)
 
 
@@ -186,6 +197,7 @@ def _save(actor: User | None, tournament: Tournament, entries: list[Entry]) -> l
         entry.tournament = tournament
         # Whoever is entered during play is in the hall, and bots are always there.
         entry.checked_in = entry.checked_in or tournament.is_automatic or not tournament.is_open
+    line_up(tournament, entries)
     Entry.objects.bulk_create(entries)
     mark_namesakes(tournament, *entries)
     for entry in entries:

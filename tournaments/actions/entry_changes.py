@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from clubs.mailing import cancel_mail
 from clubs.models import Player, Team, User
 from common.errors import Conflict, Invalid
 from games.models import Match
@@ -14,21 +15,25 @@ from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.namesakes import mark_namesakes
 from tournaments.actions.roster import Someone, find_players
+from tournaments.actions.waiting_list import fill_places
+from tournaments.desk.details import DETAILS, UNLOGGED, check_details
 from tournaments.finished import finished_refusal
-from tournaments.limits import MOST_ROUNDS, MOST_TABLE
+from tournaments.limits import MOST_ENTRY_NUMBER, MOST_ROUNDS, MOST_TABLE
 from tournaments.models import Entry, Place, Tournament
 from tournaments.models.entry import new_token
 
-EDITABLE = ("name", "checked_in", "pinned_table", "starting_score", "skips")
+EDITABLE = ("name", "checked_in", "pinned_table", "starting_score", "skips", "number", *DETAILS)
 
 
 @contextmanager
 def changing_entry(entry: Entry) -> Iterator[Tournament]:
+    """Under its tournament's lock. A place that the change frees goes to the waiting list."""
     tournament = entry.tournament
     with changing(tournament):
         reread(entry)
         entry.tournament = tournament
         yield tournament
+        fill_places(tournament)
 
 
 def update_entry(actor: User | None, entry: Entry, **changes: Any) -> None:
@@ -40,6 +45,8 @@ def update_entry(actor: User | None, entry: Entry, **changes: Any) -> None:
             setattr(entry, name, value)
         entry.name, entry.skips = checked_team_name(entry.name, entry), sorted(set(entry.skips))
         check_starting_score(tournament, entry.starting_score)
+        check_details(entry)
+        _check_number(tournament, entry)
         _check_table(tournament, entry)
         _check_skips(tournament, set(entry.skips) - set(before["skips"]))
         entry.save()
@@ -47,17 +54,20 @@ def update_entry(actor: User | None, entry: Entry, **changes: Any) -> None:
             mark_namesakes(tournament, entry)
         if entry.checked_in and not before["checked_in"] and not entry.withdrawn:
             admit(tournament, entry)
-        if changed := {k: getattr(entry, k) for k in EDITABLE if getattr(entry, k) != before[k]}:
+        after = {k: getattr(entry, k) for k in EDITABLE if getattr(entry, k) != before[k]}
+        if not after.keys().isdisjoint(UNLOGGED):
+            log(actor, tournament, "update_contact", entry)
+        if changed := {k: value for k, value in after.items() if k not in UNLOGGED}:
             log(
                 actor, tournament, "update_entry", entry, {k: before[k] for k in changed}, **changed
             )
 
 
 def check_in_all(actor: User | None, tournament: Tournament) -> int:
-    """Check in every entry that has not withdrawn, and return how many were not yet."""
+    """Check in every entry that holds a place, and return how many were not yet."""
     with changing(tournament):
-        entries = list(tournament.entries.filter(checked_in=False, withdrawn=False).order_by("pk"))
-        tournament.entries.filter(withdrawn=False).update(checked_in=True)
+        entries = list(tournament.entries.holding_a_place().filter(checked_in=False).order_by("pk"))
+        tournament.entries.holding_a_place().update(checked_in=True)
         for entry in entries:
             entry.checked_in = True
             admit(tournament, entry)
@@ -85,6 +95,7 @@ def remove_entry(actor: User | None, entry: Entry) -> None:
         players = [player.pk for player in entry.players]
         log(actor, tournament, "remove_entry", entry, players=players, name=entry.name)
         entry.places.all().delete()
+        cancel_mail([entry])
         entry.delete()
         mark_namesakes(tournament)
 
@@ -134,7 +145,7 @@ def set_seeding(actor: User | None, tournament: Tournament, order: Sequence[int]
     with changing(tournament):
         if not tournament.is_open:
             raise Conflict(_("The seeding is fixed once round 1 is paired."))
-        entries = tournament.entries.in_bulk()
+        entries = tournament.entries.filter(waiting=False).in_bulk()
         numbers = {pk: number for number, pk in enumerate(order, 1)}
         if len(numbers) < len(order) or not numbers.keys() <= entries.keys():
             raise Invalid("entries", _("Choose different entries of this tournament."))
@@ -143,6 +154,16 @@ def set_seeding(actor: User | None, tournament: Tournament, order: Sequence[int]
         Entry.objects.bulk_update(entries.values(), ["seeding"], batch_size=200)
         tournament.seeding = Tournament.Seeding.HAND
         log(actor, tournament, "set_seeding", entries=list(order))
+
+
+def _check_number(tournament: Tournament, entry: Entry) -> None:
+    if entry.number is None:
+        return
+    if not 1 <= entry.number <= MOST_ENTRY_NUMBER:
+        message = _("Give a number from 1 to %(most)d.")
+        raise Invalid("number", message % {"most": MOST_ENTRY_NUMBER})
+    if holder := tournament.entries.exclude(pk=entry.pk).filter(number=entry.number).first():
+        raise Invalid("number", _("That number belongs to %(entry)s.") % {"entry": holder})
 
 
 def _check_table(tournament: Tournament, entry: Entry) -> None:

@@ -12,7 +12,7 @@ from tournaments.models import Entry, Pairing, Tournament
 
 def admit(tournament: Tournament, entry: Entry) -> None:
     """Put a late entry in the draw: from the next round, or in the place of a bye."""
-    if tournament.is_open or entry.seeding:
+    if tournament.is_open or entry.seeding or entry.waiting:
         return
     if tournament.for_bots:
         raise Conflict(_("This tournament has started: its entries are closed."), "closed")

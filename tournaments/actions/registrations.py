@@ -23,14 +23,17 @@ def edit_registration(
     entry: Entry,
     players: Sequence[Someone] | None = None,
     name: str | None = None,
+    affiliation: str | None = None,
+    contact: str | None = None,
 ) -> None:
-    """Change the players, the team's name or both. The private link stays."""
+    """Change whatever is given. The private link stays."""
+    texts = {"name": name, "affiliation": affiliation, "contact": contact}
     with changing_entry(entry) as tournament:
         _require_changeable(tournament)
         if players is not None:
             _change_players(actor, entry, players)
-        if name is not None:
-            update_entry(actor, entry, name=name)
+        if given := {field: text for field, text in texts.items() if text is not None}:
+            update_entry(actor, entry, **given)
 
 
 def cancel_registration(actor: User | None, entry: Entry) -> None:

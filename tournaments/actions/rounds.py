@@ -9,6 +9,7 @@ from games.models import Match
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle
 from tournaments.actions.tables import add_pairings
+from tournaments.actions.waiting_list import fill_places
 from tournaments.finished import finished_refusal
 from tournaments.formats.next_round import plan_next_round
 from tournaments.formats.plan import GivenPairings, RoundPlan
@@ -109,6 +110,7 @@ def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
             tournament.total_rounds, tournament.pool_rounds = None, 0
             tournament.entries.update(pool=None)
         log(actor, tournament, "undo_round", round=number)
+        fill_places(tournament)
         settle(tournament)
 
 

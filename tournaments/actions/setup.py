@@ -16,6 +16,8 @@ from ratings.recompute.updating import mark_stale
 from tournaments import limits
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import settle
+from tournaments.actions.waiting_list import fill_places
+from tournaments.desk.details import UNLOGGED, check_announcement
 from tournaments.formats.field import check_size
 from tournaments.formats.registry import formats_for
 from tournaments.history.progress import matches_of
@@ -32,6 +34,14 @@ ALWAYS_EDITABLE = (
     "check_in",
     "round_minutes",
     "bye_points",
+    "description",
+    "venue",
+    "fee",
+    "currency",
+    "capacity",
+    "entries_close_at",
+    "keep_apart",
+    "affiliation_best",
 )
 EDITABLE_UNTIL_ROUND_1 = (
     "kind",
@@ -55,6 +65,8 @@ RANGES = {
     "pools": limits.MOST_ENTRIES // 2,
     "qualifiers": limits.MOST_ENTRIES,
     "matches_per_pairing": limits.MOST_MATCHES_PER_PAIRING,
+    "capacity": limits.MOST_ENTRIES,
+    "affiliation_best": limits.MOST_ENTRIES,
     "round_minutes": limits.MOST_ROUND_MINUTES,
 }
 
@@ -110,7 +122,10 @@ def update_tournament(actor: User | None, tournament: Tournament, **options: Any
         if "rated" in changes:
             _change_rated(tournament)
         if changes:
-            log(actor, tournament, "update_tournament", None, before, **changes)
+            logged = {name: changes[name] for name in changes if name not in UNLOGGED}
+            were = {name: before[name] for name in logged}
+            log(actor, tournament, "update_tournament", None, were, **logged)
+        fill_places(tournament)
         settle(tournament)
 
 
@@ -137,6 +152,7 @@ def delete_tournament(actor: User | None, tournament: Tournament) -> None:
 def _check(tournament: Tournament) -> None:
     tournament.name = checked_name(tournament.name)
     check_moment("starts_at", tournament.starts_at)
+    check_announcement(tournament)
     for name, most in RANGES.items():
         value = getattr(tournament, name)
         if value is not None and not 1 <= value <= most:

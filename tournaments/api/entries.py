@@ -8,15 +8,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.access import can_organise, require_organiser, require_user
-from clubs.models import User
+from clubs.models import Club, User
 from clubs.privacy import names_for
 from clubs.throttling import address_of
 from common.addresses import absolute_url
-from common.api_input import validated
+from common.api_input import checked, validated
 from common.errors import Invalid
 from games.models import BotVersion
 from tournaments.actions import attendance, entries, entry_changes
 from tournaments.api import entry_shapes as shapes
+from tournaments.desk.details import DETAILS, Details
 from tournaments.entry_access import require_registrant, require_withdrawer
 from tournaments.finding import find_tournament
 from tournaments.models import Entry
@@ -24,20 +25,28 @@ from tournaments.models import Entry
 ENTRIES = Entry.objects.with_players().select_related("tournament__club")
 
 
+def _context(request: Request, club: Club) -> dict[str, object]:
+    return {"names": names_for(request.user, club), "organises": can_organise(request.user, club)}
+
+
 def _answer(request: Request, entry: Entry, code: int = status.HTTP_200_OK) -> Response:
-    names = names_for(request.user, entry.tournament.club)
-    return Response(shapes.EntrySerializer(entry, context={"names": names}).data, code)
+    context = _context(request, entry.tournament.club)
+    return Response(shapes.EntrySerializer(entry, context=context).data, code)
 
 
 class TournamentEntries(generics.GenericAPIView[Entry]):
     serializer_class = shapes.EntrySerializer
     filter_backends = ()
 
-    @extend_schema(responses=shapes.EntrySerializer(many=True))
+    @extend_schema(
+        parameters=[shapes.EntryFilterSerializer], responses=shapes.EntrySerializer(many=True)
+    )
     def get(self, request: Request, pk: int) -> Response:
         tournament = find_tournament(pk)
         rows = Entry.objects.with_players().filter(tournament=tournament).order_by("id")
-        context = {"names": names_for(request.user, tournament.club)}
+        if "number" in (asked := checked(shapes.EntryFilterSerializer, request.query_params)):
+            rows = rows.filter(number=asked["number"])
+        context = _context(request, tournament.club)
         page = shapes.EntrySerializer(self.paginate_queryset(rows), many=True, context=context)
         return self.get_paginated_response(page.data)
 
@@ -50,13 +59,15 @@ class TournamentEntries(generics.GenericAPIView[Entry]):
             raise PermissionDenied(_("Only this club's organisers can do that."))
         given = validated(shapes.NewEntrySerializer, request)
         players, name = given.get("players", []), given["name"]
+        details = Details(**{field: given[field] for field in DETAILS if field in given})
         if "bots" in given or (tournament.for_bots and not players):
             entry = entries.enter_bots(actor, tournament, _versions(given.get("bots", [])), name)
         elif organises:
             score, checked_in = given["starting_score"], given["checked_in"]
-            entry = entries.add_entry(actor, tournament, players, name, score, checked_in)
+            entry = entries.add_entry(actor, tournament, players, name, score, checked_in, details)
         else:
-            entry = entries.register(actor, tournament, players, name, address_of(request))
+            own = details.affiliation, details.contact
+            entry = entries.register(actor, tournament, players, name, address_of(request), *own)
         return _answer(request, entry, status.HTTP_201_CREATED)
 
 

@@ -9,6 +9,30 @@ from tournaments import limits
 from tournaments.api.fields import NameOrId
 from tournaments.models import Entry
 
+FOR_ORGANISERS = ("contact", "note", "paid")
+
+
+class AdjustmentSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(read_only=True)
+    points = serializers.IntegerField(
+        min_value=-limits.MOST_ADJUSTMENT,
+        max_value=limits.MOST_ADJUSTMENT,
+        help_text="Below zero for a penalty.",
+    )
+    reason = serializers.CharField(max_length=100, help_text="Everyone can read it.")
+
+
+class OwnDetailsSerializer(serializers.Serializer[Any]):
+    affiliation = serializers.CharField(max_length=100, allow_blank=True, required=False)
+    contact = serializers.CharField(max_length=200, allow_blank=True, required=False)
+
+
+class DetailsSerializer(OwnDetailsSerializer):
+    note = serializers.CharField(
+        max_length=500, allow_blank=True, required=False, help_text="For an organiser."
+    )
+    paid = serializers.BooleanField(required=False, help_text="For an organiser.")
+
 
 class NamedPlayerSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
@@ -22,13 +46,23 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
     label = serializers.SerializerMethodField(help_text="The name, told apart from any namesake's.")
     players = serializers.SerializerMethodField()
     skips = serializers.ListField(child=serializers.IntegerField())
+    adjustments = AdjustmentSerializer(many=True)
+    contact = serializers.CharField(required=False, help_text="For organisers alone.")
+    note = serializers.CharField(required=False, help_text="For organisers alone.")
+    paid = serializers.BooleanField(required=False, help_text="For organisers alone.")
 
     class Meta:
         model = Entry
         fields = read_only_fields = (
             *("id", "tournament", "name", "label", "team", "players", "checked_in", "withdrawn"),
             *("skips", "pinned_table", "starting_score", "seeding", "pool"),
+            *("number", "waiting", "affiliation", "adjustments", *FOR_ORGANISERS),
         )
+
+    def to_representation(self, entry: Entry) -> dict[str, Any]:
+        shown = super().to_representation(entry)
+        hidden = () if self.context.get("organises") else FOR_ORGANISERS
+        return {name: value for name, value in shown.items() if name not in hidden}
 
     def get_name(self, entry: Entry) -> str:
         return entry.plain_name(self.context["names"])
@@ -42,7 +76,11 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
         return [{"id": player.pk, "name": names.player(player)} for player in entry.players]
 
 
-class NewEntrySerializer(serializers.Serializer[Any]):
+class EntryFilterSerializer(serializers.Serializer[Any]):
+    number = id_field(required=False, help_text="Only the entry with this number.")
+
+
+class NewEntrySerializer(DetailsSerializer):
     players = serializers.ListField(
         child=NameOrId(), required=False, max_length=4, help_text="Two; one in a mêlée."
     )
@@ -52,7 +90,8 @@ class NewEntrySerializer(serializers.Serializer[Any]):
     checked_in = serializers.BooleanField(default=False, help_text="For an organiser.")
 
 
-class EntryChangesSerializer(serializers.Serializer[Any]):
+class EntryChangesSerializer(DetailsSerializer):
+    number = id_field(max_value=limits.MOST_ENTRY_NUMBER)
     name = serializers.CharField(max_length=100, allow_blank=True)
     checked_in = serializers.BooleanField()
     pinned_table = id_field(max_value=limits.MOST_TABLE, allow_null=True)

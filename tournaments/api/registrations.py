@@ -1,7 +1,5 @@
 """A team's own changes to its registration."""
 
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from django.utils.crypto import constant_time_compare
 from drf_spectacular.utils import extend_schema
@@ -17,14 +15,14 @@ from common.api_input import validated
 from common.names import MAX_NAME_LENGTH
 from tournaments.actions.registrations import cancel_registration, edit_registration
 from tournaments.api.entries import ENTRIES
-from tournaments.api.entry_shapes import EntrySerializer
+from tournaments.api.entry_shapes import EntrySerializer, OwnDetailsSerializer
 from tournaments.api.fields import NameOrId
 from tournaments.api.matches import ENTRY_TOKEN
 from tournaments.entry_access import require_registrant
 from tournaments.models import Entry
 
 
-class RegistrationSerializer(serializers.Serializer[Any]):
+class RegistrationSerializer(OwnDetailsSerializer):
     players = serializers.ListField(child=NameOrId(), max_length=2)
     name = serializers.CharField(max_length=MAX_NAME_LENGTH, allow_blank=True)
 

@@ -16,6 +16,14 @@ def _count(most: int, **options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=1, max_value=most, required=False, **options)
 
 
+def _text(most: int) -> serializers.CharField:
+    return serializers.CharField(max_length=most, allow_blank=True, required=False)
+
+
+def amount_field(**options: Any) -> serializers.DecimalField:
+    return serializers.DecimalField(8, 2, min_value=0, required=False, allow_null=True, **options)
+
+
 class OptionsSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(max_length=100)
     kind = serializers.ChoiceField(Kind.choices)
@@ -56,6 +64,18 @@ class OptionsSerializer(serializers.Serializer[Any]):
     self_registration = serializers.BooleanField(required=False)
     check_in = serializers.BooleanField(required=False)
     round_minutes = _count(limits.MOST_ROUND_MINUTES, allow_null=True)
+    description = _text(limits.MOST_DESCRIPTION)
+    venue = _text(200)
+    fee = amount_field(help_text="For each entry. The site takes no payments.")
+    currency = _text(8)
+    capacity = _count(limits.MOST_ENTRIES, allow_null=True, help_text="Any more entries wait.")
+    entries_close_at = MomentField(
+        required=False, allow_null=True, help_text="From then, only organisers add entries."
+    )
+    keep_apart = serializers.BooleanField(
+        required=False, help_text="Entries of one affiliation avoid each other while they can."
+    )
+    affiliation_best = _count(limits.MOST_ENTRIES, help_text="How many entries count for each.")
 
 
 class ClubIdSerializer(serializers.Serializer[Any]):

@@ -40,6 +40,8 @@ class History:
     idle: list[Idle] = field(default_factory=list)
     # Set only on a history that is shared, and so never changes.
     worked_out: dict[Hashable, Any] | None = None
+    # Those on the waiting list, who are not among `entries`.
+    waiting: dict[int, Entry] = field(default_factory=dict)
 
     @classmethod
     def of(cls, tournament: Tournament) -> Self:
@@ -57,7 +59,8 @@ class History:
             histories = {tournament.pk: cls(tournament) for tournament in stored}
             entries = Entry.objects.with_players().filter(tournament__in=histories)
             for entry in entries.order_by(F("seeding").asc(nulls_last=True), "id"):
-                histories[entry.tournament_id].entries[entry.pk] = entry
+                history = histories[entry.tournament_id]
+                (history.waiting if entry.waiting else history.entries)[entry.pk] = entry
             _read_rounds(histories)
         return list(histories.values())
 

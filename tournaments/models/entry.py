@@ -19,6 +19,13 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def with_players(self) -> "EntryQuerySet":
         return self.select_related("team__a", "team__b", "player")
 
+    def holding_a_place(self) -> "EntryQuerySet":
+        return self.filter(waiting=False, withdrawn=False)
+
+    def on_the_waiting_list(self) -> "EntryQuerySet":
+        """First come, first served."""
+        return self.filter(waiting=True, withdrawn=False).order_by("pk")
+
 
 class Entry(models.Model):
     """A team in one tournament, or one player in a mêlée."""
@@ -39,6 +46,18 @@ class Entry(models.Model):
     )
     # The secret of its private link. It is printed on slips all evening, so it cannot be hashed.
     token = models.CharField(max_length=32, unique=True, default=new_token)
+
+    # What the organiser calls out. It counts from 1 in each tournament.
+    number = models.PositiveIntegerField(_("number"), null=True, blank=True)
+    # An entry on the waiting list is in no draw and no standings.
+    waiting = models.BooleanField(_("on the waiting list"), default=False)
+    affiliation = models.CharField(_("affiliation"), max_length=100, blank=True)
+    # Only organisers see these three.
+    contact = models.CharField(_("contact"), max_length=200, blank=True)
+    note = models.CharField(_("note"), max_length=500, blank=True)
+    paid = models.BooleanField(_("paid"), default=False)
+    # Of the page on which it was entered, and so of any mail to it.
+    language = models.CharField(max_length=10, blank=True)
 
     checked_in = models.BooleanField(_("checked in"), default=False)
     withdrawn = models.BooleanField(_("withdrawn"), default=False)
@@ -62,6 +81,7 @@ class Entry(models.Model):
                 condition=Q(team__isnull=False, player=None) | Q(team=None, player__isnull=False),
             ),
             models.UniqueConstraint(name="team_enters_once", fields=["tournament", "team", "copy"]),
+            models.UniqueConstraint(name="number_given_once", fields=["tournament", "number"]),
             models.UniqueConstraint(name="player_enters_once", fields=["tournament", "player"]),
             models.UniqueConstraint(
                 name="table_pinned_once", fields=["tournament", "pinned_table"]

@@ -64,6 +64,18 @@ class Tournament(models.Model):
     check_in = models.BooleanField(_("only teams that checked in are paired"), default=False)
     round_minutes = models.PositiveSmallIntegerField(_("minutes per round"), null=True, blank=True)
 
+    description = models.TextField(_("description"), blank=True)
+    venue = models.CharField(_("venue"), max_length=200, blank=True)
+    # For each entry. The site only counts it: it takes no payments.
+    fee = models.DecimalField(_("entry fee"), max_digits=8, decimal_places=2, null=True, blank=True)
+    currency = models.CharField(_("currency"), max_length=8, default="€", blank=True)
+    capacity = models.PositiveSmallIntegerField(_("places"), null=True, blank=True)
+    entries_close_at = models.DateTimeField(_("entries close at"), null=True, blank=True)
+    keep_apart = models.BooleanField(_("clubmates are kept apart"), default=False)
+    affiliation_best = models.PositiveSmallIntegerField(_("entries counted per club"), default=3)
+    # From first place down. Each has an `amount`, as text or null, and an `item`.
+    prizes = models.JSONField(_("prizes"), default=list, blank=True)
+
     # Cards and lots derive from it, so it stays secret until the tournament is over.
     seed = models.CharField(max_length=128)
     # What round 1 settled, kept apart from the options so that undoing it forgets only this.
@@ -154,6 +166,15 @@ class Tournament(models.Model):
     @property
     def is_open(self) -> bool:
         return self.status == self.Status.OPEN
+
+    @property
+    def is_past_closing_time(self) -> bool:
+        return self.entries_close_at is not None and self.entries_close_at <= timezone.now()
+
+    @property
+    def takes_registrations(self) -> bool:
+        """It depends on the clock, so a cached page must not ask."""
+        return self.is_open and self.self_registration and not self.is_past_closing_time
 
     @property
     def is_finished(self) -> bool:

@@ -18,9 +18,7 @@ from tournaments.pages.public.display import public_context
 
 @organiser_page
 def links_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
-    page = page_of(
-        request, tournament.entries.with_players().filter(withdrawn=False).order_by("pk")
-    )
+    page = page_of(request, tournament.entries.with_players().holding_a_place().order_by("pk"))
     cards = [(entry, absolute_url(request, entry.private_path)) for entry in page]
     context = public_context(request, tournament)
     return show(request, "organiser/links", tournament, cards=cards, page_obj=page, **context)

@@ -15,6 +15,7 @@ from clubs.privacy import Names, names_for
 from common.addresses import absolute_url
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.reports import confirm_report, report_result
+from tournaments.desk.places import turn_in_line
 from tournaments.history.loading import History
 from tournaments.history.shared import shared_history
 from tournaments.models import Entry, Leg
@@ -39,7 +40,7 @@ def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
         return HttpResponseNotModified(headers={"ETag": etag})
     history = shared_history(tournament.pk)
     places, undone = history.once(own_places), history.once(_round_just_undone)
-    if entry.pk not in places:
+    if entry.pk not in places and entry.pk not in history.waiting:
         raise Http404
     rounds = own_rounds(history, entry, names)
     response = show(
@@ -47,7 +48,8 @@ def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
         "scoring/entry_link",
         tournament,
         entry=entry,
-        place=places[entry.pk],
+        place=places.get(entry.pk),
+        turn=turn_in_line(entry),
         undone=undone,
         current=[one for one in rounds if one.is_current],
         earlier=[one for one in rounds if not one.is_current],

@@ -1,0 +1,114 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone, translation
+
+from clubs.models import AuditEvent
+from common.errors import Conflict, Invalid
+from sixtyfive.work import drain
+from tests import factories
+from tests.tournaments.evening import Evening
+from tournaments.actions.anonymising import anonymise_player
+from tournaments.actions.attendance import reinstate, withdraw
+from tournaments.actions.entries import register
+from tournaments.actions.entry_changes import check_in_all, remove_entry, update_entry
+from tournaments.actions.rounds import undo_round
+from tournaments.actions.setup import update_tournament
+from tournaments.desk.details import Details
+
+pytestmark = pytest.mark.django_db
+
+
+def waiting(evening):
+    return [entry.number for entry in evening.tournament.entries.on_the_waiting_list()]
+
+
+def test_places_go_to_those_who_waited_longest():
+    evening = Evening(size=7, capacity=3)
+    assert waiting(evening) == [4, 5, 6, 7]
+    withdraw(None, evening.entry(4))
+    assert waiting(evening) == [5, 6, 7]
+    withdraw(None, evening.entry(1))
+    assert waiting(evening) == [6, 7]
+    remove_entry(None, evening.entry(2))
+    assert waiting(evening) == [7]
+    reinstate(None, evening.entry(1))
+    assert waiting(evening) == [1, 7]
+    update_tournament(None, evening.tournament, capacity=None)
+    assert waiting(evening) == []
+
+
+@pytest.mark.parametrize("format", ["swiss", "round_robin", "knockout", "pools"])
+def test_those_who_wait_are_in_no_draw(format, client):
+    evening = Evening(format, 5, capacity=4, check_in=True)
+    check_in_all(None, evening.tournament)
+    evening.pair()
+    update_entry(None, evening.entry(5), checked_in=True)
+    withdraw(None, evening.entry(4))
+    assert (sorted(evening.rows), waiting(evening)) == ([1, 2, 3, 4], [5])
+    assert "in position 1" in client.get(evening.entry(5).private_path).text
+    withdraw(None, evening.entry(5))
+
+
+def test_undoing_round_1_fills_the_places():
+    evening = Evening(size=5, capacity=4)
+    evening.pair()
+    withdraw(None, evening.entry(4))
+    undo_round(None, evening.tournament, 1)
+    assert waiting(evening) == []
+
+
+def test_a_team_that_moves_up_gets_one_mail_in_its_language(settings, mailoutbox):
+    settings.SENDS_MAIL, settings.SITE_URL = True, "https://club.example"
+    evening = Evening(size=1, capacity=1, self_registration=True)
+    with translation.override("fr"):
+        entry = register(None, evening.tournament, ["Zoé", "Jo"], contact="06 12, zoe@example.org")
+    withdraw(None, evening.entry(1))
+    update_entry(None, entry, paid=True)
+    drain()
+    (mail,) = mailoutbox
+    assert (mail.to, mail.subject) == (
+        ["zoe@example.org"],
+        "Vous avez une place : Thursday",
+    )
+    assert f"https://club.example{entry.private_path}" in mail.body
+
+
+def test_registration_closes_on_time_and_the_desk_stays_open():
+    past = timezone.now() - timedelta(minutes=1)
+    evening = Evening(size=1, self_registration=True, entries_close_at=past)
+    with pytest.raises(Conflict, match="closed"):
+        register(None, evening.tournament, ["Zoé", "Jo"])
+
+
+def test_a_number_is_given_once():
+    evening = Evening(size=2)
+    with pytest.raises(Invalid, match="belongs to Ann 1"):
+        update_entry(None, evening.entry(2), number=1)
+    update_entry(None, evening.entry(2), number=40)
+    assert evening.entry(evening.enter()).number == 41
+    found = factories.api_client().get(f"/api/v1/tournaments/{evening.pk}/entries/?number=40")
+    assert [entry["id"] for entry in found.json()["results"]] == [evening.ids[1]]
+
+
+def test_only_organisers_see_the_desks_notes_and_anonymising_erases_them():
+    evening = Evening(size=0)
+    evening.enter("Zoé Roux", "Jo", details=Details("Lyon", "zoe@example.org", "Deaf", True))
+    evening.enter(details=Details(note="Comes with Zoé Roux"))
+    update_entry(None, evening.entry(1), contact="roux@example.org")
+    url = f"/api/v1/entries/{evening.ids[0]}/"
+    member = factories.api_client(factories.make_user(club=evening.club, role="member"))
+    organiser = factories.api_client(factories.make_user(club=evening.club))
+    seen = member.get(url).json()
+    assert seen["affiliation"] == "Lyon"
+    assert seen.keys().isdisjoint({"contact", "note", "paid"})
+    assert organiser.get(url).json()["contact"] == "roux@example.org"
+    assert "example.org" not in str(list(AuditEvent.objects.values()))
+
+    anonymise_player(None, evening.entry(1).players[0])
+    assert [organiser.get(url).json()[name] for name in ("contact", "note", "paid")] == [
+        "",
+        "",
+        False,
+    ]
+    assert "Roux" not in evening.entry(2).note

@@ -1,0 +1,1 @@
+"""The registration desk: details, the waiting list, fees, prizes and affiliations."""
