@@ -126,3 +126,13 @@ def _first_letter(word: str) -> list[str]:
 def _is_kept(character: str) -> bool:
     invisible = unicodedata.category(character) in ("Cc", "Cf", "Cs")
     return character.isspace() or character in _JOINERS or not invisible
+
+
+def bot_name(name: str, author: str | None, version: int | None = None) -> str:
+    """What a bot, or one version of it, is called everywhere: `mybot v2 (ada)`.
+
+    A house bot has no author, and goes by its name alone.
+    """
+    if author is None:
+        return name
+    return f"{name} ({author})" if version is None else f"{name} v{version} ({author})"

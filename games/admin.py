@@ -9,10 +9,12 @@ from games.models import (
     Archive,
     Bot,
     BotVersion,
+    Challenge,
     Match,
     PracticeGame,
     Review,
     RoundLog,
+    Seal,
     SeatLog,
     Trial,
 )
@@ -36,11 +38,13 @@ def list_in_admin(model: type[models.Model], *columns: str) -> None:
 
 
 show_in_admin(Bot, "name", "owner_id", "retired", "disabled")
-show_in_admin(BotVersion, "bot", "number", "status")
+show_in_admin(BotVersion, "bot_id", "number", "status")
 show_in_admin(Match, "kind", "status", "winner", "played_at")
 show_in_admin(RoundLog, "match_id", "number", "ns_points", "ew_points")
-list_in_admin(Archive, "version", "filename", "size")
-list_in_admin(Trial, "version", "attempts", "due_at")
-list_in_admin(SeatLog, "match", "seat", "version")
+show_in_admin(Challenge, "challenger_id", "opponent_id", "created_at")
+show_in_admin(Seal, "match_id", "reader_id")
+list_in_admin(Archive, "version_id", "filename", "size")
+list_in_admin(Trial, "version_id", "attempts", "due_at")
+list_in_admin(SeatLog, "match", "seat", "version_id")
 list_in_admin(Review, "match", "status", "attempts")
 list_in_admin(PracticeGame, "bot", "target", "created_at", "played_at")

@@ -15,11 +15,11 @@ from clubs.actions.members import remove_member
 from clubs.actions.players import link_player
 from clubs.actions.shown_once import mark_of, require_never_made
 from clubs.audit import log
-from clubs.models import ApiToken, Invitation, User
+from clubs.models import ApiToken, Invitation, Player, User
 from clubs.models.links import new_secret
 from clubs.throttling import Limit
 from common.errors import Conflict, Invalid
-from common.names import clean_name
+from common.names import bot_name, clean_name
 
 MAX_USERNAME_LENGTH = 40
 SIGNUPS = Limit("sign-ups", 500, timedelta(hours=1))
@@ -132,11 +132,20 @@ def close_account(user: User) -> None:
     user.links.all().delete()
     revoke_token(user)
     # The # keeps the name out of reach of a sign-up.
+    _rename_bots(user.username, f"#{user.pk}")
     user.username, user.email = f"#{user.pk}", ""
     user.is_active = user.is_superuser = user.is_staff = False
     user.set_unusable_password()
     user.save()
     log(None, user, "close_account", user)
+
+
+def _rename_bots(author: str, instead: str) -> None:
+    """Take a user name out of the stored names of its bots, each of which ends with it."""
+    ending = bot_name("", author)
+    for player in Player.objects.filter(kind=Player.Kind.BOT, name__endswith=ending):
+        player.name = bot_name(player.name.removesuffix(ending), instead)
+        player.save()
 
 
 def _keep_an_admin(user: User, leaving: bool) -> None:

@@ -2,11 +2,12 @@
 
 import math
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,10 +15,11 @@ from clubs import audit
 from clubs.models import Player, User
 from clubs.throttling import Limit
 from common.errors import Conflict, Invalid, Throttled
-from common.names import clean_name, name_key
+from common.names import bot_name, clean_name, name_key
 from engine.problems import Problem
 from engine.runner.limits import MB
 from engine.uploads.bundle import Bundle, check_size
+from games.bots.access import check_playable
 from games.bots.sandbox import sandbox_state
 from games.leases import database_now
 from games.models import Archive, Bot, BotVersion, Trial
@@ -28,11 +30,25 @@ MAX_NAME = 40
 ATTEMPTS = Limit("bot uploads", 200, timedelta(hours=1))
 
 
+class Upload(NamedTuple):
+    filename: str
+    data: bytes
+    bundle: Bundle
+
+
 def submit_bot(actor: User, name: str, file: UploadedFile) -> BotVersion:
     """Store a new version and queue its check. A name that the author has used is that bot's."""
     name = clean_name(name)
     if not 0 < len(name) <= MAX_NAME:
         raise Invalid("name", _("Give a name of 1 to %(limit)s characters.") % {"limit": MAX_NAME})
+    upload = read_upload(actor, file)
+    with transaction.atomic():
+        lock_uploads(actor)
+        return add_version(actor, _bot_called(actor, name), upload)
+
+
+def read_upload(actor: User, file: UploadedFile) -> Upload:
+    """Read and check a file. It takes a while, so it is done before any lock is taken."""
     if not (sandbox := sandbox_state()).runs_bots:
         raise Conflict(sandbox.message, "no_sandbox")
     _check_allowance(actor, 0)
@@ -40,29 +56,57 @@ def submit_bot(actor: User, name: str, file: UploadedFile) -> BotVersion:
     try:
         check_size(file.size or 0)
         data = file.read()
-        Bundle.read(file.name or "", data)
+        bundle = Bundle.read(file.name or "", data)
     except Problem as problem:
         raise Invalid("file", problem.text(_)) from None
-    with transaction.atomic():
-        # One upload at a time for an account, so that its limits and version numbers hold.
-        User.objects.select_for_update(no_key=True).get(pk=actor.pk)
-        _check_allowance(actor, len(data))
-        version = _next_version(_bot_called(actor, name))
-        filename = "bot.zip" if Bundle.is_zip(file.name or "", data) else "bot.py"
-        Archive.objects.create(version=version, filename=filename, size=len(data), data=data)
-        Trial.objects.create(version=version, due_at=database_now())
-        audit.log(None, actor, "submit_bot", version)
-        wake_workers()
+    return Upload("bot.zip" if Bundle.is_zip(file.name or "", data) else "bot.py", data, bundle)
+
+
+def lock_uploads(author: User) -> None:
+    """Let an account store one upload at a time, so that its limits and version numbers hold."""
+    User.objects.select_for_update(no_key=True).get(pk=author.pk)
+
+
+def add_version(actor: User, bot: Bot, upload: Upload) -> BotVersion:
+    """Store a bot's next version and queue its check. The caller holds `lock_uploads`."""
+    size = len(upload.data)
+    _check_allowance(actor, size)
+    number = bot.versions.count() + 1
+    name = bot_name(bot.name, actor.username, number)
+    player = Player.objects.create(kind=Player.Kind.BOT, name=name)
+    version = BotVersion.objects.create(bot=bot, number=number, player=player)
+    Archive.objects.create(version=version, filename=upload.filename, size=size, data=upload.data)
+    Trial.objects.create(version=version, due_at=database_now())
+    audit.log(None, actor, "submit_bot", version)
+    wake_workers()
     return version
+
+
+@transaction.atomic
+def choose_version(actor: User, version: BotVersion) -> None:
+    """Have this version play on the ladder, until another is chosen or a new one is uploaded.
+
+    A bot that was retired comes back.
+    """
+    lock_uploads(actor)
+    if version.bot.retired and not version.bot.sealed:
+        update_bot(actor, version.bot, retired=False)
+    version.refresh_from_db()
+    check_playable(version)
+    version.bot.versions.update(benched=Q(number__gt=version.number))
+    version.benched = False
+    audit.log(None, actor, "choose_version", version)
 
 
 def update_bot(actor: User, bot: Bot, **flags: bool) -> None:
     """Set `retired` or `open_to_partners`. A retired bot finishes the tournaments it is in."""
+    if bot.sealed:
+        raise Conflict(_("%(bot)s is sealed until its contest ends.") % {"bot": bot}, "sealed")
     _set(actor, bot, "update_bot", flags)
 
 
 def disable_bot(actor: User, bot: Bot, disabled: bool = True) -> None:
-    """A disabled bot's code is not run again: it forfeits the matches that it still has."""
+    """Stop running a bot's code. It forfeits its remaining matches, which are not rated."""
     if bot.is_house:
         raise Conflict(_("A house bot cannot be disabled."))
     _set(actor, bot, "disable_bot", {"disabled": disabled})
@@ -102,15 +146,9 @@ def _bot_called(author: User, name: str) -> Bot:
         return Bot.objects.create(owner=author, name=name)
     if bot.disabled:
         raise Conflict(_("%(bot)s has been disabled by an admin.") % {"bot": bot}, "disabled")
+    if bot.sealed:
+        message = _("%(bot)s is in a contest. Submit it there, or choose another name.")
+        raise Conflict(message % {"bot": bot}, "sealed")
     if bot.retired:
         update_bot(author, bot, retired=False)
     return bot
-
-
-def _next_version(bot: Bot) -> BotVersion:
-    number = bot.versions.count() + 1
-    # Standings and ratings show this name alone, so another author's namesake gets a number.
-    earlier = Bot.objects.filter(name__iexact=bot.name, pk__lt=bot.pk).count()
-    name = f"{bot.name} #{earlier + 1} v{number}" if earlier else f"{bot.name} v{number}"
-    player = Player.objects.create(kind=Player.Kind.BOT, name=name)
-    return BotVersion.objects.create(bot=bot, number=number, player=player)

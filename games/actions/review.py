@@ -11,7 +11,7 @@ from clubs.throttling import Limit
 from common.errors import Conflict
 from engine.house.expert import is_reduced
 from engine.review import review_deal
-from games.card_table.records import record_of
+from games.card_table.records import record_of, stored_record
 from games.leases import database_now
 from games.models import Match, Review
 from games.waking import wake_workers
@@ -25,16 +25,16 @@ MOST_ATTEMPTS = 3
 logger = logging.getLogger(__name__)
 
 
-def review_of(match: Match) -> Review | None:
-    """A review tells of the cards, so it is as hidden as they are."""
+def review_of(match: Match, reader: int | None = None) -> Review | None:
+    """A match's review, if the account `reader`, or anybody, may see the cards that it tells."""
     review = Review.objects.filter(match=match, match_revision=match.revision).first()
-    return review if review and match.is_public else None
+    return review if review and match.shows_cards_to(reader) else None
 
 
-def request_review(requester: str, match: Match) -> Review:
+def request_review(requester: str, match: Match, reader: int | None = None) -> Review:
     """Asking again is free, and starts nothing unless the last review failed."""
-    record_of(match)
-    review = review_of(match)
+    record_of(match, reader)
+    review = review_of(match, reader)
     if review and review.status != Review.Status.FAILED:
         return review
     if Review.objects.filter(status=Review.Status.PENDING).count() >= MOST_WAITING:
@@ -71,7 +71,7 @@ def review_next_deal() -> bool:
         held.update(status=Review.Status.FAILED)
         return True
     try:
-        record = record_of(review.match)
+        record = stored_record(review.match)
         moves = review_deal(record, len(review.deals) + 1)
     except Exception:
         logger.exception("Could not review match %s", review.match_id)

@@ -25,12 +25,14 @@ class BotSerializer(serializers.ModelSerializer[BotVersion]):
 
     bot = serializers.IntegerField(source="bot_id", help_text="The same for all its versions.")
     name = serializers.CharField(source="bot.name")
+    label = serializers.CharField(source="__str__", help_text="With its version and author.")
     version = serializers.IntegerField(source="number")
     author = serializers.CharField(source="bot.owner.username", allow_null=True)
     house = serializers.BooleanField(source="bot.is_house")
     open_to_partners = serializers.BooleanField(source="bot.open_to_partners")
     retired = serializers.BooleanField(source="bot.retired")
     disabled = serializers.BooleanField(source="bot.disabled")
+    sealed = serializers.BooleanField(source="bot.sealed", help_text="Until its contest ends.")
     message = serializers.SerializerMethodField(
         help_text="Why it was rejected, with the end of its standard error. For its author alone."
     )
@@ -40,11 +42,31 @@ class BotSerializer(serializers.ModelSerializer[BotVersion]):
     class Meta:
         model = BotVersion
         fields = (
-            *("id", "name", "version", "status", "message", "bot", "player", "author", "house"),
-            *("open_to_partners", "retired", "disabled", "discarded", "created_at", "page"),
+            *(
+                "id",
+                "name",
+                "label",
+                "version",
+                "status",
+                "message",
+                "bot",
+                "player",
+                "author",
+                "house",
+            ),
+            *(
+                "open_to_partners",
+                "retired",
+                "disabled",
+                "discarded",
+                "benched",
+                "sealed",
+                "created_at",
+                "page",
+            ),
             "queue",
         )
-        read_only_fields = ("status", "player", "discarded", "created_at")
+        read_only_fields = ("status", "player", "discarded", "benched", "created_at")
 
     def get_message(self, version: BotVersion) -> str:
         rejected = version.status == BotVersion.Status.REJECTED

@@ -12,9 +12,9 @@ from rest_framework.response import Response
 
 from clubs.access import require_admin, require_user
 from common.api_input import validated
-from games.actions.bots import disable_bot, submit_bot, update_bot
+from games.actions.bots import choose_version, disable_bot, submit_bot, update_bot
 from games.api import bot_shapes as shapes
-from games.bots.access import readable_logs, require_author
+from games.bots.access import readable_logs, require_author, require_reader, visible_versions
 from games.bots.dataset import dataset_download
 from games.bots.results import records_download, source_download
 from games.models import BotVersion
@@ -30,11 +30,16 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[BotVersion]):
     """An id names one version of a bot."""
 
     queryset: QuerySet[BotVersion] = (
-        BotVersion.objects.select_related("bot__owner").prefetch_related("trial").order_by("id")
+        BotVersion.objects.select_related("bot__owner", "player")
+        .prefetch_related("trial")
+        .order_by("id")
     )
     serializer_class = shapes.BotSerializer
     filterset_class = BotFilter
     lookup_value_converter = "int"
+
+    def get_queryset(self) -> QuerySet[BotVersion]:
+        return super().get_queryset() & visible_versions(self.request.user)
 
     @extend_schema(
         request={"multipart/form-data": shapes.BotUploadSerializer},
@@ -56,6 +61,14 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[BotVersion]):
 
     @extend_schema(request=None)
     @action(methods=["post"], detail=True)
+    def choose(self, request: Request, pk: int) -> Response:
+        """For its author: put this version on the ladder, until another is chosen or uploaded."""
+        version = self.get_object()
+        choose_version(require_author(request.user, version.bot), version)
+        return Response(self.get_serializer(version).data)
+
+    @extend_schema(request=None)
+    @action(methods=["post"], detail=True)
     def disable(self, request: Request, pk: int) -> Response:
         """For admins: never run any version of this bot again."""
         return self._set_disabled(request, True)
@@ -71,7 +84,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[BotVersion]):
     def logs(self, request: Request, pk: int) -> Response:
         """For its author: standard error and forfeits, newest first."""
         version = self.get_object()
-        require_author(request.user, version.bot)
+        require_reader(request.user, version)
         logs: QuerySet[Any] = readable_logs(version.bot).filter(version=version)
         page = self.paginate_queryset(logs)
         return self.get_paginated_response(shapes.SeatLogSerializer(page, many=True).data)
@@ -80,7 +93,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[BotVersion]):
     @action(detail=True)
     def records(self, request: Request, pk: int) -> HttpResponse:
         """Its last 500 match records, one per line."""
-        return records_download(self.get_object())
+        return records_download(self.get_object(), request.user.pk)
 
     @extend_schema(
         parameters=[shapes.DatasetSerializer],
@@ -99,7 +112,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[BotVersion]):
     def source(self, request: Request, pk: int) -> HttpResponse:
         """For its author: the file as it was uploaded."""
         version = self.get_object()
-        require_author(request.user, version.bot)
+        require_reader(request.user, version)
         return source_download(version)
 
     def _set_disabled(self, request: Request, disabled: bool) -> Response:

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.actions.review import request_review, review_of
-from games.models import Match
+from games.bots.access import visible_matches
 from games.requesters import requester_of
 
 
@@ -39,7 +39,7 @@ class ReviewView(APIView):
     @extend_schema(responses=ReviewSerializer)
     def get(self, request: Request, id: int) -> Response:
         """Expert's review of a bot match, once someone has asked for it."""
-        review = review_of(get_object_or_404(Match, pk=id))
+        review = review_of(get_object_or_404(visible_matches(request.user), pk=id), request.user.pk)
         if review is None:
             raise exceptions.NotFound(_("This match has no review."))
         return Response(ReviewSerializer(review).data)
@@ -47,5 +47,6 @@ class ReviewView(APIView):
     @extend_schema(request=None, responses={202: ReviewSerializer})
     def post(self, request: Request, id: int) -> Response:
         """Ask a worker to review a finished bot match."""
-        review = request_review(requester_of(request), get_object_or_404(Match, pk=id))
+        match = get_object_or_404(visible_matches(request.user), pk=id)
+        review = request_review(requester_of(request), match, request.user.pk)
         return Response(ReviewSerializer(review).data, status.HTTP_202_ACCEPTED)

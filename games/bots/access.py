@@ -6,17 +6,17 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from clubs.access import Viewer, require_user
-from clubs.models import User
+from clubs.access import Viewer, can_organise, require_user
+from clubs.models import Membership, User
 from common.errors import Conflict
-from games.models import Bot, BotVersion, Match, SeatLog
+from games.models import Bot, BotVersion, Match, Seal, SeatLog
 
 
 def playable_versions() -> QuerySet[BotVersion]:
-    """A closed or suspended account's bots count as retired."""
+    """The versions that can be given new matches. A closed or suspended account's cannot."""
     ready = BotVersion.objects.filter(status=BotVersion.Status.READY, discarded=False)
     active = Q(bot__owner=None) | Q(bot__owner__is_active=True)
-    return ready.filter(active, bot__retired=False, bot__disabled=False)
+    return ready.filter(active, bot__retired=False, bot__disabled=False, bot__sealed=False)
 
 
 def enterable_versions(user: User, is_organiser: bool) -> QuerySet[BotVersion]:
@@ -41,17 +41,25 @@ def check_can_enter(user: User | None, versions: Sequence[BotVersion], is_organi
                 message = _("The author of %(bot)s has not opened it to partners.")
                 raise PermissionDenied(message % {"bot": bot})
     for version in versions:
-        if reason := _why_unplayable(version):
-            raise Conflict(reason % {"bot": version}, "not_playable")
+        check_playable(version)
+
+
+def check_playable(version: BotVersion) -> None:
+    if reason := _why_unplayable(version):
+        raise Conflict(reason % {"bot": version}, "not_playable")
 
 
 def _why_unplayable(version: BotVersion) -> str | None:
+    if version.bot.sealed:
+        return _("%(bot)s is sealed until its contest ends.")
     if version.status == BotVersion.Status.CHECKING:
         return _("%(bot)s is still being checked.")
     if version.status == BotVersion.Status.REJECTED:
         return _("%(bot)s was rejected by its check.")
     if version.bot.disabled:
         return _("%(bot)s has been disabled by an admin.")
+    if version.discarded:
+        return _("The files of %(bot)s have been deleted.")
     if not playable_versions().filter(pk=version.pk).exists():
         return _("%(bot)s has been retired.")
     return None
@@ -68,13 +76,43 @@ def require_author(viewer: Viewer, bot: Bot) -> User:
     return require_user(viewer)
 
 
-def public_matches() -> QuerySet[Match]:
-    """`Match.is_public`, for many bot matches at once."""
+def require_reader(viewer: Viewer, version: BotVersion) -> User:
+    """For a version's files and logs: its author, or an organiser of a contest that shares them."""
+    if version.shared_with and can_organise(viewer, version.shared_with):
+        return require_user(viewer)
+    return require_author(viewer, version.bot)
+
+
+def visible_bots(viewer: Viewer) -> QuerySet[Bot]:
+    """Every bot but the sealed ones of other authors."""
+    if viewer.is_superuser:
+        return Bot.objects.all()
+    return Bot.objects.filter(Q(sealed=False) | Q(owner=viewer.pk or 0))
+
+
+def visible_versions(viewer: Viewer) -> QuerySet[BotVersion]:
+    """The versions of `visible_bots`, and those that are shared with a club of the viewer's."""
+    if viewer.is_superuser:
+        return BotVersion.objects.all()
+    own = Membership.objects.filter(user=viewer.pk or 0, role=Membership.Role.ORGANISER)
+    shared = Q(shared_with__in=own.values("club"))
+    return BotVersion.objects.filter(Q(bot__sealed=False) | Q(bot__owner=viewer.pk or 0) | shared)
+
+
+def visible_matches(viewer: Viewer) -> QuerySet[Match]:
+    """The matches that this viewer may know of: all but those sealed for somebody else."""
+    for_others = Seal.objects.filter(reader__isnull=False).exclude(reader=viewer.pk or 0)
+    return Match.objects.filter(~Exists(for_others.filter(match=OuterRef("pk"))))
+
+
+def public_matches(reader: int | None = None) -> QuerySet[Match]:
+    """The matches whose cards anybody may see, with those sealed for the account `reader`."""
     unplayed = Match.objects.filter(seed=OuterRef("seed")).exclude(status=Match.Status.FINISHED)
-    return Match.objects.filter(~Exists(unplayed), status=Match.Status.FINISHED)
+    seals = Seal.objects.filter(match=OuterRef("pk")).exclude(reader=reader or 0)
+    return Match.objects.filter(~Exists(unplayed), ~Exists(seals), status=Match.Status.FINISHED)
 
 
 def readable_logs(bot: Bot) -> QuerySet[SeatLog]:
-    """A log can tell the cards, so even its author waits until they have all been played."""
-    public = public_matches().filter(pk=OuterRef("match"))
-    return SeatLog.objects.filter(Exists(public), version__bot=bot).order_by("-id")
+    """A bot's logs. A log can tell the cards, so even its author waits until they may be seen."""
+    shown = public_matches(bot.owner_id).filter(pk=OuterRef("match"))
+    return SeatLog.objects.filter(Exists(shown), version__bot=bot).order_by("-id")

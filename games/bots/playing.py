@@ -8,7 +8,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from engine import MatchRecord
+from engine import MatchRecord, side_of
 from engine.runner.faults import Fault
 from engine.runner.program import Host
 from engine.runner.table import Bot, SeatReport, play_table
@@ -17,17 +17,22 @@ from engine.uploads.bundle import Bundle
 from games.bots.sandbox import bot_host
 from games.card_table.records import seated
 from games.models import Archive, BotVersion, Match, SeatLog
-from games.results import store_record
+from games.results import store_record, store_sheet
+from games.sheets import Sheet, complete
 
 
 @dataclass(frozen=True)
 class Played:
-    record: MatchRecord
+    record: MatchRecord | None
+    """None if a bot could not be run, because it is disabled or its files are gone."""
     reports: Mapping[str, SeatReport]
 
     def store(self, match: Match) -> None:
-        """Runs in the transaction that finishes the match."""
-        store_record(match, self.record)
+        """Write the result and the logs, in the transaction that finishes the match."""
+        if self.record:
+            store_record(match, self.record)
+        else:
+            self._store_absence(match)
         seats = seated(match)
         SeatLog.objects.bulk_create(
             SeatLog(
@@ -41,6 +46,22 @@ class Played:
             if report.log or report.fault
         )
 
+    def _store_absence(self, match: Match) -> None:
+        """A forfeit that says nothing of the bot's strength, and so is not rated."""
+        sides = {side_of(seat) for seat in self.reports}
+        match.rated = False
+        match.forfeit_reason = min(r.fault.code for r in self.reports.values() if r.fault)
+        sheet = Sheet(forfeit="both" if len(sides) > 1 else min(sides))
+        store_sheet(match, complete(sheet, match.target))
+
+
+def absence_of(version: BotVersion) -> Fault | None:
+    """Why a version that was entered can no longer be run, if it cannot."""
+    if version.bot.disabled:
+        return Fault("disabled")
+    # A withdrawn entry can come back after its files have gone.
+    return Fault("discarded") if version.discarded else None
+
 
 def bundle_of(version: BotVersion) -> Bundle:
     archive = Archive.objects.get(version=version)
@@ -48,8 +69,11 @@ def bundle_of(version: BotVersion) -> Bundle:
 
 
 def play(match: Match) -> Played:
-    """A bot's fault comes back as a forfeit in the record. Any exception is our own failure."""
+    """Play a match. A bot's fault is a forfeit in the record, and an exception our own failure."""
     seats = seated(match)
+    absences = {seat: absence_of(player.bot_version) for seat, player in seats.items()}
+    if any(absences.values()):
+        return Played(None, {seat: SeatReport(fault=why) for seat, why in absences.items() if why})
     host = Host(confined=True)
     bots: dict[str, Bot] = {}
     bundles: dict[int, Bundle] = {}
@@ -58,11 +82,6 @@ def play(match: Match) -> Played:
             version = player.bot_version
             if version.bot.is_house:
                 bots[seat] = version.bot.name
-            elif version.bot.disabled:
-                bots[seat] = Fault("disabled")
-            elif version.discarded:
-                # A withdrawn entry can come back after its files have gone.
-                bots[seat] = Fault("discarded")
             else:
                 host = bot_host()
                 bundles[version.pk] = bundles.get(version.pk) or bundle_of(version)

@@ -1,7 +1,7 @@
 """A bot's matches, for its page and its downloads."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -13,7 +13,8 @@ from games.bots.access import public_matches
 from games.card_table.records import stored_record
 from games.models import Archive, BotVersion, Match, RoundLog
 
-RECENT, MOST_RECORDS = 2000, 500
+MOST_RECORDS = 500
+OUTCOMES = ("won", "lost", "forfeited")
 SEATS = ("ns__a", "ns__b", "ew__a", "ew__b")
 
 
@@ -33,32 +34,43 @@ def teams_of(version: BotVersion) -> list[int]:
     return list(Team.with_player(version.player_id).values_list("pk", flat=True))
 
 
-def recent_sides(version: BotVersion) -> dict[str, Q]:
-    """By side, a filter for the version's last `RECENT` matches: a house bot has no end of them."""
+def _by_side(version: BotVersion) -> dict[str, Q]:
+    """A filter for the version's matches on each side. With a seat on both, it counts as NS."""
     teams = teams_of(version)
-    sides = {"NS": Q(ns__in=teams), "EW": Q(ew__in=teams)}
-    newest = Match.objects.order_by("-id").values_list("id", flat=True)
-    ids = sorted({pk for side in sides.values() for pk in newest.filter(side)[:RECENT]})
-    oldest = min(ids[-RECENT:], default=0)
-    return {name: side & Q(pk__gte=oldest) for name, side in sides.items()}
+    return {"NS": Q(ns__in=teams), "EW": Q(ew__in=teams) & ~Q(ns__in=teams)}
 
 
-def recent_matches(version: BotVersion, among: QuerySet[Match]) -> QuerySet[Match]:
-    ns, ew = (Match.objects.filter(side).values("pk") for side in recent_sides(version).values())
-    return among.filter(pk__in=ns.union(ew)).select_related(*SEATS).order_by("-id")
+def finished_matches(
+    version: BotVersion, among: QuerySet[Match], outcome: str = ""
+) -> QuerySet[Match]:
+    """A version's finished matches, or those with one of the `OUTCOMES`, newest first."""
+    ns, ew = (
+        Match.objects.filter(matches, _has_outcome(side, outcome)).values("pk")
+        for side, matches in _by_side(version).items()
+    )
+    return among.filter(pk__in=ns.union(ew)).order_by("-id")
 
 
-def results_per_opponent(version: BotVersion) -> list[Versus]:
-    """Over its recent matches, most played first."""
+def _has_outcome(side: str, outcome: str) -> Q:
+    finished = Q(status=Match.Status.FINISHED)
+    return {
+        "won": Q(winner=side),
+        "lost": finished & ~Q(winner=side),
+        "forfeited": Q(forfeit__in=[side, "both"]),
+    }.get(outcome, finished)
+
+
+def results_per_opponent(version: BotVersion, among: QuerySet[Match]) -> list[Versus]:
+    """The totals of `finished_matches` against each team, most played first."""
     results: dict[int, Versus] = defaultdict(Versus)
-    for side, matches in recent_sides(version).items():
-        finished = Match.objects.filter(matches).exclude(winner="")
-        for opponent, played, won, forfeits in finished.values_list(
+    for side, matches in _by_side(version).items():
+        opponents = among.filter(matches, _has_outcome(side, "")).values_list(
             other_side(side).lower()
-        ).annotate(
+        )
+        for opponent, played, won, forfeits in opponents.annotate(
             played=Count("pk"),
-            won=Count("pk", filter=Q(winner=side)),
-            forfeits=Count("pk", filter=Q(forfeit=side)),
+            won=Count("pk", filter=_has_outcome(side, "won")),
+            forfeits=Count("pk", filter=_has_outcome(side, "forfeited")),
         ):
             results[opponent].played += played
             results[opponent].won += won
@@ -68,8 +80,18 @@ def results_per_opponent(version: BotVersion) -> list[Versus]:
     return sorted(results.values(), key=lambda versus: (-versus.played, str(versus.opponent)))
 
 
-def records_download(version: BotVersion) -> HttpResponse:
-    return _attachment("".join(_record_lines(version)), f"{version.pk}.jsonl", "application/jsonl")
+def total_of(results: Sequence[Versus]) -> Versus:
+    played, won = sum(each.played for each in results), sum(each.won for each in results)
+    return Versus(None, played, won, sum(each.forfeits for each in results))
+
+
+def records_download(version: BotVersion, reader: int | None = None) -> HttpResponse:
+    """The records of its latest matches whose cards the account `reader`, or anybody, may see."""
+    cards = RoundLog.objects.filter(match=OuterRef("pk"), hands__isnull=False)
+    matches = finished_matches(version, public_matches(reader)).filter(Exists(cards))
+    latest = matches.select_related(*SEATS).prefetch_related("logs")[:MOST_RECORDS]
+    lines = "".join(stored_record(match).to_line() + "\n" for match in latest)
+    return _attachment(lines, f"{version.pk}.jsonl", "application/jsonl")
 
 
 def source_download(version: BotVersion) -> HttpResponse:
@@ -78,13 +100,6 @@ def source_download(version: BotVersion) -> HttpResponse:
         raise Http404
     name = f"{version.pk}.{archive.filename.partition('.')[2]}"
     return _attachment(bytes(archive.data), name, "application/octet-stream")
-
-
-def _record_lines(version: BotVersion) -> Iterator[str]:
-    cards = RoundLog.objects.filter(match=OuterRef("pk"), hands__isnull=False)
-    matches = recent_matches(version, public_matches()).filter(Exists(cards))
-    for match in matches.prefetch_related("logs")[:MOST_RECORDS]:
-        yield stored_record(match).to_line() + "\n"
 
 
 def _attachment(content: str | bytes, name: str, kind: str) -> HttpResponse:

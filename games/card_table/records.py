@@ -13,11 +13,16 @@ def seated(match: Match) -> dict[str, Player]:
     return {"N": match.ns.a, "E": match.ew.a, "S": match.ns.b, "W": match.ew.b}
 
 
-def record_of(match: Match) -> MatchRecord:
-    """Raises `Conflict`, with the reason, where there is no record or it must stay hidden."""
+def record_of(match: Match, reader: int | None = None) -> MatchRecord:
+    """A match's record, for the account `reader` or for anybody.
+
+    Raises `Conflict`, with the reason, where there is none or it must stay hidden.
+    """
     if not match.site_deals:
         raise Conflict(_("People played this match with real cards: it has no record."), "no_cards")
-    if not match.is_public:
+    if not match.shows_cards_to(reader):
+        if match.cards_are_spent:
+            raise Conflict(_("The cards stay hidden until the contest ends."), "hidden")
         message = _("The cards stay hidden until every match that uses them has been played.")
         raise Conflict(message, "hidden")
     return stored_record(match)

@@ -1,19 +1,22 @@
 """All that a page needs to replay a bot match, with or without JavaScript."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
-from engine import SEATS, Deal, MatchRecord
+from engine import SEATS, Deal, MatchRecord, side_of
+from engine.review import COSTLY_POINTS
 from games.actions.review import PER_VISITOR, review_of
+from games.card_table.records import seated
 from games.card_table.story import story
 from games.card_table.words import table_words
 from games.models import Match, Review
 
-MOST_LISTED = 10
+MOST_LISTED = 10  # for each side
 
 
-def replay_context(match: Match, record: MatchRecord) -> dict[str, Any]:
-    return record_context(record) | review_context(match)
+def replay_context(match: Match, record: MatchRecord, reader: int | None = None) -> dict[str, Any]:
+    return record_context(record) | review_context(match, reader)
 
 
 def record_context(record: MatchRecord) -> dict[str, Any]:
@@ -29,20 +32,24 @@ def record_context(record: MatchRecord) -> dict[str, Any]:
     }
 
 
-def review_context(match: Match) -> dict[str, Any]:
+def review_context(match: Match, reader: int | None = None) -> dict[str, Any]:
     about_asking = {"review_limit": PER_VISITOR.times, "review_total": match.logs.count()}
-    return verdicts_context(review_of(match)) | about_asking
+    seats = {seat: player.name for seat, player in seated(match).items()}
+    return verdicts_context(review_of(match, reader), seats) | about_asking
 
 
-def verdicts_context(review: Review | None) -> dict[str, Any]:
+def verdicts_context(review: Review | None, seats: Mapping[str, str]) -> dict[str, Any]:
     """For what a review found. It needs no database, and the review need not be saved."""
     deals = review.deals if review else []
     verdicts = [[{"best": m["best"], "lost": m["lost"]} for m in moves] for moves in deals]
-    costly = [move for moves in deals for move in moves if move["costly"]]
+    costly = [move for moves in deals for move in moves if move["lost"] >= COSTLY_POINTS]
+    by_side: dict[str, list[dict[str, Any]]] = {}
+    for move in sorted(costly, key=lambda move: -move["lost"]):
+        by_side.setdefault(side_of(move["seat"]), []).append({**move, "name": seats[move["seat"]]})
     return {
         "review": review,
         "review_moves": json.dumps(verdicts, separators=(",", ":")),
-        "costliest": sorted(costly, key=lambda move: -move["lost"])[:MOST_LISTED],
+        "costliest": [(side, moves[:MOST_LISTED]) for side, moves in by_side.items()],
     }
 
 

@@ -25,7 +25,7 @@ def replay_file(record: MatchRecord, with_review: bool) -> str:
     if with_review:
         deals = [review_deal(record, number + 1) for number in range(len(record.deals))]
         review = Review(status=Review.Status.FINISHED, deals=deals, reduced=is_reduced())
-        context |= verdicts_context(review)
+        context |= verdicts_context(review, record.seats)
     head, end, body = render_to_string("games/replay_file.html", context).partition("</head>")
     return _with_files_inside(head) + end + body
 

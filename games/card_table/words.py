@@ -65,6 +65,8 @@ def table_words() -> dict[str, Any]:
         "deal_won": _("%(side)s win the deal, %(won)s to %(lost)s."),
         "trick": _("trick"),
         "last_trick": _("last trick"),
+        "played": _("%(seat)s, %(name)s, played: %(card)s."),
+        "copied": _("The link is copied."),
         "better": _("Expert would have played: %(card)s. Points lost: %(loss)s."),
         "agrees": _("Expert would have played the same card."),
         "lead": _("Your turn: lead any card."),

@@ -3,7 +3,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from clubs.models import Player, User
+from clubs.models import Club, Player, User
+from common.names import bot_name
 
 
 class Bot(models.Model):
@@ -14,6 +15,7 @@ class Bot(models.Model):
     open_to_partners = models.BooleanField(_("open to other authors as a partner"), default=False)
     retired = models.BooleanField(default=False)
     disabled = models.BooleanField(default=False)
+    sealed = models.BooleanField(default=False, help_text="It is in a contest that has not ended.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -25,10 +27,14 @@ class Bot(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return bot_name(self.name, self.author)
 
     def get_absolute_url(self) -> str:
         return reverse("bot", args=[self.pk])
+
+    @property
+    def author(self) -> str | None:
+        return self.owner.username if self.owner else None
 
     @property
     def is_house(self) -> bool:
@@ -50,6 +56,15 @@ class BotVersion(models.Model):
     player = models.OneToOneField(Player, models.PROTECT, related_name="bot_version")
     status = models.CharField(max_length=10, choices=Status, default=Status.CHECKING)
     discarded = models.BooleanField(default=False, help_text="Its author deleted its files.")
+    benched = models.BooleanField(default=False, help_text="Its author chose an earlier version.")
+    shared_with = models.ForeignKey(
+        Club,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Its organisers may read this version's files and logs.",
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -58,7 +73,8 @@ class BotVersion(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.bot} v{self.number}"
+        """Its name everywhere, which `bot_name` gave to its player when it was uploaded."""
+        return self.player.name
 
     def get_absolute_url(self) -> str:
         return reverse("bot", args=[self.bot_id])

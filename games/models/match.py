@@ -162,10 +162,22 @@ class Match(models.Model):
         return {"NS": self.ns_victory_points, "EW": self.ew_victory_points}
 
     @property
-    def is_public(self) -> bool:
-        """May its cards, seed and logs be shown? Only once every match on those cards is played."""
+    def cards_are_spent(self) -> bool:
+        """Whether it and every other match on its cards have been played."""
         same_cards = Match.objects.filter(seed=self.seed).exclude(status=self.Status.FINISHED)
         return self.is_finished and not (self.seed and same_cards.exists())
+
+    @property
+    def is_public(self) -> bool:
+        """Whether anybody may see its cards and its seed."""
+        return self.shows_cards_to(None)
+
+    def shows_cards_to(self, user: int | None) -> bool:
+        """Whether that account, or with None a visitor, may see its cards and its seed."""
+        seal = getattr(self, "seal", None)
+        if seal and (seal.reader_id is None or seal.reader_id != user):
+            return False
+        return self.cards_are_spent
 
 
 class RoundLog(models.Model):

@@ -4,6 +4,7 @@ import platform
 
 from django import forms
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -17,8 +18,15 @@ from common.refusals import refusal_as_message, refusal_on_form
 from engine import starter
 from engine.runner.limits import MB, Limits
 from engine.uploads import zips
-from games.actions.bots import MAX_NAME, disable_bot, storage_used, submit_bot, update_bot
-from games.bots.access import readable_logs, require_author
+from games.actions.bots import (
+    MAX_NAME,
+    choose_version,
+    disable_bot,
+    storage_used,
+    submit_bot,
+    update_bot,
+)
+from games.bots.access import readable_logs, require_author, require_reader, visible_versions
 from games.bots.results import records_download, source_download
 from games.bots.sandbox import offered_runtimes, sandbox_state
 from games.models import Bot, BotVersion
@@ -79,8 +87,20 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=pk)
     author = require_author(request.user, bot)
     given = (name for name in ("retired", "open_to_partners") if name in request.POST)
-    update_bot(author, bot, **{name: request.POST[name] == "yes" for name in given})
+    with refusal_as_message(request):
+        update_bot(author, bot, **{name: request.POST[name] == "yes" for name in given})
     return redirect(bot)
+
+
+@login_required
+@require_POST
+def choose(request: HttpRequest, pk: int) -> HttpResponse:
+    version = get_object_or_404(BotVersion, pk=pk)
+    author = require_author(request.user, version.bot)
+    with refusal_as_message(request):
+        choose_version(author, version)
+        messages.success(request, _("%(bot)s now plays on the ladder.") % {"bot": version})
+    return redirect(version)
 
 
 @login_required
@@ -95,7 +115,7 @@ def disable(request: HttpRequest, pk: int) -> HttpResponse:
         "title": _("Disable %(bot)s?") % {"bot": bot},
         "text": _(
             "Its code will not be run again. It leaves the ladder and forfeits its remaining "
-            "tournament matches. Its past results stay."
+            "tournament matches, which are not rated. Its past results stay."
         ),
         "action": _("Disable"),
         "cancel_url": bot.get_absolute_url(),
@@ -118,12 +138,14 @@ def logs(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def records(request: HttpRequest, pk: int) -> HttpResponse:
-    return records_download(get_object_or_404(BotVersion, pk=pk))
+    return records_download(
+        get_object_or_404(visible_versions(request.user), pk=pk), request.user.pk
+    )
 
 
 @login_required
 @require_safe
 def source(request: HttpRequest, pk: int) -> HttpResponse:
     version = get_object_or_404(BotVersion, pk=pk)
-    require_author(request.user, version.bot)
+    require_reader(request.user, version)
     return source_download(version)

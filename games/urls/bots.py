@@ -16,6 +16,7 @@ pages: list[URLPattern | URLResolver] = [
     path("bots/<int:pk>/disable/", bots.disable, name="bot-disable"),
     path("bots/<int:pk>/logs/", bots.logs, name="bot-logs"),
     path("bots/versions/<int:pk>/records.jsonl", bots.records, name="bot-records"),
+    path("bots/versions/<int:pk>/choose/", bots.choose, name="bot-choose"),
     path("bots/versions/<int:pk>/source/", bots.source, name="bot-source"),
 ]
 api: list[URLPattern | URLResolver] = [*router.urls]

@@ -31,7 +31,8 @@ class SeatsForm(forms.Form):
 def chances_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     club = club_or_bots(pk)
     names = names_for(request.user, club)
-    bots = Player.objects.filter(bot_version__status=BotVersion.Status.READY).order_by("key", "pk")
+    ready = BotVersion.objects.filter(status=BotVersion.Status.READY, bot__sealed=False)
+    bots = Player.objects.filter(bot_version__in=ready).order_by("key", "pk")
     players = find_players(club, names) if club else bots
     form = SeatsForm(request, {player.pk: player for player in players}, names)
     sides = []

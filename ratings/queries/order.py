@@ -120,10 +120,10 @@ def _has(figures: Figures, players: Collection[int]) -> NDArray[np.bool]:
 
 
 def _retired_bots() -> frozenset[int]:
-    """The versions that no longer play: withdrawn, or followed by one that has a rating."""
+    """The versions that no longer play: set aside, or followed by one that has a rating."""
     rated = Rating.objects.filter(player=OuterRef("player"), matches__gt=0)
     later = BotVersion.objects.filter(
-        Exists(rated), bot=OuterRef("bot"), number__gt=OuterRef("number")
+        Exists(rated), bot=OuterRef("bot"), number__gt=OuterRef("number"), benched=False
     )
-    gone = Q(bot__retired=True) | Q(bot__disabled=True) | Q(Exists(later))
+    gone = Q(bot__retired=True) | Q(bot__disabled=True) | Q(benched=True) | Q(Exists(later))
     return frozenset(BotVersion.objects.filter(gone).values_list("player", flat=True))

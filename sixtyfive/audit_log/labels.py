@@ -118,8 +118,8 @@ def _sources() -> dict[str, QuerySet[Any]]:
         "user": User.objects.all(),
         "tournament": Tournament.objects.all(),
         "season": Season.objects.all(),
-        "bot": Bot.objects.all(),
-        "botversion": BotVersion.objects.select_related("bot"),
+        "bot": Bot.objects.select_related("owner"),
+        "botversion": BotVersion.objects.select_related("player"),
     }
 
 

@@ -69,6 +69,8 @@ SENTENCES = {
     "discard_version": _("The files of the bot %(subject)s were deleted."),
     "set_budget": _("The ladder's budget was changed."),
     "submit_bot": _("The bot %(subject)s was submitted."),
+    "challenge_bot": _("The bot %(subject)s challenged %(opponent)s (matches: %(matches)s)."),
+    "choose_version": _("%(subject)s was chosen to play on the ladder."),
     "update_bot": _("The bot %(subject)s was changed."),
     "disable_bot": _("An admin changed whether the bot %(subject)s may play."),
     "back_up": _("A backup was made."),

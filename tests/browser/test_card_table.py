@@ -84,6 +84,26 @@ def test_a_review_arrives_by_itself_and_leads_to_the_costliest_move(visit):
     expect(page.locator("[data-part=verdict]")).to_contain_text("Points lost")
     worst = max(Review.objects.get().deals[0], key=lambda move: move["lost"])
     expect(page.locator(".felt .best")).to_have_attribute("data-card", worst["best"])
+    seat = page.locator(f".seat-{worst['seat']} .seat-name")
+    blame = f"{seat.locator('b').inner_text()}, {seat.locator('span').inner_text()}, played"
+    page.goto(f"{page.url.partition('#')[0]}#deal=1&card={4 * worst['trick']}")
+    expect(page.locator("[data-part=verdict] div", has_text=blame)).to_contain_text("Points lost")
+
+
+def test_the_printed_keys_work_after_a_click_and_the_link_is_copied(visit):
+    page = visit(
+        played_bot_match().get_absolute_url(), permissions=["clipboard-read", "clipboard-write"]
+    )
+    page.locator("[data-part=slider]").click()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Shift+ArrowRight")
+    expect(page).to_have_url(re.compile("#deal=2&card=4$"))
+    page.get_by_role("link", name="Link to this position").click()
+    expect(page.get_by_text("The link is copied.")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == page.url
+    page.get_by_role("button", name="Previous card").click()
+    page.keyboard.press("Space")
+    expect(page.get_by_role("button", name="Autoplay")).to_have_attribute("aria-pressed", "true")
 
 
 def test_from_the_rules_to_a_finished_match(visit, monkeypatch):

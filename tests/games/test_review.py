@@ -39,6 +39,10 @@ def test_a_worker_reviews_deal_by_deal_as_the_command_does(client):
     assert page.partition('href="')[2].startswith(
         f'#deal={worst["deal"]}&amp;card={worst["index"] + 1}"'
     )
+    for side, listed in client.get(match.get_absolute_url()).context["costliest"]:
+        losses = sorted((move["lost"] for move in moves if move["seat"] in side), reverse=True)
+        assert [move["lost"] for move in listed] == losses[: len(listed)]
+        assert {move["name"] for move in listed} <= set(record_of(match).seats.values())
 
 
 @pytest.mark.parametrize("workers", [(False, False), (True, False)])

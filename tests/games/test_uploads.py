@@ -57,7 +57,8 @@ def test_a_namesake_is_another_bot_with_a_number(author):
     post(author)
     other = post(make_user("bob"))
     assert other.data["version"] == 1
-    assert BotVersion.objects.get(pk=other.data["id"]).player.name == "mine #2 v1"
+    assert BotVersion.objects.get(pk=other.data["id"]).player.name == other.data["label"]
+    assert other.data["label"] == f"mine v1 ({other.data['author']})"
 
 
 @pytest.mark.parametrize(

@@ -18,12 +18,16 @@ from tests.releases.surface import (
 )
 from tournaments.pairing import berger
 
+# The scan takes any attribute that a method assigns for its own. This one was a player's.
+NEVER_OFFERED = {"ratings.model:Rater has lost: has matches"}
+
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 def test_nothing_that_was_released_is_gone(release):
     released = read_surface(release)
     current = describe(released["python"])
     found = [line for part in released for line in breaks(released[part], current[part])]
+    found = [line for line in found if line not in NEVER_OFFERED]
     assert not found, "\n".join(found)
 
 

@@ -76,7 +76,7 @@ def test_a_new_bot_is_ranked_by_itself_and_then_the_ladder_rests(monkeypatch):
     assert (first.seed, first.ns, first.ew) == (second.seed, second.ew, second.ns)
     rows = api_client().get("/api/v1/ladder/standings/").data["results"]
     mine = next(row for row in rows if row["id"] == version.pk)
-    results = results_per_opponent(version)
+    results = results_per_opponent(version, Match.objects.all())
     assert mine["matches"] == sum(versus.played for versus in results) >= 8
     assert mine["wins"] == sum(versus.won for versus in results) and mine["deviation"] < 350
     assert api_client().get("/api/v1/ladder/").data["activity"] == "resting"
@@ -162,13 +162,3 @@ def test_pages_and_lists_make_a_constant_number_of_queries(client):
 
     counts()
     assert counts() == counts()
-
-
-def test_results_per_opponent_cover_a_window_of_recent_matches(monkeypatch):
-    monkeypatch.setattr("games.bots.results.RECENT", 3)
-    steady, other = team_of(house("steady")), team_of(house("random"))
-    result = {"status": "finished", "played_at": timezone.now(), "winner": "NS"}
-    for ns, ew in [(steady, other)] * 3 + [(other, steady)] * 2:
-        queue_bot_match(ns, ew, **result)
-    (versus,) = results_per_opponent(house("steady"))
-    assert (versus.opponent, versus.won, versus.lost) == (other, 1, 2)

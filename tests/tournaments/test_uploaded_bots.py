@@ -15,7 +15,7 @@ from games.models import Match, SeatLog
 from sixtyfive.work import drain
 from tests.bots import needs_sandbox, source
 from tests.factories import api_client, house, make_club, make_user, queue_bot_match
-from tests.games.uploading import ready_version, team_of, upload
+from tests.games.uploading import logged_in, ready_version, team_of, upload
 from tests.serving import wait_for
 from tournaments.actions import bot_matches
 from tournaments.actions.bot_files import discard_version
@@ -98,7 +98,15 @@ def test_a_disabled_bot_forfeits_without_being_run(organiser, cup):
     enter_bots(author, cup, [version, version])
     enter_bots(organiser, cup, [house("random")] * 2)
     disable_bot(organiser, version.bot)
-    assert all(match.forfeit for match in play_out(organiser, cup))
+    assert "has disabled" in logged_in(organiser).get(f"/tournaments/{cup.pk}/control/").text
+    pair_next_round(organiser, cup)
+    drain()
+    matches = list(Match.objects.all())
+    assert {(bool(m.forfeit), m.forfeit_reason, m.rated) for m in matches} == {
+        (True, "disabled", False)
+    }
+    page = logged_in(author).get(matches[0].get_absolute_url()).text
+    assert "An admin has disabled" in page and "crashed" not in page
     assert {(log.problem["code"], log.log) for log in SeatLog.objects.all()} == {("disabled", "")}
 
 
@@ -110,7 +118,8 @@ def test_a_version_whose_files_were_deleted_forfeits_instead_of_failing():
     play_next_match()
     match.refresh_from_db()
     assert (match.status, match.forfeit, match.attempts) == ("finished", "NS", 1)
-    assert "have been deleted" in SeatLog.objects.get().message
+    assert (match.rated, match.forfeit_reason) == (False, "discarded")
+    assert "have been deleted" in SeatLog.objects.first().message
 
 
 @pytest.mark.django_db(transaction=True)

@@ -108,6 +108,9 @@ def enter_bots(
         entry.name = checked_name(name, optional=True)
         if not organises or any(version.bot.owner_id == actor.pk for version in versions):
             entry.registered_by = actor
+        if tournament.is_open:
+            # An entry that withdrew before the start makes way for the new one.
+            tournament.entries.filter(team=entry.team, withdrawn=True).delete()
         copies = list(tournament.entries.filter(team=entry.team))
         if copies and (not organises or entry.name in ("", *(copy.name for copy in copies))):
             message = _("%(entry)s is already entered. An organiser can add it under a new name.")

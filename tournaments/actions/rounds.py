@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from clubs.models import User
 from common.errors import Conflict
 from games.models import Match
+from tournaments.actions.bot_field import clear_the_field
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle
 from tournaments.actions.tables import add_pairings
@@ -37,6 +38,8 @@ def pair_next_round(
             raise Conflict(message % {"next": history.last_round + 1, "asked": number})
         return plan_next_round(history, pairings, accept_rematches)
 
+    if tournament.is_open and number in (None, 1):
+        clear_the_field(tournament)
     # On SQLite the lock stops the whole site's writes, so the search is done before taking it.
     history = History.of(tournament)
     plan = plan_from(history)

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -14,7 +15,10 @@ from clubs.access import can_organise, require_admin, require_organiser
 from clubs.models import User
 from clubs.throttling import ANONYMOUS_WRITES, address_of
 from common.api_input import checked, validated
-from games.models import Match
+from common.errors import Invalid
+from games.bots.access import visible_matches
+from games.bots.results import OUTCOMES, finished_matches
+from games.models import BotVersion, Match
 from games.sheets import Sheet
 from tournaments.actions import bot_matches, reports, results
 from tournaments.api import match_shapes as shapes
@@ -36,6 +40,12 @@ class MatchFilter(filters.FilterSet):  # type: ignore[misc]
     entry = IdFilter("leg__pairing__places__entry")
     team = IdFilter(method="with_team")
     club = IdFilter()
+    bot = IdFilter(method="with_bot", help_text="The finished matches of this version of a bot.")
+    outcome = filters.ChoiceFilter(
+        choices=[(outcome, outcome) for outcome in OUTCOMES],
+        method="with_outcome",
+        help_text="With `bot`: how the match ended for that version.",
+    )
 
     class Meta:
         model = Match
@@ -43,6 +53,16 @@ class MatchFilter(filters.FilterSet):  # type: ignore[misc]
 
     def with_team(self, matches: QuerySet[Match], name: str, team: int) -> QuerySet[Match]:
         return matches.filter(Q(ns=team) | Q(ew=team))
+
+    def with_bot(self, matches: QuerySet[Match], name: str, pk: int) -> QuerySet[Match]:
+        version, outcome = BotVersion.objects.filter(pk=pk).first(), self.data.get("outcome", "")
+        return finished_matches(version, matches, outcome) if version else matches.none()
+
+    def with_outcome(self, matches: QuerySet[Match], name: str, outcome: str) -> QuerySet[Match]:
+        """`with_bot` applies the outcome, which means nothing without a bot."""
+        if not self.data.get("bot"):
+            raise Invalid("outcome", _("Give the bot too."))
+        return matches
 
 
 class MatchViewSet(viewsets.GenericViewSet[Match]):
@@ -52,6 +72,9 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
     # A private link needs no account, so each action checks for itself.
     permission_classes = (permissions.AllowAny,)
     lookup_value_converter = "int"
+
+    def get_queryset(self) -> QuerySet[Match]:
+        return visible_matches(self.request.user).order_by("id")
 
     def list(self, request: Request) -> Response:
         # Skipping to a late page is quick on bare ids, and slow with ten tables joined.
@@ -113,7 +136,7 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
     @action(detail=True)
     def record(self, request: Request, pk: int) -> Response:
         """A bot match's record, once every match on its cards has been played."""
-        return Response(record_with_proof(self.get_object()).to_json())
+        return Response(record_with_proof(self.get_object(), request.user.pk).to_json())
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

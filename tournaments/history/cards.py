@@ -21,8 +21,8 @@ def card_labels(round_number: int, table: int | None, leg_number: int) -> tuple[
     return round_number, table or 0, (leg_number + 1) // 2
 
 
-def record_with_proof(match: Match) -> MatchRecord:
-    return _proven(record_of(match), match)
+def record_with_proof(match: Match, reader: int | None = None) -> MatchRecord:
+    return _proven(record_of(match, reader), match)
 
 
 def public_records(tournament: Tournament) -> Iterator[MatchRecord]:

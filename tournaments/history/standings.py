@@ -6,7 +6,12 @@ from tournaments.ranking.standings import Row
 
 def overall_standings(history: History) -> list[Row]:
     """A row for every entry. In a bracket, its rank is the best place that it can still reach."""
-    return history.once(history.tournament.rules.standings)
+    tournament = history.tournament
+    rows = history.once(tournament.rules.standings)
+    if tournament.for_bots and not history.rounds:
+        # A bot that withdraws before the start leaves no row. Its entry goes at the start.
+        return [row for row in rows if not history.entries[row.entry].withdrawn]
+    return rows
 
 
 def pool_standings(history: History) -> dict[int, list[Row]]:

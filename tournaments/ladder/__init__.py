@@ -1,1 +1,1 @@
-"""The standing competition that every bot's newest ready version joins, as its own partner."""
+"""The standing competition between bots, each its own partner, and the bots' own pages."""

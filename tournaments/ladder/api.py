@@ -9,11 +9,11 @@ from rest_framework.views import APIView
 
 from clubs.access import require_admin
 from common.api_input import validated
-from games.bots.access import require_author
+from games.bots.access import require_author, visible_versions
 from games.models import BotVersion
 from tournaments.actions.bot_files import discard_version
 from tournaments.actions.ladder import set_budget
-from tournaments.ladder.standings import activity, ladder_standings, matches_this_hour
+from tournaments.ladder.standings import activity, ladder_standings, matches_this_hour, standing_of
 from tournaments.models.ladder import Ladder
 
 
@@ -31,6 +31,7 @@ class LadderStandingSerializer(serializers.Serializer[Any]):
     rank = serializers.IntegerField(allow_null=True, help_text="Null while it is provisional.")
     id = serializers.IntegerField(source="version.pk", help_text="As in bots/{id}/.")
     name = serializers.CharField(source="version.bot.name")
+    label = serializers.CharField(source="version", help_text="With its version and author.")
     version = serializers.IntegerField(source="version.number")
     author = serializers.CharField(source="version.bot.owner.username", allow_null=True)
     rating = serializers.FloatField()
@@ -38,6 +39,18 @@ class LadderStandingSerializer(serializers.Serializer[Any]):
     matches = serializers.IntegerField()
     wins = serializers.IntegerField()
     provisional = serializers.BooleanField()
+    anchored = serializers.BooleanField(help_text="False if no matches link it to `steady`.")
+
+
+class DifferenceSerializer(serializers.Serializer[Any]):
+    difference = serializers.FloatField(source="mean", help_text="In Elo.")
+    interval = serializers.ListField(child=serializers.FloatField(), help_text="95%.")
+    chance = serializers.FloatField(source="chance_positive", help_text="Of being the stronger.")
+
+
+class VersionRatingSerializer(LadderStandingSerializer):
+    previous = serializers.IntegerField(allow_null=True, help_text="Its previous rated version.")
+    lead = DifferenceSerializer(allow_null=True, help_text="Over that version.")
 
 
 class LadderView(APIView):
@@ -60,13 +73,21 @@ class LadderView(APIView):
 
 
 class LadderStandingsView(generics.ListAPIView[Any]):
-    """Each active bot's newest ready version, best first."""
+    """The version of each active bot that plays, best first."""
 
     serializer_class = LadderStandingSerializer
     filter_backends = ()
 
     def get_queryset(self) -> Any:
         return [] if getattr(self, "swagger_fake_view", False) else ladder_standings()
+
+
+class RatingView(APIView):
+    @extend_schema(responses=VersionRatingSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """A version's rating, and whether it is better than the version before it."""
+        version = get_object_or_404(visible_versions(request.user), pk=pk)
+        return Response(VersionRatingSerializer(standing_of(version, ladder_standings())).data)
 
 
 class DiscardView(APIView):

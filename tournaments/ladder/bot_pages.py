@@ -4,29 +4,42 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from clubs.models import Team
 from common.refusals import refusal_as_message
 from common.searching import Search
-from games.bots.access import owns, require_author
-from games.bots.results import RECENT, recent_matches, results_per_opponent
+from games.bots.access import (
+    owns,
+    readable_logs,
+    require_author,
+    visible_bots,
+    visible_matches,
+    visible_versions,
+)
+from games.bots.results import OUTCOMES, SEATS, finished_matches, results_per_opponent, total_of
 from games.bots.waiting import waits_of_uploads
-from games.models import Bot, BotVersion, Match, Trial
+from games.models import BotVersion, Match
+from games.wording import Result
 from tournaments.actions.bot_files import discard_version
-from tournaments.ladder.standings import ladder_standings, rated
+from tournaments.ladder.challenges import challenges_of, progress_of
+from tournaments.ladder.standings import activity, ladder_standings, rated, standing_of
+from tournaments.models import Entry, Ladder
 
 LISTED_MATCHES = 10
-MOST_VERSIONS = MOST_OPPONENTS = 50
+MOST_CHALLENGES = 5
+MOST_VERSIONS = MOST_OPPONENTS = MOST_TOURNAMENTS = 50
+LEFT_BEFORE_START = Q(withdrawn=True, tournament__status="open")
 
 
 @require_safe
 def bot_list(request: HttpRequest) -> HttpResponse:
     ready = BotVersion.objects.filter(bot=OuterRef("pk"), status=BotVersion.Status.READY)
-    bots = Bot.objects.select_related("owner").order_by("retired", "name", "pk")
+    bots = visible_bots(request.user).select_related("owner").order_by("retired", "name", "pk")
     bots = bots.annotate(newest=Max("versions__number"))
     search = Search(request.GET.get("q", ""))
     others = search.in_fields(bots.filter(Exists(ready)), "name", "owner__username")
@@ -39,42 +52,75 @@ def bot_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def bot_page(request: HttpRequest, pk: int) -> HttpResponse:
-    bot = get_object_or_404(Bot.objects.select_related("owner"), pk=pk)
-    versions = list(bot.versions.select_related("player").order_by("-number"))
+    """It opens on the version that plays, or on the one that `?version=` asks for."""
+    bot = get_object_or_404(visible_bots(request.user).select_related("owner"), pk=pk)
+    versions = list(bot.versions.select_related("player", "trial").order_by("-number"))
     ready = [version for version in versions if version.status == BotVersion.Status.READY]
+    ladder = ladder_standings()
+    playing = next((row.version for row in ladder if row.version.bot_id == bot.pk), None)
     asked = (version for version in ready if str(version.number) == request.GET.get("version"))
-    shown = next(asked, ready[0] if ready else None)
+    shown = next(asked, playing or next(iter(ready), None))
     is_author = owns(request.user, bot)
+    entries = Entry.objects.filter(team__in=Team.with_any_of([v.player_id for v in ready]))
+    entries = entries.with_players().select_related("tournament")
     context: dict[str, Any] = {
         "bot": bot,
         "is_author": is_author,
         "newest": versions[0],
+        "trial": getattr(versions[0], "trial", None) if is_author else None,
         "wait": waits_of_uploads().get(versions[0].pk),
-        "trial": Trial.objects.filter(version=versions[0]).first() if is_author else None,
+        "playing": playing,
         "versions": Paginator(versions, MOST_VERSIONS).get_page(request.GET.get("page")),
+        "entries": entries.exclude(LEFT_BEFORE_START).order_by("-tournament")[:MOST_TOURNAMENTS],
     }
     context["rows"] = rated(context["versions"])
     if shown:
-        on_ladder = (row for row in ladder_standings() if row.version == shown)
-        opponents = results_per_opponent(shown)
-        finished = recent_matches(shown, Match.objects.exclude(winner=""))
-        context |= {
-            "shown": next(on_ladder, None) or rated([shown])[0],
-            "window": RECENT,
-            "opponents": opponents[:MOST_OPPONENTS],
-            "forfeits": sum(versus.forfeits for versus in opponents),
-            "matches": [_from_side_of(shown, match) for match in finished[:LISTED_MATCHES]],
-        }
+        standing = standing_of(shown, ladder)
+        context |= _results(request, shown, is_author) | {"shown": standing}
+        if shown == playing and not standing.rung.is_settled:
+            context["activity"] = activity(Ladder.current(), ladder)
+        context["previous"] = next((v for v in ready if v.number == standing.previous), None)
     return render(request, "tournaments/ladder/bot.html", context)
 
 
+def _results(request: HttpRequest, version: BotVersion, is_author: bool) -> dict[str, Any]:
+    visible = visible_matches(request.user)
+    opponents = results_per_opponent(version, visible)
+    latest = finished_matches(version, visible).select_related(*SEATS)[:LISTED_MATCHES]
+    faults = readable_logs(version.bot).filter(version=version, problem__isnull=False)
+    return {
+        "opponents": opponents[:MOST_OPPONENTS],
+        "other_opponents": total_of(opponents[MOST_OPPONENTS:]),
+        "total": total_of(opponents),
+        "matches": [_from_side_of(version, match) for match in latest],
+        "last_fault": faults.first() if is_author else None,
+        "challenges": progress_of(list(challenges_of(version)[:MOST_CHALLENGES])),
+    }
+
+
+@require_safe
+def match_list(request: HttpRequest, pk: int) -> HttpResponse:
+    """Every finished match of one version, or with `?outcome=` only its losses or its forfeits."""
+    version = get_object_or_404(visible_versions(request.user).select_related("bot__owner"), pk=pk)
+    outcome = request.GET.get("outcome", "")
+    matches = finished_matches(version, visible_matches(request.user), outcome)
+    page = Paginator(matches.select_related(*SEATS), 50).get_page(request.GET.get("page"))
+    context = {
+        "version": version,
+        "outcome": outcome if outcome in OUTCOMES else "",
+        "page_obj": page,
+        "matches": [_from_side_of(version, match) for match in page],
+    }
+    return render(request, "tournaments/ladder/matches.html", context)
+
+
 def _from_side_of(version: BotVersion, match: Match) -> dict[str, object]:
-    ours, theirs = ("NS", "EW") if version.player in match.ns.players else ("EW", "NS")
+    ours = "NS" if version.player_id in (match.ns.a_id, match.ns.b_id) else "EW"
     return {
         "match": match,
         "opponent": match.ew if ours == "NS" else match.ns,
         "won": match.winner == ours,
-        "score": f"{match.victory_points[ours]}–{match.victory_points[theirs]}",
+        "score": Result.of_match(match).score(ours),
     }
 
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from games.bots.access import playable_versions
 from games.models import BotVersion, Kind, Match
 from ratings.algorithms import is_provisional
+from ratings.algorithms.estimate import Estimate
 from ratings.models import Rating
 from ratings.queries.lookup import Ratings
 from tournaments.ladder.rungs import Rung, is_at_rest
@@ -23,6 +24,12 @@ class Standing:
     deviation: float
     matches: int
     wins: int
+    anchored: bool = True
+    """False if it has played, but no chain of matches links it to the anchor."""
+    previous: int | None = None
+    """The number of the bot's previous rated version."""
+    lead: Estimate | None = None
+    """How much stronger it is than that version."""
     rank: int | None = None
 
     @property
@@ -39,17 +46,22 @@ def rated(versions: Iterable[BotVersion]) -> list[Standing]:
     versions = list(versions)
     players = [version.player_id for version in versions]
     ratings = Ratings(players=players)
-    rows = Rating.objects.filter(player__in=players).values_list("player", "matches", "wins")
-    counts = {player: (matches, wins) for player, matches, wins in rows}
-    return [
-        Standing(version, *ratings.player(player), *counts.get(player, (0, 0)))
-        for version, player in zip(versions, players, strict=True)
-    ]
+    stored = {row.player_id: row for row in Rating.objects.filter(player__in=players)}
+    standings = []
+    for version in versions:
+        row = stored.get(version.player_id) or Rating()
+        lead = Estimate(row.lead, row.lead_deviation) if row.lead_over else None
+        facts = row.matches, row.wins, row.anchored, row.lead_over, lead
+        standings.append(Standing(version, *ratings.player(version.player_id), *facts))
+    return standings
 
 
 def ladder_versions() -> QuerySet[BotVersion]:
-    newer = playable_versions().filter(bot=OuterRef("bot"), number__gt=OuterRef("number"))
-    return playable_versions().filter(~Exists(newer)).select_related("bot__owner").order_by("id")
+    """Each active bot's version that plays: its newest, unless its author chose another."""
+    later = Q(benched=OuterRef("benched"), number__gt=OuterRef("number"))
+    ahead = playable_versions().filter(later | Q(benched__lt=OuterRef("benched")))
+    playing = playable_versions().filter(~Exists(ahead.filter(bot=OuterRef("bot"))))
+    return playing.select_related("bot__owner", "player").order_by("id")
 
 
 def ladder_standings() -> list[Standing]:
@@ -58,6 +70,11 @@ def ladder_standings() -> list[Standing]:
     for rank, row in enumerate(standings, 1):
         row.rank = None if row.provisional else rank
     return standings
+
+
+def standing_of(version: BotVersion, ladder: list[Standing]) -> Standing:
+    """A version's row on the ladder, or its rating with no rank if it is not there."""
+    return next((row for row in ladder if row.version == version), None) or rated([version])[0]
 
 
 def ladder_matches() -> QuerySet[Match]:
@@ -76,6 +93,7 @@ def matches_this_hour() -> int:
 
 
 def activity(ladder: Ladder, standings: list[Standing]) -> str:
+    """What the ladder is doing: `paused`, `resting`, `waiting` for its budget, or `playing`."""
     if ladder.matches_per_hour < 2:
         return "paused"
     if is_at_rest([row.rung for row in standings]):

@@ -3,6 +3,7 @@ import { draw, markBest, narrate, part, root, say, words } from "./table.js";
 
 const CARD_MS = 700;
 const TRICK_MS = 1900;
+const NOTE_MS = 4000;
 const deals = JSON.parse(document.getElementById("deals").textContent);
 const clamp = (value, most) => Math.max(0, Math.min(Math.trunc(value) || 0, most));
 let index = 0;
@@ -10,18 +11,24 @@ let count = 0;
 let playing;
 let addressing;
 
+/** What expert thinks of one card, after the name of whoever played it. */
+function verdictOn({ seat, card, best, lost }) {
+  const name = root.querySelector(`.seat-${seat} .seat-name span`).textContent;
+  const loss = lost.toLocaleString(document.documentElement.lang, { maximumFractionDigits: 1 });
+  const played = say("played", { seat: words.seats[seat], name, card: words.cards[card] });
+  const opinion = best === card ? words.agrees : say("better", { card: words.cards[best], loss });
+  return Object.assign(document.createElement("div"), { textContent: `${played} ${opinion}` });
+}
+
+/** Judges the card just played, and any earlier one of this trick that lost points. */
 function showReview() {
   const review = JSON.parse(document.getElementById("review-moves")?.dataset.moves ?? "[]");
-  const move = review[index]?.[count - 1];
-  part("verdict").hidden = !move;
-  if (!move) return;
-  if (move.best === deals[index].plays[count - 1].card) {
-    part("verdict").textContent = words.agrees;
-    return;
-  }
-  const loss = move.lost.toLocaleString(document.documentElement.lang, { maximumFractionDigits: 1 });
-  part("verdict").textContent = say("better", { card: words.cards[move.best], loss });
-  markBest(move.best);
+  const judged = (review[index] ?? []).map((move, at) => ({ ...deals[index].plays[at], ...move }));
+  const trick = count ? judged.slice(count - 1 - ((count - 1) % 4), count) : [];
+  const last = trick.at(-1);
+  part("verdict").hidden = !last;
+  part("verdict").replaceChildren(...trick.filter((move) => move.lost || move === last).map(verdictOn));
+  if (last && last.best !== last.card) markBest(last.best);
 }
 
 function show(deal, cards, moving = false) {
@@ -92,9 +99,26 @@ function act(name) {
   else if (!wasPlaying) autoplay();
 }
 
-root.addEventListener("click", ({ target }) => {
+root.addEventListener("click", ({ target, detail }) => {
   const button = target.closest("[data-step]");
   if (button) act(button.dataset.step);
+  // After the mouse, the keys are the table's. A button that was reached with Tab keeps Space.
+  if (button && detail) root.focus({ preventScroll: true });
+});
+
+part("link").addEventListener("click", async () => {
+  const note = part("copied");
+  const link = new URL(address(), location.href).href;
+  if (navigator.clipboard) {
+    await navigator.clipboard.writeText(link);
+  } else {
+    // A hall's Wi-Fi is plain HTTP, where browsers can only copy what is selected.
+    note.textContent = link;
+    getSelection().selectAllChildren(note);
+    document.execCommand("copy");
+  }
+  note.textContent = words.copied;
+  setTimeout(() => note.replaceChildren(), NOTE_MS);
 });
 
 part("slider").addEventListener("input", ({ target }) => {
@@ -103,13 +127,14 @@ part("slider").addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input") && event.target !== part("slider")) return;
   // Up, down and space scroll the page, so they are ours only while the table has the focus.
   const sideways = { ArrowLeft: "previous", ArrowRight: "next" }[event.key];
   const upright = root.contains(event.target) && { ArrowUp: "previous", ArrowDown: "next" }[event.key];
   if (sideways) act(`${sideways}-${event.shiftKey ? "trick" : "card"}`);
   else if (upright) act(`${upright}-deal`);
-  else if (event.key === " " && event.target === root) act("autoplay");
+  else if (event.key === " " && [root, part("slider")].includes(event.target)) act("autoplay");
   else return;
   event.preventDefault();
 });

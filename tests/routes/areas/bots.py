@@ -1,4 +1,5 @@
 from games.bots.sandbox import sandbox_state
+from tests.factories import house
 from tests.games.uploading import file_of, ready_version
 from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, Route
 
@@ -20,6 +21,10 @@ def an_upload(world):
     return {"name": "new", "file": file_of()}
 
 
+def a_challenge(world):
+    return {"opponent": house("steady").pk, "matches": 2}
+
+
 def a_budget(world):
     return {"matches_per_hour": 10}
 
@@ -39,6 +44,10 @@ ROUTES = [
     Route("bot-source", AUTHOR, version),
     Route("bot-discard", AUTHOR, version),
     Route("bot-discard", AUTHOR, version, "POST", status=302),
+    Route("bot-matches", EVERYONE, version),
+    Route("bot-choose", AUTHOR, version, "POST", status=302),
+    Route("bot-challenge", AUTHOR, version),
+    Route("bot-challenge", AUTHOR, version, "POST", a_challenge, status=302 if RUNS_BOTS else 200),
     Route("bot-disable", ADMIN, bot),
     Route("bot-disable", ADMIN, bot, "POST", status=302),
     Route("ladder", EVERYONE),
@@ -59,6 +68,12 @@ ROUTES = [
     Route("api-bot-logs", AUTHOR, version),
     Route("api-bot-source", AUTHOR, version),
     Route("api-bot-discard", AUTHOR, version, "POST"),
+    Route("api-bot-rating", EVERYONE, version),
+    Route("api-bot-choose", AUTHOR, version, "POST"),
+    Route("api-bot-challenge", EVERYONE, version),
+    Route(
+        "api-bot-challenge", AUTHOR, version, "POST", a_challenge, status=201 if RUNS_BOTS else 409
+    ),
     Route("api-bot-disable", ADMIN, version, "POST"),
     Route("api-bot-enable", ADMIN, version, "POST"),
     Route("api-ladder", EVERYONE),

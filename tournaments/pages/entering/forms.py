@@ -100,5 +100,4 @@ class BotsForm(forms.Form):
 
 
 def _choice(version: BotVersion) -> tuple[int, str]:
-    owner = version.bot.owner
-    return version.pk, f"{version} ({owner})" if owner else version.bot.name
+    return version.pk, str(version)

@@ -13,6 +13,7 @@ from clubs.privacy import FULL_NAMES
 from common.addresses import absolute_url
 from common.errors import Conflict
 from games.models import Match
+from tournaments.actions.bot_field import absent_bots
 from tournaments.formats.field import is_here, shape_of
 from tournaments.formats.next_round import too_many_rounds
 from tournaments.history.loading import History
@@ -42,6 +43,7 @@ def control_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
         context = _field(history) | _round(history, request.GET.get("round", ""))
         if tournament.is_open:
             context |= public_context(request, tournament) | _forecast(history)
+            context["absent_bots"] = absent_bots(tournament)
             path = reverse("tournament-register", args=[tournament.pk])
             context["register_url"] = absolute_url(request, path)
         elif history.pairings and (tournament.is_finished or not history.awaited):

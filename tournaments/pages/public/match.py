@@ -12,6 +12,7 @@ from common.errors import Conflict
 from common.refusals import refusal_as_message
 from engine import victory_points_for
 from games.actions.review import request_review
+from games.bots.access import visible_matches
 from games.card_table.records import record_of
 from games.card_table.replay import replay_context, review_context
 from games.models import Match
@@ -28,11 +29,18 @@ FAULTS = {
     "crash": _("It crashed."),
     "memory": _("It used too much memory."),
 }
+ABSENCES = {
+    "disabled": _("An admin has disabled a bot of that side. The match is not rated."),
+    "discarded": _("The files of a bot of that side have been deleted. The match is not rated."),
+}
 
 
 @explains_gone("gone/match")
 def match_page(request: HttpRequest, pk: int) -> HttpResponse:
-    matches = Match.objects.select_related("club", "ns__a", "ns__b", "ew__a", "ew__b")
+    reader = request.user.pk
+    matches = visible_matches(request.user).select_related(
+        "club", "ns__a", "ns__b", "ew__a", "ew__b"
+    )
     match = get_object_or_404(matches, pk=pk)
     leg = Leg.objects.select_related("pairing__round__tournament").filter(match=match).first()
     names = names_for(request.user, match.club)
@@ -46,7 +54,8 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
         "result": result,
         "result_words": result.sentence(sides["NS"], sides["EW"]) if result else "",
         "lineups": {"NS": names.team(match.ns), "EW": names.team(match.ew)},
-        "fault": FAULTS.get(match.forfeit_reason) if match.is_public else None,
+        "fault": FAULTS.get(match.forfeit_reason) if match.shows_cards_to(reader) else None,
+        "absence": ABSENCES.get(match.forfeit_reason),
         "noindex": bool(match.club and not match.club.indexable),
     }
     if not match.site_deals:
@@ -56,7 +65,7 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
             context["can_score"] = plays_it or can_organise(request.user, match.club)
     elif match.is_finished:
         try:
-            context |= replay_context(match, record_of(match))
+            context |= replay_context(match, record_of(match, reader), reader)
         except Conflict as refusal:
             context["no_replay"] = refusal
     return render(request, "games/match.html", context)
@@ -64,13 +73,15 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def review_page(request: HttpRequest, pk: int) -> HttpResponse:
     """POST asks for the review. GET is the review's section alone, for the match page to poll."""
-    match = get_object_or_404(Match, pk=pk)
+    match, reader = get_object_or_404(visible_matches(request.user), pk=pk), request.user.pk
     if request.method == "POST":
         with refusal_as_message(request):
-            request_review(requester_of(request), match)
+            request_review(requester_of(request), match, reader)
             return redirect(f"{match.get_absolute_url()}#review")
     elif "X-Live" in request.headers:
-        return render(request, "games/review.html", {"match": match, **review_context(match)})
+        return render(
+            request, "games/review.html", {"match": match, **review_context(match, reader)}
+        )
     return redirect(match)
 
 

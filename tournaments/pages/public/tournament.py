@@ -20,7 +20,8 @@ Entries = dict[int, Shown]
 @live_page("standings")
 def standings(history: History, shown: Entries) -> dict[str, Any]:
     if history.tournament.is_open:
-        return {"entries": list(shown.values())}
+        hidden = history.withdrawn if history.tournament.for_bots else set()
+        return {"entries": [entry for entry in shown.values() if entry.id not in hidden]}
     return {"tables": standings_tables(history, shown)}
 
 
