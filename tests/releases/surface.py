@@ -7,10 +7,10 @@ version must keep every fact, except that it may drop, and may not add, one that
 
 import ast
 import dataclasses
-import dis
 import inspect
 import pkgutil
 import re
+import textwrap
 from importlib import import_module
 
 import click
@@ -281,10 +281,16 @@ def _class_facts(cls):
 
 
 def _set_by_methods(cls):
-    """The names of the attributes that the class's own methods assign."""
+    """The names of the attributes that the class's own methods assign to `self`."""
     methods = [each for each in vars(cls).values() if inspect.isfunction(each) and _is_ours(each)]
-    steps = [step for method in methods for step in dis.get_instructions(method)]
-    return [step.argval for step in steps if step.opname == "STORE_ATTR"]
+    written = [each for each in methods if not each.__code__.co_filename.startswith("<")]
+    trees = [ast.parse(textwrap.dedent(inspect.getsource(method))) for method in written]
+    targets = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+    return [
+        node.attr
+        for node in targets
+        if isinstance(node.ctx, ast.Store) and ast.unparse(node.value) == "self"
+    ]
 
 
 def _parameter_facts(function):

@@ -53,9 +53,16 @@ def test_shares_take_turns_and_the_ladder_has_one_for_all_its_authors(rota):
     while rota.take_turn():
         pass
     assert finished() == [
-        *("club:1", "club:2", "ladder:1"),
-        *("club:1", "club:2", "ladder:2"),
-        *("club:1", "ladder:1", "club:1", "club:1"),
+        "club:1",
+        "club:2",
+        "ladder:1",
+        "club:1",
+        "club:2",
+        "ladder:2",
+        "club:1",
+        "ladder:1",
+        "club:1",
+        "club:1",
     ]
 
 

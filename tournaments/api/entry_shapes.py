@@ -54,8 +54,19 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
     class Meta:
         model = Entry
         fields = read_only_fields = (
-            *("id", "tournament", "name", "label", "team", "players", "checked_in", "withdrawn"),
-            *("skips", "pinned_table", "starting_score", "seeding", "pool"),
+            "id",
+            "tournament",
+            "name",
+            "label",
+            "team",
+            "players",
+            "checked_in",
+            "withdrawn",
+            "skips",
+            "pinned_table",
+            "starting_score",
+            "seeding",
+            "pool",
             *("number", "waiting", "affiliation", "adjustments", *FOR_ORGANISERS),
         )
 

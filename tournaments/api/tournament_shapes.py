@@ -98,7 +98,13 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     class Meta:
         model = Tournament
         fields = read_only_fields = (
-            *("id", "club", "status", "page", "revision", "seed_hash", "seed"),
+            "id",
+            "club",
+            "status",
+            "page",
+            "revision",
+            "seed_hash",
+            "seed",
             *OptionsSerializer().fields,
         )
 

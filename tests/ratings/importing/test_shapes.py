@@ -126,8 +126,11 @@ def test_rows_that_cannot_count_are_listed_and_can_be_left_out():
 @pytest.mark.parametrize(
     "text",
     [
-        *("2024/03/31 9:15:00 PM GMT+1", "3/31/2024 9:15\u202fPM", "45382.885416667"),
-        *("dimanche 31 mars 2024 à 21h15", "Sun, Mar 31, 2024 9:15 p.m. EST"),
+        "2024/03/31 9:15:00 PM GMT+1",
+        "3/31/2024 9:15\u202fPM",
+        "45382.885416667",
+        "dimanche 31 mars 2024 à 21h15",
+        "Sun, Mar 31, 2024 9:15 p.m. EST",
     ],
 )
 def test_times_as_forms_and_phones_write_them(text):

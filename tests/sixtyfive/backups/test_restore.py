@@ -70,6 +70,7 @@ def test_a_site_is_replaced_only_when_asked_and_is_kept(original, new_site):
     assert [user["username"] for user in contents(former)["clubs.user"]] == ["anne"]
 
 
+@pytest.mark.slow
 def test_a_damaged_database_can_be_replaced(original, new_site):
     site = new_site(embedded=True)
     site.data.mkdir()
@@ -80,6 +81,7 @@ def test_a_damaged_database_can_be_replaced(original, new_site):
     assert next(site.data.glob("replaced-*.sqlite3")).read_bytes().startswith(b"rubbish")
 
 
+@pytest.mark.slow
 def test_a_bad_file_leaves_the_site_alone(original, tmp_path):
     good = original.folder / "site.zip"
 
@@ -126,6 +128,7 @@ def test_every_released_backup_restores_whole(new_site):
         assert_rows_are_kept(backup, site.folder / "now.zip")
 
 
+@pytest.mark.slow
 def test_an_upgrade_is_preceded_by_a_backup_that_restores(new_site):
     site = new_site()
     site.python(
