@@ -28,6 +28,12 @@ def require_user(viewer: Viewer) -> User:
     return viewer
 
 
+def require_member(viewer: Viewer, club: Club) -> User:
+    if not role_in(viewer, club):
+        raise PermissionDenied(_("Only this club's members can do that."))
+    return require_user(viewer)
+
+
 def require_organiser(viewer: Viewer, club: Club) -> User:
     if not can_organise(viewer, club):
         raise PermissionDenied(_("Only this club's organisers can do that."))

@@ -1,6 +1,6 @@
 """A date and time that a person gives: how pages and the API read it, and the one check on it."""
 
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
 from django import forms
@@ -12,6 +12,7 @@ from common.errors import Invalid
 
 LOCAL_TIME = "%Y-%m-%dT%H:%M"
 YEARS = range(1900, 3000)
+CLOCK_SLACK = timedelta(minutes=10)
 
 
 def check_moment(field: str, moment: datetime | None) -> None:
@@ -22,6 +23,13 @@ def check_moment(field: str, moment: datetime | None) -> None:
         raise Invalid(field, _("Check the year."))
     if moment.astimezone(UTC).astimezone(moment.tzinfo).time() != moment.time():
         raise Invalid(field, _("The clocks go forward that night, and skip this time."))
+
+
+def check_past(field: str, moment: datetime | None) -> None:
+    """`check_moment` for something that has happened. A phone's clock may be a little fast."""
+    check_moment(field, moment)
+    if moment and moment > timezone.now() + CLOCK_SLACK:
+        raise Invalid(field, _("That time is still to come."))
 
 
 def read_moment(text: str, zone: tzinfo) -> datetime | None:

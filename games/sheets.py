@@ -93,6 +93,15 @@ def complete_for(sheet: Sheet, match: Length) -> Sheet:
     return complete(sheet, match.target)
 
 
+def complete_imported(sheet: Sheet, match: Length) -> Sheet:
+    """The sheet of a match from a club's past, whose final score may follow no known target."""
+    final = sheet.victory_points
+    if final and min(final) >= 0 and _ahead(final) and not (sheet.deals or sheet.forfeit):
+        _check_winner(sheet, _ahead(final))
+        return Sheet(victory_points=final, winner=_ahead(final))
+    return complete_for(sheet, match)
+
+
 def complete_fixed(sheet: Sheet, deals: int, *, can_draw: bool = True) -> Sheet:
     """The sheet of a match of so many `deals`, with its totals and winner worked out.
 

@@ -12,6 +12,7 @@ UPWARD_LINKS = {
         "club-delete",
         "club-merges",
         "club-ratings",
+        "friendly-list",
         "history-import",
         "player",
         "player-edit",

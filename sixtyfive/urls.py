@@ -22,6 +22,7 @@ AREAS = (
     "tournaments.urls.public",
     "tournaments.urls.organiser",
     "tournaments.urls.display",
+    "tournaments.friendlies.urls",
     "tournaments.seasons.urls",
     "tournaments.ladder.urls",
 )

@@ -1,6 +1,7 @@
 from common.admin_site import show_in_admin
 from tournaments.models import (
     Entry,
+    Friendly,
     Ladder,
     Leg,
     Merge,
@@ -22,3 +23,4 @@ show_in_admin(Report, "match_id", "side", "reported_at")
 show_in_admin(Season, "name", "club")
 show_in_admin(Merge, "source_id", "target_id", "at")
 show_in_admin(Ladder, "matches_per_hour")
+show_in_admin(Friendly, "match_id", "recorded_by_id")

@@ -14,7 +14,7 @@ from clubs.models import Club, Membership, User
 from clubs.throttling import Limit
 from common.errors import Conflict, Invalid, check_choice
 
-SETTINGS = ("name", "time_zone", "name_display", "indexable")
+SETTINGS = ("name", "time_zone", "name_display", "indexable", "friendlies")
 NEW_CLUBS = Limit("new clubs", 100, timedelta(days=1))
 
 
@@ -65,3 +65,4 @@ def _apply(club: Club, changes: dict[str, Any]) -> None:
     if club.time_zone not in time_zones():
         raise Invalid("time_zone", _("Give a time zone such as Europe/Paris."))
     check_choice("name_display", club.name_display, Club.NameDisplay.values)
+    check_choice("friendlies", club.friendlies, Club.Friendlies.values)

@@ -15,6 +15,11 @@ class Club(models.Model):
         INITIALS = "initials", _("Initials")
         HIDDEN = "hidden", _("No names")
 
+    class Friendlies(models.TextChoices):
+        ONCE_CONFIRMED = "confirmed", _("Once an opponent or an organiser confirms them")
+        AT_ONCE = "at_once", _("At once")
+        NEVER = "never", _("Never")
+
     name = models.CharField(_("name"), max_length=100)
     search = SearchField(editable=False, default="")
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
@@ -22,6 +27,12 @@ class Club(models.Model):
         _("visitors see"), max_length=10, choices=NameDisplay, default=NameDisplay.FULL
     )
     indexable = models.BooleanField(_("let search engines list pages with names"), default=False)
+    friendlies = models.CharField(
+        _("friendlies count for the ratings"),
+        max_length=10,
+        choices=Friendlies,
+        default=Friendlies.ONCE_CONFIRMED,
+    )
     created_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(auto_now=True)
 

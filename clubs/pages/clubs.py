@@ -38,6 +38,16 @@ class SettingsForm(NewClubForm, EditForm):
     indexable = forms.BooleanField(
         label=gettext_lazy("Let search engines list pages that show players"), required=False
     )
+    friendlies = forms.ChoiceField(
+        label=gettext_lazy("When friendlies count for the ratings"),
+        help_text=gettext_lazy("A change applies to the friendlies recorded from then on."),
+        choices=Club.Friendlies.choices,
+        required=False,
+    )
+
+    def clean_friendlies(self) -> str:
+        """A page opened before this setting existed leaves it as it is."""
+        return str(self.cleaned_data["friendlies"] or self.initial["friendlies"])
 
 
 def club_list(request: HttpRequest) -> HttpResponse:

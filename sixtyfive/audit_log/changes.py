@@ -25,6 +25,9 @@ FIELD_NAMES = {
     "active": gettext_lazy("Can log in"),
     "role": gettext_lazy("Role"),
     "tournaments": gettext_lazy("Tournaments"),
+    "ns_players": gettext_lazy("North–South"),
+    "ew_players": gettext_lazy("East–West"),
+    "played_at": gettext_lazy("Played at"),
     "retired": gettext_lazy("Retired"),
     "disabled": gettext_lazy("Disabled"),
 }

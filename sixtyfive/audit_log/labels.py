@@ -23,6 +23,8 @@ REFERENCES = {
     "player": "player",
     "players": "player",
     "user": "user",
+    "ns_players": "player",
+    "ew_players": "player",
     "ns_entries": "entry",
     "ew_entries": "entry",
 }
@@ -73,11 +75,14 @@ class Labels:
     def sides(self, event: AuditEvent) -> tuple[str, str]:
         """Who sat NS and EW in the match that the event is about."""
         after = event.after or {}
-        if "ns_entries" not in after:
+        if "ns_entries" in after:
+            keys = "ns_entries", "ew_entries"
+        elif "ns_players" in after:
+            keys = "ns_players", "ew_players"
+        else:
             return self._teams.get(_subject(event)[1], (_("North–South"), _("East–West")))
         ns, ew = (
-            " & ".join(self._name("entry", pk, event) for pk in after[side])
-            for side in ("ns_entries", "ew_entries")
+            " & ".join(self._name(REFERENCES[key], pk, event) for pk in after[key]) for key in keys
         )
         return ns, ew
 

@@ -61,6 +61,13 @@ SENTENCES = {
     "create_season": _("The season %(subject)s was created."),
     "update_season": _("The season %(subject)s was changed."),
     "delete_season": _("The season %(subject)s was deleted."),
+    # Matches outside a tournament
+    "record_friendly": _("A friendly was recorded: %(subject)s."),
+    "confirm_friendly": _("A friendly was confirmed: %(subject)s."),
+    "decline_friendly": _("A friendly was said to be wrong, and deleted: %(subject)s."),
+    "correct_friendly": _("A score outside any tournament was corrected: %(subject)s."),
+    "update_match": _("A match was changed: %(subject)s."),
+    "delete_match": _("A match was deleted: %(subject)s."),
     # Ratings
     "import_history": _("Past results were imported (matches: %(matches)s)."),
     "undo_history_import": _("An import of past results was undone (matches: %(matches)s)."),

@@ -17,7 +17,9 @@ def delete_club(actor: User, club: Club) -> None:
     if played.filter(leg__pairing__round__tournament__club=club).exists():
         raise Conflict(_("Its tournaments are in the bots' records, so this club stays."))
     if club.tournaments.exists() or club.matches.exists():
-        raise Conflict(_("This club has tournaments or imported results. Delete those first."))
+        raise Conflict(
+            _("This club has tournaments, friendlies or imported results. Delete those first.")
+        )
     log(None, actor, "delete_club", club, after={"name": club.name})
     Team.objects.filter(a__club=club).delete()
     club.players.update(merged_into=None)

@@ -36,14 +36,14 @@ def record_result(
     needs it, so that nobody overwrites a result unawares."""
     with changing_result(match) as pairing:
         sheet = complete_for(sheet, match)
-        _require_current(match, revision)
+        require_current(match, revision)
         write_result(actor, "record_result", pairing, match, sheet)
 
 
 def clear_result(actor: User | None, match: Match, revision: int | None = None) -> None:
     """Back to unplayed, with any reports dropped."""
     with changing_result(match) as pairing:
-        _require_current(match, revision)
+        require_current(match, revision)
         if match.status != Match.Status.PENDING:
             write_result(actor, "clear_result", pairing, match, None)
 
@@ -92,7 +92,8 @@ def log_result(
     )
 
 
-def _require_current(match: Match, revision: int | None) -> None:
+def require_current(match: Match, revision: int | None) -> None:
+    """Raise `Conflict` unless the editor has seen the result that is stored."""
     if revision is None and match.is_finished:
         message = _("This match already has a result. To change it, give its revision.")
         raise Conflict(message, "stale")

@@ -54,6 +54,7 @@ class ConfirmationSerializer(serializers.Serializer[Any]):
     report = SheetSerializer(
         required=False, help_text="As read from `reports/`: 409 if it has changed since."
     )
+    revision = id_field(min_value=0, required=False, help_text="The same guard, for a friendly.")
 
 
 class MatchSideSerializer(serializers.Serializer[Any]):

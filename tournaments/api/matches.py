@@ -2,28 +2,45 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import permissions, viewsets
+from rest_framework import permissions, serializers, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.access import can_organise, require_admin, require_organiser
-from clubs.models import User
+from clubs.access import (
+    can_organise,
+    require_admin,
+    require_member,
+    require_organiser,
+    require_user,
+)
+from clubs.models import Club, User
 from clubs.throttling import ANONYMOUS_WRITES, address_of
+from common.addresses import absolute_url
 from common.api_input import checked, validated
 from common.errors import Invalid
+from common.moments import MomentField
 from games.bots.access import visible_matches
 from games.bots.results import OUTCOMES, finished_matches
 from games.models import BotVersion, Match
 from games.sheets import Sheet
-from tournaments.actions import bot_matches, reports, results
+from tournaments.actions import bot_matches, friendlies, reports, results
 from tournaments.api import match_shapes as shapes
 from tournaments.api.fields import IdFilter
+from tournaments.api.tournament_shapes import ClubIdSerializer
 from tournaments.entry_access import own_entry_in
+from tournaments.friendlies import access
+from tournaments.friendlies.api import (
+    FRIENDLY_TOKEN,
+    NewFriendlySerializer,
+    RecordedFriendlySerializer,
+    side_field,
+)
 from tournaments.history.cards import record_with_proof
 from tournaments.models import Entry
 
@@ -32,6 +49,14 @@ ENTRY_TOKEN = OpenApiParameter(
     location=OpenApiParameter.HEADER,
     description="The token of an entry's private link, in place of an account.",
 )
+
+
+class MatchChangesSerializer(serializers.Serializer[Any]):
+    """`ns`, `ew` and `played_at` are for a friendly or an imported match."""
+
+    ns = side_field(required=False)
+    ew = side_field(required=False)
+    played_at = MomentField(required=False)
 
 
 class MatchFilter(filters.FilterSet):  # type: ignore[misc]
@@ -85,11 +110,53 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
     def retrieve(self, request: Request, pk: int) -> Response:
         return self._answer(self.get_object())
 
+    @extend_schema(request=NewFriendlySerializer, responses={201: RecordedFriendlySerializer})
+    def create(self, request: Request) -> Response:
+        """Record a friendly. An organiser's counts at once, and a member's is `reported`."""
+        require_user(request.user)
+        club = get_object_or_404(Club, pk=validated(ClubIdSerializer, request)["club"])
+        actor = require_member(request.user, club)
+        with timezone.override(club.zone):
+            given = validated(NewFriendlySerializer, request)
+        options = {k: given[k] for k in ("played_at", "target", "deals_per_match") if k in given}
+        sheet = Sheet.from_json(given)
+        match = friendlies.record_friendly(actor, club, given["ns"], given["ew"], sheet, **options)
+        answer = {**self._answer(match).data, "token": None, "link": None}
+        if not match.is_finished:
+            answer["token"] = match.friendly.token
+            answer["link"] = absolute_url(request, match.friendly.private_path)
+        return Response(answer, status.HTTP_201_CREATED)
+
+    @extend_schema(request=MatchChangesSerializer)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Correct who played a friendly or an imported match, or when."""
+        match = self.get_object()
+        actor = access.require_changer(request.user, match)
+        with timezone.override(match.club.zone if match.club else None):
+            given = validated(MatchChangesSerializer, request)
+        friendlies.correct_match(actor, match, **given)
+        return self._answer(match)
+
+    @extend_schema(parameters=[FRIENDLY_TOKEN])
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Delete a friendly or an imported match. An opponent can, until it is confirmed."""
+        match = self.get_object()
+        if access.can_change(request.user, match):
+            friendlies.delete_match(require_user(request.user), match)
+        else:
+            friendlies.decline_friendly(self._confirmer(match), match)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
     @extend_schema(request=shapes.ResultSerializer, parameters=[ENTRY_TOKEN])
     @action(detail=True, methods=["put"])
     def result(self, request: Request, pk: int) -> Response:
         """An organiser's result counts at once. A player's is a report, to be confirmed."""
         match = self.get_object()
+        if access.stands_alone(match):
+            editor = access.require_changer(request.user, match)
+            given = validated(shapes.ResultSerializer, request)
+            friendlies.correct_result(editor, match, Sheet.from_json(given), given.get("revision"))
+            return self._answer(match)
         actor, entry = self._speaker(match)
         given = validated(shapes.ResultSerializer, request)
         if entry:
@@ -108,11 +175,16 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         results.clear_result(actor, match, given.get("revision"))
         return self._answer(match)
 
-    @extend_schema(request=shapes.ConfirmationSerializer, parameters=[ENTRY_TOKEN])
+    @extend_schema(request=shapes.ConfirmationSerializer, parameters=[ENTRY_TOKEN, FRIENDLY_TOKEN])
     @action(detail=True, methods=["post"])
     def confirm(self, request: Request, pk: int) -> Response:
         """Accept a report, as the other side or as an organiser."""
         match = self.get_object()
+        if access.stands_alone(match):
+            confirmer = self._confirmer(match)
+            revision = validated(shapes.ConfirmationSerializer, request).get("revision")
+            friendlies.confirm_friendly(confirmer, match, revision)
+            return self._answer(match)
         actor, entry = self._speaker(match)
         given = validated(shapes.ConfirmationSerializer, request)
         seen = Sheet.from_json(given["report"]) if "report" in given else None
@@ -122,12 +194,17 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
             reports.confirm_result(actor, match, given.get("side"), seen)
         return self._answer(match)
 
-    @extend_schema(responses=shapes.ReportSerializer(many=True), parameters=[ENTRY_TOKEN])
+    @extend_schema(
+        responses=shapes.ReportSerializer(many=True), parameters=[ENTRY_TOKEN, FRIENDLY_TOKEN]
+    )
     @action(detail=True, url_path="reports", url_name="reports", filter_backends=())
     def list_reports(self, request: Request, pk: int) -> Response:
         """What each side has reported, for the two sides and the organisers."""
         match = self.get_object()
-        self._speaker(match)
+        if not access.stands_alone(match):
+            self._speaker(match)
+        elif not access.can_change(request.user, match):
+            self._confirmer(match)
         told = sorted(reports.reports_of(match).items())
         rows: Any = [{"side": side, **sheet.to_json()} for side, sheet in told]
         return self.get_paginated_response(self.paginate_queryset(rows))
@@ -149,6 +226,13 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
     def _organiser(self, match: Match) -> User:
         viewer = self.request.user
         return require_organiser(viewer, match.club) if match.club else require_admin(viewer)
+
+    def _confirmer(self, match: Match) -> User | None:
+        token = self.request.headers.get("Friendly-Token", "")
+        actor = access.require_confirmer(self.request.user, match, token)
+        if actor is None and self.request.method != "GET":
+            ANONYMOUS_WRITES.spend(address_of(self.request))
+        return actor
 
     def _speaker(self, match: Match) -> tuple[User | None, Entry | None]:
         """An organiser and no entry, or else one of the match's entries and its account, if any."""

@@ -1,4 +1,5 @@
 from tournaments.models.entry import Entry
+from tournaments.models.friendly import Friendly
 from tournaments.models.ladder import Ladder
 from tournaments.models.merge import Merge
 from tournaments.models.round import Leg, Pairing, Place, Report, Round
@@ -7,6 +8,7 @@ from tournaments.models.tournament import Tournament
 
 __all__ = [
     "Entry",
+    "Friendly",
     "Ladder",
     "Leg",
     "Merge",

@@ -19,6 +19,8 @@ from games.models import Match
 from games.requesters import requester_of
 from games.wording import Result
 from tournaments.entry_access import own_entry_in
+from tournaments.friendlies.access import stands_alone
+from tournaments.friendlies.match_pages import panel_context
 from tournaments.models import Leg
 from tournaments.pages.organiser.frame import explains_gone
 
@@ -68,6 +70,9 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
             context |= replay_context(match, record_of(match, reader), reader)
         except Conflict as refusal:
             context["no_replay"] = refusal
+    if stands_alone(match):
+        context |= panel_context(request, match, names)
+        return render(request, "tournaments/friendlies/match.html", context)
     return render(request, "games/match.html", context)
 
 

@@ -1,0 +1,168 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.utils import timezone
+
+from clubs.models import Club, Player
+from games.models import Match
+from ratings.queries.lookup import player_ratings
+from sixtyfive.audit_log.lines import events_of, lines_of
+from sixtyfive.work import drain
+from tests.evenings import NS_WINS
+from tests.factories import api_client, make_club, make_user
+from tournaments.actions.friendlies import record_friendly
+from tournaments.actions.merging import merge_players
+from tournaments.friendlies.queries import awaiting, gains_in
+
+pytestmark = pytest.mark.django_db
+NAMES = ("Ann", "Bob", "Cy", "Di")
+
+
+@pytest.fixture
+def club():
+    return make_club(time_zone="Europe/Paris")
+
+
+@pytest.fixture
+def users(club):
+    """Ann and Bob against Cy and Di, each a member with an account, and the organiser."""
+    users = {name: make_user(name.lower(), club, "member") for name in NAMES}
+    for name, user in users.items():
+        Player.objects.create(club=club, name=name, user=user)
+    return users | {"organiser": make_user("marie", club)}
+
+
+def record(user, club, **more):
+    body = {"club": club.pk, "ns": NAMES[:2], "ew": NAMES[2:], "victory_points": [5, 2], **more}
+    return api_client(user).post("/api/v1/matches/", body)
+
+
+def url(match, rest=""):
+    return f"/api/v1/matches/{match['id']}/{rest}"
+
+
+def ratings(club):
+    drain()
+    players = list(club.players.order_by("name"))
+    found = player_ratings(players)
+    return {player.name: found[player.pk] for player in players}
+
+
+def test_a_members_friendly_counts_only_once_an_opponent_confirms_it(club, users):
+    before = ratings(club)
+    match = record(users["Ann"], club).json()
+    assert (match["status"], ratings(club)) == ("reported", before)
+    assert [len(awaiting(users[name])) for name in NAMES] == [0, 0, 1, 1]
+    for name in ("Ann", "Bob"):
+        headers = {"Friendly-Token": match["token"]}
+        assert (
+            api_client(users[name]).post(url(match, "confirm/"), headers=headers).status_code == 403
+        )
+    for _twice in range(2):
+        assert api_client(users["Cy"]).post(url(match, "confirm/")).json()["status"] == "finished"
+    after = ratings(club)
+    assert after["Ann"] > before["Ann"] and after["Cy"] < after["Ann"]
+    gains = gains_in(Match.objects.get())
+    assert {g.player.name: g.rating for g in gains} == pytest.approx(after)
+    assert club.events.filter(verb="confirm_friendly").count() == 1
+
+
+def test_the_link_confirms_without_an_account_and_a_wrong_one_does_not(club, users, client):
+    match = record(users["Ann"], club).json()
+    wrong = api_client().post(url(match, "confirm/"), headers={"Friendly-Token": "é"})
+    assert wrong.status_code in (401, 403)
+    assert "Ann &amp; Bob beat Cy &amp; Di by 5 to 2." in client.get(match["link"]).text
+    client.post(match["link"], {"revision": match["revision"]})
+    assert Match.objects.get().is_finished
+
+
+def test_a_score_changed_after_the_opponent_read_it_is_not_confirmed(club, users):
+    match = record(users["Ann"], club).json()
+    api_client(users["Ann"]).put(url(match, "result/"), {"victory_points": [6, 0]})
+    answer = api_client(users["Cy"]).post(url(match, "confirm/"), {"revision": match["revision"]})
+    assert (answer.status_code, Match.objects.get().status) == (409, "reported")
+
+
+def test_an_opponent_can_delete_it_only_until_it_counts(club, users):
+    first, second = (record(users["Ann"], club).json() for _ in range(2))
+    api_client(users["Di"]).post(url(second, "confirm/"))
+    assert api_client(users["Cy"]).delete(url(first)).status_code == 204
+    assert api_client(users["Cy"]).delete(url(second)).status_code == 409
+    assert api_client(users["Ann"]).delete(url(second)).status_code == 403
+
+
+@pytest.mark.parametrize(("choice", "is_rated"), [("at_once", True), ("never", False)])
+def test_a_club_can_count_them_at_once_or_never(club, users, choice, is_rated):
+    api_client(users["organiser"]).patch(f"/api/v1/clubs/{club.pk}/", {"friendlies": choice})
+    before = ratings(club)
+    assert record(users["Ann"], Club.objects.get()).json()["status"] == "finished"
+    assert (ratings(club) != before) == is_rated
+
+
+def test_ratings_and_the_log_follow_a_correction_and_a_deletion(club, users):
+    untouched, organiser = ratings(club), api_client(users["organiser"])
+    match = record(users["organiser"], club).json()
+    won = ratings(club)
+    organiser.put(url(match, "result/"), {"victory_points": [2, 5], "revision": match["revision"]})
+    assert ratings(club)["Cy"] == pytest.approx(won["Ann"])
+    organiser.patch(url(match), {"ns": ["Ann", "Cy"], "ew": ["Bob", "Di"]})
+    assert ratings(club)["Bob"] == pytest.approx(won["Ann"])
+    organiser.delete(url(match))
+    assert ratings(club) == untouched
+    deleted, moved, *_ = lines_of(club, events_of(club))
+    assert deleted.sentence == "A match was deleted: Ann & Cy against Bob & Di."
+    assert "North–South: Ann, Bob → Ann, Cy" in moved.details
+
+
+def test_one_imported_match_can_be_corrected_to_a_score_of_its_own_time(club, users):
+    match = record_friendly(users["organiser"], club, NAMES[:2], NAMES[2:], NS_WINS)
+    match.friendly.delete()
+    body = {"victory_points": [1, 2], "revision": 1}
+    answer = api_client(users["organiser"]).put(f"/api/v1/matches/{match.pk}/result/", body)
+    assert (answer.json()["winner"], answer.json()["victory_points"]) == ("EW", [1, 2])
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"ew": ["ann", "Di"]}, "players"),
+        ({"ew": ["New", "new"]}, "players"),
+        ({"victory_points": [5, 5]}, "victory_points"),
+        ({"played_at": "2026-03-29T02:30"}, "played_at"),
+        ({"played_at": timezone.now() + timedelta(days=1)}, "played_at"),
+    ],
+)
+def test_a_bad_friendly_is_refused_and_leaves_nothing(club, users, change, field):
+    answer = record(users["Ann"], club, **change)
+    assert answer.status_code == 400 and field in answer.json()
+    assert (Match.objects.count(), club.players.count()) == (0, 4)
+
+
+def test_a_name_and_an_id_of_one_player_or_another_clubs_player_are_refused(club, users):
+    stranger = Player.objects.create(club=make_club(), name="Zoe")
+    for player in (club.players.get(name="Ann"), stranger):
+        assert record(users["Ann"], club, ew=[player.pk, "Di"]).status_code == 400
+
+
+def test_it_is_dated_in_the_clubs_time_zone_and_can_be_a_draw(club, users):
+    more = {"played_at": "2026-07-01T20:00", "deals_per_match": 4, "points": [130, 130]}
+    match = record(users["organiser"], club, victory_points=None, **more).json()
+    assert (match["status"], match["winner"]) == ("finished", None)
+    assert Match.objects.get().played_at == datetime(2026, 7, 1, 18, tzinfo=UTC)
+
+
+def test_a_waiting_friendly_follows_a_merge(club, users):
+    record(users["Ann"], club, ew=["Cyril", "Di"])
+    merge_players(None, club.players.get(name="Cyril"), club.players.get(name="Cy"))
+    assert len(awaiting(users["Cy"])) == 1
+
+
+def test_the_fairest_pairs_put_the_strongest_with_the_weakest(club, users):
+    for partner, others in (("Bob", ["Cy", "Di"]), ("Cy", ["Bob", "Di"])) * 3:
+        record_friendly(users["organiser"], club, ["Ann", partner], others, NS_WINS)
+    drain()
+    ids = dict(club.players.values_list("name", "pk"))
+    query = {"players": [ids[name] for name in NAMES]}
+    pairs = api_client().get(f"/api/v1/clubs/{club.pk}/fair-pairs/", query).json()["pairs"]
+    assert pairs[0]["ns"] == [ids["Ann"], ids["Di"]]
+    assert abs(pairs[0]["chance"] - 0.5) < abs(pairs[1]["chance"] - 0.5)

@@ -1,0 +1,228 @@
+"""Recording a friendly, and changing any match that people played outside a tournament."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from clubs import audit
+from clubs.access import can_organise
+from clubs.actions.clubs import lock_club
+from clubs.models import Club, Player, Team, User
+from clubs.throttling import Limit
+from common.errors import Conflict, Invalid
+from common.moments import check_past
+from common.names import name_key
+from engine.scoring import DEFAULT_TARGET
+from games.models import Kind, Match
+from games.results import sheet_of, store_sheet
+from games.sheets import Sheet, complete_for, complete_imported
+from games.waking import wake_workers
+from ratings.recompute.updating import mark_stale
+from tournaments import limits
+from tournaments.actions.lock import reread
+from tournaments.actions.reports import reports_of
+from tournaments.actions.results import require_current
+from tournaments.actions.roster import Someone, find_players
+from tournaments.friendlies.access import can_change, side_of_account, stands_alone
+from tournaments.models import Friendly, Report
+
+FRIENDLIES = Limit("friendlies", 100, timedelta(days=1))
+
+
+def record_friendly(
+    actor: User,
+    club: Club,
+    ns: Sequence[Someone],
+    ew: Sequence[Someone],
+    sheet: Sheet,
+    played_at: datetime | None = None,
+    target: int = DEFAULT_TARGET,
+    deals_per_match: int | None = None,
+) -> Match:
+    """Record a match that has been played. A member's waits for confirmation, if the club asks."""
+    match = Match(kind=Kind.PEOPLE, club=club, target=target, fixed_deals=deals_per_match)
+    match.can_draw = bool(deals_per_match)
+    _check_length(match)
+    check_friendly([*ns, *ew], played_at)
+    sheet = complete_for(sheet, match)
+    organises = can_organise(actor, club)
+    if not organises:
+        FRIENDLIES.spend(actor.pk)
+    with transaction.atomic():
+        match.ns, match.ew = _teams(club, ns, ew)
+        match.played_at = played_at or timezone.now()
+        match.rated = club.friendlies != Club.Friendlies.NEVER
+        match.save()
+        Friendly.objects.create(match=match, recorded_by=actor)
+        if organises or club.friendlies != Club.Friendlies.ONCE_CONFIRMED:
+            _store(match, sheet)
+        else:
+            _report(match, sheet)
+        _log_result(actor, "record_friendly", match, None, sheet)
+    return match
+
+
+def check_friendly(players: Sequence[Someone], played_at: datetime | None) -> None:
+    """Raise `Invalid` unless these are four different players, and the time is not to come."""
+    if len(players) != 4:
+        raise Invalid("players", _("A team is two players."))
+    seen = set()
+    for who in players:
+        key = who.pk if isinstance(who, Player) else name_key(who)
+        if key in seen:
+            raise Invalid("players", _("%(player)s is given twice.") % {"player": who})
+        seen.add(key)
+    check_past("played_at", played_at)
+
+
+def confirm_friendly(actor: User | None, match: Match, revision: int | None = None) -> None:
+    """Make a friendly count. `revision` guards against a change since it was read."""
+    with _changing(match):
+        if match.is_finished:
+            return
+        sheet = _report_as_seen(match, revision)
+        _store(match, sheet)
+        _log_result(actor, "confirm_friendly", match, None, sheet)
+
+
+def decline_friendly(actor: User | None, match: Match, revision: int | None = None) -> None:
+    """Delete a friendly that an opponent says is wrong, before it counts."""
+    with _changing(match):
+        if match.is_finished:
+            raise Conflict(
+                _("This result is already in. Ask the organiser to correct it."), "stale"
+            )
+        _log_result(actor, "decline_friendly", match, _report_as_seen(match, revision), None)
+        Match.objects.filter(pk=match.pk).delete()
+
+
+def correct_result(actor: User, match: Match, sheet: Sheet, revision: int | None = None) -> None:
+    """Change the score. An organiser's correction also confirms it."""
+    with _changing(match) as club:
+        _require_changeable(actor, match)
+        require_current(match, revision)
+        is_imported = not hasattr(match, "friendly")
+        sheet = complete_imported(sheet, match) if is_imported else complete_for(sheet, match)
+        before = _sheet(match)
+        if can_organise(actor, club):
+            _store(match, sheet)
+        else:
+            _report(match, sheet)
+        _log_result(actor, "correct_friendly", match, before, sheet)
+
+
+def correct_match(
+    actor: User,
+    match: Match,
+    ns: Sequence[Someone] | None = None,
+    ew: Sequence[Someone] | None = None,
+    played_at: datetime | None = None,
+) -> None:
+    """Change who played, or when. What is left out stays as it is."""
+    with _changing(match) as club:
+        _require_changeable(actor, match)
+        ns, ew = ns or match.ns.players, ew or match.ew.players
+        check_friendly([*ns, *ew], played_at)
+        before = {**_sides(match), "played_at": match.played_at}
+        _rate_again(match)
+        match.ns, match.ew = _teams(club, ns, ew)
+        match.played_at = played_at or match.played_at
+        after = {**_sides(match), "played_at": match.played_at}
+        if after != before:
+            match.revision += 1
+            match.save()
+            _rate_again(match)
+            audit.log(club, actor, "update_match", match, before, after)
+
+
+def delete_match(actor: User, match: Match) -> None:
+    """Delete a friendly or one imported match. The ratings forget it."""
+    with _changing(match):
+        _require_changeable(actor, match)
+        _log_result(actor, "delete_match", match, _sheet(match), None)
+        _rate_again(match)
+        Match.objects.filter(pk=match.pk).delete()
+
+
+@contextmanager
+def _changing(match: Match) -> Iterator[Club]:
+    """One transaction under the club's lock, with `match` read afresh."""
+    if not stands_alone(match) or match.club is None:
+        raise Conflict(_("Only a friendly or an imported match can be changed in this way."))
+    club = match.club
+    with transaction.atomic():
+        lock_club(club)
+        reread(match, lock=True)
+        yield club
+
+
+def _check_length(match: Match) -> None:
+    for name, value, most in (
+        ("target", match.target, limits.MOST_TARGET),
+        ("deals_per_match", match.fixed_deals, limits.MOST_DEALS),
+    ):
+        if value is not None and not 1 <= value <= most:
+            raise Invalid(name, _("Give a number from 1 to %(most)d.") % {"most": most})
+
+
+def _require_changeable(actor: User, match: Match) -> None:
+    """An opponent may have confirmed the match since the recorder's right was checked."""
+    if not can_change(actor, match):
+        raise Conflict(_("This result is already in. Ask the organiser to correct it."), "stale")
+
+
+def _teams(club: Club, ns: Sequence[Someone], ew: Sequence[Someone]) -> tuple[Team, Team]:
+    players = find_players(club, [*ns, *ew])
+    # A name and an id may turn out to be one player.
+    check_friendly(players, None)
+    return Team.of(*players[:2]), Team.of(*players[2:])
+
+
+def _sheet(match: Match) -> Sheet:
+    return sheet_of(match) or next(iter(reports_of(match).values()))
+
+
+def _report_as_seen(match: Match, revision: int | None) -> Sheet:
+    if revision not in (None, match.revision):
+        raise Conflict(_("The report has changed since you read it. Check it again."), "stale")
+    return _sheet(match)
+
+
+def _report(match: Match, sheet: Sheet) -> None:
+    match.reports.all().delete()
+    side = side_of_account(match, match.friendly.recorded_by_id) or "NS"
+    Report.objects.create(match=match, side=side, sheet=sheet.to_json())
+    match.status = Match.Status.REPORTED
+    match.revision += 1
+    match.save()
+
+
+def _store(match: Match, sheet: Sheet) -> None:
+    match.reports.all().delete()
+    store_sheet(match, sheet)
+    _rate_again(match)
+
+
+def _rate_again(match: Match) -> None:
+    if match.is_finished and match.rated:
+        mark_stale(match)
+        wake_workers()
+
+
+def _sides(match: Match) -> dict[str, list[int]]:
+    return {
+        "ns_players": [match.ns.a_id, match.ns.b_id],
+        "ew_players": [match.ew.a_id, match.ew.b_id],
+    }
+
+
+def _log_result(
+    actor: User | None, verb: str, match: Match, before: Sheet | None, after: Sheet | None
+) -> None:
+    old = {"sheet": before.to_json()} if before else None
+    new = {"sheet": after.to_json() if after else None, **_sides(match)}
+    audit.log(match.club, actor, verb, match, old, new)

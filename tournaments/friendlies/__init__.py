@@ -1,0 +1,1 @@
+"""Matches outside any tournament: friendlies, and single matches of an imported history."""

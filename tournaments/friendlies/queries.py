@@ -1,0 +1,95 @@
+"""What the pages of friendlies read: the club's list, recent players, gains and fair pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from clubs.models import Club, Player, Team, User
+from games.models import Kind, Match
+from ratings.models import RatingChange
+from ratings.queries.lookup import win_chances
+from tournaments.friendlies.access import can_confirm
+
+RECENT_MATCHES = 30
+MOST_AWAITING = 20
+
+
+@dataclass(frozen=True)
+class Gain:
+    player: Player
+    change: float
+    rating: float
+
+
+@dataclass(frozen=True)
+class Split:
+    """One way to pair four players, with the chance that NS win."""
+
+    ns: tuple[Player, Player]
+    ew: tuple[Player, Player]
+    chance: float
+
+
+def with_players(matches: QuerySet[Match]) -> QuerySet[Match]:
+    return matches.select_related("club", "ns__a", "ns__b", "ew__a", "ew__b", "friendly")
+
+
+def friendlies_of(club: Club) -> QuerySet[Match]:
+    """Latest first."""
+    return with_players(club.matches.filter(friendly__isnull=False)).order_by("-played_at", "-pk")
+
+
+def awaiting(user: User) -> list[Match]:
+    """The friendlies that this account played in and can confirm."""
+    teams = Team.objects.filter(Q(a__user=user) | Q(b__user=user))
+    reported = Match.objects.filter(status=Match.Status.REPORTED, friendly__isnull=False)
+    own = with_players(reported.filter(Q(ns__in=teams) | Q(ew__in=teams)))
+    latest = own.prefetch_related("reports").order_by("-pk")[:MOST_AWAITING]
+    return [match for match in latest if can_confirm(user, match)]
+
+
+def recent_players(club: Club, own: Player | None) -> list[int]:
+    """The ids of those whom `own` last played with or against, then of the club's last players."""
+    played = club.matches.filter(kind=Kind.PEOPLE, played_at__isnull=False)
+    lists = [played]
+    if own:
+        teams = Team.with_player(own)
+        lists.insert(0, played.filter(Q(ns__in=teams) | Q(ew__in=teams)))
+    ids: list[int] = []
+    for matches in lists:
+        latest = matches.order_by("-played_at", "-pk")[:RECENT_MATCHES]
+        for four in latest.values_list("ns__a", "ns__b", "ew__a", "ew__b"):
+            ids += four
+    return list(dict.fromkeys(ids))
+
+
+def gains_in(match: Match) -> list[Gain]:
+    """What the match did to each player's rating. Empty until a worker has rated it."""
+    players = [*match.ns.players, *match.ew.players]
+    changes = RatingChange.objects.filter(
+        rating__player__in=players,
+        rating__pool__behind=False,
+        played_at=match.played_at,
+        match=match,
+    )
+    found = {pk: rest for pk, *rest in changes.values_list("rating__player", "gain", "value")}
+    return [Gain(player, *found[player.pk]) for player in players if player.pk in found]
+
+
+def splits_of(players: Sequence[Player]) -> list[Split]:
+    """The three ways to pair four players, fairest first. The first player always sits NS."""
+    first, *others = players
+    sides = []
+    for partner in others:
+        one, other = (player for player in others if player != partner)
+        sides.append(((first, partner), (one, other)))
+    chances = win_chances([(_team(ns), _team(ew)) for ns, ew in sides])
+    splits = [Split(ns, ew, chance) for (ns, ew), chance in zip(sides, chances, strict=True)]
+    return sorted(splits, key=lambda split: abs(split.chance - 0.5))
+
+
+def _team(pair: tuple[Player, Player]) -> Team:
+    """The stored team, whose partnership has a rating, or else one that is not saved."""
+    a, b = sorted(pair, key=lambda player: player.pk)
+    return Team.objects.filter(a=a, b=b).first() or Team(a=a, b=b)

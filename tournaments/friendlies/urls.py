@@ -1,0 +1,19 @@
+from django.urls import URLPattern, URLResolver, path
+
+from tournaments.friendlies import match_pages, recording_pages
+from tournaments.friendlies.api import FairPairs
+
+ONE = "friendlies/<int:pk>"
+
+pages: list[URLPattern | URLResolver] = [
+    path("clubs/<int:pk>/friendlies/", recording_pages.friendly_list, name="friendly-list"),
+    path("clubs/<int:pk>/friendlies/new/", recording_pages.new_friendly, name="friendly-new"),
+    path(f"{ONE}/confirm/", match_pages.confirm_page, name="friendly-confirm"),
+    path(f"{ONE}/score/", match_pages.correct_page, name="friendly-correct"),
+    path(f"{ONE}/players/", match_pages.players_page, name="friendly-players"),
+    path(f"{ONE}/delete/", match_pages.delete_page, name="friendly-delete"),
+    path("f/<slug:token>/", match_pages.link_page, name="friendly-link"),
+]
+api: list[URLPattern | URLResolver] = [
+    path("clubs/<int:pk>/fair-pairs/", FairPairs.as_view(), name="api-fair-pairs"),
+]
