@@ -49,7 +49,7 @@ class Trader(Steady):
 MATCHUPS: dict[str, tuple[Callable[[], Player], Callable[[], Player]]] = {
     "steady, and with 3% of random cards": (Steady, partial(Sloppy, 0.03)),
     "steady with 10% and with 14%": (partial(Sloppy, 0.10), partial(Sloppy, 0.14)),
-    "steady with 26%, and greedy": (partial(Sloppy, 0.26), Greedy),
+    "steady with 22%, and greedy": (partial(Sloppy, 0.22), Greedy),
 }
 
 

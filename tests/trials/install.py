@@ -64,6 +64,9 @@ def watch_demo(site):
     assets = set(re.findall(r'"(/static/[^"]+)"', home))
     assert assets and all(page(site, asset) for asset in assets)
     assert "Tournois" in page(site, "/", "fr")
+    assert "Protocole 1" in page(site, "/bots/guide/", "fr")
+    assert site.run("view", "records.jsonl", "--html", "match.html").returncode == 0
+    assert site.run("bot", "new", "mybot", "--language", "rust").returncode == 0
     return len(records)
 
 
