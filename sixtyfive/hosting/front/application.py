@@ -1,10 +1,8 @@
 """The path of a request: the cache, or else a lane and a thread; then an answer or a stream."""
 
 import asyncio
-import logging
 import time
 from asyncio import Semaphore
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import IO
 
@@ -29,8 +27,6 @@ from sixtyfive.hosting.front.messages import (
 from sixtyfive.hosting.front.streams import Streams
 from sixtyfive.hosting.front.watcher import Watcher
 
-log = logging.getLogger(__name__)
-
 _READING = ("GET", "HEAD")
 
 
@@ -38,8 +34,7 @@ class Front:
     """The ASGI application. It must be made inside the event loop that will run it."""
 
     def __init__(self, most_streams: int) -> None:
-        self._django = Django()
-        self._threads = ThreadPoolExecutor(THREADS, "django")
+        self._django = Django(THREADS)
         self._lanes = Lanes()
         self._watcher = Watcher()
         self._cache = Cache(self._watcher, alone=connection.vendor == "sqlite")
@@ -74,7 +69,7 @@ class Front:
         for chore in self._chores:
             chore.cancel()
         self._watcher.close()
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._django.close()
 
     async def _read(
         self, scope: Scope, headers: dict[bytes, bytes], body: IO[bytes]
@@ -95,30 +90,15 @@ class Front:
 
     async def _ask_django(self, scope: Scope, body: IO[bytes], lane: Semaphore) -> Reply:
         """The reply, as soon as it starts. Its place in the lane is held until its thread ends."""
-        loop = asyncio.get_running_loop()
-        reply: asyncio.Future[Reply] = loop.create_future()
 
-        def deliver(made: Reply) -> None:
-            if not reply.done():
-                reply.set_result(made)
-
-        def leave_lane(work: asyncio.Future[float]) -> None:
+        def leave_lane(seconds: float) -> None:
             lane.release()
-            if work.cancelled():
-                return
-            if error := work.exception():
-                if reply.done():
-                    log.error("An answer was cut short.", exc_info=error)
-                else:
-                    reply.set_exception(error)
-            elif scope["method"] in _READING:
-                self._lanes.note_cost(scope["path"], work.result())
+            if scope["method"] in _READING:
+                self._lanes.note_cost(scope["path"], seconds)
 
         await lane.acquire()
-        work = loop.run_in_executor(self._threads, self._django.answer, scope, body, deliver)
-        work.add_done_callback(leave_lane)
         try:
-            return await reply
+            return await self._django.ask(scope, body, leave_lane)
         finally:
             self._cache.django_has_answered()
 

@@ -1,9 +1,12 @@
 """Runs one request through synchronous Django, in a thread that never waits for the client."""
 
 import asyncio
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
 from tempfile import TemporaryFile
@@ -15,6 +18,8 @@ from django.core.handlers.base import BaseHandler
 from django.http import HttpResponseBadRequest, HttpResponseBase
 
 from sixtyfive.hosting.front.messages import Headers, Scope
+
+log = logging.getLogger(__name__)
 
 _PART = 256 * 1024
 
@@ -72,29 +77,59 @@ class Reply:
 
 
 class Django(BaseHandler):
-    def __init__(self) -> None:
+    def __init__(self, threads: int) -> None:
         self.load_middleware()
         self._loop = asyncio.get_running_loop()
+        self._threads = ThreadPoolExecutor(threads, "django")
 
-    def answer(self, scope: Scope, body: IO[bytes], deliver: Callable[[Reply], None]) -> float:
-        """Give `deliver` the reply as soon as it can start. Returns the CPU seconds it all took."""
-        started = time.thread_time()
+    def ask(
+        self, scope: Scope, body: IO[bytes], on_end: Callable[[float], None]
+    ) -> asyncio.Future[Reply]:
+        """The reply, as soon as it can start. `on_end` gets the CPU seconds once its thread ends."""
+        future: asyncio.Future[Reply] = self._loop.create_future()
+
+        def deliver(outcome: Reply | Exception | None, seconds: float | None = None) -> None:
+            if seconds is not None:
+                on_end(seconds)
+            if isinstance(outcome, Reply) and not future.done():
+                future.set_result(outcome)
+            elif isinstance(outcome, Exception) and not future.done():
+                future.set_exception(outcome)
+            elif isinstance(outcome, Exception):
+                log.error("An answer was cut short.", exc_info=outcome)
+
+        def work() -> None:
+            started = time.thread_time()
+            outcome: Reply | Exception | None
+            try:
+                outcome = self._answer(scope, body, deliver)
+            except Exception as error:
+                outcome = error
+            # One call for both, since waking the loop costs as much as a small view.
+            self._loop.call_soon_threadsafe(deliver, outcome, time.thread_time() - started)
+
+        self._threads.submit(work)
+        return future
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _answer(
+        self, scope: Scope, body: IO[bytes], start: Callable[[Reply], None]
+    ) -> Reply | None:
+        """Return a whole reply, or else `start` a long one and write the rest of it."""
         signals.request_started.send(sender=type(self), scope=scope)
         response, route = self._respond(scope, body)
-        try:
+        with closing(response):
             headers = _headers(response)
             parts = iter(cast(Any, response)) if scope["method"] != "HEAD" else iter([])
             first, is_whole = _first_part(parts) if response.streaming else (b"".join(parts), True)
             if is_whole:
-                reply = Reply(response, headers, first, route)
-                self._loop.call_soon_threadsafe(deliver, reply)
-            else:
-                spool = Spool(self._loop)
-                self._loop.call_soon_threadsafe(deliver, Reply(response, headers, spool, route))
-                spool.fill(chain([first], parts))
-        finally:
-            response.close()
-        return time.thread_time() - started
+                return Reply(response, headers, first, route)
+            spool = Spool(self._loop)
+            self._loop.call_soon_threadsafe(start, Reply(response, headers, spool, route))
+            spool.fill(chain([first], parts))
+            return None
 
     def _respond(self, scope: Scope, body: IO[bytes]) -> tuple[HttpResponseBase, str]:
         try:

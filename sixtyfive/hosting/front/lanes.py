@@ -14,8 +14,9 @@ from cachetools import TTLCache
 _READS = 5
 _COSTLY_READS = 2
 _WRITES = 6
+_HEALTH_CHECKS = 2
 _READS_OF_ONE_THING = 2
-THREADS = _READS + _COSTLY_READS + _WRITES + 1
+THREADS = _READS + _COSTLY_READS + _WRITES + _HEALTH_CHECKS
 
 _COSTLY_SECONDS = 0.25
 _REMEMBERED_SECONDS = 120
@@ -28,7 +29,7 @@ class Lanes:
         self.writes = Semaphore(_WRITES)
         self._reads = Semaphore(_READS)
         self._costly_reads = Semaphore(_COSTLY_READS)
-        self._health = Semaphore(1)
+        self._health = Semaphore(_HEALTH_CHECKS)
         self._gates: WeakValueDictionary[tuple[str, bool], Semaphore] = WeakValueDictionary()
         self._costly: TTLCache[str, bool] = TTLCache(2000, _REMEMBERED_SECONDS)
 

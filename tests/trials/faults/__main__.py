@@ -61,6 +61,7 @@ def run(site, disk, postgres, redis, faults, matches, only, rng):
             scorer.wait_for_a_score()
             print(f"{number:3} {blow.__name__}", flush=True)
             blow()
+            scorer.hear_of_a_score()
         league.wait_for_the_end()
     wrong = findings(site, league, scorer)
     kinds = Counter(blow.__name__ for blow in plan)

@@ -10,6 +10,7 @@ import psutil
 
 from sixtyfive.hosting.addresses import is_ready
 from tests.serving import is_alive, wait_for
+from tests.trials.faults.big_import import BigImport
 
 # Longer than a lease, and than a bot's wall-clock limit for a move.
 SLEEP_SECONDS = 35
@@ -56,6 +57,7 @@ class Blows:
         kinds = [
             self.kill_worker,
             self.kill_web,
+            self.kill_an_import,
             self.kill_serve,
             self.fill_disk,
             self.lose_messages,
@@ -90,6 +92,16 @@ class Blows:
         send(signal.SIGKILL, web)
         expect_gone(web)
         self._until_ready()
+
+    def kill_an_import(self):
+        big, web = BigImport(self.site, self.league.api), self.site.children("web")
+        big.start()
+        big.wait_until_it_writes(self.postgres)
+        send(signal.SIGKILL, web)
+        expect_gone(web)
+        big.join()
+        self._until_ready()
+        print(f"    It left {big.check()}.", flush=True)
 
     def kill_serve(self):
         """The parent alone, which must take the rest with it."""

@@ -3,12 +3,14 @@
 import math
 import threading
 from collections import Counter
+from contextlib import closing, suppress
 from itertools import combinations_with_replacement
 from pathlib import Path
 
 import requests
 from requests.adapters import HTTPAdapter, Retry
 
+from tests.fronting import Events
 from tests.serving import wait_for
 
 GREEDY = Path(__file__).resolve().parents[2] / "fixtures/greedy.py"
@@ -158,6 +160,16 @@ class Scorer(threading.Thread):
     def wait_for_a_score(self):
         before = self.acknowledged
         wait_for(lambda: self.acknowledged > before)
+
+    def hear_of_a_score(self):
+        """As a live page does. It connects again while the database is still coming back."""
+
+        def hear():
+            events = Events(self.site.port, f"/api/v1/tournaments/{self.tournament}/events/")
+            with closing(events), suppress(TimeoutError):
+                return next(events, None)
+
+        wait_for(hear)
 
     def read_the_page(self):
         with requests.Session() as browser:

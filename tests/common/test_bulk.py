@@ -1,0 +1,70 @@
+from itertools import chain
+
+import pytest
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from clubs.models import Player, Team
+from clubs.teams import teams_for
+from common.bulk import NewRows, delete_rows
+from games.models import Match, RoundLog
+from tests import evenings, factories
+from tournaments.models import Entry, Leg
+
+pytestmark = pytest.mark.django_db
+
+
+def test_rows_are_stored_as_the_orm_stores_them():
+    tournament, now = evenings.people_tournament(0), timezone.now()
+    club, opponents = tournament.club, factories.make_team(tournament.club)
+
+    def rows():
+        a, b = (Player(club=club, name=name, key=name) for name in ("Zoé", "Éloi"))
+        team = Team(a=a, b=b)
+        entry = Entry(tournament=tournament, team=team, skips=[2], starting_score=1.5)
+        return [
+            [a, b],
+            [team],
+            [entry],
+            [Match(kind="people", club=club, ns=team, ew=opponents, played_at=now)],
+        ]
+
+    ours, theirs = rows(), rows()
+    for ready in [NewRows(each) for each in ours]:
+        ready.insert()
+    for each in theirs:
+        type(each[0]).objects.bulk_create(each)
+
+    def stored(row):
+        values = type(row).objects.values().get(pk=row.pk)
+        assert all(getattr(row, name) == values[name] for name in differing & values.keys())
+        return {name: value for name, value in values.items() if name not in differing}
+
+    differing = {"id", "a_id", "b_id", "team_id", "ns_id", "token"}
+    assert list(map(stored, chain(*ours))) == list(map(stored, chain(*theirs)))
+
+
+def test_teams_are_found_or_made_once_with_the_lower_id_first():
+    club = factories.make_club()
+    old = factories.make_team(club)
+    x, y = new_players = [Player(club=club, name=name) for name in "xy"]
+    teams, new = teams_for([(old.b, old.a), (y, x), (x, old.a), (x, y)], new_players)
+    NewRows(new_players).insert()
+    assert len(new.insert()) == 2
+    assert teams == [old, Team.of(x, y), Team.of(x, old.a), Team.of(x, y)]
+
+
+def test_deleting_takes_what_hangs_on_the_rows_and_nothing_else():
+    gone, kept = evenings.play_round(evenings.people_tournament(4))
+    for match in (gone, kept):
+        RoundLog.objects.create(match=match, number=1)
+    assert delete_rows(Match.objects.filter(leg__pairing=gone.leg.pairing)) == 1
+    assert Match.objects.get() == Leg.objects.get().match == RoundLog.objects.get().match == kept
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_protected_row_is_not_deleted():
+    evenings.people_tournament(1)
+    with pytest.raises(IntegrityError), transaction.atomic():
+        delete_rows(Team.objects.all())
+    assert Team.objects.exists()
