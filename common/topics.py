@@ -45,10 +45,12 @@ class EventStream(HttpResponse):
     """Server-sent events that say when a row changes. The view decides who may have them.
 
     The front holds this response open. Any other server ends it at once, and the browser then
-    connects again every few seconds, which amounts to polling.
+    connects again every few seconds, which amounts to polling. If `anyone` may have the
+    stream, the front opens further ones without asking Django.
     """
 
-    def __init__(self, topic: Topic, pk: int) -> None:
+    def __init__(self, topic: Topic, pk: int, *, anyone: bool = False) -> None:
+        self.is_for_anyone = anyone
         self.version = Version(topic, pk, topic.stamp(pk))
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         super().__init__("retry: 2000\n\n", "text/event-stream", headers=headers)

@@ -44,7 +44,8 @@ class Hall:
             await asyncio.to_thread(
                 api.ok, "put", f"matches/{match}/result/", victory_points=[5, 3]
             )
-        _, late = await asyncio.wait(views, timeout=2 * TIMEOUT)
+        done, late = await asyncio.wait(views, timeout=2 * TIMEOUT)
+        await asyncio.gather(*done)
         for view in late:
             view.cancel()
             self.errors["never saw the last score"] += 1

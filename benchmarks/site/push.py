@@ -1,6 +1,7 @@
 """The web server beside the release's: `python -m benchmarks.site.push`."""
 
 import asyncio
+import math
 import os
 import sqlite3
 import sys
@@ -8,7 +9,7 @@ import time
 from collections.abc import Callable, Coroutine
 from contextlib import closing
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 from typing import Any
 
 import click
@@ -93,7 +94,9 @@ def compare_rates(sites: list[Site], tournament: int, connections: int, seconds:
 def fill_hall(site: Site, tournament: int, matches: list[int], viewers: int, pushed: bool) -> bool:
     hall = Hall(site.port, tournament, pushed=pushed)
     run(hall.run(site.api(site.admin_token), matches, viewers))
-    middle, slow = median(hall.delays), quantiles(hall.delays, n=20)[-1]
+    delays = hall.delays + [math.inf] * (viewers * len(matches) - len(hall.delays))
+    delays.sort()
+    middle, slow = delays[len(delays) // 2], delays[len(delays) * 95 // 100]
     print(
         f"{'Now' if pushed else 'Release'}: {viewers} viewers saw {len(matches)} scores after "
         f"{middle:.2f} s at the median and {slow:.2f} s at the 95th percentile. "

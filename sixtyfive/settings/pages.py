@@ -12,7 +12,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     # Below the middleware that makes a 304, which forgets whether the view may be framed.
-    "csp.middleware.CSPMiddleware",
+    "sixtyfive.middleware.content_policy.ContentPolicy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "sixtyfive.middleware.act_once.act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -9,4 +9,4 @@ class TournamentEvents(EventsView):
     @events_schema
     def get(self, request: Request, pk: int) -> EventStream:
         """Server-sent events. Each says that the tournament has changed: `{"revision": 12}`."""
-        return EventStream(TOURNAMENTS, pk)
+        return EventStream(TOURNAMENTS, pk, anyone=True)

@@ -60,7 +60,10 @@ class Front:
         seconds = time.perf_counter() - arrived_at
         if isinstance(answer, Kept):
             request_seconds("cached", 200).observe(seconds)
-            await answer.send(headers, send)
+            if answer.is_stream and scope["method"] == "GET":
+                await self.streams.hold(answer.version, answer.headers, answer.body, receive, send)
+            else:
+                await answer.send(headers, send)
         else:
             request_seconds(answer.route, answer.response.status_code).observe(seconds)
             await self._send(answer, receive, send)
@@ -107,8 +110,7 @@ class Front:
         if isinstance(body, Spool):
             await send_head(send, response.status_code, reply.headers)
             await _send_spool(body, receive, send)
-        # With no room, the stream ends at once and its page goes on polling.
-        elif isinstance(response, EventStream) and body and self.streams.has_room:
+        elif isinstance(response, EventStream) and body:
             await self.streams.hold(response.version, reply.headers, body, receive, send)
         else:
             await send_whole(send, response.status_code, reply.headers, body)

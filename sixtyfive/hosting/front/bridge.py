@@ -85,7 +85,7 @@ class Django(BaseHandler):
     def ask(
         self, scope: Scope, body: IO[bytes], on_end: Callable[[float], None]
     ) -> asyncio.Future[Reply]:
-        """The reply, as soon as it can start. `on_end` gets the CPU seconds once its thread ends."""
+        """The reply, as soon as it can start. `on_end` gets the CPU seconds it took in all."""
         future: asyncio.Future[Reply] = self._loop.create_future()
 
         def deliver(outcome: Reply | Exception | None, seconds: float | None = None) -> None:

@@ -8,7 +8,7 @@ from cachetools import FIFOCache
 from django.conf import settings
 from django.http import parse_cookie
 
-from common.topics import SharedResponse, Version
+from common.topics import EventStream, SharedResponse, Version
 from sixtyfive.hosting.front.bridge import Reply
 from sixtyfive.hosting.front.messages import Headers, Scope, Send, send_whole
 from sixtyfive.hosting.front.watcher import EVERY, Watcher
@@ -27,6 +27,7 @@ class Kept:
     headers: Headers
     headers_if_unchanged: Headers
     body: bytes
+    is_stream: bool
 
     async def send(self, request_headers: dict[bytes, bytes], send: Send) -> None:
         if request_headers.get(b"if-none-match") == self.etag:
@@ -89,15 +90,20 @@ class Cache:
 
     def keep(self, key: Hashable, reply: Reply, asked_at: float) -> None:
         response, body = reply.response, reply.body
-        if not isinstance(response, SharedResponse) or not isinstance(body, bytes):
+        if not isinstance(response, SharedResponse | EventStream) or not isinstance(body, bytes):
+            return
+        is_stream = isinstance(response, EventStream)
+        if isinstance(response, EventStream) and not response.is_for_anyone:
             return
         if response.cookies.keys() - {settings.LANGUAGE_COOKIE_NAME}:
             return
         if len(body) > _MOST_BYTES // 4 or len(repr(key)) > _LONGEST_KEY:
             return
-        etag = response["ETag"].encode()
+        etag = response.get("ETag", "").encode()
         unchanged = [header for header in reply.headers if header[0] not in _OF_THE_BODY]
-        self._kept[key] = Kept(response.version, asked_at, etag, reply.headers, unchanged, body)
+        self._kept[key] = Kept(
+            response.version, asked_at, etag, reply.headers, unchanged, body, is_stream
+        )
 
 
 def _size(kept: Kept) -> int:

@@ -11,6 +11,7 @@ from sixtyfive.hosting.front.messages import (
     Send,
     send_head,
     send_part,
+    send_whole,
     until_gone,
 )
 from sixtyfive.hosting.front.watcher import Watcher
@@ -26,14 +27,15 @@ class Streams:
         self._watcher, self._limit = watcher, limit
         self._stopping = False
 
-    @property
-    def has_room(self) -> bool:
-        return self.open < self._limit and not self._stopping
-
     async def hold(
         self, version: Version, headers: Headers, first: bytes, receive: Receive, send: Send
     ) -> None:
         """Send an event at each change, until the client leaves, the row goes or the site stops."""
+        headers = [each for each in headers if each[0] != b"content-length"]
+        if self.open >= self._limit:
+            # The page goes on polling, and its browser asks again after that long.
+            await send_whole(send, 200, headers, b"retry: 30000\n\n")
+            return
         topic, pk, start = version
         seen: Stamp | None = start
         news = asyncio.Event()
@@ -42,7 +44,7 @@ class Streams:
         self.open += 1
         OPEN_STREAMS.inc()
         try:
-            await send_head(send, 200, [each for each in headers if each[0] != b"content-length"])
+            await send_head(send, 200, headers)
             await send_part(send, first)
             with self._watcher.following((topic, pk), start, news) as channel:
                 # Until then, the channel's stamp may be older than the one that the view read.

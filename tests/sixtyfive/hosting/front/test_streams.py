@@ -1,4 +1,5 @@
 import pytest
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.urls import include, path
 
@@ -12,8 +13,17 @@ from tournaments.models import Tournament
 EVERY_CHANGE = Topic(
     lambda ids: Tournament.objects.filter(pk__in=ids).values_list("pk", "revision")
 )
+
+
+def own_stream(request, pk):
+    if request.headers.get("Seat-Token") != "right":
+        raise PermissionDenied
+    return EventStream(EVERY_CHANGE, pk)
+
+
 urlpatterns = [
     path("each/<int:pk>/", lambda request, pk: EventStream(EVERY_CHANGE, pk)),
+    path("own/<int:pk>/", own_stream),
     path("", include("sixtyfive.urls")),
 ]
 pytestmark = pytest.mark.urls(__name__)
@@ -71,3 +81,10 @@ def test_one_stream_too_many_is_ended_at_once(front, tournament):
     assert list(follow(front, tournament)) == []
     raise_revision(tournament.pk)
     assert next(held)
+
+
+def test_a_view_is_asked_for_each_stream_that_is_not_for_anyone(front, tournament):
+    def status(token):
+        return Events(front.port, f"/own/{tournament.pk}/", **{"Seat-Token": token}).response.status
+
+    assert [status("right"), status("wrong")] == [200, 403]
