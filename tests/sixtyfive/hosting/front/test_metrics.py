@@ -30,7 +30,8 @@ def test_an_admin_reads_the_queue_the_matches_the_request_times_and_the_streams(
     assert now["queue_age_seconds", "matches"] == pytest.approx(600, abs=60)
     assert (now["matches", "pending"], now["matches", "finished"]) == (1, 0)
     assert now[("open_streams",)] == len(streams)
-    for route, count in {"tournament": 1, "cached": 3}.items():
+    # The first page and the first stream reach Django, and the others do not.
+    for route, count in {"tournament": 1, "cached": 3 + 1}.items():
         key = ("request_seconds_count", route, "2xx")
         assert now[key] - before.get(key, 0) == count
     assert front.get("/metrics").status_code == 401
