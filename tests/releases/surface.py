@@ -283,7 +283,8 @@ def _class_facts(cls):
 def _set_by_methods(cls):
     """The names of the attributes that the class's own methods assign to `self`."""
     methods = [each for each in vars(cls).values() if inspect.isfunction(each) and _is_ours(each)]
-    written = [each for each in methods if not each.__code__.co_filename.startswith("<")]
+    # The methods that a dataclass generates have no source.
+    written = [each for each in map(inspect.unwrap, methods) if inspect.getfile(each)[0] != "<"]
     trees = [ast.parse(textwrap.dedent(inspect.getsource(method))) for method in written]
     targets = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
     return [

@@ -63,7 +63,7 @@ def wall(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @xframe_options_exempt
-@csp_replace({"frame-ancestors": None})
+@csp_replace({"frame-ancestors": None})  # type: ignore[arg-type]
 @require_safe
 def embed(request: HttpRequest, pk: int) -> HttpResponse:
     """Always as a visitor sees it: the club's own site is public, whoever is looking."""
