@@ -7,11 +7,15 @@ from tournaments.models import Tournament
 
 
 def finished_refusal(tournament: Tournament) -> Conflict:
-    """It names reopening, where that would work."""
-    if tournament.finished_early and not tournament.site_deals:
+    """The refusal, which names the way to go on if there is one."""
+    if tournament.site_deals:
+        message = _("This tournament is finished.")
+    elif tournament.finished_early:
         message = _(
             "This tournament is finished. An organiser can reopen it from its control page."
         )
+    elif "planned_rounds" in tournament.rules.options:
+        message = _("This tournament is finished. An organiser can add a round, or clear a result.")
     else:
-        message = _("This tournament is finished.")
+        message = _("This tournament is finished. An organiser can clear a result to go on.")
     return Conflict(message, "finished")

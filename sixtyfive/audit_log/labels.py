@@ -12,6 +12,7 @@ from clubs.models import AuditEvent, Membership, User
 from clubs.privacy import FULL_NAMES
 from games.models import Bot, BotVersion, Match
 from sixtyfive.audit_log.past import Past
+from tournaments.consequences import Consequence
 from tournaments.models import Season, Tournament
 
 # The keys of an event's facts that hold ids, and what they are the ids of.
@@ -86,6 +87,14 @@ class Labels:
         )
         return ns, ew
 
+    def also(self, event: AuditEvent) -> list[str]:
+        """What else the event changed, a sentence for each."""
+
+        def name_entries(ids: Sequence[int]) -> str:
+            return self.of("entry", list(ids), event)
+
+        return [consequence.sentence(name_entries) for consequence in consequences(event)]
+
     def _name(self, kind: str, pk: int, event: AuditEvent) -> str:
         if kind == "player":
             return self._past.player(pk, event)
@@ -104,6 +113,10 @@ def starting_scores(event: AuditEvent) -> list[tuple[int, float]]:
     ]
 
 
+def consequences(event: AuditEvent) -> list[Consequence]:
+    return [Consequence.from_json(stored) for stored in (event.after or {}).get("also", ())]
+
+
 def _subject(event: AuditEvent) -> tuple[str, int]:
     kind, _colon, pk = event.subject.partition(":")
     return kind, int(pk)
@@ -112,6 +125,7 @@ def _subject(event: AuditEvent) -> tuple[str, int]:
 def _references(event: AuditEvent) -> Iterator[tuple[str, int]]:
     yield _subject(event)
     yield from (("entry", pk) for pk, _score in starting_scores(event))
+    yield from (("entry", pk) for one in consequences(event) for pk in one.entries[:MOST_NAMED])
     for facts in event.before or {}, event.after or {}:
         for key in REFERENCES.keys() & facts.keys():
             pks = facts[key] if isinstance(facts[key], list) else [facts[key]]

@@ -47,4 +47,5 @@ def _line(event: AuditEvent, labels: Labels) -> Line:
         who = _("No account")
     tournament = after.get("tournament")
     name = labels.of("tournament", tournament, event) if tournament else ""
-    return Line(event, who, str(sentence) % facts, changes_of(event, labels), tournament, name)
+    details = changes_of(event, labels) + labels.also(event)
+    return Line(event, who, str(sentence) % facts, details, tournament, name)

@@ -48,6 +48,7 @@ SENTENCES = {
     "withdraw": _("%(subject)s withdrew."),
     "reinstate": _("%(subject)s came back after withdrawing."),
     "set_seeding": _("The seeding was set by hand: %(entries)s."),
+    "order_tie": _("A tie was put in order by hand: %(entries)s."),
     "pair_next_round": _("Round %(round)s was paired."),
     "undo_round": _("Round %(round)s was undone."),
     "restart_clock": _("The clock of round %(round)s was restarted."),

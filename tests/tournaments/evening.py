@@ -93,6 +93,13 @@ class Evening:
             rounds = rounds and rounds - 1
         return self
 
+    def play_to_a_tie(self):
+        """Three entries each beat one other, by the same score."""
+        for winner in (2, 1, 3):
+            self.pair()
+            self.win(winner)
+        return self
+
     @property
     def rows(self):
         return {self.ids.index(row.entry) + 1: row for row in overall_standings(self.history)}

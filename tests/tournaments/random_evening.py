@@ -1,5 +1,12 @@
-"""An evening in which anything may happen."""
+"""An evening in which anything may happen, in any order.
 
+To add something that can happen, write a method and mark it `@step`. It asserts whatever must hold
+of that one action; `recount.check` then runs after it. To add an option, draw it in
+`random_options`. A new format is tried as soon as it is in the registry.
+"""
+
+import re
+from contextlib import contextmanager, suppress
 from random import Random
 
 from django.db import transaction
@@ -8,32 +15,56 @@ from common.errors import Refusal
 from games.models import Match
 from games.sheets import Sheet
 from tests.tournaments.evening import Evening
-from tests.tournaments.recount import check
+from tests.tournaments.recount import Recount, check
 from tournaments.actions.attendance import reinstate, withdraw
-from tournaments.actions.entry_changes import update_entry
+from tournaments.actions.ending import finish_tournament, reopen_tournament
+from tournaments.actions.entry_changes import replace_player, update_entry
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round, undo_round
 from tournaments.actions.seating import seat_entries, swap_entries
+from tournaments.actions.setup import update_tournament
+from tournaments.actions.ties import order_tie
+from tournaments.formats.registry import format_named
 from tournaments.history.progress import matches_of
-from tournaments.ranking.tiebreaks import ALLOWED
+
+STEPS = []
 
 
-def random_options(rng, format, size):
-    options = {"tiebreaks": rng.sample(ALLOWED[format], len(ALLOWED[format]))}
-    if format in ("knockout", "pools"):
+def step(weight):
+    """Make a method one of the things that can happen, `weight` times as often as the rarest."""
+
+    def register(method):
+        STEPS.extend([method] * weight)
+        return method
+
+    return register
+
+
+def random_options(rng, format, size, for_people=True):
+    rules = format_named(format)
+    tiebreaks = list(rules.allowed_tiebreaks)
+    options = {}
+    if "third_place" in rules.options:
         options |= {"third_place": rng.random() < 0.5, "consolation": rng.random() < 0.5}
-    if format in ("round_robin", "pools"):
+    if "double" in rules.options:
         options["double"] = size < 6 and rng.random() < 0.5
-    if format == "pools":
+    if "qualifiers" in rules.options:
         options["qualifiers"] = rng.randint(1 if size >= 6 else 2, 3)
     if format == "round_robin" and size > 9:
         options["planned_rounds"] = 3  # a whole one of 40 is 780 matches
-    return options
+    if for_people and rng.random() < 0.3:
+        options |= {"deals_per_match": 4, "ranking": rng.choice(["wins", "points"])}
+        tiebreaks.remove("victory_point_difference")
+    return options | {"tiebreaks": rng.sample(tiebreaks, len(tiebreaks))}
 
 
-def random_sheet(rng):
+def random_sheet(rng, match):
     if rng.random() < 0.15:
         return Sheet(forfeit=rng.choice(["NS", "EW", "both"]))
+    if match.fixed_deals:
+        whole = 65 * match.fixed_deals
+        ns = whole // 2 + rng.choice([-9, -1, 1, 9, 0 if match.can_draw else 2])
+        return Sheet(totals=(ns, whole - ns))
     if rng.random() < 0.5:
         return Sheet(victory_points=tuple(rng.sample([rng.randint(5, 6), rng.randint(0, 4)], 2)))
     deals, totals = [], [0, 0]
@@ -44,41 +75,78 @@ def random_sheet(rng):
     return Sheet(deals=tuple(deals))
 
 
+@contextmanager
+def on_trial():
+    """Whatever is done inside is then taken back."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
 class RandomEvening(Evening):
     def __init__(self, format, size, seed):
         self.rng = Random(f"{format} {size} {seed}")
-        super().__init__(format, size, **random_options(self.rng, format, size))
+        options = random_options(self.rng, format, size)
+        super().__init__(format, size, check_in=True, **options)
+        self.tournament.entries.update(checked_in=True)
+        if self.rng.random() < 0.5:
+            self.enter()  # It has not checked in.
         self.size = size
+        # The matches whose result somebody gave, and the players who have been replaced.
+        self.entered, self.replaced = set(), set()
 
-    def run(self):
-        """Until it finishes by itself, or too few are left to pair."""
+    def run(self, steps):
+        """Take so many random steps among the evening's own progress, and then play to the end."""
+        self.progress()
+        for _ in range(steps):
+            if self.rng.random() < 0.5:
+                self.progress()
+            self.attempt(self.rng.choice(STEPS))
         for _ in range(200):
-            if self.tournament.is_finished:
+            if not self.progress():
                 return
-            try:
-                self.pair(accept_rematches=True)
-            except Refusal as refusal:
-                assert refusal.code == "too_few", refusal
-                return
-            self.mishaps(self.pair_by_hand)
-            self.mishaps(self.reseat, self.seat_the_idle, self.arrive, self.undo)
-            while awaited := self.history.awaited:
-                for pairing in self.rng.sample(awaited, (len(awaited) + 1) // 2):
-                    self.enter_score(Match.objects.get(pk=pairing.legs[0].match))
-                self.mishaps(self.correct, self.clear, self.leave, self.come_back, self.skip)
-            check(self.tournament)
         raise AssertionError("The tournament does not end")
 
-    def mishaps(self, *kinds):
-        for mishap in kinds:
-            if self.rng.random() < 0.15:
-                before = self.tournament.revision
-                try:
-                    mishap()
-                except Refusal:
-                    assert self.tournament.revision == before
-                else:
-                    check(self.tournament)
+    def progress(self):
+        """Enter some of the missing results, or else pair a round. False if nothing is left."""
+        history = self.history
+        if history.tournament.is_finished:
+            return False
+        if awaited := history.awaited:
+            earliest = [pairing for pairing in awaited if pairing.round == awaited[0].round]
+            for pairing in self.rng.sample(earliest, (len(earliest) + 1) // 2):
+                self.give_result(Match.objects.get(pk=pairing.legs[0].match))
+            return True
+        try:
+            self.pair(accept_rematches=True)
+        except Refusal as refusal:
+            assert refusal.code in ("too_few", "conflict"), refusal
+            return False
+        self.check_latecomers_play()
+        return True
+
+    def attempt(self, action):
+        """A step that is refused changes nothing, and any other keeps the invariants."""
+        before = self.tournament.revision
+        try:
+            with transaction.atomic():
+                action(self)
+        except Refusal:
+            assert self.tournament.revision == before
+        else:
+            check(self.tournament, self.replaced)
+
+    def check_latecomers_play(self):
+        history = self.history
+        if history.tournament.format != "swiss":
+            return
+        last = history.last_round
+        known = {pk for p in history.pairings if p.round < last for pk in p.entries}
+        known.update(*(history.byes_of(number) for number in range(1, last)))
+        if any(pk in known for pairing in history.pairings_of(last) for pk in pairing.entries):
+            assert set(history.byes_of(last)) <= known, "a latecomer has the bye"
+
+    # What the steps share.
 
     def someone(self):
         return self.entry(self.rng.randint(1, len(self.ids)))
@@ -87,40 +155,210 @@ class RandomEvening(Evening):
         finished = matches_of(self.tournament).filter(status="finished").order_by("-id")
         return self.rng.choice(finished[: 2 * self.size] or [None])
 
-    def enter_score(self, match):
-        record_result(None, match, random_sheet(self.rng), match.revision)
+    def table_of_standings(self):
+        return {n: (row.rank, row.score, row.played, row.tiebreaks) for n, row in self.rows.items()}
 
+    def state_of_tables(self):
+        return {
+            (table.round, table.pairing.table): (table.entries(), table.matches[0].forfeit)
+            for table in Recount(self.tournament).tables
+            if table.matches
+        }
+
+    @contextmanager
+    def telling(self, own_table=None):
+        """The consequences put in the list must name every other table that has changed."""
+        before, also = self.state_of_tables(), []
+        yield also
+        after = self.state_of_tables()
+        changed = {table for table in before | after if before.get(table) != after.get(table)}
+        if not any(consequence.kind == "bracket_undone" for consequence in also):
+            named = {(consequence.round, consequence.table) for consequence in also}
+            assert changed - {own_table} <= named, "a table has changed in silence"
+
+    def following_advice(self, action):
+        """Act. If results are in the way, clearing them as the refusal says must let it through."""
+        for _ in range(self.tournament.rounds.count() + 1):
+            try:
+                return action()
+            except Refusal as refusal:
+                if getattr(refusal, "code", "") != "played":
+                    raise
+                advice = refusal.message
+            for number, tables in re.findall(r"round (\d+), tables? (\d+(?:, \d+)*)", advice):
+                in_round = matches_of(self.tournament).filter(leg__pairing__round__number=number)
+                for match in in_round.filter(leg__pairing__table__in=tables.split(", ")):
+                    try:
+                        self.take_result(match)
+                    except Refusal as refusal:
+                        raise AssertionError(f"The advice does not work: {advice}") from refusal
+        raise AssertionError("The advice never ends")
+
+    def give_result(self, match):
+        sheet, revision = random_sheet(self.rng, match), match.revision
+        self.entered.add(match.pk)
+        return self.following_advice(lambda: record_result(None, match, sheet, revision))
+
+    def take_result(self, match):
+        also = clear_result(None, match, match.revision)
+        self.entered.discard(match.pk)
+        return also
+
+    # The steps.
+
+    @step(4)
     def correct(self):
         if match := self.some_result():
-            self.enter_score(match)
+            self.give_result(match)
 
+    @step(2)
+    def correct_unless_refused(self):
+        if match := self.some_result():
+            pairing, sheet = match.leg.pairing, random_sheet(self.rng, match)
+            with self.telling((pairing.round.number, pairing.table)) as also:
+                also += record_result(None, match, sheet, match.revision)
+            self.entered.add(match.pk)
+
+    @step(2)
     def clear(self):
         if match := self.some_result():
-            clear_result(None, match, match.revision)
+            pairing = match.leg.pairing
+            with self.telling((pairing.round.number, pairing.table)) as also:
+                also += self.take_result(match)
 
+    @step(1)
     def arrive(self):
-        self.enter(starting_score=self.rng.choice([0, 0, 0.5, 1]))
+        is_drawn_afresh = self.tournament.rules.is_drawn_afresh
+        starts = is_drawn_afresh and self.tournament.ranking == "wins"
+        self.enter(starting_score=self.rng.choice([0, 0, 0.5, 1]) if starts else 0)
 
+    @step(2)
     def leave(self):
-        withdraw(None, self.someone())
+        """An entry that leaves during a round scores in it only by a result that it had."""
+        history = self.history
+        last = history.last_round
+        resting = [history.entries[pk] for pk in history.byes_of(last)]
+        entry = self.rng.choice([self.someone(), self.someone(), *resting[:1]])
+        was_here = not entry.withdrawn
+        with self.telling() as also:
+            also += withdraw(None, entry)
+        own = matches_of(self.tournament).filter(
+            leg__pairing__places__entry=entry, leg__pairing__round__number=last
+        )
+        is_in_play = any(pairing.round == last for pairing in history.awaited)
+        if was_here and is_in_play and not own.filter(pk__in=self.entered).exists():
+            (row,) = [row for row in self.rows.values() if row.entry == entry.pk]
+            gains = [line for line in row.lines if line.round == last and line.score]
+            assert not gains, "an entry gains from a round that it left"
 
+    @step(2)
+    def two_leave(self):
+        """Two entries withdraw, often from one table. The order changes nothing."""
+        awaited = self.history.awaited
+        ids = self.rng.choice(awaited).entries if awaited and self.rng.random() < 0.7 else self.ids
+        two, endings = self.numbers(self.rng.sample(ids, 2)), []
+        for order in (two, two[::-1]):
+            with on_trial(), suppress(Refusal):
+                for number in order:
+                    withdraw(None, self.entry(number))
+                check(self.tournament, self.replaced)
+                endings.append(self.table_of_standings())
+        if len(endings) == 2:
+            assert endings[0] == endings[1], "the order of two withdrawals matters"
+        if self.rng.random() < 0.3:
+            for number in two:
+                withdraw(None, self.entry(number))
+
+    @step(1)
+    def leave_for_a_stand_in(self):
+        history = self.history
+        resting = history.byes_of(history.last_round)
+        if history.awaited and resting:
+            leaving = history.entries[self.rng.choice(history.awaited[-1].entries)]
+            with self.telling() as also:
+                also += withdraw(None, leaving, stand_in=resting[0])
+
+    @step(3)
     def come_back(self):
-        for entry in self.tournament.entries.filter(withdrawn=True).order_by("id")[:1]:
-            reinstate(None, entry)
+        if gone := list(self.tournament.entries.filter(withdrawn=True).order_by("id")):
+            with self.telling() as also:
+                also += reinstate(None, self.rng.choice(gone))
 
+    @step(2)
+    def replace(self):
+        """A substitute takes the matches from the given round, and changes no standings."""
+        entry, before = self.someone(), self.table_of_standings()
+        leaving = self.rng.choice(entry.players)
+        first = self.rng.randint(1, self.tournament.rounds.count() + 1)
+
+        def rounds_of(player):
+            matches = matches_of(self.tournament).select_related("ns", "ew", "leg__pairing__round")
+            return {
+                match.leg.pairing.round.number
+                for match in matches
+                if player.pk in (match.ns.a_id, match.ns.b_id, match.ew.a_id, match.ew.b_id)
+            }
+
+        rounds, name = rounds_of(leaving), f"Substitute {len(self.replaced)}"
+        replace_player(None, entry, leaving, name, first)
+        self.replaced.add(leaving.pk)
+        assert rounds_of(leaving) == {number for number in rounds if number < first}
+        assert rounds_of(self.club.players.get(name=name)) == {n for n in rounds if n >= first}
+        assert self.table_of_standings() == before
+
+    @step(2)
+    def finish_early(self):
+        """Finishing in a round without results is as if that round had never been paired."""
+        history, without_it = self.history, None
+        last = history.pairings_of(history.last_round)
+        is_unplayed = not any(leg.match in self.entered for p in last for leg in p.legs)
+        if history.last_round > 1 and is_unplayed and any(p.is_awaited for p in last):
+            with on_trial():
+                self.undo()
+                finish_tournament(None, self.tournament, abandon_unplayed=True)
+                without_it = self.scores
+        finish_tournament(None, self.tournament, abandon_unplayed=True)
+        assert without_it in (None, self.scores), "a round that nobody played counts"
+        check(self.tournament, self.replaced)
+        if self.rng.random() < 0.5:
+            with suppress(Refusal):
+                self.correct_unless_refused()
+            check(self.tournament, self.replaced)
+        if self.tournament.finished_early:
+            reopen_tournament(None, self.tournament)
+
+    @step(1)
+    def change_options(self):
+        tournament = self.tournament
+        options = {"tiebreaks": tournament.tiebreaks[::-1]}
+        if "third_place" in tournament.rules.options and self.rng.random() < 0.5:
+            options = {"third_place": not tournament.third_place}
+        with self.telling() as also:
+            also += update_tournament(None, tournament, **options)
+
+    @step(1)
+    def settle_a_tie(self):
+        for tie in self.tournament.rules.ties(self.history)[:1]:
+            with self.telling() as also:
+                also += order_tie(None, self.tournament, tie.entries[::-1])
+
+    @step(1)
     def skip(self):
         entry = self.someone()
         update_entry(None, entry, skips=[*entry.skips, self.tournament.rounds.count() + 1])
 
+    @step(1)
     def reseat(self):
         swap_entries(None, self.tournament, self.someone(), self.someone())
 
+    @step(1)
     def seat_the_idle(self):
         history = self.history
         busy = {pk for p in history.pairings_of(history.last_round) for pk in p.entries}
         idle = [entry for pk, entry in history.entries.items() if pk not in busy]
         seat_entries(None, self.tournament, idle[: 4 if history.tournament.is_melee else 2])
 
+    @step(1)
     def pair_by_hand(self):
         """The same round again, with its sides shuffled."""
         history = self.history
@@ -133,5 +371,6 @@ class RandomEvening(Evening):
             self.undo()
             pair_next_round(None, self.tournament, given, accept_rematches=True)
 
+    @step(1)
     def undo(self):
         undo_round(None, self.tournament, self.tournament.rounds.count())

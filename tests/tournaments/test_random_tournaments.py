@@ -17,31 +17,43 @@ from tournaments.actions.attendance import withdraw
 from tournaments.actions.bot_matches import advance_all, play_next_match
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.rounds import pair_next_round
+from tournaments.formats.registry import formats_for
 
 pytestmark = pytest.mark.django_db
 
-FORMATS = ("round_robin", "swiss", "knockout", "pools", "melee")
 SEEDS = range(int(os.environ.get("SIXTYFIVE_TEST_EVENINGS", "1")))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("size", [2, 3, 5, 6, 11, pytest.param(40, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("format", FORMATS)
-def test_people(format, size, seed):
+def play_evening(format, size, seed, steps):
     evening = RandomEvening(format, size, seed)
-    evening.run()
+    evening.run(steps)
     finish_tournament(None, evening.tournament)
     assert evening.tournament.is_finished
-    check(evening.tournament)
+    check(evening.tournament, evening.replaced)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("size", [3, 5, 6, 9])
+@pytest.mark.parametrize("format", formats_for("people"))
+def test_people(format, size, seed):
+    play_evening(format, size, seed, steps=16)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("size", [2, 4, 7, 8, 11, 40])
+@pytest.mark.parametrize("format", formats_for("people"))
+def test_long_evenings(format, size, seed):
+    play_evening(format, size, seed, steps=40)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("size", [2, 5, 6])
-@pytest.mark.parametrize("format", FORMATS[:-1])
+@pytest.mark.parametrize("format", formats_for("bots"))
 def test_bots(format, size, seed):
     rng = Random(f"{format} {size} {seed}")
     teams = [rng.choices(["random", "steady"], k=2) for _ in range(size)]
-    options = random_options(rng, format, size)
+    options = random_options(rng, format, size, for_people=False)
     tournament = evenings.bot_tournament(teams, format=format, target=1, **options)
     pair_next_round(None, tournament)
     while play_next_match():

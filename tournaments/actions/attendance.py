@@ -1,50 +1,112 @@
 """Leaving a tournament, and coming back."""
 
+from django.utils.translation import gettext as _
+
 from clubs.models import User
-from games.models import Match
+from common.errors import Invalid
 from games.waking import wake_workers
 from tournaments.actions.entries import require_not_entered
 from tournaments.actions.entry_changes import changing_entry
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import log
-from tournaments.actions.settling import settle
+from tournaments.actions.seating import give_seat
+from tournaments.actions.settling import requalify, settle
 from tournaments.actions.tables import forfeit_unplayed
 from tournaments.actions.waiting_list import line_up_again
+from tournaments.consequences import Consequence, Effect
 from tournaments.finished import finished_refusal
-from tournaments.models import Entry, Leg, Place
+from tournaments.history.departure import Departure, departure_of, may_still_leave
+from tournaments.history.loading import History
+from tournaments.models import Entry, Leg, Place, Tournament
 
 
-def withdraw(actor: User | None, entry: Entry) -> None:
-    """Its unplayed match is forfeited. Its results stand, and it stays in the standings."""
+def withdraw(actor: User | None, entry: Entry, stand_in: int | None = None) -> list[Consequence]:
+    """Take an entry out of the tournament. It keeps the results that it played for, and its row.
+
+    It forfeits its unplayed match, unless `stand_in`, the id of an entry without a table, takes
+    its seat. It gains nothing from a bye or a walkover in the round that it leaves.
+    """
     with changing_entry(entry) as tournament:
         if entry.withdrawn:
-            return
-        if tournament.is_finished:
+            return []
+        history = History.of(tournament)
+        if not may_still_leave(history, entry.pk):
             raise finished_refusal(tournament)
+        departure, was_finished = departure_of(history, entry.pk), tournament.is_finished
+        if stand_in is not None and stand_in not in departure.stand_ins:
+            message = _("That entry cannot take this seat. Choose again, or let nobody take it.")
+            raise Invalid("stand_in", message)
         entry.withdrawn = True
         entry.save()
-        for place in entry.places.filter(state=Place.State.PLAYS):
-            legs = Leg.objects.filter(pairing=place.pairing_id).select_related("match")
-            unplayed = legs.exclude(match__status=Match.Status.FINISHED)
-            forfeit_unplayed(unplayed.select_for_update(), place.side == "NS", place.side == "EW")
-        log(actor, tournament, "withdraw", entry)
-        settle(tournament)
+        also = []
+        if stand_in is not None:
+            also += give_seat(History.of(tournament), entry.pk, stand_in)
+            departure = departure_of(History.of(tournament), entry.pk)
+        also += _leave(tournament, entry, departure)
+        also += settle(tournament)
+        if tournament.is_finished and not was_finished:
+            also.append(Consequence(Effect.FINISHED))
+        if departure.seat and departure.stand_ins:
+            seat, free = departure.seat, tuple(departure.stand_ins)
+            also.append(Consequence(Effect.SEAT_FREE, seat.round, seat.table, free))
+        log(actor, tournament, "withdraw", entry, also=also)
         if tournament.is_automatic:
             wake_workers()
+    return also
 
 
-def reinstate(actor: User | None, entry: Entry) -> None:
-    """It is paired again from the next round. A forfeit stays until it is corrected."""
+def reinstate(actor: User | None, entry: Entry) -> list[Consequence]:
+    """Bring back an entry that withdrew, from the next round.
+
+    It gets back the bye of a round still in play. A forfeit stands until it is cleared.
+    """
     with changing_entry(entry) as tournament:
         if not entry.withdrawn:
-            return
+            return []
         if tournament.finished_early or (tournament.site_deals and tournament.is_finished):
             raise finished_refusal(tournament)
         if not tournament.for_bots:
             require_not_entered(tournament, entry.players)
         line_up_again(tournament, entry)
+        history = History.of(tournament)
         entry.withdrawn = False
         entry.save()
-        admit(tournament, entry)
-        log(actor, tournament, "reinstate", entry)
-        settle(tournament)
+        also = _come_back(history, entry) + admit(tournament, entry)
+        if entry.seeding and not entry.bracket_seeding:
+            also += requalify(tournament)
+        also += settle(tournament)
+        log(actor, tournament, "reinstate", entry, also=also)
+    return also
+
+
+def _leave(tournament: Tournament, entry: Entry, departure: Departure) -> list[Consequence]:
+    places = entry.places.filter(round__number__in=departure.rounds)
+    places.update(left=True)
+    if tournament.rules.is_drawn_afresh:
+        places.filter(state=Place.State.BYE).update(state=Place.State.ABSENT)
+    for pairing, ns_away, ew_away in departure.forfeits:
+        legs = Leg.objects.filter(pairing=pairing.id).select_related("match")
+        forfeit_unplayed(legs.select_for_update(), ns_away, ew_away)
+    if any(forfeit.pairing.round <= tournament.pool_rounds for forfeit in departure.forfeits):
+        return departure.consequences + requalify(tournament)
+    return departure.consequences
+
+
+def _come_back(history: History, entry: Entry) -> list[Consequence]:
+    """Undo what can be undone of an entry's leaving the current round."""
+    tournament, also = history.tournament, []
+    current = tournament.rules.current_rounds(history)
+    for place in entry.places.filter(left=True, round__number__in=current).select_related("round"):
+        number = place.round.number
+        pairing = next((p for p in history.pairings_of(number) if entry.pk in p.entries), None)
+        if pairing and pairing.is_forfeited and entry.pk not in pairing.winners:
+            also.append(Consequence(Effect.FORFEIT_STANDS, number, pairing.table))
+            continue
+        if place.state != Place.State.PLAYS:
+            if not history.is_in_play(number):
+                continue
+            place.state = Place.State.BYE
+            also.append(Consequence(Effect.BYE_GIVEN, number, entries=(entry.pk,)))
+        place.left = False
+        place.save()
+    return also

@@ -1,4 +1,4 @@
-"""Ending a tournament before its last result. With that result it ends by itself."""
+"""Ending a tournament before its last result. Otherwise it ends by itself, with that result."""
 
 from django.utils.translation import gettext as _
 
@@ -7,6 +7,8 @@ from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import settle
+from tournaments.consequences import Consequence, Effect
+from tournaments.finished import finished_refusal
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of, name_tables
 from tournaments.models import Tournament
@@ -14,11 +16,13 @@ from tournaments.models import Tournament
 
 def finish_tournament(
     actor: User | None, tournament: Tournament, *, abandon_unplayed: bool = False
-) -> None:
+) -> list[Consequence]:
+    """End a tournament on the results so far. A round that has none counts for nobody."""
     with changing(tournament):
         if tournament.is_finished:
-            return
-        awaited = History.of(tournament).awaited
+            return []
+        history = History.of(tournament)
+        awaited = history.awaited
         if awaited and not abandon_unplayed:
             message = _("Results are missing or unconfirmed: %(tables)s.")
             raise Conflict(message % {"tables": name_tables(awaited)}, "awaited")
@@ -26,16 +30,21 @@ def finish_tournament(
             # Finishing publishes the seed, so nothing may be played on its cards afterwards.
             matches_of(tournament).exclude(status=Match.Status.FINISHED).delete()
         tournament.status, tournament.finished_early = Tournament.Status.FINISHED, True
-        log(actor, tournament, "finish_tournament", abandoned=len(awaited))
+        also = [Consequence(Effect.ROUND_VOID, number) for number in history.unplayed_rounds]
+        log(actor, tournament, "finish_tournament", also=also, abandoned=len(awaited))
+    return also
 
 
 def reopen_tournament(actor: User | None, tournament: Tournament) -> None:
+    """Go on with a tournament that was finished early, from where it stopped."""
     with changing(tournament):
         if tournament.site_deals:
             raise Conflict(_("Its seed has been published, so no more cards can be dealt from it."))
+        if tournament.is_finished and not tournament.finished_early:
+            raise Conflict(finished_refusal(tournament).message)
         if not tournament.finished_early:
             raise Conflict(_("Only a tournament that was finished early can be reopened."))
-        tournament.finished_early = False
+        tournament.finished_early = tournament.keeps_old_standings = False
         has_begun = tournament.rounds.exists()
         tournament.status = Tournament.Status.RUNNING if has_begun else Tournament.Status.OPEN
         log(actor, tournament, "reopen_tournament")

@@ -204,8 +204,9 @@ def _save(actor: User | None, tournament: Tournament, entries: list[Entry]) -> l
     Entry.objects.bulk_create(entries)
     mark_namesakes(tournament, *entries)
     for entry in entries:
-        admit(tournament, entry)
+        entry.consequences = admit(tournament, entry)
+    also = [consequence for entry in entries for consequence in entry.consequences]
     scores = [(entry.pk, entry.starting_score) for entry in entries if entry.starting_score]
     ids = [entry.pk for entry in entries]
-    log(actor, tournament, "add_entries", entries=ids, starting_scores=scores)
+    log(actor, tournament, "add_entries", also=also, entries=ids, starting_scores=scores)
     return entries

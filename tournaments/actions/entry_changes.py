@@ -7,17 +7,17 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from clubs.mailing import cancel_mail
-from clubs.models import Player, Team, User
+from clubs.models import Player, User
 from common.errors import Conflict, Invalid
-from games.models import Match
 from tournaments.actions.entries import check_starting_score, checked_team_name, require_not_entered
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.namesakes import mark_namesakes
 from tournaments.actions.roster import Someone, find_players
+from tournaments.actions.substitutes import check_first_round, hand_over_matches, with_substitute
 from tournaments.actions.waiting_list import fill_places
+from tournaments.consequences import Consequence
 from tournaments.desk.details import DETAILS, UNLOGGED, check_details
-from tournaments.finished import finished_refusal
 from tournaments.limits import MOST_ENTRY_NUMBER, MOST_ROUNDS, MOST_TABLE
 from tournaments.models import Entry, Place, Tournament
 from tournaments.models.entry import new_token
@@ -27,7 +27,7 @@ EDITABLE = ("name", "checked_in", "pinned_table", "starting_score", "skips", "nu
 
 @contextmanager
 def changing_entry(entry: Entry) -> Iterator[Tournament]:
-    """Under its tournament's lock. A place that the change frees goes to the waiting list."""
+    """Lock an entry's tournament and give it. A place that is freed goes to the waiting list."""
     tournament = entry.tournament
     with changing(tournament):
         reread(entry)
@@ -36,8 +36,8 @@ def changing_entry(entry: Entry) -> Iterator[Tournament]:
         fill_places(tournament)
 
 
-def update_entry(actor: User | None, entry: Entry, **changes: Any) -> None:
-    """Any of `EDITABLE`. A pinned table and skipped rounds apply from the next round."""
+def update_entry(actor: User | None, entry: Entry, **changes: Any) -> list[Consequence]:
+    """Change any of `EDITABLE`. A pinned table and skipped rounds apply from the next round."""
     with changing_entry(entry) as tournament:
         before = {name: getattr(entry, name) for name in EDITABLE}
         for name, value in changes.items():
@@ -52,15 +52,15 @@ def update_entry(actor: User | None, entry: Entry, **changes: Any) -> None:
         entry.save()
         if entry.name != before["name"]:
             mark_namesakes(tournament, entry)
-        if entry.checked_in and not before["checked_in"] and not entry.withdrawn:
-            admit(tournament, entry)
+        has_arrived = entry.checked_in and not before["checked_in"] and not entry.withdrawn
+        also = admit(tournament, entry) if has_arrived else []
         after = {k: getattr(entry, k) for k in EDITABLE if getattr(entry, k) != before[k]}
         if not after.keys().isdisjoint(UNLOGGED):
             log(actor, tournament, "update_contact", entry)
         if changed := {k: value for k, value in after.items() if k not in UNLOGGED}:
-            log(
-                actor, tournament, "update_entry", entry, {k: before[k] for k in changed}, **changed
-            )
+            was = {name: before[name] for name in changed}
+            log(actor, tournament, "update_entry", entry, was, also, **changed)
+    return also
 
 
 def check_in_all(actor: User | None, tournament: Tournament) -> int:
@@ -68,11 +68,18 @@ def check_in_all(actor: User | None, tournament: Tournament) -> int:
     with changing(tournament):
         entries = list(tournament.entries.holding_a_place().filter(checked_in=False).order_by("pk"))
         tournament.entries.holding_a_place().update(checked_in=True)
+        also = []
         for entry in entries:
             entry.checked_in = True
-            admit(tournament, entry)
+            also += admit(tournament, entry)
         if entries:
-            log(actor, tournament, "check_in_all", entries=[entry.pk for entry in entries])
+            log(
+                actor,
+                tournament,
+                "check_in_all",
+                also=also,
+                entries=[entry.pk for entry in entries],
+            )
     return len(entries)
 
 
@@ -84,7 +91,7 @@ def can_be_removed(entry: Entry) -> bool:
 
 
 def remove_entry(actor: User | None, entry: Entry) -> None:
-    """For one entered by mistake. One that has been paired can only withdraw."""
+    """Remove an entry made by mistake. One that has been paired can only withdraw."""
     with changing_entry(entry) as tournament:
         if not can_be_removed(entry):
             if entry.withdrawn or tournament.is_finished:
@@ -100,24 +107,32 @@ def remove_entry(actor: User | None, entry: Entry) -> None:
         mark_namesakes(tournament)
 
 
-def replace_player(actor: User | None, entry: Entry, leaving: Player, coming: Someone) -> None:
-    """The entry keeps its score. Matches already played stay with those who played them."""
+def replace_player(
+    actor: User | None,
+    entry: Entry,
+    leaving: Player,
+    coming: Someone,
+    from_round: int | None = None,
+) -> list[Consequence]:
+    """Put a substitute in an entry, which keeps its score.
+
+    The substitute takes the entry's matches from round `from_round` on, played or not. Without
+    it, the substitute takes those that are still to be played.
+    """
     with changing_entry(entry) as tournament:
         if tournament.for_bots:
             raise Conflict(_("A bot entry keeps the versions that it entered with."))
-        if tournament.is_finished:
-            raise finished_refusal(tournament)
+        check_first_round(tournament, from_round)
         if leaving not in entry.players:
             raise Invalid("leaving", _("That player is not in this entry."))
         (player,) = find_players(tournament.club, [coming])
         require_not_entered(tournament, [player])
         if player in entry.players:
             raise Conflict(_("%(player)s is already entered.") % {"player": player}, "entered")
-
-        def with_player(team: Team) -> Team:
-            return Team.of(*(player if one == leaving else one for one in team.players))
-
-        entry.team, entry.player = (with_player(entry.team), None) if entry.team else (None, player)
+        if entry.team:
+            entry.team = with_substitute(entry.team, leaving, player)
+        else:
+            entry.player = player
         if same := tournament.entries.filter(team=entry.team, player=entry.player).first():
             message = _(
                 "%(entry)s has withdrawn from this tournament. An organiser can bring it back."
@@ -125,15 +140,14 @@ def replace_player(actor: User | None, entry: Entry, leaving: Player, coming: So
             raise Conflict(message % {"entry": same}, "entered")
         entry.save()
         mark_namesakes(tournament, entry)
-        unplayed = Match.objects.filter(status=Match.Status.PENDING)
-        for match in unplayed.filter(leg__pairing__places__entry=entry):
-            match.ns, match.ew = with_player(match.ns), with_player(match.ew)
-            match.save()
-        log(actor, tournament, "replace_player", entry, {"player": leaving.pk}, player=player.pk)
+        also = hand_over_matches(entry, leaving, player, from_round)
+        facts = {"player": player.pk} | ({"from_round": from_round} if from_round else {})
+        log(actor, tournament, "replace_player", entry, {"player": leaving.pk}, also, **facts)
+    return also
 
 
 def renew_link(actor: User | None, entry: Entry) -> None:
-    """The old private link stops working."""
+    """Give an entry a new private link. The old one stops working."""
     with changing_entry(entry) as tournament:
         entry.token = new_token()
         entry.save()

@@ -6,20 +6,21 @@ from django.utils.translation import gettext as _
 from common.errors import Conflict
 from tournaments.actions.seating import open_table
 from tournaments.actions.settling import settle
+from tournaments.consequences import Consequence
 from tournaments.history.loading import History
 from tournaments.models import Entry, Pairing, Tournament
 
 
-def admit(tournament: Tournament, entry: Entry) -> None:
+def admit(tournament: Tournament, entry: Entry) -> list[Consequence]:
     """Put a late entry in the draw: from the next round, or in the place of a bye."""
     if tournament.is_open or entry.seeding or entry.waiting:
-        return
+        return []
     if tournament.for_bots:
         raise Conflict(_("This tournament has started: its entries are closed."), "closed")
     entry.seeding = (tournament.entries.aggregate(last=Max("seeding"))["last"] or 0) + 1
     entry.save()
     if tournament.rules.is_drawn_afresh:
-        return
+        return []
     history = History.of(tournament)
     opponent = tournament.rules.opponent_for_latecomer(history)
     if tournament.bracket_size:
@@ -29,8 +30,7 @@ def admit(tournament: Tournament, entry: Entry) -> None:
         bye = next(p for p in history.pairings_of(1) if opponent.pk in p.entries)
         feeders = [source or {"seed": entry.bracket_seeding} for source in bye.feeders]
         Pairing.objects.filter(pk=bye.id).update(feeders=feeders)
-    else:
-        entry.pool = opponent.pool
-        entry.save()
-        open_table(history, (opponent.pk,), (entry.pk,))
-    settle(tournament)
+        return settle(tournament)
+    entry.pool = opponent.pool
+    entry.save()
+    return open_table(history, (opponent.pk,), (entry.pk,)) + settle(tournament)

@@ -1,4 +1,6 @@
-from collections.abc import Iterator, Mapping
+"""The lock under which a tournament changes, and its lines in the audit log."""
+
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from django.db import models, transaction
@@ -8,6 +10,7 @@ from django.utils.translation import gettext as _
 from clubs import audit
 from clubs.models import User
 from common.errors import Conflict
+from tournaments.consequences import Consequence
 from tournaments.models import Tournament
 
 
@@ -25,13 +28,13 @@ def changing(tournament: Tournament) -> Iterator[None]:
 
 
 def raise_revision(tournament: int) -> None:
-    """The lock and the new revision in one statement, for a write that needs no field of it."""
+    """Lock a tournament and raise its revision in one statement, without reading it."""
     row = Tournament.objects.filter(pk=tournament)
     row.update(revision=models.F("revision") + 1, changed_at=timezone.now())
 
 
 def reread(row: models.Model, *, lock: bool = False) -> None:
-    """What the caller read before it got the lock may have changed, or gone."""
+    """Read a row again, since it may have changed or gone while the caller awaited the lock."""
     rows = type(row)._default_manager.all()
     try:
         # `no_key` lets a transaction that we may come to wait for go on pointing to this row.
@@ -46,7 +49,11 @@ def log(
     verb: str,
     subject: models.Model | None = None,
     before: Mapping[str, object] | None = None,
+    also: Sequence[Consequence] = (),
     **after: object,
 ) -> None:
+    """Add a line to the audit log. `also` is what else the action changed."""
     after = {"tournament": tournament.pk, **after}
+    if also:
+        after["also"] = [consequence.to_json() for consequence in also]
     audit.log(tournament.club, actor, verb, subject or tournament, before, after)

@@ -13,7 +13,7 @@ from ratings.recompute.updating import mark_pool_stale
 from tournaments.actions.entry_changes import can_be_removed
 from tournaments.actions.namesakes import mark_namesakes_beside
 from tournaments.appearances import entries_of, matches_played_by
-from tournaments.models import Entry, Merge, Round, Tournament
+from tournaments.models import Entry, Merge, Place, Round, Tournament
 
 
 @transaction.atomic
@@ -117,6 +117,7 @@ def _move(
 ) -> None:
     # A round that is being paired outside the lock must notice that its teams have changed.
     club.tournaments.exclude(status=Tournament.Status.FINISHED).update(revision=F("revision") + 1)
+    Place.objects.filter(player=old, pairing__legs__match__in=matches).update(player=new)
     entries.filter(player=old).update(player=new)
     for team in Team.with_player(old).select_related("a", "b"):
         partner = team.b if team.a == old else team.a

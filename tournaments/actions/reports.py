@@ -9,6 +9,7 @@ from engine import other_side
 from games.models import Match
 from games.sheets import Sheet, complete_for
 from tournaments.actions.results import changing_result, log_result, write_result
+from tournaments.consequences import Consequence
 from tournaments.finished import finished_refusal
 from tournaments.models import Entry, Pairing, Report
 
@@ -43,7 +44,7 @@ def confirm_report(
 
 def confirm_result(
     actor: User | None, match: Match, side: str | None = None, seen: Sheet | None = None
-) -> None:
+) -> list[Consequence]:
     """An organiser accepts a report. Where the sides disagree, `side` says whose."""
     with changing_result(match) as pairing:
         reports = [sheet for by, sheet in reports_of(match).items() if side in (None, by)]
@@ -53,7 +54,7 @@ def confirm_result(
             message = _("The two sides disagree. Say whose report stands, or enter the result.")
             raise Conflict(message, "disputed")
         _require_seen(reports[0], seen)
-        write_result(actor, "confirm_result", pairing, match, reports[0])
+        return write_result(actor, "confirm_result", pairing, match, reports[0])
 
 
 def reports_of(match: Match) -> dict[str, Sheet]:

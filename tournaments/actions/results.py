@@ -1,6 +1,6 @@
-"""An organiser's word on a match between people."""
+"""Entering, correcting and clearing the result of a match between people."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
@@ -14,11 +14,13 @@ from games.waking import wake_workers
 from ratings.recompute.updating import mark_stale
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import requalify, settle
+from tournaments.consequences import Consequence, Effect
 from tournaments.models import Leg, Pairing
 
 
 @contextmanager
 def changing_result(match: Match) -> Iterator[Pairing]:
+    """Lock a match and its tournament, and give its pairing."""
     if not match.takes_sheets:
         raise Conflict(_("Bots play their own matches: this result cannot be entered."))
     leg = Leg.objects.select_related("pairing__round__tournament").filter(match=match).first()
@@ -31,40 +33,48 @@ def changing_result(match: Match) -> Iterator[Pairing]:
 
 def record_result(
     actor: User | None, match: Match, sheet: Sheet, revision: int | None = None
-) -> None:
-    """Enter or correct a result. `revision` is the one that the editor saw, and a correction
-    needs it, so that nobody overwrites a result unawares."""
+) -> list[Consequence]:
+    """Enter or correct a result.
+
+    A correction needs the `revision` that its editor saw, so that nobody overwrites one unawares.
+    """
     with changing_result(match) as pairing:
         sheet = complete_for(sheet, match)
         require_current(match, revision)
-        write_result(actor, "record_result", pairing, match, sheet)
+        return write_result(actor, "record_result", pairing, match, sheet)
 
 
-def clear_result(actor: User | None, match: Match, revision: int | None = None) -> None:
-    """Back to unplayed, with any reports dropped."""
+def clear_result(
+    actor: User | None, match: Match, revision: int | None = None
+) -> list[Consequence]:
+    """Put a match back to unplayed, and drop any reports of it."""
     with changing_result(match) as pairing:
         require_current(match, revision)
-        if match.status != Match.Status.PENDING:
-            write_result(actor, "clear_result", pairing, match, None)
+        if match.status == Match.Status.PENDING:
+            return []
+        return write_result(actor, "clear_result", pairing, match, None)
 
 
 def write_result(
     actor: User | None, verb: str, pairing: Pairing, match: Match, sheet: Sheet | None, **facts: int
-) -> None:
+) -> list[Consequence]:
+    """Store or erase a result, carry it through the tournament and the ratings, and log it."""
     before = sheet_of(match)
     if sheet:
         store_sheet(match, sheet)
     else:
         erase_result(match)
     match.reports.all().delete()
-    log_result(actor, verb, pairing, match, before, sheet, **facts)
     tournament = pairing.round.tournament
-    if sheet and pairing.stage == Pairing.Stage.POOL and tournament.bracket_size:
-        requalify(tournament)
-    settle(tournament)
+    also = [] if sheet else _reopen_table(pairing)
+    if pairing.stage == Pairing.Stage.POOL:
+        also += requalify(tournament)
+    also += settle(tournament)
+    log_result(actor, verb, pairing, match, before, sheet, also, **facts)
     if match.played_at:
         mark_stale(match)
         wake_workers()
+    return also
 
 
 def log_result(
@@ -74,6 +84,7 @@ def log_result(
     match: Match,
     before: Sheet | None,
     after: Sheet | None,
+    also: Sequence[Consequence] = (),
     **facts: int,
 ) -> None:
     seated = list(pairing.places.order_by("id").values_list("entry", "side"))
@@ -83,6 +94,7 @@ def log_result(
         verb,
         match,
         {"sheet": before.to_json()} if before else None,
+        also,
         round=pairing.round.number,
         table=pairing.table,
         ns_entries=[entry for entry, side in seated if side == "NS"],
@@ -90,6 +102,15 @@ def log_result(
         sheet=after.to_json() if after else None,
         **facts,
     )
+
+
+def _reopen_table(pairing: Pairing) -> list[Consequence]:
+    """Let those who have come back play a cleared match, and name those who are still away."""
+    pairing.places.filter(left=True, entry__withdrawn=False).update(left=False)
+    away = tuple(pairing.places.filter(entry__withdrawn=True).values_list("entry", flat=True))
+    if not away:
+        return []
+    return [Consequence(Effect.RESULT_DUE, pairing.round.number, pairing.table, away)]
 
 
 def require_current(match: Match, revision: int | None) -> None:

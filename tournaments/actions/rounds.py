@@ -8,7 +8,7 @@ from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.bot_field import clear_the_field
 from tournaments.actions.lock import changing, log
-from tournaments.actions.settling import require_unplayed, settle
+from tournaments.actions.settling import require_unplayed, settle, ties_by_seeding
 from tournaments.actions.tables import add_pairings
 from tournaments.actions.waiting_list import fill_places
 from tournaments.finished import finished_refusal
@@ -28,7 +28,7 @@ def pair_next_round(
     number: int | None = None,
     accept_rematches: bool = False,
 ) -> Round:
-    """With `number`, a repeat returns the round that exists and changes nothing."""
+    """Pair the next round. With `number`, a repeat returns that round and changes nothing."""
 
     def plan_from(history: History) -> RoundPlan | Round:
         if number is not None and 1 <= number <= history.last_round:
@@ -52,7 +52,8 @@ def pair_next_round(
             if isinstance(plan, Round):
                 return plan
         round = _store(tournament, history, plan)
-        log(actor, tournament, "pair_next_round", round=round.number, by_hand=pairings is not None)
+        facts = {"round": round.number, "by_hand": pairings is not None}
+        log(actor, tournament, "pair_next_round", None, None, round.consequences, **facts)
         settle(tournament)
     return round
 
@@ -65,7 +66,8 @@ def _store(tournament: Tournament, history: History, plan: RoundPlan) -> Round:
     tournament.status = Tournament.Status.RUNNING
     round = Round.objects.create(tournament=tournament, number=plan.number)
     round.is_new = True
-    add_pairings(history, round, plan.pairings)
+    ties = ties_by_seeding(history) if plan.number == tournament.pool_rounds + 1 else []
+    round.consequences = ties + add_pairings(history, round, plan.pairings)
     if not tournament.is_bracket_round(plan.number):
         seated = {pk for pairing in plan.pairings for pk in pairing.ns + pairing.ew}
         byes = set(plan.byes)
@@ -74,6 +76,7 @@ def _store(tournament: Tournament, history: History, plan: RoundPlan) -> Round:
                 round=round,
                 entry_id=pk,
                 state=Place.State.BYE if pk in byes else Place.State.ABSENT,
+                left=pk in byes and history.entries[pk].withdrawn,
             )
             for pk in history.entries
             if pk not in seated
@@ -111,6 +114,7 @@ def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
         if number == 1:
             tournament.status = Tournament.Status.OPEN
             tournament.total_rounds, tournament.pool_rounds = None, 0
+            tournament.tie_orders, tournament.keeps_old_standings = [], False
             tournament.entries.update(pool=None)
         log(actor, tournament, "undo_round", round=number)
         fill_places(tournament)

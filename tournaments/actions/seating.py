@@ -9,14 +9,18 @@ from common.errors import Conflict, Invalid
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle
 from tournaments.actions.tables import add_pairings, reseat
+from tournaments.consequences import Consequence, Effect
+from tournaments.finished import finished_refusal
 from tournaments.formats.plan import PlannedPairing, Side
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.models import Entry, Pairing, Place, Tournament
 
 
-def swap_entries(actor: User | None, tournament: Tournament, one: Entry, other: Entry) -> None:
-    """Each takes the other's seat, or its bye.
+def swap_entries(
+    actor: User | None, tournament: Tournament, one: Entry, other: Entry
+) -> list[Consequence]:
+    """Let two entries trade their seats, or a seat and a bye.
 
     In a Swiss or mêlée, an entry without a table can also take the seat of one that has left.
     """
@@ -30,15 +34,28 @@ def swap_entries(actor: User | None, tournament: Tournament, one: Entry, other: 
         require_unplayed(history, touched)
         if tournament.is_bracket_round(number):
             _swap_feeders(touched, one.pk, other.pk)
+            changed = []
         else:
             _check_same_group(history, [one, other])
-            _swap_seats(history, touched, {one.pk: other.pk, other.pk: one.pk}, both - seated)
-        log(actor, tournament, "swap_entries", round=number, entries=[one.pk, other.pk])
-        settle(tournament)
+            trade = {one.pk: other.pk, other.pk: one.pk}
+            changed = _swap_seats(history, touched, trade, both - seated)
+        # The new sides are what was asked for, and so are not news.
+        also = [c for c in changed + settle(tournament) if c.kind is not Effect.REDRAWN]
+        entries = [one.pk, other.pk]
+        log(actor, tournament, "swap_entries", also=also, round=number, entries=entries)
+    return also
+
+
+def give_seat(history: History, leaving: int, coming: int) -> list[Consequence]:
+    """Seat an entry that has no table in the place of one that has just withdrawn."""
+    (table,) = [p for p in history.pairings_of(history.last_round) if leaving in p.entries]
+    changed = _swap_seats(history, [table], {leaving: coming, coming: leaving}, {coming})
+    taken = Consequence(Effect.SEAT_TAKEN, table.round, table.table, (coming,))
+    return [taken, *(change for change in changed if change.kind is not Effect.REDRAWN)]
 
 
 def seat_entries(actor: User | None, tournament: Tournament, entries: Sequence[Entry]) -> None:
-    """A new table for entries that have none, such as a late arrival and the bye. NS come first."""
+    """Open a table for entries that have none, such as a latecomer and the bye. NS come first."""
     with changing(tournament):
         history = _current(tournament, entries)
         _require_present(history, {entry.pk for entry in entries})
@@ -50,7 +67,8 @@ def seat_entries(actor: User | None, tournament: Tournament, entries: Sequence[E
         _check_same_group(history, entries)
         playing = {pk for p in history.pairings_of(history.last_round) for pk in p.entries}
         if busy := [entry for entry in entries if entry.pk in playing]:
-            raise Conflict(_("%(entry)s already has a table in this round.") % {"entry": busy[0]})
+            message = _("%(entry)s already has a table in this round. Swap entries instead.")
+            raise Conflict(message % {"entry": busy[0]})
         ids = tuple(entry.pk for entry in entries)
         tournament.rules.check_reseating(history, [PlannedPairing(ids[:half], ids[half:])])
         open_table(history, ids[:half], ids[half:])
@@ -58,19 +76,26 @@ def seat_entries(actor: User | None, tournament: Tournament, entries: Sequence[E
         settle(tournament)
 
 
-def open_table(history: History, ns: Side, ew: Side) -> None:
+def open_table(history: History, ns: Side, ew: Side) -> list[Consequence]:
+    """Add a table to the last round, in place of its entries' byes or absences."""
     round = history.rounds[-1]
     Place.objects.filter(round=round, entry__in=ns + ew).delete()
     stage = Pairing.Stage.POOL if history.tournament.pool_rounds else Pairing.Stage.MAIN
-    add_pairings(history, round, [PlannedPairing(ns, ew, stage)])
+    forfeits = add_pairings(history, round, [PlannedPairing(ns, ew, stage)])
+    table = round.pairings.get(places__entry=ns[0]).table
+    return [Consequence(Effect.REDRAWN, round.number, table, ns + ew), *forfeits]
 
 
 def _current(tournament: Tournament, entries: Sequence[Entry]) -> History:
     if tournament.is_automatic:
         raise Conflict(_("The rounds of a bot tournament follow by themselves."))
-    if tournament.status != Tournament.Status.RUNNING:
-        raise Conflict(_("No round is being played."))
     history = History.of(tournament)
+    if tournament.is_open:
+        raise Conflict(_("No round is being played."))
+    # A walkover may have ended the tournament, and a swap can still have that table played.
+    can_resume = not (tournament.finished_early or tournament.site_deals)
+    if tournament.is_finished and not (can_resume and history.is_in_play(history.last_round)):
+        raise finished_refusal(tournament)
     ids = {entry.pk for entry in entries}
     if len(ids) < len(entries) or not ids <= history.entries.keys():
         raise Invalid("entries", _("Choose different entries of this tournament."))
@@ -79,12 +104,15 @@ def _current(tournament: Tournament, entries: Sequence[Entry]) -> History:
 
 def _require_present(history: History, ids: set[int]) -> None:
     if gone := ids & history.withdrawn:
-        raise Conflict(_("%(entry)s has withdrawn.") % {"entry": history.entries[min(gone)]})
+        message = _("%(entry)s has withdrawn. Bring it back first.")
+        raise Conflict(message % {"entry": history.entries[min(gone)]})
 
 
 def _swap_seats(
     history: History, touched: list[PairingState], trade: dict[int, int], idle: set[int]
-) -> None:
+) -> list[Consequence]:
+    """Reseat the `touched` tables. Whoever gives way to an `idle` entry gets its bye or absence."""
+
     def traded(side: Side) -> Side:
         return tuple(trade.get(pk, pk) for pk in side)
 
@@ -92,12 +120,12 @@ def _swap_seats(
     planned = [PlannedPairing(traded(p.ns), traded(p.ew)) for p in touched]
     history.tournament.rules.check_reseating(history, planned)
     Place.objects.filter(round=round, entry__in=idle).delete()
-    if touched:
-        reseat(history, list(zip(touched, planned, strict=True)))
+    changed = reseat(history, list(zip(touched, planned, strict=True))) if touched else []
     for pk in idle:
         has_bye = pk in byes and trade[pk] not in history.withdrawn
         state = Place.State.BYE if has_bye else Place.State.ABSENT
         Place.objects.create(round=round, entry_id=trade[pk], state=state)
+    return changed
 
 
 def _check_same_group(history: History, entries: Sequence[Entry]) -> None:
@@ -107,7 +135,7 @@ def _check_same_group(history: History, entries: Sequence[Entry]) -> None:
 
 
 def _swap_feeders(touched: list[PairingState], one: int, other: int) -> None:
-    """`settle` then seats the round from its feeders."""
+    """Trade where two entries of a bracket's round come from. `settle` then seats them."""
     seats = {side[0]: (p, at) for p in touched for at, side in enumerate((p.ns, p.ew)) if side}
     if one not in seats or other not in seats or len({p.stage for p in touched}) > 1:
         raise Conflict(_("These entries are not in the same round of one bracket."))

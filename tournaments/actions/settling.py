@@ -5,58 +5,75 @@ from django.utils.translation import gettext as _
 from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.tables import reseat
+from tournaments.consequences import Consequence, Effect
 from tournaments.formats.bracket import bracket_seeds, plan_bracket_round
 from tournaments.formats.plan import PlannedPairing
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.history.progress import matches_of, name_tables
-from tournaments.models import Pairing, Tournament
-from tournaments.ranking.outcomes import Kind
+from tournaments.models import Entry, Pairing, Tournament
 
 
-def settle(tournament: Tournament) -> None:
+def settle(tournament: Tournament) -> list[Consequence]:
     """Carry results through the bracket, and finish or resume the tournament as they require."""
     if tournament.is_open:
-        return
+        return []
     tournament.save()
-    if tournament.bracket_size:
-        _follow_bracket(tournament)
-    if not tournament.finished_early:
-        unfinished = matches_of(tournament).exclude(status=Match.Status.FINISHED)
-        is_over = not unfinished.exists() and tournament.rules.is_played_out(History.of(tournament))
-        tournament.status = Tournament.Status.FINISHED if is_over else Tournament.Status.RUNNING
+    also = _follow_bracket(tournament) if tournament.bracket_size else []
+    if tournament.finished_early:
+        return also
+    unfinished = matches_of(tournament).exclude(status=Match.Status.FINISHED)
+    if not unfinished.exists() and tournament.rules.is_played_out(History.of(tournament)):
+        tournament.status = Tournament.Status.FINISHED
+    elif tournament.is_finished:
+        tournament.status, tournament.keeps_old_standings = Tournament.Status.RUNNING, False
+        also.append(Consequence(Effect.RESUMED))
+    return also
 
 
 def is_walkover(history: History, pairing: PairingState) -> bool:
     """Whether the site forfeited a pairing for an entry that was away, so nobody entered it."""
-    losing = [side for side in (pairing.ns, pairing.ew) if side != pairing.winners]
-    return pairing.outcome.kind in (Kind.FORFEIT, Kind.DOUBLE_FORFEIT) and all(
-        history.is_away(side, pairing.round) for side in losing
-    )
+    return history.is_walkover(pairing)
 
 
 def require_unplayed(history: History, pairings: list[PairingState]) -> None:
-    if played := [p for p in pairings if p.has_begun and not is_walkover(history, p)]:
+    """Refuse to change pairings that have a result, and name the results to clear, in order."""
+    if _played(history, pairings):
+        # A result cannot be cleared while a later one depends on it, so the latest come first.
+        played = _played(history, _with_those_fed(history, pairings))
+        played.sort(key=lambda pairing: -pairing.round)
         message = _("That would change a match that has a result. Clear it first: %(tables)s.")
         raise Conflict(message % {"tables": name_tables(played)}, "played")
 
 
-def requalify(tournament: Tournament) -> None:
-    """After a pool's result is corrected, draw the bracket again, unless it has a result."""
+def requalify(tournament: Tournament) -> list[Consequence]:
+    """Seed a drawn bracket again from the pools as they now stand. `settle` then seats it."""
+    if not (tournament.pool_rounds and tournament.bracket_size):
+        return []
+    tournament.save()
     history = History.of(tournament)
-    knockouts = [pairing for pairing in history.pairings if pairing.slot]
-    if any(p.has_begun and not is_walkover(history, p) for p in knockouts):
-        return
-    drawn = bracket_seeds(history)
     due = tournament.rules.due_bracket_seeds(history)
-    if due and due != drawn and len(due) == len(drawn):
-        tournament.entries.update(bracket_seeding=None)
-        for number, pk in enumerate(due, 1):
-            tournament.entries.filter(pk=pk).update(bracket_seeding=number)
+    if due is None or due == bracket_seeds(history):
+        return []
+    tournament.entries.update(bracket_seeding=None)
+    if len(due) != tournament.bracket_size:
+        _remove(history, [pairing for pairing in history.pairings if pairing.slot])
+        tournament.bracket_size = 0
+        return [Consequence(Effect.BRACKET_UNDONE, tournament.pool_rounds + 1)]
+    seeded = [Entry(pk=pk, bracket_seeding=number) for number, pk in enumerate(due, 1)]
+    Entry.objects.bulk_update(seeded, ["bracket_seeding"], batch_size=200)
+    return ties_by_seeding(history)
 
 
-def _follow_bracket(tournament: Tournament) -> None:
+def ties_by_seeding(history: History) -> list[Consequence]:
+    """The ties for a place in the bracket that the organiser has left to the seeding."""
+    ties = [tie for tie in history.tournament.rules.ties(history) if not tie.is_chosen]
+    return [Consequence(Effect.TIE_BY_SEEDING, entries=tie.entries) for tie in ties]
+
+
+def _follow_bracket(tournament: Tournament) -> list[Consequence]:
     """Seat the rounds already paired as the results now give them."""
+    also = []
     history = History.of(tournament)
     meetings = tournament.rules.meetings(history)
     for number in range(tournament.pool_rounds + 1, history.last_round + 1):
@@ -64,14 +81,30 @@ def _follow_bracket(tournament: Tournament) -> None:
         byes = set(history.byes_of(number))
         stored = [old for old in history.pairings_of(number) if old.slot in due]
         if changes := [(old, due[old.slot]) for old in stored if _differ(old, due[old.slot], byes)]:
-            require_unplayed(history, [old for old, _new in changes])
-            reseat(history, changes)
+            also += _redraw(history, changes)
             history = History.of(tournament)
             meetings = tournament.rules.meetings(history)
     # A slot may exist only after a certain result, and then a correction can take it away.
-    _remove(history, [old for old in history.pairings if old.slot and old.slot not in meetings])
+    needless = [old for old in history.pairings if old.slot and old.slot not in meetings]
+    _remove(history, needless)
+    also += [Consequence(Effect.TABLE_REMOVED, p.round, p.table) for p in needless if p.legs]
     last = max(meeting.slot.round for meeting in meetings.values())
     tournament.total_rounds = tournament.pool_rounds + last
+    return also
+
+
+def _redraw(
+    history: History, changes: list[tuple[PairingState, PlannedPairing]]
+) -> list[Consequence]:
+    """Give pairings of one round their new sides. Two that only trade seats keep their result."""
+    redrawn = []
+    for old, new in changes:
+        if _played(history, [old]) and (old.ns, old.ew) == (new.ew, new.ns):
+            Pairing.objects.filter(pk=old.id).update(feeders=new.feeders[::-1])
+        else:
+            redrawn.append((old, new))
+    require_unplayed(history, [old for old, _new in redrawn])
+    return reseat(history, redrawn) if redrawn else []
 
 
 def _remove(history: History, pairings: list[PairingState]) -> None:
@@ -87,3 +120,18 @@ def _remove(history: History, pairings: list[PairingState]) -> None:
 
 def _differ(old: PairingState, new: PlannedPairing, byes: set[int]) -> bool:
     return (old.ns, old.ew, not byes.isdisjoint(old.entries)) != (new.ns, new.ew, new.is_bye)
+
+
+def _played(history: History, pairings: list[PairingState]) -> list[PairingState]:
+    return [p for p in pairings if p.has_begun and not history.is_walkover(p)]
+
+
+def _with_those_fed(history: History, pairings: list[PairingState]) -> list[PairingState]:
+    """These pairings, and every later one of the bracket that takes a side from them."""
+    ids, slots, found = {pairing.id for pairing in pairings}, set(), []
+    for pairing in history.pairings:
+        fed_by = {key for source in pairing.feeders or () if source for key in source.values()}
+        if pairing.id in ids or fed_by & slots:
+            slots.add(pairing.slot)
+            found.append(pairing)
+    return found

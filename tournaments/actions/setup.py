@@ -1,5 +1,6 @@
 """Creating a tournament, changing its options and deleting it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
@@ -15,8 +16,9 @@ from games.models import Kind, Match
 from ratings.recompute.updating import mark_stale
 from tournaments import limits
 from tournaments.actions.lock import changing, log, reread
-from tournaments.actions.settling import settle
+from tournaments.actions.settling import requalify, settle
 from tournaments.actions.waiting_list import fill_places
+from tournaments.consequences import Consequence
 from tournaments.desk.details import UNLOGGED, check_announcement
 from tournaments.formats.field import check_size
 from tournaments.formats.registry import formats_for
@@ -87,18 +89,17 @@ def create_tournament(actor: User | None, club: Club, **options: Any) -> Tournam
     return tournament
 
 
-def update_tournament(actor: User | None, tournament: Tournament, **options: Any) -> None:
-    """More rounds resume a Swiss or mêlée that had finished by itself."""
+def update_tournament(
+    actor: User | None, tournament: Tournament, **options: Any
+) -> list[Consequence]:
+    """Change any of `OPTIONS`. More rounds resume a tournament that had finished by itself."""
     assert options.keys() <= set(OPTIONS), options
     with changing(tournament):
         changes = {k: value for k, value in options.items() if getattr(tournament, k) != value}
         before = {name: getattr(tournament, name) for name in changes}
         tiebreaks_were = tournament.format, tournament.allowed_tiebreaks
         was = tournament.kind, tournament.rules.players_enter_alone
-        if not tournament.is_open and (fixed := changes.keys() & set(EDITABLE_UNTIL_ROUND_1)):
-            option = Tournament._meta.get_field(min(fixed)).verbose_name  # type: ignore[union-attr]
-            message = _("“%(option)s” is fixed once round 1 is paired.")
-            raise Conflict(message % {"option": option})
+        _require_changeable(tournament, changes.keys())
         for name, value in changes.items():
             setattr(tournament, name, value)
         outdated = tiebreaks_were != (tournament.format, tournament.allowed_tiebreaks)
@@ -121,12 +122,14 @@ def update_tournament(actor: User | None, tournament: Tournament, **options: Any
             _change_rounds(tournament)
         if "rated" in changes:
             _change_rated(tournament)
+        also = requalify(tournament) if changes.keys() & {"tiebreaks", "bye_points"} else []
+        also += settle(tournament)
         if changes:
             logged = {name: changes[name] for name in changes if name not in UNLOGGED}
             were = {name: before[name] for name in logged}
-            log(actor, tournament, "update_tournament", None, were, **logged)
+            log(actor, tournament, "update_tournament", None, were, also, **logged)
         fill_places(tournament)
-        settle(tournament)
+    return also
 
 
 def delete_tournament(actor: User | None, tournament: Tournament) -> None:
@@ -147,6 +150,25 @@ def delete_tournament(actor: User | None, tournament: Tournament) -> None:
         log(actor, tournament, "delete_tournament", name=tournament.name, roster=roster)
         matches.delete()
         tournament.delete()
+
+
+def fixed_options(tournament: Tournament) -> set[str]:
+    """The options that can no longer be changed."""
+    if tournament.is_open:
+        return set()
+    return set(EDITABLE_UNTIL_ROUND_1).difference(tournament.rules.late_options(tournament))
+
+
+def _require_changeable(tournament: Tournament, names: Iterable[str]) -> None:
+    fixed = fixed_options(tournament).intersection(names)
+    if fixed == {"third_place"} and "third_place" in tournament.rules.options:
+        raise Conflict(
+            _("The match for third place is fixed once the final is paired. Undo the final first.")
+        )
+    if fixed:
+        option = Tournament._meta.get_field(min(fixed)).verbose_name  # type: ignore[union-attr]
+        message = _("“%(option)s” is fixed once round 1 is paired.")
+        raise Conflict(message % {"option": option})
 
 
 def _check(tournament: Tournament) -> None:

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -17,10 +19,12 @@ from common.errors import Invalid
 from games.models import BotVersion
 from tournaments.actions import attendance, entries, entry_changes
 from tournaments.api import entry_shapes as shapes
+from tournaments.consequences import Consequence
 from tournaments.desk.details import DETAILS, Details
 from tournaments.entry_access import require_registrant, require_withdrawer
 from tournaments.finding import find_tournament
 from tournaments.models import Entry
+from tournaments.telling import with_consequences
 
 ENTRIES = Entry.objects.with_players().select_related("tournament__club")
 
@@ -29,9 +33,12 @@ def _context(request: Request, club: Club) -> dict[str, object]:
     return {"names": names_for(request.user, club), "organises": can_organise(request.user, club)}
 
 
-def _answer(request: Request, entry: Entry, code: int = status.HTTP_200_OK) -> Response:
+def _answer(
+    request: Request, entry: Entry, code: int = status.HTTP_200_OK, also: Sequence[Consequence] = ()
+) -> Response:
     context = _context(request, entry.tournament.club)
-    return Response(shapes.EntrySerializer(entry, context=context).data, code)
+    answer = shapes.EntrySerializer(entry, context=context).data
+    return Response(with_consequences(answer, also), code)
 
 
 class TournamentEntries(generics.GenericAPIView[Entry]):
@@ -68,7 +75,7 @@ class TournamentEntries(generics.GenericAPIView[Entry]):
         else:
             own = details.affiliation, details.contact
             entry = entries.register(actor, tournament, players, name, address_of(request), *own)
-        return _answer(request, entry, status.HTTP_201_CREATED)
+        return _answer(request, entry, status.HTTP_201_CREATED, entry.consequences)
 
 
 class TournamentEntry(generics.GenericAPIView[Entry]):
@@ -91,28 +98,30 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
     def partial_update(self, request: Request, pk: int) -> Response:
         actor, entry = self._organised()
         changes = validated(shapes.EntryChangesSerializer, request, partial=True)
-        entry_changes.update_entry(actor, entry, **changes)
-        return _answer(request, entry)
+        also = entry_changes.update_entry(actor, entry, **changes)
+        return _answer(request, entry, also=also)
 
     def destroy(self, request: Request, pk: int) -> Response:
         """Remove an entry that has not been paired."""
         entry_changes.remove_entry(*self._organised())
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(request=None)
+    @extend_schema(request=shapes.WithdrawalSerializer)
     @action(detail=True, methods=["post"])
     def withdraw(self, request: Request, pk: int) -> Response:
         """By an organiser, or before round 1 by the account that entered it."""
         entry = self.get_object()
-        attendance.withdraw(require_withdrawer(request.user, entry), entry)
-        return _answer(request, entry)
+        actor = require_withdrawer(request.user, entry)
+        stand_in = validated(shapes.WithdrawalSerializer, request).get("stand_in")
+        also = attendance.withdraw(actor, entry, stand_in)
+        return _answer(request, entry, also=also)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def reinstate(self, request: Request, pk: int) -> Response:
         actor, entry = self._organised()
-        attendance.reinstate(actor, entry)
-        return _answer(request, entry)
+        also = attendance.reinstate(actor, entry)
+        return _answer(request, entry, also=also)
 
     @extend_schema(request=shapes.ReplacementSerializer)
     @action(detail=True, methods=["post"])
@@ -123,8 +132,9 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
         leaving = next((p for p in entry.players if p.pk == given["leaving"]), None)
         if leaving is None:
             raise Invalid("leaving", _("That player is not in this entry."))
-        entry_changes.replace_player(actor, entry, leaving, given["coming"])
-        return _answer(request, entry)
+        coming, from_round = given["coming"], given.get("from_round")
+        also = entry_changes.replace_player(actor, entry, leaving, coming, from_round)
+        return _answer(request, entry, also=also)
 
     @extend_schema(request=None, responses=shapes.PrivateLinkSerializer)
     @action(detail=True, methods=["get", "post"])

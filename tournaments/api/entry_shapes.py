@@ -6,6 +6,7 @@ from rest_framework import serializers
 from clubs.privacy import Names
 from common.api_input import id_field
 from tournaments import limits
+from tournaments.api.consequence_shapes import also_field
 from tournaments.api.fields import NameOrId
 from tournaments.models import Entry
 
@@ -50,6 +51,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
     contact = serializers.CharField(required=False, help_text="For organisers alone.")
     note = serializers.CharField(required=False, help_text="For organisers alone.")
     paid = serializers.BooleanField(required=False, help_text="For organisers alone.")
+    also = also_field()
 
     class Meta:
         model = Entry
@@ -67,6 +69,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
             "starting_score",
             "seeding",
             "pool",
+            "also",
             *("number", "waiting", "affiliation", "adjustments", *FOR_ORGANISERS),
         )
 
@@ -115,6 +118,18 @@ class EntryChangesSerializer(DetailsSerializer):
 class ReplacementSerializer(serializers.Serializer[Any]):
     leaving = id_field()
     coming = NameOrId()
+    from_round = id_field(
+        max_value=limits.MOST_ROUNDS,
+        required=False,
+        allow_null=True,
+        help_text="The substitute's first round, which may be past. By default, unplayed matches.",
+    )
+
+
+class WithdrawalSerializer(serializers.Serializer[Any]):
+    stand_in = id_field(
+        required=False, allow_null=True, help_text="An entry without a table, to take its seat."
+    )
 
 
 class PrivateLinkSerializer(serializers.Serializer[Any]):

@@ -13,6 +13,7 @@ from clubs.privacy import Names, names_for
 from common.api_input import id_field
 from engine import SIDES, other_side
 from games.models import Kind, Match, RoundLog
+from tournaments.api.consequence_shapes import also_field
 from tournaments.limits import MOST_TARGET
 from tournaments.models import Pairing, Place
 
@@ -80,6 +81,7 @@ class MatchSerializer(SheetSerializer):
     deals_per_match = serializers.IntegerField(allow_null=True, help_text="Null: to the target.")
     rated = serializers.BooleanField()
     played_at = serializers.DateTimeField(allow_null=True)
+    also = also_field()
 
 
 def with_details(matches: QuerySet[Match]) -> QuerySet[Match]:

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -33,6 +34,7 @@ from tournaments.actions import bot_matches, friendlies, reports, results
 from tournaments.api import match_shapes as shapes
 from tournaments.api.fields import IdFilter
 from tournaments.api.tournament_shapes import ClubIdSerializer
+from tournaments.consequences import Consequence
 from tournaments.entry_access import own_entry_in
 from tournaments.friendlies import access
 from tournaments.friendlies.api import (
@@ -43,6 +45,7 @@ from tournaments.friendlies.api import (
 )
 from tournaments.history.cards import record_with_proof
 from tournaments.models import Entry
+from tournaments.telling import with_consequences
 
 ENTRY_TOKEN = OpenApiParameter(
     "Entry-Token",
@@ -161,9 +164,9 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         given = validated(shapes.ResultSerializer, request)
         if entry:
             reports.report_result(actor, match, entry, Sheet.from_json(given))
-        else:
-            results.record_result(actor, match, Sheet.from_json(given), given.get("revision"))
-        return self._answer(match)
+            return self._answer(match)
+        also = results.record_result(actor, match, Sheet.from_json(given), given.get("revision"))
+        return self._answer(match, also)
 
     @extend_schema(parameters=[shapes.RevisionSerializer], responses={200: shapes.MatchSerializer})
     @result.mapping.delete
@@ -172,8 +175,7 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         actor = self._organiser(match)
         in_body = validated(shapes.RevisionSerializer, request)
         given = in_body or checked(shapes.RevisionSerializer, request.query_params)
-        results.clear_result(actor, match, given.get("revision"))
-        return self._answer(match)
+        return self._answer(match, results.clear_result(actor, match, given.get("revision")))
 
     @extend_schema(request=shapes.ConfirmationSerializer, parameters=[ENTRY_TOKEN, FRIENDLY_TOKEN])
     @action(detail=True, methods=["post"])
@@ -190,9 +192,8 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         seen = Sheet.from_json(given["report"]) if "report" in given else None
         if entry:
             reports.confirm_report(actor, match, entry, seen)
-        else:
-            reports.confirm_result(actor, match, given.get("side"), seen)
-        return self._answer(match)
+            return self._answer(match)
+        return self._answer(match, reports.confirm_result(actor, match, given.get("side"), seen))
 
     @extend_schema(
         responses=shapes.ReportSerializer(many=True), parameters=[ENTRY_TOKEN, FRIENDLY_TOKEN]
@@ -247,6 +248,7 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
                 return None, entry
         return self._organiser(match), None
 
-    def _answer(self, match: Match) -> Response:
+    def _answer(self, match: Match, also: Sequence[Consequence] = ()) -> Response:
         stored = get_object_or_404(shapes.with_details(self.get_queryset()), pk=match.pk)
-        return Response(shapes.matches_as_json(self.request.user, [stored])[0])
+        (answer,) = shapes.matches_as_json(self.request.user, [stored])
+        return Response(with_consequences(answer, also))

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Prefetch
@@ -14,13 +15,16 @@ from clubs.privacy import Names
 from common.api_input import id_field, validated
 from games.models import Match
 from tournaments.actions import rounds, seating
+from tournaments.api.consequence_shapes import also_field
 from tournaments.api.fields import ID_SCHEMA, entries_by_id, organised
 from tournaments.api.match_shapes import MatchSerializer, matches_as_json, with_details
 from tournaments.api.tournament_shapes import EntryIdsSerializer
 from tournaments.caching import per_revision
+from tournaments.consequences import Consequence
 from tournaments.finding import find_tournament
 from tournaments.limits import MOST_ENTRIES
 from tournaments.models import Leg, Place, Round
+from tournaments.telling import with_consequences
 
 MATCHES_AT_ONCE = 1000
 ROUNDS = Round.objects.prefetch_related(
@@ -59,6 +63,7 @@ class RoundSummarySerializer(serializers.Serializer[Any]):
 
 class RoundSerializer(RoundSummarySerializer):
     matches = MatchSerializer(many=True)
+    also = also_field()
 
 
 def _summary(round: Round) -> dict[str, Any]:
@@ -72,19 +77,26 @@ def _summary(round: Round) -> dict[str, Any]:
     }
 
 
-def _answer(request: Request, pk: int, number: int, code: int = status.HTTP_200_OK) -> HttpResponse:
+def _answer(
+    request: Request,
+    pk: int,
+    number: int,
+    code: int = status.HTTP_200_OK,
+    also: Sequence[Consequence] = (),
+) -> HttpResponse:
     round = get_object_or_404(ROUNDS, tournament=pk, number=number)
+    summary = with_consequences(_summary(round), also)
     legs = Leg.objects.filter(pairing__round=round).order_by("pairing__table", "number")
     ids = list(legs.values_list("match", flat=True))
     if len(ids) <= MATCHES_AT_ONCE:
-        return Response({**_summary(round), "matches": _matches(request, ids)}, code)
+        return Response({**summary, "matches": _matches(request, ids)}, code)
 
     def build(_names: Names | None = None) -> HttpResponse:
         # A batch at a time: as objects, 50,000 matches would take 400 MB.
         render = JSONRenderer().render
         batches = (ids[at : at + MATCHES_AT_ONCE] for at in range(0, len(ids), MATCHES_AT_ONCE))
         parts = (render(_matches(request, batch))[1:-1] for batch in batches)
-        body = render(_summary(round))[:-1] + b',"matches":[%s]}' % b",".join(filter(None, parts))
+        body = render(summary)[:-1] + b',"matches":[%s]}' % b",".join(filter(None, parts))
         return HttpResponse(body, "application/json", code)
 
     if request.method == "POST":
@@ -118,7 +130,7 @@ class Rounds(RoundView):
         if (pairings := given.pop("pairings", None)) is not None:
             pairings = [(ns, ew) if ns else (ew, ns) for ns, ew in pairings]
         round = rounds.pair_next_round(actor, tournament, pairings, **given)
-        return _answer(request, pk, round.number, 201 if round.is_new else 200)
+        return _answer(request, pk, round.number, 201 if round.is_new else 200, round.consequences)
 
 
 class OneRound(RoundView):
@@ -139,8 +151,8 @@ class Swap(RoundView):
         ids = validated(EntryIdsSerializer, request)["entries"]
         if len(ids) != 2:
             raise serializers.ValidationError({"entries": [_("Choose two entries.")]})
-        seating.swap_entries(actor, tournament, *entries_by_id(tournament, ids))
-        return _answer(request, pk, tournament.rounds.count())
+        also = seating.swap_entries(actor, tournament, *entries_by_id(tournament, ids))
+        return _answer(request, pk, tournament.rounds.count(), also=also)
 
 
 class Seat(RoundView):

@@ -8,6 +8,7 @@ from common.moments import MomentField
 from engine.scoring import DEAL_POINTS
 from games.models import Kind
 from tournaments import limits
+from tournaments.api.consequence_shapes import also_field
 from tournaments.models import Tournament
 from tournaments.ranking.tiebreaks import EVERY_TIEBREAK
 
@@ -94,6 +95,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     seed = serializers.CharField(
         source="published_seed", allow_null=True, help_text="Once a bot tournament is finished."
     )
+    also = also_field()
 
     class Meta:
         model = Tournament
@@ -105,6 +107,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
             "revision",
             "seed_hash",
             "seed",
+            "also",
             *OptionsSerializer().fields,
         )
 

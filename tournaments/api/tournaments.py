@@ -22,6 +22,7 @@ from tournaments.api.fields import IdFilter, organised
 from tournaments.finding import find_tournament
 from tournaments.history.cards import public_records
 from tournaments.models import Tournament
+from tournaments.telling import with_consequences
 
 
 class TournamentFilter(filters.FilterSet):  # type: ignore[misc]
@@ -68,8 +69,8 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
         actor, tournament = organised(request, pk)
         with _reading_options(tournament.club):
             options = validated(shapes.OptionsSerializer, request, partial=True)
-            setup.update_tournament(actor, tournament, **options)
-        return Response(self.get_serializer(tournament).data)
+            also = setup.update_tournament(actor, tournament, **options)
+        return Response(with_consequences(self.get_serializer(tournament).data, also))
 
     def destroy(self, request: Request, pk: int) -> Response:
         """Delete it with its entries and matches."""
@@ -82,8 +83,8 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
         """End it before its last round. With its last result it ends by itself."""
         actor, tournament = organised(request, pk)
         options = validated(shapes.FinishSerializer, request)
-        ending.finish_tournament(actor, tournament, **options)
-        return Response(self.get_serializer(tournament).data)
+        also = ending.finish_tournament(actor, tournament, **options)
+        return Response(with_consequences(self.get_serializer(tournament).data, also))
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

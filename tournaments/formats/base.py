@@ -10,7 +10,7 @@ from django_stubs_ext import StrPromise
 
 from common.errors import Conflict
 from tournaments.formats import by_hand
-from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape
+from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape, Tie
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.pairing.knockout import Meeting
@@ -55,6 +55,10 @@ class Format(ABC):
         """Why the rounds asked for do not suit `size` entries, if they do not."""
         return None
 
+    def late_options(self, tournament: Tournament) -> tuple[str, ...]:
+        """Which of the options that round 1 usually fixes can still be changed."""
+        return ()
+
     # Planning a round.
 
     def prepare_round(self, history: History, number: int) -> None:  # noqa: B027
@@ -89,6 +93,10 @@ class Format(ABC):
             raise Conflict(message, "closed")
         return max((history.entries[pk] for pk in waiting), key=lambda entry: entry.seeding or 0)
 
+    def current_rounds(self, history: History) -> Sequence[int]:
+        """The paired rounds that an entry would leave by withdrawing now."""
+        return [history.last_round] if history.rounds else []
+
     def forfeits(self, entry: Entry, number: int) -> bool:
         """Whether an entry that has a seat in round `number` loses it by forfeit."""
         return entry.withdrawn or number in entry.skips
@@ -120,6 +128,10 @@ class Format(ABC):
     def pool_standings(self, history: History) -> dict[int, list[Row]]:
         """The rows of each pool, by its number."""
         return {}
+
+    def ties(self, history: History) -> list[Tie]:
+        """The ties that no tie-break settles, and whose order decides who goes on and where."""
+        return []
 
     # The bracket, for a format that has one.
 

@@ -1,7 +1,7 @@
 """What the formats share that are a bracket: slots, each fed by a seed or an earlier result."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from tournaments.formats import by_hand
 from tournaments.formats.base import Format
@@ -56,6 +56,8 @@ class BracketFormat(Format, ABC):
     def standings(self, history: History) -> list[Row]:
         places = self.places(bracket_seeds(history), self.meetings(history))
         pools = self.pool_standings(history).values()
+        if pools and history.tournament.pool_rounds + 1 in history.void_rounds:
+            places = {}
         return with_places(super().standings(history), places, pools)
 
     def meetings(self, history: History) -> dict[str, Meeting]:
@@ -70,7 +72,22 @@ class BracketFormat(Format, ABC):
         }
         awaited = {key for key, pairing in stored.items() if pairing.is_awaited}
         slots = self.slots(history.tournament, drawn)
-        return resolve(slots, bracket_seeds(history), winners, history.withdrawn, awaited)
+        seeded, withdrawn = bracket_seeds(history), history.withdrawn
+        return resolve(slots, seeded, winners, withdrawn, awaited, _leaving_test(history))
+
+
+def _leaving_test(history: History) -> Callable[[Slot, int], bool]:
+    """A test of whether an entry has withdrawn from a slot's round."""
+    tournament = history.tournament
+    placed = {(pairing.round, pk) for pairing in history.pairings for pk in pairing.entries}
+
+    def has_left(slot: Slot, entry: int) -> bool:
+        place = tournament.pool_rounds + slot.round, entry
+        if place in placed:
+            return place in history.left
+        return history.entries[entry].withdrawn and not tournament.keeps_old_standings
+
+    return has_left
 
 
 def bracket_seeds(history: History) -> list[int]:

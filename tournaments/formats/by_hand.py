@@ -62,7 +62,11 @@ def rearranged(plan: RoundPlan, given: GivenPairings) -> RoundPlan:
 
 
 def refuse_withdrawn(history: History, given: GivenPairings) -> None:
-    _refuse(history, _named(given) & history.withdrawn, _("%(entry)s has withdrawn."))
+    _refuse(
+        history,
+        _named(given) & history.withdrawn,
+        _("%(entry)s has withdrawn. Bring it back first."),
+    )
 
 
 def require_whole_draw(history: History, given: GivenPairings) -> None:

@@ -10,6 +10,8 @@ from tournaments.history.loading import History
 from tournaments.limits import MOST_MATCHES
 from tournaments.models import Entry, Tournament
 from tournaments.pairing.pools import split_into_pools
+from tournaments.ranking.outcomes import Kind
+from tournaments.ranking.standings import Row, with_last
 
 
 def is_here(tournament: Tournament, entry: Entry) -> bool:
@@ -20,6 +22,37 @@ def is_here(tournament: Tournament, entry: Entry) -> bool:
 def is_present(tournament: Tournament, entry: Entry, number: int) -> bool:
     """Whether an entry is here, and has not asked to skip round `number`."""
     return is_here(tournament, entry) and number not in entry.skips
+
+
+def without_a_table(history: History) -> list[Entry]:
+    """The entries that could still be seated in the last round: byes first, then latecomers."""
+    last = history.last_round
+    if history.tournament.is_bracket_round(last):
+        return []
+    playing = {pk for pairing in history.pairings_of(last) for pk in pairing.entries}
+    byes = set(history.byes_of(last))
+    free = (
+        entry
+        for entry in history.entries.values()
+        if entry.pk not in playing and is_present(history.tournament, entry, last)
+    )
+    return sorted(free, key=lambda entry: entry.pk not in byes)
+
+
+def took_no_part(history: History, row: Row) -> bool:
+    """Whether an entry never had a seat, or withdrew without playing or scoring."""
+    entry = history.entries[row.entry]
+    if row.won or (row.score and is_here(history.tournament, entry)):
+        return False
+    missed = {Kind.ABSENT, Kind.FORFEIT, Kind.DOUBLE_FORFEIT} if entry.withdrawn else {Kind.ABSENT}
+    return all(line.kind in missed for line in row.lines)
+
+
+def with_absent_last(history: History, rows: list[Row]) -> list[Row]:
+    """The standings, with the entries that took no part sharing the last rank."""
+    if not history.rounds or history.tournament.keeps_old_standings:
+        return rows
+    return with_last(rows, {row.entry for row in rows if took_no_part(history, row)})
 
 
 def require_enough(tournament: Tournament, count: int) -> None:

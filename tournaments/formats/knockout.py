@@ -19,6 +19,12 @@ class Knockout(BracketFormat):
     def bracket_rounds(self, size: int) -> int:
         return knockout_rounds(size)
 
+    def late_options(self, tournament: Tournament) -> tuple[str, ...]:
+        """The match for third place is played beside the final, so it can wait until then."""
+        final_is_paired = tournament.rounds.count() >= (tournament.total_rounds or 0)
+        is_closed = tournament.is_finished and tournament.site_deals
+        return () if final_is_paired or is_closed else ("third_place",)
+
     def count_pairings(self, tournament: Tournament, size: int, rounds: int) -> int:
         return size * 3 // 2 if tournament.consolation else size
 

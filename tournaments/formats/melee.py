@@ -31,4 +31,5 @@ class Melee(DrawnAfresh):
 
 def _draw_of(history: History, number: int) -> MeleeDraw:
     tables = tuple(((p.ns[0], p.ns[1]), (p.ew[0], p.ew[1])) for p in history.pairings_of(number))
-    return MeleeDraw(tables, tuple(history.byes_of(number)))
+    alone = [pk for p in history.pairings_of(number) for pk in history.without_partner(p)]
+    return MeleeDraw(tables, (*history.byes_of(number), *alone))

@@ -22,6 +22,18 @@ class Shape:
 
 
 @dataclass(frozen=True)
+class Tie:
+    """Entries of one pool that are level on everything, in the order in which they go on."""
+
+    pool: int
+    entries: tuple[int, ...]
+    # How many of them qualify.
+    places: int
+    # False while the seeding gives the order.
+    is_chosen: bool
+
+
+@dataclass(frozen=True)
 class PlannedPairing:
     ns: Side
     ew: Side

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -12,7 +13,7 @@ from tournaments.formats.base import Format
 from tournaments.formats.bracket import bracket_seeds
 from tournaments.formats.field import require_enough, seed_bracket
 from tournaments.formats.knockout import Knockout
-from tournaments.formats.plan import PlannedPairing, RoundPlan, Shape
+from tournaments.formats.plan import PlannedPairing, RoundPlan, Shape, Tie
 from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.pairing.berger import round_robin_rounds
@@ -72,17 +73,52 @@ class Pools(Knockout):
             if outcome.round <= tournament.pool_rounds:
                 outcomes[history.entries[outcome.a[0]].pool].append(outcome)
         return {
-            pool: self.rank(history, members, outcomes[pool])
+            pool: _in_chosen_order(
+                self.rank(history, members, outcomes[pool]), tournament.tie_orders
+            )
             for pool, members in history.groups.items()
             if pool
         }
 
+    def ties(self, history: History) -> list[Tie]:
+        tournament = history.tournament
+        if not _pools_are_over(history):
+            return []
+        gone, ties = _cannot_qualify(history), []
+        for pool, rows in self.pool_standings(history).items():
+            places = tournament.qualifiers
+            for _rank, level in groupby(rows, key=lambda row: row.rank):
+                entries = [row.entry for row in level if row.entry not in gone]
+                if len(entries) > 1 and places > 0:
+                    is_chosen = any(set(entries) <= set(order) for order in tournament.tie_orders)
+                    ties.append(Tie(pool, tuple(entries), min(places, len(entries)), is_chosen))
+                places -= len(entries)
+        return ties
+
     def due_bracket_seeds(self, history: History) -> list[int] | None:
-        # An entry that withdrew after it had qualified keeps its place, and forfeits it.
-        return self._qualifiers(history, history.withdrawn.difference(bracket_seeds(history)))
+        if not _pools_are_over(history):
+            return None
+        return self._qualifiers(history, _cannot_qualify(history))
 
     def _qualifiers(self, history: History, gone: set[int]) -> list[int]:
         """The entries that go on, as seeds. The place of one that has gone passes to the next."""
         pools = self.pool_standings(history).values()
         ranked = [[row.entry for row in rows if row.entry not in gone] for rows in pools]
         return seed_qualifiers(ranked, history.tournament.qualifiers)
+
+
+def _pools_are_over(history: History) -> bool:
+    pool_rounds = history.tournament.pool_rounds
+    is_paired = 0 < pool_rounds <= history.last_round
+    return is_paired and not any(pairing.round <= pool_rounds for pairing in history.awaited)
+
+
+def _cannot_qualify(history: History) -> set[int]:
+    """The entries that have withdrawn. One that had qualified keeps its place, and forfeits it."""
+    return history.withdrawn.difference(bracket_seeds(history))
+
+
+def _in_chosen_order(rows: list[Row], orders: Sequence[Sequence[int]]) -> list[Row]:
+    """A pool's rows, with level entries in the organiser's order, or else by seeding."""
+    position = {entry: at for order in orders for at, entry in enumerate(order)}
+    return sorted(rows, key=lambda row: (row.rank, position.get(row.entry, len(position))))

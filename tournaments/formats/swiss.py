@@ -39,6 +39,10 @@ class Swiss(DrawnAfresh):
         if history.tournament.ranking != Tournament.Ranking.WINS and number > 1:
             scores = as_neighbours(list(scores))
         earlier = [_draw_of(history, past) for past in range(1, number)]
+        # A latecomer counts as having had more byes than anyone, so that it plays at once.
+        seated = {pk for pairing in history.pairings for pk in pairing.entries}
+        latecomers = present.difference(seated, *(draw.byes for draw in earlier))
+        earlier += [Draw((), tuple(sorted(latecomers)))] * len(earlier)
         draw = pair_swiss(list(scores), scores, earlier, rounds_left(history, number))
         pairings = [PlannedPairing((ns,), (ew,)) for ns, ew in draw.pairs]
         return RoundPlan(number, pairings, list(draw.byes), list(draw.rematches))

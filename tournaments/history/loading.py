@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -18,7 +18,7 @@ Figures = TypeVar("Figures")
 
 
 class Deleted(Tournament.DoesNotExist, Http404):
-    """It went after the request had found it, which is answered like any missing page."""
+    """The tournament was deleted during the request, which is answered as a missing page."""
 
 
 class Idle(NamedTuple):
@@ -31,7 +31,7 @@ class Idle(NamedTuple):
 
 @dataclass
 class History:
-    """`entries` are in seeding order, and `pairings` in order of round and table."""
+    """A tournament with its entries in seeding order, and its pairings by round and table."""
 
     tournament: Tournament
     entries: dict[int, Entry] = field(default_factory=dict)
@@ -42,17 +42,19 @@ class History:
     worked_out: dict[Hashable, Any] | None = None
     # Those on the waiting list, who are not among `entries`.
     waiting: dict[int, Entry] = field(default_factory=dict)
+    # (round, entry) for each round that an entry withdrew from.
+    left: set[tuple[int, int]] = field(default_factory=set)
 
     @classmethod
     def of(cls, tournament: Tournament) -> Self:
-        """As stored now. Its `tournament` is read afresh too, so that the two agree."""
+        """Read a tournament's history. The tournament is read again too, so that the two agree."""
         for history in cls.of_many([tournament]):
             return history
         raise Deleted
 
     @classmethod
     def of_many(cls, tournaments: Iterable[Tournament]) -> list[Self]:
-        """In as few queries as one takes. Any that has been deleted is left out."""
+        """Read several histories in as few queries as one. A deleted tournament is left out."""
         ids = [tournament.pk for tournament in tournaments]
         with snapshot():
             stored = Tournament.objects.select_related("club").filter(pk__in=ids)
@@ -85,7 +87,51 @@ class History:
 
     def is_away(self, side: Iterable[int], number: int) -> bool:
         """Whether a side that is seated in round `number` forfeits it."""
-        return any(self.tournament.rules.forfeits(self.entries[pk], number) for pk in side)
+        forfeits = self.tournament.rules.forfeits
+        return any((number, pk) in self.left or forfeits(self.entries[pk], number) for pk in side)
+
+    def is_walkover(self, pairing: PairingState) -> bool:
+        """Whether a pairing is a forfeit that follows from its losers being away."""
+        losing = [side for side in (pairing.ns, pairing.ew) if side != pairing.winners]
+        return pairing.is_forfeited and all(self.is_away(side, pairing.round) for side in losing)
+
+    def has_result(self, pairing: PairingState) -> bool:
+        """Whether a pairing has a result that somebody gave, as a walkover has not."""
+        return pairing.has_both_sides and not pairing.is_awaited and not self.is_walkover(pairing)
+
+    def is_in_play(self, number: int) -> bool:
+        """Whether an entry that withdraws now leaves round `number` before its end.
+
+        A round ends when the next is paired, or sooner when each of its tables has a result.
+        """
+        if number not in self.tournament.rules.current_rounds(self):
+            return False
+        tables = [pairing for pairing in self.pairings_of(number) if pairing.has_both_sides]
+        return not tables or not all(self.has_result(pairing) for pairing in tables)
+
+    def without_partner(self, pairing: PairingState) -> tuple[int, ...]:
+        """The players of a mêlée whose side forfeited only because their partner had left."""
+        if not self.left or not pairing.is_forfeited:
+            return ()
+        alone: list[int] = []
+        for side in (pairing.ns, pairing.ew):
+            staying = [pk for pk in side if (pairing.round, pk) not in self.left]
+            if side != pairing.winners and len(staying) < len(side):
+                alone += staying
+        return tuple(alone)
+
+    @property
+    def unplayed_rounds(self) -> list[int]:
+        """The rounds that await results and have none so far."""
+        awaiting = sorted({pairing.round for pairing in self.awaited})
+        return [n for n in awaiting if not any(map(self.has_result, self.pairings_of(n)))]
+
+    @cached_property
+    def void_rounds(self) -> set[int]:
+        """The rounds that count for nobody, because the tournament ended before they began."""
+        if self.tournament.finished_early and not self.tournament.keeps_old_standings:
+            return set(self.unplayed_rounds)
+        return set()
 
     @property
     def awaited(self) -> list[PairingState]:
@@ -106,11 +152,21 @@ class History:
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
+        """What each entry did in each round that counts."""
+        outcomes = []
+        for pairing in self.pairings:
+            if alone := self.without_partner(pairing):
+                ns = tuple(pk for pk in pairing.ns if pk not in alone)
+                ew = tuple(pk for pk in pairing.ew if pk not in alone)
+                outcomes.append(replace(pairing.outcome, a=ns, b=ew))
+                outcomes += [Outcome(pairing.round, Kind.SIT_OUT, (pk,)) for pk in alone]
+            elif pairing.has_both_sides:
+                outcomes.append(pairing.outcome)
         bye = Kind.SIT_OUT if self.tournament.rules.players_enter_alone else Kind.BYE
-        return [pairing.outcome for pairing in self.pairings if pairing.has_both_sides] + [
-            Outcome(number, bye if state == Place.State.BYE else Kind.ABSENT, (entry,))
-            for number, entry, state in self.idle
-        ]
+        for number, entry, state in self.idle:
+            has_bye = state == Place.State.BYE and (number, entry) not in self.left
+            outcomes.append(Outcome(number, bye if has_bye else Kind.ABSENT, (entry,)))
+        return [outcome for outcome in outcomes if outcome.round not in self.void_rounds]
 
     @cached_property
     def _pairings_by_round(self) -> dict[int, list[PairingState]]:
@@ -140,11 +196,13 @@ def _read_rounds(histories: Mapping[int, History]) -> None:
         history.pairings.append(pairings[pk])
 
     places = Place.objects.filter(round__tournament__in=histories).order_by("id")
-    for round_id, entry_id, pairing, side, state in places.values_list(
-        "round", "entry", "pairing", "side", "state"
+    for round_id, entry_id, pairing, side, state, left in places.values_list(
+        "round", "entry", "pairing", "side", "state", "left"
     ):
+        history, number = rounds[round_id]
+        if left:
+            history.left.add((number, entry_id))
         if state != Place.State.PLAYS:
-            history, number = rounds[round_id]
             history.idle.append(Idle(number, entry_id, state))
         if side == "NS":
             pairings[pairing].ns += (entry_id,)

@@ -35,7 +35,7 @@ class LegState(NamedTuple):
 
     @property
     def is_no_show(self) -> bool:
-        """Forfeited without play. A bot that faults at the table has played, and lost."""
+        """Whether it was forfeited without play. A bot that faults has played, and lost."""
         return bool(self.forfeit) and not self.forfeit_seat
 
     @property
@@ -60,7 +60,7 @@ class LegState(NamedTuple):
 
 @dataclass
 class PairingState:
-    """`ns` and `ew` hold entry ids: one each, two in a mêlée, none for a bracket's vacancy."""
+    """Two sides in a round. Each holds entry ids: one, two in a mêlée, or none while vacant."""
 
     id: int
     round: int
@@ -87,12 +87,16 @@ class PairingState:
 
     @property
     def has_begun(self) -> bool:
-        """Is there a result or a report that a change of sides would destroy?"""
+        """Whether it has a result or a report, which a change of sides would destroy."""
         return any(leg.is_finished or leg.status == Match.Status.REPORTED for leg in self.legs)
 
     @property
     def is_awaited(self) -> bool:
         return self.has_both_sides and self.outcome.kind is Kind.PENDING
+
+    @property
+    def is_forfeited(self) -> bool:
+        return self.outcome.kind in (Kind.FORFEIT, Kind.DOUBLE_FORFEIT)
 
     @property
     def wins(self) -> Score:

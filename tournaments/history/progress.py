@@ -28,7 +28,7 @@ def wait_of(tournament: Tournament) -> Wait | None:
 
 
 def name_tables(pairings: Sequence[PairingState]) -> str:
-    """Such as `round 2, tables 1, 4`."""
+    """Name some pairings for a message, such as `round 2, tables 1, 4`."""
     parts = []
     for number, group in groupby(pairings[:MOST_TABLES_NAMED], key=lambda pairing: pairing.round):
         tables = [str(pairing.table) for pairing in group]

@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Sequence
 
 from django.db import models
 from django.db.models import Q
@@ -8,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from clubs.models import Club, Player, Team, User
 from clubs.privacy import FULL_NAMES, Names
 from tournaments.alike import Namesake
+from tournaments.consequences import Consequence
 from tournaments.models.tournament import Tournament
 
 
@@ -72,6 +74,9 @@ class Entry(models.Model):
     bracket_seeding = models.PositiveSmallIntegerField(null=True, blank=True)
 
     objects = EntryQuerySet.as_manager()
+
+    # On the object that an action has just entered: what else its arrival changed.
+    consequences: Sequence[Consequence] = ()
 
     class Meta:
         verbose_name_plural = "entries"

@@ -1,9 +1,13 @@
+from collections.abc import Sequence
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from clubs.models import Player
 from games.models import Match
+from tournaments.consequences import Consequence
 from tournaments.formats import registry
 from tournaments.models.entry import Entry
 from tournaments.models.tournament import Tournament
@@ -17,6 +21,8 @@ class Round(models.Model):
 
     # True on the object that `pair_next_round` has just made, as against one that it found.
     is_new = False
+    # On that same object: what else pairing it did.
+    consequences: Sequence[Consequence] = ()
 
     class Meta:
         ordering = ["number"]
@@ -64,6 +70,10 @@ class Place(models.Model):
     )
     side = models.CharField(max_length=2, blank=True, help_text="NS or EW, in the first leg.")
     state = models.CharField(max_length=6, choices=State, default=State.PLAYS)
+    # The entry withdrew from this round, so it gains nothing from a bye or a walkover in it.
+    left = models.BooleanField(default=False)
+    # In a mêlée: who sat here, where a substitute has since taken the entry over.
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
         constraints = [

@@ -1,7 +1,7 @@
 """Who stands where in a knockout, as a function of its results."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
 
 from tournaments.pairing.bracket import LoserOf, Seed, Slot, Source, Stage, WinnerOf
@@ -22,7 +22,7 @@ class State(StrEnum):
     # if the other withdrew later too, nothing else would tell who had gone through.
     WALKOVER = "walkover"
     DECIDED = "decided"
-    BYE = "bye"  # one entry, which goes through
+    BYE = "bye"  # one entry, which goes through unless it has left
     EMPTY = "empty"
 
 
@@ -53,11 +53,13 @@ def resolve(
     winners: Mapping[str, int | None],
     withdrawn: Collection[int] = (),
     awaited: Collection[str] = (),
+    has_left: Callable[[Slot, int], bool] | None = None,
 ) -> dict[str, Meeting]:
     """Every slot's meeting, by key. `winners` holds None for a slot where both sides lost.
 
     A winner who no longer stands in the slot, after a correction further up, is ignored. A slot
-    in `awaited` has a match whose result is due, which no withdrawal settles in advance.
+    in `awaited` has a match whose result is due, which no withdrawal settles in advance. An entry
+    that `has_left` the round of its bye goes out there.
     """
     meetings: dict[str, Meeting] = {}
 
@@ -74,7 +76,10 @@ def resolve(
     for slot in slots:
         sides = occupant(slot.sources[0]), occupant(slot.sources[1])
         away = () if slot.key in awaited else withdrawn
-        meetings[slot.key] = _meeting(slot, sides, winners, away)
+        meeting = _meeting(slot, sides, winners, away)
+        if meeting.state is State.BYE and has_left and has_left(slot, meeting.entries[0]):
+            meeting = replace(meeting, winner=Vacancy.NOBODY)
+        meetings[slot.key] = meeting
     return meetings
 
 

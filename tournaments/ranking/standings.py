@@ -1,7 +1,7 @@
 """The order of a tournament's entries."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -165,6 +165,16 @@ def with_places(
     own = (by_pool.get(row.entry) or replace(row, placed_by=None) for row in rows)
     placed = [replace(row, rank=ranks[row.entry]) for row in own]
     return sorted(placed, key=lambda row: row.rank)
+
+
+def with_last(rows: Sequence[Row], last: Collection[int]) -> list[Row]:
+    """Move the entries in `last` to the end, where they share a rank, and close the gaps."""
+    ranked: list[Row] = []
+    for _, level in groupby((row for row in rows if row.entry not in last), lambda row: row.rank):
+        rank = len(ranked) + 1
+        ranked += [row if row.rank == rank else replace(row, rank=rank) for row in level]
+    rank = len(ranked) + 1
+    return ranked + [replace(row, rank=rank, placed_by=None) for row in rows if row.entry in last]
 
 
 def _levels(entries: Iterable[int], values: Mapping[int, float]) -> list[list[int]]:

@@ -79,15 +79,16 @@ def _players_by_entry(tournaments: Sequence[Tournament]) -> dict[int, set[int]]:
     entries = Entry.objects.filter(tournament__in=tournaments)
     for entry, *own in entries.values_list("pk", "player", "team__a", "team__b"):
         players[entry].update(filter(None, own))
+    played = Place.objects.filter(
+        round__tournament__in=tournaments,
+        pairing__legs__match__status="finished",
+        pairing__legs__match__forfeit="",
+    )
+    for entry, player in played.filter(player__isnull=False).values_list("entry", "player"):
+        players[entry].add(player)
     for side in ("ns", "ew"):
         team = f"pairing__legs__match__{side}"
-        seats = Place.objects.filter(
-            round__tournament__in=tournaments,
-            entry__team__isnull=False,
-            side=side.upper(),
-            pairing__legs__match__status="finished",
-            pairing__legs__match__forfeit="",
-        )
+        seats = played.filter(entry__team__isnull=False, side=side.upper())
         for entry, *own in seats.values_list("entry", f"{team}__a", f"{team}__b").distinct():
             players[entry].update(own)
     return players

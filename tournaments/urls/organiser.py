@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.api.registrations import Registration
+from tournaments.api.ties import Ties
 from tournaments.pages.entering import registration
 from tournaments.pages.organiser import (
     by_hand,
@@ -11,6 +12,7 @@ from tournaments.pages.organiser import (
     options,
     rounds,
     seating,
+    ties,
 )
 from tournaments.pages.scoring import entry_link, match_score, slip_code, slips, your_table
 
@@ -32,6 +34,7 @@ pages: list[URLPattern | URLResolver] = [
     path(f"{CONTROL}/pair/", rounds.pair_page, name="tournament-pair"),
     path(f"{CONTROL}/swap/", seating.swap_page, name="tournament-swap"),
     path(f"{CONTROL}/seat/", seating.seat_page, name="tournament-seat"),
+    path(f"{CONTROL}/ties/<int:entry>/", ties.tie_page, name="tournament-tie"),
     path(f"{CONTROL}/clock/", rounds.clock_page, name="tournament-clock"),
     path(f"{CONTROL}/finish/", rounds.finish_page, name="tournament-finish"),
     path(f"{CONTROL}/reopen/", rounds.reopen_page, name="tournament-reopen"),
@@ -59,5 +62,6 @@ pages: list[URLPattern | URLResolver] = [
     path(f"{LINK}/<int:match>/confirm/", entry_link.confirm_page, name="entry-confirm"),
 ]
 api: list[URLPattern | URLResolver] = [
+    path("tournaments/<int:pk>/ties/", Ties.as_view(), name="api-ties"),
     path(f"{ENTRY}/registration/", Registration.as_view(), name="api-registration"),
 ]

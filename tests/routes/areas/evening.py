@@ -14,6 +14,7 @@ from tests.routes.arguments import (
     withdrawn,
 )
 from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, ORGANISERS, Route
+from tests.tournaments.evening import Evening
 from tournaments.actions.entries import add_entry
 from tournaments.actions.rounds import pair_next_round
 from tournaments.history.loading import History
@@ -62,6 +63,21 @@ def one_table(world):
     return {"table1_1": one.pk, "table1_2": other.pk, "left_out": "absent"}
 
 
+def tied(world):
+    """A pool of three in which each has beaten one other, by the same score."""
+    if tournament := world.club.tournaments.filter(name="Tied").first():
+        return tournament
+    return Evening("pools", 3, world.club, name="Tied").play_to_a_tie().tournament
+
+
+def tie_order(world):
+    return list(tied(world).entries.order_by("-pk").values_list("pk", flat=True))
+
+
+def tie_places(world):
+    return {f"place{number}": pk for number, pk in enumerate(tie_order(world), 1)}
+
+
 def button(name, args, data=None, who=ORGANISERS):
     given = data if callable(data) else lambda world: data or {}
     return Route(name, who, args, "POST", given, status=302)
@@ -85,6 +101,11 @@ ROUTES = [
     *form("tournament-pair", still_open, {"number": 1}),
     *form("tournament-swap", running, two_entries),
     *form("tournament-seat", running, late_and_bye),
+    *form("tournament-tie", lambda w: [tied(w).pk, tie_order(w)[0]], tie_places),
+    Route("api-ties", ORGANISERS, lambda w: [tied(w).pk]),
+    Route(
+        "api-ties", ORGANISERS, lambda w: [tied(w).pk], "PUT", lambda w: {"entries": tie_order(w)}
+    ),
     button("tournament-clock", running),
     *form("tournament-finish", running, {"abandon": "on"}),
     button("tournament-reopen", ended_early),

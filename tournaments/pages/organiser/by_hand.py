@@ -17,6 +17,7 @@ from tournaments.formats.plan import RoundPlan, Side
 from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import organiser_page, show, to_control
+from tournaments.telling import tell
 
 # Every seat lists every entry, so the page grows with the square of the field.
 MOST_ENTRIES = 200
@@ -95,8 +96,11 @@ def by_hand_page(
             if form.is_valid():
                 with refusal_on_form(form):
                     given = form.pairings()
-                    pair_next_round(actor, tournament, given, number=number, accept_rematches=True)
+                    round = pair_next_round(
+                        actor, tournament, given, number=number, accept_rematches=True
+                    )
                     messages.success(request, _("Round %(round)d is paired.") % {"round": number})
+                    tell(request, round.consequences)
                     return to_control(tournament)
             return show(request, "organiser/by_hand", tournament, form=form, number=number)
     return to_control(tournament)

@@ -14,15 +14,15 @@ from common.addresses import absolute_url
 from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.bot_field import absent_bots
-from tournaments.formats.field import is_here, shape_of
+from tournaments.formats.field import is_here, shape_of, without_a_table
 from tournaments.formats.next_round import too_many_rounds
+from tournaments.formats.plan import Tie
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of, wait_of
 from tournaments.history.shared import shared_history
 from tournaments.history.standings import overall_standings
-from tournaments.models import Tournament
+from tournaments.models import Entry, Tournament
 from tournaments.pages.organiser.frame import organiser_page, show
-from tournaments.pages.organiser.seating import without_a_table
 from tournaments.pages.presenters.names import shown_entries
 from tournaments.pages.presenters.rounds import table_row
 from tournaments.pages.public.display import public_context
@@ -41,6 +41,7 @@ def control_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
         history = shared_history(tournament.pk)
         tournament = history.tournament
         context = _field(history) | _round(history, request.GET.get("round", ""))
+        context |= {"ties": _ties(history), "free_seats": _free_seats(history)}
         if tournament.is_open:
             context |= public_context(request, tournament) | _forecast(history)
             context["absent_bots"] = absent_bots(tournament)
@@ -108,6 +109,33 @@ def _round(history: History, asked: str) -> dict[str, Any]:
         "late": [entry for entry in free if entry.pk not in placed],
         "ends_at": started + timedelta(minutes=minutes) if minutes else None,
     }
+
+
+def _ties(history: History) -> list[tuple[Tie, list[Entry], list[Entry]]]:
+    """Each tie with its entries and those that go on, up to the bracket's first round."""
+    tournament = history.tournament
+    if tournament.is_finished or history.last_round > tournament.pool_rounds + 1:
+        return []
+    ties = []
+    for tie in tournament.rules.ties(history):
+        entries = [history.entries[pk] for pk in tie.entries]
+        ties.append((tie, entries, entries[: tie.places]))
+    return ties
+
+
+def _free_seats(history: History) -> list[tuple[int | None, Entry, Entry]]:
+    """Each seat that an entry has left: its table, that entry, and one that could take it."""
+    tournament = history.tournament
+    if not tournament.rules.is_drawn_afresh or tournament.finished_early:
+        return []
+    seats = [
+        (pairing.table, history.entries[pk])
+        for pairing in history.pairings_of(history.last_round)
+        for pk in pairing.entries
+        if history.entries[pk].withdrawn and history.is_walkover(pairing)
+    ]
+    offers = zip(seats, without_a_table(history), strict=False)
+    return [(table, leaver, stand_in) for (table, leaver), stand_in in offers]
 
 
 def _bots_at_play(tournament: Tournament) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from tournaments.pages.entering.forms import BotsForm, DeskForm
 from tournaments.pages.entering.known_players import KnownPlayers
 from tournaments.pages.organiser.frame import entry_page, organiser_page, show, to_control
 from tournaments.pages.organiser.twins import possible_twins
+from tournaments.telling import tell
 
 
 @organiser_page
@@ -35,6 +36,7 @@ def entries_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
         with refusal_on_form(form):
             entry = _add(actor, tournament, form)
             messages.success(request, _("%(entry)s is entered.") % {"entry": entry})
+            tell(request, entry.consequences)
             if not tournament.for_bots:
                 _warn_of_near_names(request, known, entry)
             return redirect(request.path) if tournament.is_open else to_control(tournament)
@@ -60,7 +62,8 @@ def entries_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
 def check_in_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
     desk = reverse("tournament-desk", args=[entry.tournament_id])
     with refusal_as_message(request):
-        update_entry(actor, entry, checked_in=request.POST.get("checked_in") == "yes")
+        checked_in = request.POST.get("checked_in") == "yes"
+        tell(request, update_entry(actor, entry, checked_in=checked_in))
         return redirect(f"{desk}#entry-{entry.pk}")
     return redirect(desk)
 

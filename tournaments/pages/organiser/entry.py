@@ -1,5 +1,7 @@
 """One entry: its details, its players, and leaving the tournament."""
 
+from collections.abc import Sequence
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -15,12 +17,16 @@ from common.addresses import absolute_url
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions import attendance, entry_changes
 from tournaments.actions.namesakes import check_name_is_free
+from tournaments.consequences import Consequence
 from tournaments.entry_access import require_withdrawer
+from tournaments.history.departure import departure_of, may_still_leave
+from tournaments.history.loading import History
 from tournaments.models import Entry, Place
 from tournaments.pages.entering.known_players import KnownPlayers
-from tournaments.pages.organiser.entry_form import EntryForm, ReplacementForm
+from tournaments.pages.organiser.entry_form import EntryForm, ReplacementForm, StandInForm
 from tournaments.pages.organiser.frame import ask, entry_page, find_entry, show
 from tournaments.pages.public.display import public_context
+from tournaments.telling import sentences_of, tell
 
 
 @entry_page
@@ -30,14 +36,17 @@ def edit_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
         with refusal_on_form(form):
             check_name_is_free(entry.tournament, form.changes().get("name", ""), entry)
             # A copy, so that the page does not show changes that were refused.
-            entry_changes.update_entry(actor, changed := find_entry(entry.pk), **form.changes())
-            return _done(request, changed, _("%(entry)s is saved."))
+            changed = find_entry(entry.pk)
+            also = entry_changes.update_entry(actor, changed, **form.changes())
+            return _done(request, changed, _("%(entry)s is saved."), also)
     return show(
         request,
         "organiser/entry",
         entry.tournament,
         form=form,
         entry=entry,
+        may_leave=not entry.tournament.is_finished
+        or may_still_leave(History.of(entry.tournament), entry.pk),
         link=absolute_url(request, entry.private_path),
         is_local=public_context(request, entry.tournament)["is_local"],
         was_paired=entry.places.exclude(state=Place.State.ABSENT).exists(),
@@ -54,8 +63,9 @@ def replace_page(request: HttpRequest, actor: User, entry: Entry) -> HttpRespons
         leaving = next(player for player in entry.players if player.pk == given["leaving"])
         coming = Player(name=given["coming"]) if given["is_new"] else known.find(given["coming"])
         with refusal_on_form(form):
-            entry_changes.replace_player(actor, changed := find_entry(entry.pk), leaving, coming)
-            return _done(request, changed, _("%(entry)s is saved."))
+            changed, from_round = find_entry(entry.pk), given.get("from_round")
+            also = entry_changes.replace_player(actor, changed, leaving, coming, from_round)
+            return _done(request, changed, _("%(entry)s is saved."), also)
     context = {"form": form, "entry": entry, "options": known.options()}
     return show(request, "organiser/replace", entry.tournament, **context)
 
@@ -67,32 +77,37 @@ def withdraw_page(request: HttpRequest, pk: int) -> HttpResponse:
     organises = can_organise(actor, tournament.club)
     after = "tournament-desk" if organises else "tournament-register"
     facts = {"entry": entry.label(names_for(actor, tournament.club))}
-    if request.method == "POST":
+    history = History.of(tournament)
+    departure = departure_of(history, entry.pk)
+    form = StandInForm(posted(request), [history.entries[pk] for pk in departure.stand_ins])
+    if form.is_valid() or entry.withdrawn:
         with refusal_as_message(request):
-            attendance.withdraw(actor, entry)
+            also = [] if entry.withdrawn else attendance.withdraw(actor, entry, form.stand_in())
             messages.success(request, _("%(entry)s has withdrawn.") % facts)
+            tell(request, also)
         return redirect(after, tournament.pk)
     in_play = _(
         "It is not paired again, and loses any unplayed match by forfeit. Its results stand, and "
         "it stays in the standings. To miss one round only, let it skip that round instead."
     )
-    return ask(
-        request,
-        title=_("Withdraw %(entry)s?") % facts,
-        text=_("It will not be paired. An organiser can bring it back.")
-        if tournament.is_open
-        else in_play,
-        action=_("Withdraw"),
-        cancel_url=reverse(after, args=[tournament.pk]),
-    )
+    before_start = _("It will not be paired. An organiser can bring it back.")
+    question = {
+        "title": _("Withdraw %(entry)s?") % facts,
+        "text": before_start if tournament.is_open else in_play,
+        "follows": sentences_of(departure.consequences),
+        "has_stand_ins": bool(departure.stand_ins),
+        "action": _("Withdraw"),
+        "cancel_url": reverse(after, args=[tournament.pk]),
+    }
+    return show(request, "organiser/withdraw", tournament, form=form, **question)
 
 
 @entry_page
 @require_POST
 def reinstate_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
     with refusal_as_message(request):
-        attendance.reinstate(actor, entry)
-        return _done(request, entry, _("%(entry)s is back, from the next round."))
+        also = attendance.reinstate(actor, entry)
+        return _done(request, entry, _("%(entry)s is back, from the next round."), also)
     return redirect("entry-edit", entry.pk)
 
 
@@ -114,6 +129,9 @@ def remove_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse
     )
 
 
-def _done(request: HttpRequest, entry: Entry, message: str) -> HttpResponse:
+def _done(
+    request: HttpRequest, entry: Entry, message: str, also: Sequence[Consequence] = ()
+) -> HttpResponse:
     messages.success(request, message % {"entry": entry})
+    tell(request, also)
     return redirect("tournament-desk", entry.tournament_id)

@@ -1,5 +1,6 @@
 """The forms that change one entry."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -9,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from common.edit_form import EditForm
 from common.names import MAX_NAME_LENGTH
 from common.number_field import NumberField
+from games.models import Match
 from tournaments.actions.entry_changes import EDITABLE
 from tournaments.models import Entry
 from tournaments.pages.entering.forms import player_field, score_field
@@ -84,4 +86,49 @@ class ReplacementForm(forms.Form):
             initial=entry.player_id,
             widget=forms.RadioSelect,
         )
+        if not entry.tournament.is_open:
+            self.fields["from_round"] = _first_round_field(entry)
         self.order_fields(self.field_order)
+
+
+class StandInForm(forms.Form):
+    """Who takes the seat of an entry that withdraws."""
+
+    def __init__(self, data: QueryDict | None, free: Sequence[Entry]) -> None:
+        super().__init__(data)
+        # A page that offered somebody who is no longer free must not go on without them.
+        if free or self.data.get("stand_in"):
+            self.fields["stand_in"] = forms.TypedChoiceField(
+                label=_("Who takes the seat in this round?"),
+                choices=[*((entry.pk, str(entry)) for entry in free), ("", _("Nobody"))],
+                initial=free[0].pk if free else "",
+                coerce=int,
+                empty_value=None,
+                required=False,
+                error_messages={"invalid_choice": _("That entry is no longer free. Choose again.")},
+                widget=forms.RadioSelect,
+            )
+
+    def stand_in(self) -> int | None:
+        return self.cleaned_data.get("stand_in")
+
+
+def _first_round_field(entry: Entry) -> forms.TypedChoiceField:
+    """The choice of a substitute's first round. It opens on the first that is not yet played."""
+    tournament = entry.tournament
+    paired = tournament.rounds.count()
+    unplayed = entry.places.filter(pairing__legs__match__status=Match.Status.PENDING)
+    first = min(unplayed.values_list("round__number", flat=True), default=paired + 1)
+    choices = []
+    for number in range(1, paired + (1 if tournament.is_finished else 2)):
+        label = _("Round %(round)d, already played") if number < first else _("Round %(round)d")
+        choices.append((number, label % {"round": number}))
+    return forms.TypedChoiceField(
+        label=_("From which round?"),
+        help_text=_("Matches from that round on count for the substitute, in the ratings too."),
+        choices=choices,
+        initial=min(first, len(choices)),
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )

@@ -19,6 +19,7 @@ from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import ask, organiser_page, show, to_control
 from tournaments.pages.organiser.options_form import OptionsForm
+from tournaments.telling import tell
 
 
 @login_required
@@ -44,8 +45,9 @@ def settings_page(request: HttpRequest, actor: User, tournament: Tournament) -> 
     if form.is_valid():
         with refusal_on_form(form):
             # A copy, so that the page does not show options that were refused.
-            setup.update_tournament(actor, find_tournament(tournament.pk), **form.options())
+            also = setup.update_tournament(actor, find_tournament(tournament.pk), **form.options())
             messages.success(request, _("The settings are saved."))
+            tell(request, also)
             return to_control(tournament)
     return show(request, "organiser/settings", tournament, form=form)
 

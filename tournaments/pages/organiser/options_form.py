@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from common.moments import LOCAL_TIME, read_moment
 from common.number_field import NumberField
-from tournaments.actions.setup import EDITABLE_UNTIL_ROUND_1, OPTIONS
+from tournaments.actions.setup import OPTIONS, fixed_options
 from tournaments.models import Tournament
 from tournaments.pages.organiser.format_field import FormatField, offered_by
 from tournaments.pages.organiser.tiebreak_form import TiebreakForm
@@ -67,7 +67,7 @@ class OptionsForm(TiebreakForm):
         )
         if not tournament.is_open:
             # A page opened before round 1 keeps them, so that a change is refused and not dropped.
-            fixed = (*EDITABLE_UNTIL_ROUND_1, "self_registration")
+            fixed = (*fixed_options(tournament), "self_registration")
             unused += [name for name in fixed if name not in self.as_shown]
         for name in unused:
             self.fields.pop(name, None)

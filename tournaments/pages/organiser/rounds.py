@@ -19,6 +19,7 @@ from tournaments.history.loading import History
 from tournaments.history.progress import matches_of, name_tables
 from tournaments.models import Pairing, Tournament
 from tournaments.pages.organiser.frame import ask, organiser_page, show, to_control
+from tournaments.telling import tell
 
 
 class PairForm(forms.Form):
@@ -39,6 +40,7 @@ def pair_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
                 context = {"reason": refusal.message, "number": form.cleaned_data["number"]}
                 return show(request, "organiser/rematches", tournament, **context)
             messages.success(request, _("Round %(round)d is paired.") % {"round": round.number})
+            tell(request, round.consequences)
     return to_control(tournament)
 
 
@@ -78,12 +80,14 @@ def clock_page(request: HttpRequest, actor: User, tournament: Tournament) -> Htt
 def finish_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
-            ending.finish_tournament(actor, tournament, abandon_unplayed="abandon" in request.POST)
+            abandon = "abandon" in request.POST
+            tell(request, ending.finish_tournament(actor, tournament, abandon_unplayed=abandon))
         return to_control(tournament)
     history = History.of(tournament)
     unpaired = max((tournament.total_rounds or 0) - history.last_round, 0)
     awaited = name_tables(history.awaited)
-    return show(request, "organiser/finish", tournament, awaited=awaited, unpaired=unpaired)
+    context = {"awaited": awaited, "unpaired": unpaired, "unplayed": history.unplayed_rounds}
+    return show(request, "organiser/finish", tournament, **context)
 
 
 @organiser_page

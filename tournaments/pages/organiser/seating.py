@@ -11,10 +11,11 @@ from clubs.models import User
 from common.names import search_key
 from common.refusals import posted, refusal_on_form
 from tournaments.actions.seating import seat_entries, swap_entries
-from tournaments.formats.field import is_present
+from tournaments.formats.field import without_a_table
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.pages.organiser.frame import organiser_page, show, to_control
+from tournaments.telling import tell
 
 
 class SeatsForm(forms.Form):
@@ -38,35 +39,21 @@ class SeatsForm(forms.Form):
         return [self.entries[self.cleaned_data[name]] for name in self.fields]
 
 
-def without_a_table(history: History) -> list[Entry]:
-    """In the last round: the byes first, then late arrivals. Not those who asked to skip it."""
-    last = history.last_round
-    if history.tournament.is_bracket_round(last):
-        return []
-    playing = {pk for pairing in history.pairings_of(last) for pk in pairing.entries}
-    byes = set(history.byes_of(last))
-    free = (
-        entry
-        for entry in history.entries.values()
-        if entry.pk not in playing and is_present(history.tournament, entry, last)
-    )
-    return sorted(free, key=lambda entry: entry.pk not in byes)
-
-
 @organiser_page
 def swap_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     history = History.of(tournament)
     # One that has just left still has a seat, which an entry without a table can take.
     seated = {pk for pairing in history.pairings_of(history.last_round) for pk in pairing.entries}
     offered = [e for e in history.entries.values() if not e.withdrawn or e.pk in seated]
-    form = SeatsForm(posted(request))
+    form = SeatsForm(posted(request), initial=request.GET.dict())
     form.fill(history, [_("Swap"), _("With")], sorted(offered, key=lambda e: search_key(str(e))))
     if form.is_valid():
         with refusal_on_form(form):
             one, other = form.chosen()
-            swap_entries(actor, tournament, one, other)
+            also = swap_entries(actor, tournament, one, other)
             message = _("%(one)s and %(other)s have swapped places.")
             messages.success(request, message % {"one": one, "other": other})
+            tell(request, also)
             return to_control(tournament)
     return show(request, "organiser/swap", tournament, form=form)
 

@@ -50,7 +50,8 @@ def entry_story(history: History, shown: dict[int, Shown], entry: int) -> EntryS
     rounds = []
     for line in row.lines:
         result, table, url, partners = str(UNPLAYED_NAMES.get(line.kind, "")), None, "", []
-        if (pairing := own.get(line.round)) and pairing.has_both_sides:
+        pairing = own.get(line.round)
+        if pairing and pairing.has_both_sides and entry not in history.without_partner(pairing):
             seen, sits_ns = table_row(history, shown, pairing), entry in pairing.ns
             score = seen.score and (seen.score if sits_ns else seen.score[::-1])
             result = "–".join(map(str, score)) if score else seen.note or result

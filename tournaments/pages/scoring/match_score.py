@@ -1,5 +1,7 @@
 """An organiser enters, corrects, confirms or clears one result."""
 
+from collections.abc import Sequence
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -16,11 +18,13 @@ from common.refusals import posted, refusal_as_message, refusal_on_form
 from games.sheets import complete_for
 from tournaments.actions.reports import confirm_result
 from tournaments.actions.results import clear_result, record_result
+from tournaments.consequences import Consequence
 from tournaments.entry_access import own_entry_in
 from tournaments.models import Leg
 from tournaments.pages.organiser.frame import ask, explains_gone, show
 from tournaments.pages.scoring.sheet_form import sheet_form
 from tournaments.pages.scoring.tables import Table, leg_of, seen_sheet, table_at
+from tournaments.telling import tell
 
 
 class RevisionForm(forms.Form):
@@ -46,8 +50,8 @@ def score_page(request: HttpRequest, pk: int) -> HttpResponse:
     is_stale = False
     if form.is_valid() and "add_up" not in request.POST:
         with refusal_on_form(form):
-            record_result(actor, match, form.sheet(), form.cleaned_data.get("revision"))
-            return _saved(request, pk)
+            also = record_result(actor, match, form.sheet(), form.cleaned_data.get("revision"))
+            return _saved(request, pk, also)
         # A refused action may have left its changes on these objects.
         leg = leg_of(pk)
         table = table_at(leg, FULL_NAMES)
@@ -68,8 +72,8 @@ def confirm_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor = require_organiser(request.user, leg.pairing.round.tournament.club)
     seen = seen_sheet(table_at(leg, FULL_NAMES), request.POST.get("seen", ""))
     with refusal_as_message(request):
-        confirm_result(actor, leg.match, request.POST.get("side"), seen)
-        return _saved(request, pk)
+        also = confirm_result(actor, leg.match, request.POST.get("side"), seen)
+        return _saved(request, pk, also)
     return redirect(_control_of(leg))
 
 
@@ -83,8 +87,9 @@ def clear_page(request: HttpRequest, pk: int) -> HttpResponse:
     facts = {"round": table.round, "table": table.number}
     if form.is_valid():
         with refusal_as_message(request):
-            clear_result(actor, leg.match, form.cleaned_data["revision"])
+            also = clear_result(actor, leg.match, form.cleaned_data["revision"])
             messages.success(request, _("Table %(table)d has no result now.") % facts)
+            tell(request, also)
             return redirect(_control_of(leg))
         return redirect(back)
     return ask(
@@ -103,9 +108,10 @@ def announce(request: HttpRequest, table: Table) -> None:
     messages.success(request, _("Table %(table)d: %(result)s") % facts)
 
 
-def _saved(request: HttpRequest, pk: int) -> HttpResponse:
+def _saved(request: HttpRequest, pk: int, also: Sequence[Consequence] = ()) -> HttpResponse:
     leg = leg_of(pk)
     announce(request, table_at(leg, FULL_NAMES))
+    tell(request, also)
     return redirect(_control_of(leg))
 
 

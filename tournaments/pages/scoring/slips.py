@@ -21,6 +21,7 @@ from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import explains_gone, organiser_page, show, to_control
 from tournaments.pages.scoring.match_score import announce
 from tournaments.pages.scoring.tables import Table, leg_of, table_at, tables_of
+from tournaments.telling import tell
 
 
 class SlipForm(forms.Form):
@@ -78,8 +79,9 @@ def slips_page(
     form = SlipForm(posted(request))
     if form.is_valid() and (table := _free_table(form, tables)):
         with refusal_on_form(form):
-            record_result(actor, leg_of(table.match).match, form.sheet())
+            also = record_result(actor, leg_of(table.match).match, form.sheet())
             announce(request, table_at(leg_of(table.match), FULL_NAMES))
+            tell(request, also)
             return to_control(tournament) if missing == [table] else redirect(request.path)
     if form.has_error("deals") and not form["deals"].value():
         # An empty slip, or a score that stops short: nothing is wrong with the deals' box.
