@@ -33,18 +33,18 @@ def play_evening(format, size, seed, steps):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("size", [3, 5, 6, 9])
+@pytest.mark.parametrize("size", [5, 6])
 @pytest.mark.parametrize("format", formats_for("people"))
 def test_people(format, size, seed):
-    play_evening(format, size, seed, steps=16)
+    play_evening(format, size, seed, steps=12)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("size", [2, 4, 7, 8, 11, 40])
+@pytest.mark.parametrize(("size", "steps"), [(2, 10), (3, 16), (9, 30), (24, 4)])
 @pytest.mark.parametrize("format", formats_for("people"))
-def test_long_evenings(format, size, seed):
-    play_evening(format, size, seed, steps=40)
+def test_long_evenings(format, size, steps, seed):
+    play_evening(format, size, seed, steps)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

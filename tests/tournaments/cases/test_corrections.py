@@ -99,15 +99,20 @@ def test_a_double_forfeit_in_a_knockout_can_be_corrected():
     assert evening.pair() == [(4, 2)]
 
 
-def test_a_pool_correction_redraws_a_bracket_that_has_no_result():
+def test_a_pool_correction_redraws_the_unplayed_matches_of_the_bracket():
     evening = Evening("pools", 6).play(3)
     assert evening.pair() == [(1, 3), (2, 4)]
     evening.win(5, round=1)  # 4 against 5, for second place in the first pool
     assert evening.tables() == [(1, 3), (2, 5)]
     evening.win(1)
     evening.win(4, round=1)
+    assert evening.tables() == [(1, 3), (2, 4)] and evening.match(1).is_finished
+    evening.win(2)
+    with pytest.raises(Conflict, match="round 4, table 2"):
+        evening.win(5, round=1)
+    clear(evening, 2, 4)
+    evening.win(5, round=1)
     assert evening.tables() == [(1, 3), (2, 5)]
-    assert evening.rows[4].won == 1
 
 
 def test_two_reports_that_differ_count_for_nothing():
