@@ -19,6 +19,7 @@ _PLAIN_PUNCTUATION = str.maketrans("’‘ʼ`´‐‑‒–—", "'''''-----", _
 _PLAIN_LETTERS = str.maketrans(
     {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"}
 )
+_NOT_PLAIN = re.compile("[^a-z0-9 ]")
 _SPACED_PUNCTUATION = re.compile(r" ?([-']) ?")
 
 
@@ -41,9 +42,8 @@ def name_key(text: str) -> str:
 
 def search_key(text: str) -> str:
     """The words of a name without accents or punctuation, so that `helene` finds Hélène."""
-    apart = unicodedata.normalize("NFKD", name_key(text)).translate(_PLAIN_LETTERS)
-    letters = (c if c.isalnum() else " " for c in apart if not unicodedata.combining(c))
-    return " ".join("".join(letters).split())
+    apart = unicodedata.normalize("NFKD", name_key(text))
+    return " ".join(_NOT_PLAIN.sub(_plain, apart).split())
 
 
 def initials(name: str) -> str:
@@ -64,7 +64,9 @@ def own_team_name(name: str, players: Iterable[str]) -> str:
     def words(text: str) -> list[str]:
         return sorted(w for w in search_key(text[:400]).split() if w not in ("and", "et"))
 
-    theirs = words(" ".join(players)) if name else []
+    joined = " ".join(players)
+    # Most names are far too short to hold both players'.
+    theirs = words(joined) if 2 * len(name) > len(joined) else []
     # Namesakes are shown as "Kings (Bo Li & Al Roy)", or with a number after them.
     own, bracket, rest = name.partition(" (")
     if theirs and bracket and words(rest) == theirs:
@@ -117,6 +119,14 @@ def _groups(spelling: str) -> list[tuple[str, ...]]:
     """
     digits = "".join(re.findall(r"\d", spelling))
     return [(digits, spelling[:2], ""), (digits, "", spelling[-2:])]
+
+
+def _plain(found: re.Match[str]) -> str:
+    """A letter or digit as it is searched for, nothing for an accent, and else a space."""
+    character = found[0]
+    if unicodedata.combining(character):
+        return ""
+    return character.translate(_PLAIN_LETTERS) if character.isalnum() else " "
 
 
 def _first_letter(word: str) -> list[str]:

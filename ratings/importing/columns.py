@@ -27,7 +27,7 @@ def guess_layout(rows: Sequence[Row], skip_rows: int | None = None) -> Layout:
     if not start and _is_in_usual_order(rows[0]):
         return Layout.of(dict(enumerate(USUAL_ORDER)), rows, 0)
     header = rows[start - 1] if start else Row(rows[0].line, [])
-    headings = _headings(header)
+    headings = _without_unused_victory_points(_headings(header), body)
     places, doubt = _places_by_heading(headings, header)
     is_exact = all(
         role in places and headings[places[role]].trust is Trust.EXACT for role in _SEATS
@@ -49,6 +49,14 @@ def guess_layout(rows: Sequence[Row], skip_rows: int | None = None) -> Layout:
 def _headings(row: Row) -> Headings:
     read = enumerate(map(read_heading, row.cells))
     return {column: heading for column, heading in read if heading}
+
+
+def _without_unused_victory_points(headings: Headings, body: Sequence[Row]) -> Headings:
+    """Our results of matches of fixed length have none, and their points are the score."""
+    others = {c: h for c, h in headings.items() if h.trust is not Trust.VICTORY_POINTS}
+    cells = {cell for column in headings.keys() - others.keys() for cell in filled(body, column)}
+    has_points = any(heading.role == "score_a" for heading in others.values())
+    return others if has_points and cells <= {"0"} else headings
 
 
 def _first_row_of_data(rows: Sequence[Row]) -> int:

@@ -8,9 +8,10 @@ from common.names import clean_name, name_key
 from common.spreadsheets import Layout, Row, SpreadsheetError, gettext_noop
 from common.spreadsheets.cells import check_not_damaged, is_nobody, split_pair
 from common.spreadsheets.layout import check_no_role_twice, header_key
-from ratings.importing.headings import Trust, read_heading
+from ratings.importing.headings import read_heading
 from ratings.importing.scores import NotPlayed, read_both_scores, read_score
 
+_OUR_HEADINGS = ("nsvictorypoints", "pointsdevictoirens")
 _NAME_MISSING = gettext_noop("A player's name is missing.")
 
 Cells = list[str]
@@ -47,13 +48,7 @@ class RowReader:
     @property
     def is_our_export(self) -> bool:
         """Our results list byes and unplayed matches too, which nobody need be asked about."""
-        headings = [self._header.cell(column) for column in self._scores]
-        return len(headings) == 2 and all(
-            (heading := read_heading(text))
-            and heading.trust is Trust.VICTORY_POINTS
-            and {"NS", "EW", "EO"} & {*text.split()}
-            for text in headings
-        )
+        return any(header_key(cell) in _OUR_HEADINGS for cell in self._header.cells)
 
     def outcome(self, cells: Cells) -> Outcome:
         if self._winner is not None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Case, Exists, IntegerField, OuterRef, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -167,12 +167,21 @@ def _stored(club: Club, first: datetime, last: datetime) -> dict[Mark, Counter[t
     rows = club.matches.filter(
         kind=Kind.PEOPLE, status=Match.Status.FINISHED, played_at__range=span
     ).annotate(is_imported=Exists(ImportedMatch.objects.filter(match=OuterRef("pk"))))
-    sides = ("ns__a", "ns__b", "ew__a", "ew__b", "ns_victory_points", "ew_victory_points")
+    sides = ("ns__a", "ns__b", "ew__a", "ew__b", _score_of("ns"), _score_of("ew"))
     times: dict[Mark, Counter[time]] = defaultdict(Counter)
     for played_at, is_imported, *rest in rows.values_list("played_at", "is_imported", *sides):
         at = played_at.astimezone(zone)
         times[_mark(at.date(), *rest)][at.time() if is_imported else time()] += 1
     return times
+
+
+def _score_of(side: str) -> Case:
+    """A side's victory points or, in a match of fixed length, its points."""
+    return Case(
+        When(fixed_deals=None, then=f"{side}_victory_points"),
+        default=f"{side}_points",
+        output_field=IntegerField(),
+    )
 
 
 def _mark(day: date, a1: int, a2: int, b1: int, b2: int, for_a: float, for_b: float) -> Mark:

@@ -71,6 +71,22 @@ def test_a_melee_comes_back_in():
     assert played(other.club) == played(evening.club)
 
 
+def test_standings_of_pools_enter_each_team_once():
+    evening, other = Evening("pools", 6).play(), people_tournament(0)
+    assert send(other, data=export(evening.tournament, "standings", "fr")).data["created"] == 6
+
+
+def test_matches_of_fixed_length_come_back_with_their_points():
+    evening, club = Evening(size=4, deals_per_match=8), make_club()
+    evening.pair()
+    evening.score(1, 239)
+    evening.score(2, 260)
+    data = export(evening.tournament, "results")
+    assert len(send_file(club, data).data["rows_left_out"]) == 1
+    assert played(club)[0][2:] == ({"NS": 239, "EW": 281}, "EW")
+    assert send_file(evening.club, data).data["created"] == 0
+
+
 def test_imported_standings_show_no_name_once_the_club_hides_them(evening):
     other = people_tournament(0, club=make_club(name_display="hidden"))
     send(other, data=export(evening.tournament, "standings"))

@@ -27,7 +27,8 @@ _LABELS = frozenset(
     re.findall(r"\w+", "north south east west nord sud est ouest left right gauche droite who qui")
 )
 _PARTICLES = frozenset(re.findall(r"\w+", "de du des da di d la le van von der den el al ben"))
-_NOT_A_PLAYER = re.compile(r"[A-Z]{1,3}|(?i:yes|no|oui|non|ok|x|paid|payé|(les|the|team) .*)")
+_NOT_A_PLAYER = re.compile(r"[A-Z]{1,3}|(?i:yes|no|oui|non|ok|x|paid|payé)")
+_A_TEAM = re.compile(r"(?i:les|the|team|équipe) ")
 
 
 def layout_by_content(rows: Sequence[Row], start: int | None, size: int) -> Layout:
@@ -144,7 +145,7 @@ def _could_be_players(body: Sequence[Row], column: int) -> bool:
     # "A", "B", "C" may be a trial's players, where nobody has a longer name.
     is_trial = all(len(cell) <= 3 for row in body for cell in row.cells[-2:])
     odd = not is_trial and 2 * sum(bool(_NOT_A_PLAYER.fullmatch(c)) for c in cells) > len(cells)
-    return not odd and not _repeats(body, column)
+    return not odd and not any(map(_A_TEAM.match, cells)) and not _repeats(body, column)
 
 
 def _repeats(body: Sequence[Row], column: int) -> bool:

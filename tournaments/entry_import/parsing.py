@@ -17,11 +17,22 @@ from common.spreadsheets import (
 )
 from common.spreadsheets.cells import check_not_damaged, holds_pairs, is_nobody, split_pair
 from common.spreadsheets.errors import TOO_MANY_ROWS
+from common.spreadsheets.layout import header_key
 from common.spreadsheets.rows import HEADER_SEARCH_ROWS
 from tournaments.entry_import.columns import guess_layout
 from tournaments.entry_import.headings import read_heading
 from tournaments.entry_import.pasted import split_team, without_bullet, without_bullets
 from tournaments.entry_import.roles import seats_of
+
+_RANK = ("rank", "rang")
+_MORE_CELLS = gettext_noop(
+    "There are more cells than headings. "
+    "Put a name that holds a comma or a semicolon in quotation marks."
+)
+_ENTERED_TWICE = gettext_noop(
+    "%(name)s is already entered in row %(first)s. "
+    "If these are two people, add something to one name to tell them apart."
+)
 
 
 @dataclass(frozen=True)
@@ -97,6 +108,9 @@ def list_entries(
         found = [ListedEntry(e.row, "", (player,)) for e in found for player in e.players]
     elif one_a_row:
         found = list(_teams(found))
+    if header and header_key(header.cell(0)) in _RANK:
+        # Our standings of pools list an entry twice: overall, and in its pool.
+        found = _each_once(found)
 
     entries = _usable(found, size, problems)
     problems.sort(key=lambda problem: problem.row or 0)
@@ -134,6 +148,15 @@ def _teams(lone: Sequence[ListedEntry]) -> Iterator[ListedEntry]:
         by_team[key].append(entry)
     for rows in by_team.values():
         yield replace(rows[0], players=tuple(player for row in rows for player in row.players))
+
+
+def _each_once(found: Sequence[ListedEntry]) -> list[ListedEntry]:
+    firsts: dict[tuple[str, ...], ListedEntry] = {}
+    for entry in found:
+        # Two lone players of one name may be two people.
+        key = (entry.name, *entry.players) if len(entry.players) > 1 else (str(entry.row),)
+        firsts.setdefault(key, entry)
+    return list(firsts.values())
 
 
 def _usable(
@@ -176,13 +199,3 @@ def _new_players(entry: ListedEntry, seen: dict[str, int]) -> dict[str, int]:
             raise SpreadsheetError(_ENTERED_TWICE, name=player, first=first)
         rows[key] = entry.row
     return rows
-
-
-_MORE_CELLS = gettext_noop(
-    "There are more cells than headings. "
-    "Put a name that holds a comma or a semicolon in quotation marks."
-)
-_ENTERED_TWICE = gettext_noop(
-    "%(name)s is already entered in row %(first)s. "
-    "If these are two people, add something to one name to tell them apart."
-)

@@ -14,6 +14,9 @@ ROLES = {
     "first2": gettext_noop("Player 2: first name"),
     "last2": gettext_noop("Player 2: surname"),
 }
+_GIVEN_TWICE = gettext_noop(
+    "A player is given twice. Choose one column for the whole name, or one for each part."
+)
 
 
 def seats_of(layout: Layout) -> list[list[int]]:
@@ -33,8 +36,3 @@ def seats_of(layout: Layout) -> list[list[int]]:
     if not pair and not seats:
         raise SpreadsheetError(gettext_noop("Say which columns hold the players."))
     return seats or [pair]
-
-
-_GIVEN_TWICE = gettext_noop(
-    "A player is given twice. Choose one column for the whole name, or one for each part."
-)

@@ -115,6 +115,7 @@ def test_one_player_a_row_makes_no_teams():
         ("QUILL,Mara\nFENN,Otto", 2, "player1 player2", 0),
         ("Mara Quill,Otto Fenn,Paris\nIris Bell,Tom Varga,Lyon", 2, "team player1 player2", 0),
         ("Owls,Mara Quill\nOwls,Otto Fenn", 2, "team player1", 0),
+        ("Bo Li,Al Roy,Les Atouts\nJo Ma,Yo Pa,Dix de der", 2, "player1 player2 ignore", 0),
         ("Mara,Quill,Otto,Fenn", 2, "first1 last1 first2 last2", 0),
     ],
 )
