@@ -1,7 +1,8 @@
 """Previews of lists at the limits, through the page: `python -m benchmarks.list_preview`.
 
 Each is sent to a new SQLite site, in a process of its own, after a small preview has paid for the
-imports. Time and memory include the child process that reads a workbook. Linux and macOS only.
+imports. Memory is what that process grows by. Time and memory include the child process that reads
+a workbook. Linux and macOS only.
 """
 
 import argparse
@@ -73,6 +74,8 @@ def preview(file: Path) -> bool:
     else:
         address = f"/clubs/{club.pk}/history/"
     client.post(address, {"text": "date,a,b,score\n2024-03-31,Ana & Bo,Cy & Di,5-2"})
+    unit = 1024**2 if sys.platform == "darwin" else 1024
+    idle = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
     times = []
     for _ in range(2):
         wall, cpu = time.perf_counter(), sum(os.times()[:4])
@@ -80,10 +83,9 @@ def preview(file: Path) -> bool:
         times.append((time.perf_counter() - wall, sum(os.times()[:4]) - cpu))
     assert (b'name="confirm"' in answer.content) != ("far-cell" in file.name)
     wall, cpu = min(times)
-    unit = 1024**2 if sys.platform == "darwin" else 1024
-    site = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+    site = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit - idle
     child = child_peak_mb(file) if file.suffix == ".xlsx" else 0
-    print(f"{file.name:24} {wall:5.2f} s  CPU {cpu:5.2f} s  {site:4.0f} MB + child {child:.0f}")
+    print(f"{file.name:24} {wall:5.2f} s  CPU {cpu:5.2f} s  {site + child:4.0f} MB over {idle:.0f}")
     return wall < MOST_SECONDS and site + child < MOST_MB
 
 

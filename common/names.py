@@ -95,12 +95,13 @@ class NearNames:
         """Known names close to this one, closest first; never the same name."""
         found: set[tuple[float, str]] = set()
         for spelling in _spellings(name) if self._names else ():
-            for group in _groups(spelling):
-                known = self._groups.get(group, ())
-                close = extract(spelling, known, scorer=OSA.distance, score_cutoff=1, limit=10)
-                for other, slips, _index in close:
-                    if not slips or max(len(spelling), len(other)) >= _SHORTEST_WITH_A_SLIP:
-                        found.update((slips, each) for each in self._names[other])
+            known = {each for group in _groups(spelling) for each in self._groups.get(group, ())}
+            if not known:
+                continue
+            close = extract(spelling, sorted(known), scorer=OSA.distance, score_cutoff=1, limit=10)
+            for other, slips, _index in close:
+                if not slips or max(len(spelling), len(other)) >= _SHORTEST_WITH_A_SLIP:
+                    found.update((slips, each) for each in self._names[other])
         closest = dict.fromkeys(other for _slips, other in sorted(found))
         return list(islice((n for n in closest if name_key(n) != name_key(name)), limit))
 
@@ -118,7 +119,10 @@ def _groups(spelling: str) -> list[tuple[str, ...]]:
     Digits must agree: "Player 1" and "Player 2" are one key press apart, and are not a slip.
     """
     digits = "".join(re.findall(r"\d", spelling))
-    return [(digits, spelling[:2], ""), (digits, "", spelling[-2:])]
+    # The ends must not meet, in this spelling or in one that is a letter shorter.
+    sizes = {max(1, min(5, (len(spelling) - shorter) // 2)) for shorter in (1, 2)}
+    starts = [(digits, spelling[:size], "") for size in sizes]
+    return [*starts, *((digits, "", spelling[-size:]) for size in sizes)]
 
 
 def _plain(found: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from operator import attrgetter
 
 from django.db.models import Case, Exists, IntegerField, OuterRef, When
 from django.utils import timezone
@@ -65,8 +66,7 @@ def plan_import(club: Club, results: Results, keep_repeats: bool = False) -> Pla
     ids = [player.pk or -1 - number for number, player in enumerate(players)]
     tomorrow = timezone.localdate(timezone=club.zone) + timedelta(days=1)
     try:
-        for match in sorted(results.matches):
-            _check(match, found, ids, tomorrow)
+        _check_all(results.matches, found, ids, tomorrow)
     except SpreadsheetError as error:
         raise Invalid("file", error.worded(_)) from None
 
@@ -134,7 +134,23 @@ def _players_by_key(club: Club) -> dict[str, list[Player]]:
     return by_key
 
 
-def _check(match: Played, found: list[list[Player]], ids: list[int], tomorrow: date) -> None:
+def _check_all(
+    matches: list[Played], found: list[list[Player]], ids: list[int], tomorrow: date
+) -> None:
+    """Refuses the first row of the file that the club cannot hold."""
+    unusable = {
+        number
+        for number, players in enumerate(found)
+        if len(players) > 1 or len(players[0].name) > MAX_NAME_LENGTH
+    }
+    for match in sorted(matches, key=attrgetter("line")):
+        seats = match.a + match.b
+        if unusable.intersection(seats) or len({ids[number] for number in seats}) < len(seats):
+            _check_seats(match, found, ids)
+        _check_score_and_date(match, tomorrow)
+
+
+def _check_seats(match: Played, found: list[list[Player]], ids: list[int]) -> None:
     seats = match.a + match.b
     for seat, number in enumerate(seats):
         name = found[number][0].name
@@ -149,9 +165,10 @@ def _check(match: Played, found: list[list[Player]], ids: list[int], tomorrow: d
         else:
             continue
         raise SpreadsheetError(message, row=match.line, name=name[:MAX_NAME_LENGTH])
-    if not all(
-        score.is_integer() and score <= MAX_SCORE for score in (match.score_a, match.score_b)
-    ):
+
+
+def _check_score_and_date(match: Played, tomorrow: date) -> None:
+    if match.score_a % 1 or match.score_b % 1 or max(match.score_a, match.score_b) > MAX_SCORE:
         message = gettext_noop("A score must be a whole number, %(most)s at most.")
         raise SpreadsheetError(message, row=match.line, most=MAX_SCORE)
     if match.date.date() >= tomorrow:

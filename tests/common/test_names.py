@@ -82,3 +82,13 @@ def test_a_character_that_stands_for_a_phrase_does_not_multiply_the_index():
     known = NearNames(names)
     assert sum(map(len, known._names)) <= 2 * sum(map(len, names))
     assert len(known.near(names[0])) == 3
+
+
+@pytest.mark.parametrize("length", range(6, 14))
+def test_one_slip_anywhere_in_a_name_of_any_length_is_found(length):
+    name = "abcdefghijklm"[:length]
+    for at in range(length):
+        before, letter, after = name[:at], name[at], name[at + 1 :]
+        slips = [after, "z" + after, "z" + letter + after, after[:1] + letter + after[1:]]
+        for typed in {before + slip for slip in slips} - {name}:
+            assert NearNames([name]).near(typed) == [name]
