@@ -35,7 +35,8 @@ class Search:
         if not self.words:
             return rows if self.is_blank else rows.none()
         letters = Replace("search", Value(" "), output_field=TextField())
-        return rows.alias(letters=letters).filter(*(Q(letters__contains=w) for w in self.words))
+        joined: QuerySet[Row] = rows.alias(letters=letters)
+        return joined.filter(*(Q(letters__contains=word) for word in self.words))
 
     def in_fields(self, rows: QuerySet[Row], *fields: str) -> QuerySet[Row]:
         """The first `MOST_FOUND` matching rows of any other model. It reads every name."""

@@ -99,7 +99,10 @@ def test_a_score_is_corrected_with_no_hidden_error(visit, evening):
     pair_next_round(None, tournament)
     match = evenings.unplayed(tournament)[0]
     record_result(None, match, Sheet(deals=((33, 32), (32, 33)), time_called=True, winner="NS"))
-    page = visit(f"/matches/{match.pk}/score/", organiser)
+    page = visit(f"/tournaments/{tournament.pk}/control/", organiser, width=360)
+    expect(page.get_by_text("decided by the extra deal")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.goto(f"/matches/{match.pk}/score/")
     page.get_by_label("Time was called").uncheck()
     page.locator("#id_ns").fill("3")
     page.locator("#id_ew").fill("5")

@@ -3,6 +3,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
+from html import unescape
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -33,6 +34,7 @@ def open_form(client, path="/accounts/login/", **typed):
     return {"csrfmiddlewaretoken": re.search(r'middlewaretoken" value="(\w+)', page)[1], **typed}
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 @pytest.mark.parametrize("route", FORMS, ids=str)
 def test_every_form_acts_once(route):
@@ -141,3 +143,23 @@ def test_only_the_sites_own_stale_form_is_offered_again(db, origin, typed, is_of
     client = browser(factories.make_user())
     answer = client.post(reverse("club-new"), typed, headers={"Origin": origin})
     assert (answer.status_code, "Atout" in answer.text) == (403, is_offered)
+
+
+@pytest.mark.slow
+@pytest.mark.django_db
+@pytest.mark.parametrize("route", FORMS, ids=str)
+def test_no_form_hides_an_error_or_loses_what_was_typed(route, settings):
+    settings.SENDS_MAIL = True
+    for _role, world, url in visits(route, ["admin" if "admin" in route.who else min(route.who)]):
+        client = Client()
+        client.force_login(world.user, "django.contrib.auth.backends.ModelBackend")
+        blank = (client.get(url).context or {}).get("form")
+        typed = {name: f"{name} {'?' * 500}" for name in getattr(blank, "fields", ())}
+        typed.pop("forfeit", None)
+        answer = client.post(url, typed)
+        if typed and answer.status_code == 200 and (form := answer.context.get("form")):
+            page = " ".join(unescape(answer.text).split())
+            for errors in form.errors.values():
+                assert all(" ".join(error.split()) in page for error in errors)
+            boxes = [field for field in form if field.widget_type in ("text", "textarea")]
+            assert all(typed[field.name] in page for field in boxes if field.name in form.data)

@@ -44,7 +44,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
     """Names are as the club lets this viewer see them."""
 
     name = serializers.SerializerMethodField()
-    label = serializers.SerializerMethodField(help_text="The name, told apart from any namesake's.")
+    label = serializers.SerializerMethodField(help_text="Told apart from a namesake.")  # type: ignore[assignment]
     players = serializers.SerializerMethodField()
     skips = serializers.ListField(child=serializers.IntegerField())
     adjustments = AdjustmentSerializer(many=True)

@@ -25,7 +25,7 @@ class StandingSerializer(serializers.Serializer[Any]):
     rank = serializers.IntegerField(help_text="In a bracket: the best place still within reach.")
     entry = serializers.IntegerField()
     name = serializers.CharField()
-    label = serializers.CharField(help_text="The name, told apart from any namesake's.")
+    label = serializers.CharField(help_text="Told apart from a namesake.")  # type: ignore[assignment]
     played = serializers.IntegerField()
     won = serializers.IntegerField()
     drawn = serializers.IntegerField()
