@@ -23,6 +23,7 @@ AREAS = (
     "tournaments.urls.organiser",
     "tournaments.urls.display",
     "tournaments.friendlies.urls",
+    "tournaments.desk.urls",
     "tournaments.seasons.urls",
     "tournaments.ladder.urls",
 )

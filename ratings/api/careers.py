@@ -18,6 +18,7 @@ from ratings.queries.career import RECENT_MATCHES, Career, Record
 class HeadToHeadSerializer(RatedNameSerializer):
     wins = serializers.IntegerField()
     losses = serializers.IntegerField()
+    draws = serializers.IntegerField()
     gain = serializers.FloatField()
 
     def to_representation(self, instance: Record) -> dict[str, Any]:
@@ -48,6 +49,7 @@ class RatedMatchSerializer(serializers.Serializer[Any]):
     ours = RatedSideSerializer()
     theirs = RatedSideSerializer()
     won = serializers.BooleanField()
+    drawn = serializers.BooleanField()
     forfeit = serializers.BooleanField()
     chance = serializers.FloatField(help_text="Of winning, beforehand.")
     gain = serializers.FloatField()

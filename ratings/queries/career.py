@@ -22,6 +22,7 @@ class Record:
     wins: int = 0
     losses: int = 0
     gain: float = 0.0
+    draws: int = 0
 
 
 class Career:
@@ -68,10 +69,13 @@ class Career:
             for who in {outing.theirs.named} if self.ranking.teams else set(outing.theirs.players):
                 against[who].append(outing)
         records = [_record(who, outings) for who, outings in against.items()]
-        return sorted(records, key=lambda record: (-record.wins - record.losses, record.id))
+        return sorted(
+            records, key=lambda record: (-record.wins - record.losses - record.draws, record.id)
+        )
 
 
 def _record(who: Named, outings: list[Outing], team: int | None = None) -> Record:
     wins = sum(outing.won for outing in outings)
     gain = sum(outing.gain for outing in outings)
-    return Record(who.id, who.name, team, wins, len(outings) - wins, gain)
+    draws = sum(outing.drawn for outing in outings)
+    return Record(who.id, who.name, team, wins, len(outings) - wins - draws, gain, draws)

@@ -39,6 +39,7 @@ class Outing(NamedTuple):
     ours: Seated
     theirs: Seated
     forfeit: bool
+    drawn: bool
 
 
 def changes_of(subject: Player | Team, part: slice) -> list[Change]:
@@ -64,9 +65,10 @@ class Outings:
         changes = changes_of(self._subject, part)
         matches = Match.objects.filter(pk__in=[change.match for change in changes])
         sides = [f"{side}{column}" for side in ("ns", "ew") for column in _OF_SIDE]
-        rows = list(matches.values_list("id", "forfeit", *sides))
+        rows = list(matches.values_list("id", "forfeit", *sides, "winner"))
         forfeited = {row[0] for row in rows if row[1]}
-        tables = {row[0]: (row[2:6], row[6:]) for row in rows}
+        drawn = {row[0] for row in rows if not row[1] and not row[-1]}
+        tables = {row[0]: (row[2:6], row[6:10]) for row in rows}
         ids = {player for table in tables.values() for _, a, b, _ in table for player in (a, b)}
         players = Player.objects.filter(pk__in=ids)
         named = {pk: Named(pk, name) for pk, name in self._names.by_id(players).items()}
@@ -76,9 +78,8 @@ class Outings:
             if table := tables.get(change.match):
                 ns, ew = (Seated(team, [named[a], named[b]], score) for team, a, b, score in table)
                 ours, theirs = (ns, ew) if change.as_ns else (ew, ns)
-                outings.append(
-                    Outing._make([*change[:-1], ours, theirs, change.match in forfeited])
-                )
+                ending = change.match in forfeited, change.match in drawn
+                outings.append(Outing._make([*change[:-1], ours, theirs, *ending]))
         return outings
 
 

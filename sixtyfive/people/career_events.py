@@ -38,6 +38,7 @@ class Event:
     wins: int
     losses: int
     gain: float
+    draws: int
 
 
 def by_event(career: Career, shown: list[Outing]) -> list[Event]:
@@ -63,7 +64,9 @@ def by_event(career: Career, shown: list[Outing]) -> list[Event]:
         latest, outings = lines[0].outing, whole[event]
         pk, name = tournaments.get(latest.match, (None, ""))
         wins, gain = sum(one.won for one in outings), sum(one.gain for one in outings)
-        events.append(Event(pk, name, day_of(latest), lines, wins, len(outings) - wins, gain))
+        draws = sum(one.drawn for one in outings)
+        losses = len(outings) - wins - draws
+        events.append(Event(pk, name, day_of(latest), lines, wins, losses, gain, draws))
     return events
 
 
@@ -76,6 +79,8 @@ def _line(outing: Outing, match: Match, career: Career) -> Line:
 
 def _reasons(outing: Outing, result: Result) -> list[str]:
     """The three things that size a gain: the surprise, the margin, and how sure the rating was."""
+    if outing.drawn:
+        return [_("A draw moves the two sides’ ratings towards each other.")]
     if outing.chance < EVEN[0]:
         odds = _("An upset counts for more.") if outing.won else _("An expected loss costs less.")
     elif outing.chance > EVEN[1]:

@@ -33,7 +33,7 @@ def _context(request: Request, club: Club) -> dict[str, object]:
     return {"names": names_for(request.user, club), "organises": can_organise(request.user, club)}
 
 
-def _answer(
+def entry_answer(
     request: Request, entry: Entry, code: int = status.HTTP_200_OK, also: Sequence[Consequence] = ()
 ) -> Response:
     context = _context(request, entry.tournament.club)
@@ -75,14 +75,14 @@ class TournamentEntries(generics.GenericAPIView[Entry]):
         else:
             own = details.affiliation, details.contact
             entry = entries.register(actor, tournament, players, name, address_of(request), *own)
-        return _answer(request, entry, status.HTTP_201_CREATED, entry.consequences)
+        return entry_answer(request, entry, status.HTTP_201_CREATED, entry.consequences)
 
 
 class TournamentEntry(generics.GenericAPIView[Entry]):
     serializer_class = shapes.EntrySerializer
 
     def get(self, request: Request, pk: int, entry: int) -> Response:
-        return _answer(request, get_object_or_404(ENTRIES, tournament=pk, pk=entry))
+        return entry_answer(request, get_object_or_404(ENTRIES, tournament=pk, pk=entry))
 
 
 class EntryViewSet(viewsets.GenericViewSet[Entry]):
@@ -92,14 +92,14 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
     lookup_value_converter = "int"
 
     def retrieve(self, request: Request, pk: int) -> Response:
-        return _answer(request, self.get_object())
+        return entry_answer(request, self.get_object())
 
     @extend_schema(request=shapes.EntryChangesSerializer)
     def partial_update(self, request: Request, pk: int) -> Response:
         actor, entry = self._organised()
         changes = validated(shapes.EntryChangesSerializer, request, partial=True)
         also = entry_changes.update_entry(actor, entry, **changes)
-        return _answer(request, entry, also=also)
+        return entry_answer(request, entry, also=also)
 
     def destroy(self, request: Request, pk: int) -> Response:
         """Remove an entry that has not been paired."""
@@ -114,14 +114,14 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
         actor = require_withdrawer(request.user, entry)
         stand_in = validated(shapes.WithdrawalSerializer, request).get("stand_in")
         also = attendance.withdraw(actor, entry, stand_in)
-        return _answer(request, entry, also=also)
+        return entry_answer(request, entry, also=also)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def reinstate(self, request: Request, pk: int) -> Response:
         actor, entry = self._organised()
         also = attendance.reinstate(actor, entry)
-        return _answer(request, entry, also=also)
+        return entry_answer(request, entry, also=also)
 
     @extend_schema(request=shapes.ReplacementSerializer)
     @action(detail=True, methods=["post"])
@@ -134,7 +134,7 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
             raise Invalid("leaving", _("That player is not in this entry."))
         coming, from_round = given["coming"], given.get("from_round")
         also = entry_changes.replace_player(actor, entry, leaving, coming, from_round)
-        return _answer(request, entry, also=also)
+        return entry_answer(request, entry, also=also)
 
     @extend_schema(request=None, responses=shapes.PrivateLinkSerializer)
     @action(detail=True, methods=["get", "post"])

@@ -10,8 +10,8 @@ from common.moments import check_moment
 from common.names import clean_name
 from tournaments.limits import MOST_AMOUNT, MOST_DESCRIPTION
 from tournaments.models import Entry, Tournament
+from tournaments.ranking.prizes import CENT
 
-CENT = Decimal("0.01")
 DETAILS = ("affiliation", "contact", "note", "paid")
 # Free text about people. The audit log says that it changed, and never what it holds.
 UNLOGGED = ("contact", "note", "description")

@@ -14,6 +14,7 @@ from tournaments.history.pairings import LegState
 from tournaments.history.shared import shared_history
 from tournaments.history.standings import overall_standings, pool_standings
 from tournaments.models import Pairing, Place, Tournament
+from tournaments.pages.presenters.standings import adjustments_in_words
 from tournaments.ranking.standings import Row
 
 TABLES = ("standings", "results", "entries")
@@ -37,10 +38,14 @@ def export_tournament(
 def entries_rows(history: History, names: Names) -> Rows:
     """Those who have not withdrawn, as a list that another tournament can import."""
     entries = [entry for entry in history.entries.values() if not entry.withdrawn]
-    if history.tournament.rules.players_enter_alone:
-        return [[_("Player")], *([*map(names.player, entry.players)] for entry in entries)]
-    header = [_("Team"), _("Player 1"), _("Player 2")]
-    return [header, *([entry.name, *map(names.player, entry.players)] for entry in entries)]
+    alone = history.tournament.rules.players_enter_alone
+    has_clubs = any(entry.affiliation for entry in entries)
+    header: list[Cell] = [_("Player")] if alone else [_("Team"), _("Player 1"), _("Player 2")]
+    rows: list[list[Cell]] = [[*header, *([_("Club")] if has_clubs else [])]]
+    for entry in entries:
+        row: list[Cell] = [*([] if alone else [entry.name]), *map(names.player, entry.players)]
+        rows.append([*row, *([entry.affiliation] if has_clubs else [])])
+    return rows
 
 
 def standings_rows(history: History, names: Names) -> Rows:
@@ -53,23 +58,29 @@ def standings_rows(history: History, names: Names) -> Rows:
     pools = pool_standings(history)
     tiebreaks = [str(TIEBREAK_NAMES[name]) for name in tournament.tiebreaks]
     pool = [_("Pool")] if pools else []
-    header: list[Cell] = [_("Rank"), *who, *pool, _("Played"), _("Won"), _("Score"), *tiebreaks]
+    club = [_("Club")] if any(entry.affiliation for entry in history.entries.values()) else []
+    drawn = [_("Drawn")] if tournament.deals_per_match else []
+    header: list[Cell] = [_("Rank"), *who, *club, *pool, _("Played"), _("Won"), *drawn]
+    header += [tournament.merit_title, *tiebreaks]
     rows = [[*header, _("Note"), *([_("Standings")] if pools else [])]]
 
     def add(title: str, ranked: list[Row], with_tiebreaks: bool) -> None:
         for row in ranked:
             entry = history.entries[row.entry]
+            notes = [*([_("Withdrawn")] if entry.withdrawn else []), *adjustments_in_words(entry)]
             rows.append(
                 [
                     row.rank,
                     entry.label(names),
                     *(map(names.player, entry.players) if entry.team else ()),
+                    *([entry.affiliation] if club else []),
                     *([entry.pool] if pools else []),
                     row.played,
                     row.won,
-                    round(row.score, 3),
+                    *([row.drawn] if drawn else []),
+                    round(row.merit, 3),
                     *(row.tiebreaks[n] if with_tiebreaks else None for n in tournament.tiebreaks),
-                    _("Withdrawn") if entry.withdrawn else None,
+                    "; ".join(notes) or None,
                     *([title] if pools else []),
                 ]
             )
@@ -85,8 +96,9 @@ def standings_rows(history: History, names: Names) -> Rows:
 def results_rows(history: History, names: Names) -> Rows:
     """A row for each match and each bye, round by round."""
     header: list[Cell] = [_("Round"), _("Table"), _("Stage"), _("North–South"), _("East–West")]
-    header += [_("NS victory points"), _("EW victory points"), _("NS points"), _("EW points")]
-    header += [_("Winner"), _("Note"), _("Deals"), _("Date")]
+    scores = [_("NS victory points"), _("EW victory points"), _("NS points"), _("EW points")]
+    scores = scores[2:] if history.tournament.deals_per_match else scores
+    header += [*scores, _("Winner"), _("Note"), _("Deals"), _("Date")]
     header += [_("NS player 1"), _("NS player 2"), _("EW player 1"), _("EW player 2")]
     seated = _date_and_players_by_match(history.tournament, names)
     labels = {pk: entry.label(names) for pk, entry in history.entries.items()}
@@ -110,13 +122,17 @@ def results_rows(history: History, names: Names) -> Rows:
                     + seated[leg.match]
                 )
         for pk in history.byes_of(number):
-            rows.append([number, None, None, labels[pk], *[None] * 6, bye, *[None] * 6])
+            rows.append(
+                [number, None, None, labels[pk], *[None] * (len(scores) + 2), bye, *[None] * 6]
+            )
     return rows
 
 
 def _score(leg: LegState) -> list[Cell]:
     if not leg.is_finished or leg.is_no_show:
-        return [None] * 4
+        return [None] * (2 if leg.fixed_deals else 4)
+    if leg.fixed_deals:
+        return [leg.ns_points, leg.ew_points]
     points = (leg.ns_points, leg.ew_points) if leg.deal_count else (None, None)
     return [leg.ns_victory_points, leg.ew_victory_points, *points]
 

@@ -48,6 +48,8 @@ CLASSES: dict[str, str] = {
 ONLY_FOR: dict[str, str] = {FormatName.MELEE: Kind.PEOPLE}
 # The format that is proposed first.
 USUAL: dict[str, str] = {Kind.PEOPLE: FormatName.SWISS, Kind.BOTS: FormatName.ROUND_ROBIN}
+# And those of the form's other starting points.
+USUAL_CUP, USUAL_MELEE = FormatName.KNOCKOUT, FormatName.MELEE
 
 
 @cache

@@ -145,6 +145,17 @@ class Tournament(models.Model):
         return self.ranking == self.Ranking.POINTS
 
     @property
+    def merit_title(self) -> str:
+        """The heading of the figure that ranks."""
+        return str(_("Points") if self.is_ranked_on_points else _("Score"))
+
+    @property
+    def has_desk(self) -> bool:
+        """Whether it is more than a club night, so that its pages show numbers and ask for more."""
+        options = self.deals_per_match, self.fee, self.capacity, self.entries_close_at
+        return not self.for_bots and (self.keep_apart or any(options))
+
+    @property
     def usual_tiebreaks(self) -> tuple[str, ...]:
         return self._suited(self.rules.usual_tiebreaks)
 

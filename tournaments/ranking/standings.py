@@ -31,6 +31,8 @@ class Row:
     lines: tuple[Line, ...]
     # The points of its rounds, with the organiser's bonuses and penalties.
     points: int = 0
+    # The figure that ranks it before any tie-break: its score, or its points.
+    merit: float = 0
 
     @property
     def drawn(self) -> int:
@@ -81,7 +83,8 @@ def rank_entries(
     breaker = _TieBreaker(lines, scores, scoring)
     extra = extra_points or {}
     points = {e: extra.get(e, 0) + sum(line.points for line in lines[e]) for e in entries}
-    groups = _levels(entries, {e: scoring.merit(scores[e], points[e]) for e in entries})
+    merits = {entry: scoring.merit(scores[entry], points[entry]) for entry in entries}
+    groups = _levels(entries, merits)
     for name in tiebreaks:
         groups = [part for group in groups for part in breaker.split(group, name)]
 
@@ -102,6 +105,7 @@ def rank_entries(
                     placed_by=breaker.placed_by.get(entry),
                     lines=tuple(lines[entry]),
                     points=points[entry],
+                    merit=merits[entry],
                 )
             )
     return rows

@@ -11,9 +11,13 @@ function wordsOf(text) {
 function filter(input) {
   const words = wordsOf(input.value);
   const rows = [...document.querySelectorAll(input.dataset.filter)];
+  // An entry's number finds that entry alone: 7 is not 17, nor table 7.
+  const number = input.value.match(/^\s*(?:#|n[o°º]?\.?)?\s*0*(\d+)\s*$/i)?.[1];
+  const numbered = rows.filter((row) => row.dataset.numbers?.split(/\s+/).includes(number));
   for (const row of rows) {
     const letters = words.length ? wordsOf(row.dataset.name ?? row.textContent).join("") : "";
     row.hidden = words.length ? !words.every((word) => letters.includes(word)) : Boolean(input.value.trim());
+    if (numbered.length) row.hidden = !numbered.includes(row);
   }
   const status = input.closest(".search").nextElementSibling;
   status.firstElementChild.hidden = !rows.length || rows.some((row) => !row.hidden);

@@ -8,8 +8,19 @@ function showNames() {
   document.getElementById("ew-name").value = row?.dataset.ew ?? "";
 }
 
+// In a match of fixed length, the two totals add up to this.
+const whole = Number(form.dataset.whole);
+
+function showOtherTotal() {
+  for (const [box, other] of [[ns, ew], [ew, ns]]) {
+    const rest = other.value.trim() ? whole - Number(other.value) : NaN;
+    box.placeholder = rest >= 0 ? rest : "";
+  }
+}
+
 function after(box) {
   if (box === table) return ns;
+  if (whole) return box === ns ? ew : box === ew && !ns.value && !ew.value && deals;
   if (box === ns) return ns.value ? ew : deals;
   return box === ew && !ew.value ? deals : null;
 }
@@ -24,5 +35,7 @@ form.addEventListener("keydown", (event) => {
 
 table.addEventListener("input", showNames);
 showNames();
+form.addEventListener("input", showOtherTotal);
+showOtherTotal();
 // After a refusal, typing replaces the mistake.
 form.querySelector("[autofocus][value]")?.select();

@@ -11,6 +11,8 @@ from common.names import MAX_NAME_LENGTH
 from games.bots.access import enterable_versions
 from games.models import BotVersion
 from tournaments.actions.roster import Someone
+from tournaments.desk.details import DETAILS, Details
+from tournaments.desk.forms import detail_fields
 from tournaments.models import Tournament
 from tournaments.pages.entering.known_players import KnownPlayers
 
@@ -74,6 +76,12 @@ class DeskForm(PeopleForm):
             del self.fields["checked_in"]
         if tournament.is_open or not tournament.rules.is_drawn_afresh:
             del self.fields["starting_score"]
+        self.fields |= detail_fields()
+        if not tournament.fee:
+            del self.fields["paid"]
+
+    def details(self) -> Details:
+        return Details(**{name: self.cleaned_data[name] for name in DETAILS if name in self.fields})
 
 
 class BotsForm(forms.Form):

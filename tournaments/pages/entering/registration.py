@@ -14,7 +14,9 @@ from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.entries import enter_bots, register
 from tournaments.actions.namesakes import check_name_is_free
 from tournaments.actions.registrations import cancel_registration, edit_registration, is_same
+from tournaments.desk.places import places_of
 from tournaments.finding import find_tournament
+from tournaments.history.shared import shared_history
 from tournaments.models import Entry, Tournament
 from tournaments.pages.entering.forms import BotsForm
 from tournaments.pages.entering.known_players import KnownPlayers
@@ -41,11 +43,15 @@ def _register_people(request: HttpRequest, tournament: Tournament) -> HttpRespon
             actor = request.user if isinstance(request.user, User) else None
             name = form.cleaned_data.get("name", "")
             check_name_is_free(tournament, name)
-            entry = register(actor, tournament, form.players(), name, address_of(request))
-            messages.success(request, _("You are registered. Keep this page: it is your link."))
+            address = address_of(request)
+            entry = register(actor, tournament, form.players(), name, address, **form.details())
+            if not entry.waiting:
+                messages.success(request, _("You are registered. Keep this page: it is your link."))
             return redirect(entry.private_path)
     options = form.known.options() if form.known else []
-    return show(request, "entering/register", tournament, form=form, own=own, options=options)
+    places = places_of(shared_history(tournament.pk)) if tournament.capacity else None
+    context = {"form": form, "own": own, "options": options, "places": places}
+    return show(request, "entering/register", tournament, **context)
 
 
 @private_page
@@ -54,11 +60,12 @@ def edit_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     form = _form(request, tournament)
     names = [form.known.label(player) if form.known else player.name for player in entry.players]
     form.initial = {**dict(zip(SEATS, names, strict=False)), "name": entry.name}
+    form.initial |= {"affiliation": entry.affiliation, "contact": entry.contact}
     if form.is_valid():
         with refusal_on_form(form):
             name = form.cleaned_data.get("name")
             check_name_is_free(tournament, name or "", entry)
-            edit_registration(actor_of(request), entry, form.players(), name)
+            edit_registration(actor_of(request), entry, form.players(), name, **form.details())
             messages.success(request, _("Saved."))
             return redirect(back)
     options = form.known.options() if form.known else []

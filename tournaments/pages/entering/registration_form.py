@@ -8,11 +8,13 @@ from django.utils.translation import gettext as _
 
 from common.names import MAX_NAME_LENGTH, clean_name
 from tournaments.actions.roster import Someone
+from tournaments.desk.forms import detail_fields, known_affiliations
 from tournaments.models import Tournament
 from tournaments.pages.entering.forms import PeopleForm
 from tournaments.pages.entering.known_players import KnownPlayers
 
 SEATS = ("player1", "player2")
+OWN_DETAILS = ("affiliation", "contact")
 
 
 class RegistrationForm(PeopleForm):
@@ -22,10 +24,19 @@ class RegistrationForm(PeopleForm):
         self, data: QueryDict | None, tournament: Tournament, known: KnownPlayers | None
     ) -> None:
         super().__init__(data, tournament, known)
+        if tournament.has_desk:
+            self.fields |= {name: detail_fields()[name] for name in OWN_DETAILS}
+            self.fields["contact"].help_text = _(
+                "Only the organisers see it. They use it to tell you of a place or a change."
+            )
+            self.affiliations = known_affiliations(tournament)
         if data and known:
             for seat in filter(self.fields.__contains__, SEATS):
                 self._ask_about(seat, clean_name(data.get(seat, "")[:MAX_NAME_LENGTH]), known)
             self.order_fields([name for seat in SEATS for name in (seat, f"{seat}_meant")])
+
+    def details(self) -> dict[str, str]:
+        return {name: self.cleaned_data[name] for name in OWN_DETAILS if name in self.fields}
 
     def _ask_about(self, seat: str, typed: str, known: KnownPlayers) -> None:
         if not (alike := known.alike(typed)):

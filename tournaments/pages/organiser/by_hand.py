@@ -12,6 +12,7 @@ from clubs.models import User
 from common.names import search_key
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.rounds import pair_next_round
+from tournaments.desk.places import in_a_list
 from tournaments.formats.next_round import plan_next_round
 from tournaments.formats.plan import RoundPlan, Side
 from tournaments.history.loading import History
@@ -39,7 +40,7 @@ class ByHandForm(forms.Form):
             offered = history.entries.keys() - history.withdrawn
         else:
             del self.fields["left_out"]
-        named = ((str(pk), str(history.entries[pk])) for pk in offered)
+        named = ((str(pk), in_a_list(tournament, history.entries[pk])) for pk in offered)
         self.choices = sorted(named, key=lambda choice: search_key(choice[1]))
         self.half = tournament.entries_per_side
         proposed = [p.ns + p.ew for p in plan.pairings if p.ns and p.ew]

@@ -15,6 +15,8 @@ from tournaments.actions.entries import add_entry, enter_bots
 from tournaments.actions.entry_changes import check_in_all, set_seeding, update_entry
 from tournaments.actions.namesakes import check_name_is_free
 from tournaments.appearances import entries_of
+from tournaments.desk.forms import known_affiliations
+from tournaments.desk.money import takings_of
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.pages.entering.forms import BotsForm, DeskForm
@@ -35,13 +37,14 @@ def entries_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
     if form.is_valid():
         with refusal_on_form(form):
             entry = _add(actor, tournament, form)
-            messages.success(request, _("%(entry)s is entered.") % {"entry": entry})
+            _announce(request, entry)
             tell(request, entry.consequences)
             if not tournament.for_bots:
                 _warn_of_near_names(request, known, entry)
             return redirect(request.path) if tournament.is_open else to_control(tournament)
     entries = list(tournament.entries.with_players().order_by("-pk"))
     staying = [entry for entry in entries if not entry.withdrawn]
+    takings = takings_of(tournament, entries)
     if tournament.is_open and not tournament.for_bots and not form.is_bound:
         form.fields["player1"].widget.attrs["autofocus"] = True
     return show(
@@ -51,8 +54,10 @@ def entries_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
         form=form,
         rows=[(entry, [known.label(p) for p in dict.fromkeys(entry.players)]) for entry in entries],
         twins=possible_twins(tournament, staying, known),
-        entered=len(staying),
-        checked_in=sum(entry.checked_in for entry in staying),
+        takings=takings,
+        entered=takings.entered,
+        checked_in=takings.checked_in,
+        affiliations=known_affiliations(tournament),
         options=known.options(but={player.pk for entry in staying for player in entry.players}),
     )
 
@@ -105,7 +110,19 @@ def _add(actor: User, tournament: Tournament, form: BotsForm | DeskForm) -> Entr
     if isinstance(form, BotsForm):
         return enter_bots(actor, tournament, form.versions(), given["name"])
     name, score = given.get("name", ""), given.get("starting_score") or 0
-    return add_entry(actor, tournament, form.players(), name, score, given.get("checked_in", False))
+    is_here = given.get("checked_in", False)
+    return add_entry(actor, tournament, form.players(), name, score, is_here, form.details())
+
+
+def _announce(request: HttpRequest, entry: Entry) -> None:
+    facts = {"entry": entry, "number": entry.number}
+    if entry.waiting:
+        message = _("The tournament is full: %(entry)s is on the waiting list.")
+        messages.warning(request, message % facts)
+    elif entry.tournament.has_desk:
+        messages.success(request, _("%(entry)s is entered, with the number %(number)d.") % facts)
+    else:
+        messages.success(request, _("%(entry)s is entered.") % facts)
 
 
 def _warn_of_near_names(request: HttpRequest, known: KnownPlayers, entry: Entry) -> None:

@@ -18,6 +18,7 @@ from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions import attendance, entry_changes
 from tournaments.actions.namesakes import check_name_is_free
 from tournaments.consequences import Consequence
+from tournaments.desk.forms import known_affiliations
 from tournaments.entry_access import require_withdrawer
 from tournaments.history.departure import departure_of, may_still_leave
 from tournaments.history.loading import History
@@ -47,6 +48,7 @@ def edit_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
         entry=entry,
         may_leave=not entry.tournament.is_finished
         or may_still_leave(History.of(entry.tournament), entry.pk),
+        affiliations=known_affiliations(entry.tournament),
         link=absolute_url(request, entry.private_path),
         is_local=public_context(request, entry.tournament)["is_local"],
         was_paired=entry.places.exclude(state=Place.State.ABSENT).exists(),

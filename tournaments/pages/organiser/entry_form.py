@@ -12,6 +12,9 @@ from common.names import MAX_NAME_LENGTH
 from common.number_field import NumberField
 from games.models import Match
 from tournaments.actions.entry_changes import EDITABLE
+from tournaments.desk.details import DETAILS
+from tournaments.desk.forms import detail_fields
+from tournaments.limits import MOST_ENTRY_NUMBER
 from tournaments.models import Entry
 from tournaments.pages.entering.forms import player_field, score_field
 
@@ -28,6 +31,7 @@ class EntryForm(EditForm):
         required=False,
     )
     starting_score = score_field()
+    number = NumberField(label=_("Number"), required=False, max_value=MOST_ENTRY_NUMBER)
 
     def __init__(self, data: QueryDict | None, entry: Entry) -> None:
         tournament = entry.tournament
@@ -53,7 +57,11 @@ class EntryForm(EditForm):
                 required=False,
                 widget=forms.CheckboxSelectMultiple,
             )
+        self.fields |= detail_fields()
+        self.fields["contact"].help_text = _("Only organisers see the contact and the note.")
         unused = {
+            **dict.fromkeys(("number", *DETAILS), tournament.for_bots),
+            "paid": not (tournament.fee or entry.paid),
             "name": tournament.rules.players_enter_alone,
             "checked_in": not tournament.check_in,
             "pinned_table": tournament.is_automatic,
@@ -64,6 +72,8 @@ class EntryForm(EditForm):
 
     def changes(self) -> dict[str, Any]:
         changes = super().changes()
+        if changes.get("number", 0) is None:
+            del changes["number"]
         if "skips" in changes:
             changes["skips"] += self.past_skips
         if "starting_score" in changes:

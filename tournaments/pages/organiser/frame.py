@@ -39,9 +39,9 @@ def entry_page(view: Page) -> Page:
     """The view gets the organiser and the entry in place of `pk`."""
 
     @wraps(view)
-    def checked(request: HttpRequest, pk: int) -> HttpResponse:
+    def checked(request: HttpRequest, pk: int, **more: int) -> HttpResponse:
         entry = find_entry(pk)
-        return view(request, require_organiser(request.user, entry.tournament.club), entry)
+        return view(request, require_organiser(request.user, entry.tournament.club), entry, **more)
 
     return login_required(checked)
 

@@ -19,6 +19,7 @@ from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import ask, organiser_page, show, to_control
 from tournaments.pages.organiser.options_form import OptionsForm
+from tournaments.pages.organiser.starting_points import STARTING_POINTS
 from tournaments.telling import tell
 
 
@@ -26,7 +27,8 @@ from tournaments.telling import tell
 def new_page(request: HttpRequest, pk: int) -> HttpResponse:
     club = get_object_or_404(Club, pk=pk)
     actor = require_organiser(request.user, club)
-    blank = Tournament(club=club)
+    start = request.GET.get("start", "")
+    blank = Tournament(club=club, **STARTING_POINTS.get(start, STARTING_POINTS[""]).options)
     if request.GET.get("kind") == Kind.BOTS:
         blank.kind, blank.format = Kind.BOTS, USUAL[Kind.BOTS]
         blank.matches_per_pairing = setup.DEFAULT_MATCHES_PER_PAIRING
@@ -36,7 +38,7 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
         with refusal_on_form(form):
             tournament = setup.create_tournament(actor, club, kind=blank.kind, **form.options())
             return redirect("tournament-desk", tournament.pk)
-    return show(request, "organiser/new", blank, form=form)
+    return show(request, "organiser/new", blank, form=form, start=start, starts=STARTING_POINTS)
 
 
 @organiser_page

@@ -11,7 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from common.moments import LOCAL_TIME, read_moment
 from common.number_field import NumberField
 from tournaments.actions.setup import OPTIONS, fixed_options
+from tournaments.desk.forms import as_typed
 from tournaments.models import Tournament
+from tournaments.pages.organiser.concours_fields import NEVER_EMPTY, ConcoursFields
 from tournaments.pages.organiser.format_field import FormatField, offered_by
 from tournaments.pages.organiser.tiebreak_form import TiebreakForm
 
@@ -20,7 +22,7 @@ def _tick(label: Any, help_text: Any = "") -> forms.BooleanField:
     return forms.BooleanField(label=label, help_text=help_text, required=False)
 
 
-class OptionsForm(TiebreakForm):
+class OptionsForm(TiebreakForm, ConcoursFields):
     name = forms.CharField(label=_("Name"), max_length=100)
     starts_at = forms.CharField(
         label=_("Starts at"), required=False, widget=forms.TextInput({"type": "datetime-local"})
@@ -55,8 +57,10 @@ class OptionsForm(TiebreakForm):
         initial = {name: getattr(tournament, name) for name in OPTIONS}
         initial["planned_rounds"] = tournament.planned_rounds or tournament.total_rounds
         self.zone: ZoneInfo = tournament.club.zone
-        if tournament.starts_at:
-            initial["starts_at"] = tournament.starts_at.astimezone(self.zone).strftime(LOCAL_TIME)
+        for name in "starts_at", "entries_close_at":
+            if moment := getattr(tournament, name):
+                initial[name] = moment.astimezone(self.zone).strftime(LOCAL_TIME)
+        initial["fee"] = as_typed(tournament.fee)
         super().__init__(data, tournament, initial)
         self.fields["format"] = FormatField(tournament.kind)
         self.fields["starts_at"].help_text = _("In the club's time zone, %(zone)s.") % {
@@ -65,6 +69,8 @@ class OptionsForm(TiebreakForm):
         unused = (
             ["check_in", "round_minutes"] if tournament.is_automatic else ["matches_per_pairing"]
         )
+        if tournament.for_bots:
+            unused += [name for name in ConcoursFields.base_fields if name != "description"]
         if not tournament.is_open:
             # A page opened before round 1 keeps them, so that a change is refused and not dropped.
             fixed = (*fixed_options(tournament), "self_registration")
@@ -74,6 +80,17 @@ class OptionsForm(TiebreakForm):
 
     def clean_starts_at(self) -> datetime | None:
         return read_moment(self.cleaned_data["starts_at"], self.zone)
+
+    def clean_entries_close_at(self) -> datetime | None:
+        return read_moment(self.cleaned_data["entries_close_at"], self.zone)
+
+    def clean(self) -> None:
+        # A page that was opened before these boxes existed must not empty them.
+        for name in ConcoursFields.base_fields.keys() - {"keep_apart"}:
+            is_blank = name in NEVER_EMPTY and self.cleaned_data.get(name) in ("", None)
+            if is_blank or name not in self.data:
+                self.cleaned_data.pop(name, None)
+        super().clean()
 
     def options(self) -> dict[str, Any]:
         """For a stored tournament, only what was changed."""
@@ -90,5 +107,6 @@ class OptionsForm(TiebreakForm):
         return self.tournament.get_format_display() if name == "format" else super().in_words(name)
 
     def has_folded_errors(self) -> bool:
-        folded = ("target", "round_minutes", "seeding", "rated", "own_order")
+        folded: tuple[str, ...] = ("target", "round_minutes", "seeding", "rated", "own_order")
+        folded += tuple(ConcoursFields.base_fields)
         return any(name in folded or name.startswith("tiebreak") for name in self.errors)

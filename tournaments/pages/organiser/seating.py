@@ -11,6 +11,7 @@ from clubs.models import User
 from common.names import search_key
 from common.refusals import posted, refusal_on_form
 from tournaments.actions.seating import seat_entries, swap_entries
+from tournaments.desk.places import in_a_list
 from tournaments.formats.field import without_a_table
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
@@ -29,7 +30,10 @@ class SeatsForm(forms.Form):
                 table = _("table %(table)d") % {"table": pairing.table}
                 where |= dict.fromkeys(pairing.entries, table)
         nowhere = _("no table")
-        choices = [(entry.pk, f"{entry} ({where.get(entry.pk, nowhere)})") for entry in entries]
+        choices = [
+            (entry.pk, f"{in_a_list(history.tournament, entry)} ({where.get(entry.pk, nowhere)})")
+            for entry in entries
+        ]
         for number, label in enumerate(labels, 1):
             self.fields[f"entry{number}"] = forms.TypedChoiceField(
                 label=label, choices=[("", _("Choose…")), *choices], coerce=int

@@ -75,7 +75,7 @@ def cross_tables(history: History, shown: dict[int, Shown]) -> list[CrossTable]:
                 CrossRow(
                     shown[row.entry],
                     [None if other is row else met[row.entry, other.entry] for other in rows],
-                    figure(row.score),
+                    figure(row.merit),
                 )
                 for row in rows
             ],

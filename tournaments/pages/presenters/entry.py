@@ -8,6 +8,7 @@ from tournaments.history.standings import overall_standings, pool_standings
 from tournaments.pages.presenters.figures import figure
 from tournaments.pages.presenters.names import Shown
 from tournaments.pages.presenters.rounds import table_row
+from tournaments.pages.presenters.standings import adjustments_in_words
 from tournaments.ranking.standings import Row
 
 
@@ -40,6 +41,7 @@ class EntryStory:
     score: str
     rounds: list[EntryRound]
     tiebreaks: list[TiebreakSum]
+    adjustments: list[str]
 
 
 def entry_story(history: History, shown: dict[int, Shown], entry: int) -> EntryStory:
@@ -60,11 +62,11 @@ def entry_story(history: History, shown: dict[int, Shown], entry: int) -> EntryS
             table, url = pairing.table, seen.url
             partners = [mate for mate in (seen.ns if sits_ns else seen.ew) if mate.id != entry]
         opponents = [shown[pk] for pk in line.opponents]
-        rounds.append(
-            EntryRound(line.round, table, partners, opponents, result, url, figure(line.score))
-        )
+        earned = figure(line.points if history.tournament.is_ranked_on_points else line.score)
+        rounds.append(EntryRound(line.round, table, partners, opponents, result, url, earned))
     pool_rank = in_pool.rank if in_pool else None
-    return EntryStory(row.rank, pool_rank, figure(row.score), rounds, _sums(in_pool or row))
+    sums, adjustments = _sums(in_pool or row), adjustments_in_words(history.entries[entry])
+    return EntryStory(row.rank, pool_rank, figure(row.merit), rounds, sums, adjustments)
 
 
 def _sums(row: Row) -> list[TiebreakSum]:

@@ -5,5 +5,5 @@ from tournaments.ranking.tiebreaks import DIFFERENCES
 
 def figure(value: float, tiebreak: str = "") -> str:
     """A score with no needless decimals, and a difference with its sign."""
-    text = f"{value:+.0f}" if tiebreak in DIFFERENCES and value else f"{round(value, 2):zg}"
+    text = f"{value:+.0f}" if tiebreak in DIFFERENCES and value else f"{round(value, 2):z.10g}"
     return text.replace("-", "−").replace(".", get_format("DECIMAL_SEPARATOR"))

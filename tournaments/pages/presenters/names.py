@@ -15,11 +15,20 @@ class Shown:
     players: str
     url: str
     withdrawn: bool
+    number: int | None = None
+    # Whether the organiser calls it by that number, so that pages show it.
+    called: bool = False
+    affiliation: str = ""
+
+    @property
+    def about(self) -> str:
+        return " · ".join(filter(None, (self.players, self.affiliation)))
 
 
 def shown_entries(history: History, names: Names) -> dict[int, Shown]:
     # One `reverse` for all: it would be a third of a long table's cost.
     prefix = reverse("tournament-entry", args=[history.tournament.pk, 0]).removesuffix("0/")
+    has_desk = history.tournament.has_desk
     return {
         pk: Shown(
             pk,
@@ -27,6 +36,9 @@ def shown_entries(history: History, names: Names) -> dict[int, Shown]:
             names.team(entry.team) if entry.team and entry.name and not entry.namesake else "",
             f"{prefix}{pk}/",
             entry.withdrawn,
+            entry.number,
+            has_desk and bool(entry.number),
+            entry.affiliation,
         )
         for pk, entry in history.entries.items()
     }

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.history.loading import History
 from tournaments.history.standings import overall_standings, pool_standings
+from tournaments.models import Entry
 from tournaments.pages.presenters.figures import figure
 from tournaments.pages.presenters.names import Shown
 from tournaments.ranking.standings import Row
@@ -24,6 +25,8 @@ class Standing:
     now: str
     # The tie-break that placed it, where that is not the first, whose column always shows.
     placed_by: str
+    drawn: int
+    adjustments: list[str]
 
 
 @dataclass(frozen=True)
@@ -46,10 +49,12 @@ def standings_tables(history: History, shown: dict[int, Shown]) -> list[Standing
                 shown[row.entry],
                 row.played,
                 row.won,
-                figure(row.score),
+                figure(row.merit),
                 [(figure(row.tiebreaks[name], name), name == row.placed_by) for name in tiebreaks],
                 now.get(row.entry, ""),
                 _placed_by(row) if row.placed_by in tiebreaks[1:] else "",
+                row.drawn,
+                adjustments_in_words(history.entries[row.entry]),
             )
             for row in rows
         ]
@@ -64,6 +69,16 @@ def standings_tables(history: History, shown: dict[int, Shown]) -> list[Standing
     for number, rows in pools.items():
         tables.append(table(_("Pool %(number)d") % {"number": number}, rows, tournament.tiebreaks))
     return tables
+
+
+def adjustments_in_words(entry: Entry) -> list[str]:
+    """Such as "Penalty of 20 (late)"."""
+    lines = []
+    for one in entry.adjustments:
+        bonus, penalty = _("Bonus of %(points)d"), _("Penalty of %(points)d")
+        line = (bonus if one["points"] > 0 else penalty) % {"points": abs(one["points"])}
+        lines.append(f"{line} ({one['reason']})" if one["reason"] else line)
+    return lines
 
 
 def _placed_by(row: Row) -> str:

@@ -19,6 +19,7 @@ from clubs.access import can_organise
 from clubs.privacy import Names
 from common.addresses import absolute_url
 from tournaments.caching import per_revision
+from tournaments.desk.presenters import club_table, prize_list
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
 from tournaments.history.shared import shared_history
@@ -99,8 +100,10 @@ def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     tournament = history.tournament
     if tournament.is_open:
         return {"entries": [entry for entry in shown.values() if not entry.withdrawn]}
-    slides: dict[str, Any] = {}
-    if not tournament.is_finished:
+    slides: dict[str, Any] = {"clubs": club_table(history, shown)}
+    if tournament.is_finished:
+        slides["prizes"] = prize_list(history, shown)
+    else:
         slides["round"] = round_table(history, shown, history.last_round)
         if history.awaited and not tournament.is_automatic:
             slides["started_at"] = history.rounds[-1].started_at

@@ -107,6 +107,7 @@ def _sheet_rows(match: Match) -> list[dict[str, int]]:
     rows, ns, ew = [], 0, 0
     for log in match.logs.all():
         if points := log.points:
-            ns, ew = ns + victory_points_for(points["NS"]), ew + victory_points_for(points["EW"])
+            worth = int if match.fixed_deals else victory_points_for
+            ns, ew = ns + worth(points["NS"]), ew + worth(points["EW"])
             rows.append({**points, "ns_total": ns, "ew_total": ew})
     return rows

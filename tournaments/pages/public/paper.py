@@ -14,10 +14,13 @@ from clubs.access import require_organiser
 from clubs.privacy import FULL_NAMES, names_for
 from common.addresses import absolute_url
 from common.names import search_key
+from engine.scoring import DEAL_POINTS
 from tournaments.caching import is_personal, per_revision
+from tournaments.desk.presenters import club_table
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
 from tournaments.history.shared import shared_history
+from tournaments.models import Tournament
 from tournaments.pages.presenters.bracket import brackets, parts_that_fit
 from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
 from tournaments.pages.presenters.names import Shown, shown_entries
@@ -52,7 +55,7 @@ def pairings(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     history, shown, context = _read(request, pk, number)
     table = round_table(history, shown, number)
     seats = [
-        (entry.name, row.table, side)
+        (f"{entry.name} ({entry.number})" if entry.called else entry.name, row.table, side)
         for row in table.rows
         for side, entries in (("NS", row.ns), ("EW", row.ew))
         for entry in entries
@@ -70,11 +73,12 @@ def slips(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     if history.tournament.is_automatic:
         raise Http404
     tables = tables_of(history, history.pairings_of(number), FULL_NAMES)
-    deals = range(1, min(2 * history.tournament.target - 1, DEALS_ACROSS * MOST_SLIP_LINES) + 1)
+    deals = range(1, _deals_on_a_slip(history.tournament, number) + 1)
     context |= {
         "slips": [
             (t, absolute_url(request, reverse("match-slip", args=[t.match]))) for t in tables
         ],
+        "whole": DEAL_POINTS * (history.tournament.deals_per_match or 0),
         "lines": [deals[at : at + DEALS_ACROSS] for at in range(0, len(deals), DEALS_ACROSS)],
     }
     return render(request, "tournaments/display/slips.html", context)
@@ -88,10 +92,18 @@ def standings(request: HttpRequest, pk: int) -> HttpResponse:
     context |= {
         "progress": progress_of(history),
         "tables": standings_tables(history, shown),
+        "clubs": club_table(history, shown),
         "crosses": [table for table in crosses if len(table.rows) <= MOST_CROSS_ROWS],
         "brackets": parts_that_fit(brackets(history, shown)),
     }
     return render(request, "tournaments/display/standings.html", context)
+
+
+def _deals_on_a_slip(tournament: Tournament, number: int) -> int:
+    if not (deals := tournament.deals_per_match):
+        return min(2 * tournament.target - 1, DEALS_ACROSS * MOST_SLIP_LINES)
+    may_go_on = tournament.is_bracket_round(number) and deals % 2 == 0
+    return deals + may_go_on
 
 
 def _read(

@@ -5,6 +5,8 @@ from typing import Any
 from django.http import Http404
 
 from games.models import Match
+from tournaments.desk.places import places_of
+from tournaments.desk.presenters import club_table, prize_list
 from tournaments.history.loading import History
 from tournaments.pages.presenters.bracket import brackets
 from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
@@ -21,8 +23,12 @@ Entries = dict[int, Shown]
 def standings(history: History, shown: Entries) -> dict[str, Any]:
     if history.tournament.is_open:
         hidden = history.withdrawn if history.tournament.for_bots else set()
-        return {"entries": [entry for entry in shown.values() if entry.id not in hidden]}
-    return {"tables": standings_tables(history, shown)}
+        return {
+            "entries": [entry for entry in shown.values() if entry.id not in hidden],
+            "places": places_of(history),
+            "prizes": prize_list(history, shown),
+        }
+    return {"tables": standings_tables(history, shown), "clubs": club_table(history, shown)}
 
 
 @live_page("round")

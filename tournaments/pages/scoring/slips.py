@@ -4,7 +4,7 @@ import re
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -14,7 +14,7 @@ from clubs.privacy import FULL_NAMES
 from common.number_field import NumberField
 from common.refusals import posted, refusal_on_form
 from engine.scoring import DEAL_POINTS
-from games.sheets import Score, Sheet
+from games.sheets import Score, Sheet, both_totals
 from tournaments.actions.results import record_result
 from tournaments.history.shared import shared_history
 from tournaments.models import Tournament
@@ -67,6 +67,25 @@ class SlipForm(forms.Form):
 
 
 @explains_gone("gone/round")
+class FixedSlipForm(SlipForm):
+    """For matches of fixed length: the two totals, of which one is enough."""
+
+    ns = NumberField(label=gettext_lazy("NS points"), required=False)
+    ew = NumberField(label=gettext_lazy("EW points"), required=False)
+
+    def __init__(self, data: QueryDict | None, deals: int) -> None:
+        super().__init__(data)
+        self.fixed_deals, self.whole = deals, deals * DEAL_POINTS
+        del self.fields["time_called"]
+
+    def clean(self) -> None:
+        """Unlike a score in victory points, a total may be missing."""
+
+    def sheet(self) -> Sheet:
+        given = self.cleaned_data
+        return Sheet(given["deals"], totals=both_totals(given["ns"], given["ew"], self.fixed_deals))
+
+
 @organiser_page
 def slips_page(
     request: HttpRequest, actor: User, tournament: Tournament, number: int
@@ -76,7 +95,8 @@ def slips_page(
         raise Http404
     tables = tables_of(history, history.pairings_of(number), FULL_NAMES)
     missing = [table for table in tables if not table.result]
-    form = SlipForm(posted(request))
+    deals = tournament.deals_per_match
+    form = FixedSlipForm(posted(request), deals) if deals else SlipForm(posted(request))
     if form.is_valid() and (table := _free_table(form, tables)):
         with refusal_on_form(form):
             also = record_result(actor, leg_of(table.match).match, form.sheet())

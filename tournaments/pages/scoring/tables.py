@@ -45,6 +45,9 @@ class Table:
     stage: str = ""
     # The result with its deals, which only `table_at` reads.
     sheet: Sheet | None = None
+    # The entries' own numbers, which only `tables_of` reads.
+    ns_numbers: tuple[int, ...] = ()
+    ew_numbers: tuple[int, ...] = ()
 
     @property
     def reports(self) -> list[Told]:
@@ -120,6 +123,12 @@ def tables_of(history: History, pairings: Iterable[PairingState], names: Names) 
             side_name((history.entries[pk] for pk in p.ew), names),
             Result.of_match(p.legs[0]) if p.legs[0].is_finished else None,
             sheets[p.legs[0].match],
+            ns_numbers=_numbers(history, p.ns),
+            ew_numbers=_numbers(history, p.ew),
         )
         for p in played
     ]
+
+
+def _numbers(history: History, side: Iterable[int]) -> tuple[int, ...]:
+    return tuple(filter(None, (history.entries[pk].number for pk in side)))

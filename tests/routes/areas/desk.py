@@ -1,0 +1,80 @@
+from games.sheets import Sheet
+from tests import evenings
+from tests.routes.arguments import entry, running
+from tests.routes.route import EVERYONE, ORGANISERS, Route
+from tournaments.actions.desk import adjust_points, set_prizes
+from tournaments.actions.entry_changes import update_entry
+from tournaments.actions.results import record_result
+from tournaments.actions.rounds import pair_next_round
+from tournaments.ranking.prizes import Prize
+
+PRIZES = {"prizes": [{"amount": "50"}, {"item": "A ham"}]}
+PENALTY = {"points": -20, "reason": "Late"}
+
+
+def concours(world):
+    """Round 1 is played, there are prizes and two clubs, and one entry waits."""
+    size = 4 * world.scale
+    options = {"deals_per_match": 8, "ranking": "points", "fee": 10, "capacity": size}
+    tournament = evenings.people_tournament(size + 1, club=world.club, **options)
+    for one in tournament.entries.all():
+        update_entry(None, one, affiliation=f"Club {one.number % 2}", paid=one.number > 2)
+    set_prizes(None, tournament, [Prize(50), Prize(None, "Jambon")])
+    pair_next_round(None, tournament)
+    for match in evenings.unplayed(tournament):
+        record_result(None, match, Sheet(totals=(281, 239)))
+    world.concours = tournament
+    return [tournament.pk]
+
+
+def waiting(world):
+    concours(world)
+    return [world.concours.entries.get(waiting=True).pk]
+
+
+def penalised(world):
+    concours(world)
+    world.penalised = world.concours.entries.earliest("pk")
+    adjust_points(None, world.penalised, -20, "Retard")
+    return [world.penalised.pk]
+
+
+def penalty(world):
+    return [*penalised(world), world.penalised.adjustments[0]["id"]]
+
+
+ROUTES = [
+    Route("tournament-prizes", EVERYONE, concours),
+    Route("tournament-summary", EVERYONE, concours),
+    Route("print-prizes", EVERYONE, concours),
+    Route("print-door-list", ORGANISERS, concours),
+    Route("tournament-set-prizes", ORGANISERS, concours),
+    Route(
+        "tournament-set-prizes",
+        ORGANISERS,
+        running,
+        "POST",
+        lambda w: {"amount1": "12,5"},
+        status=302,
+    ),
+    Route("entry-paid", ORGANISERS, entry, "POST", lambda w: {"paid": "yes"}, status=302),
+    Route("entry-place", ORGANISERS, waiting, "POST", status=302),
+    Route("entry-adjust", ORGANISERS, penalised),
+    Route(
+        "entry-adjust",
+        ORGANISERS,
+        penalised,
+        "POST",
+        lambda w: {"sign": 1, "points": 5, "reason": "Far"},
+        status=302,
+    ),
+    Route("entry-unadjust", ORGANISERS, penalty, "POST", status=302),
+    Route("api-takings", ORGANISERS, concours),
+    Route("api-prizes", EVERYONE, concours),
+    Route("api-prizes", ORGANISERS, running, "PUT", lambda w: PRIZES),
+    Route("api-affiliations", EVERYONE, concours),
+    Route("api-summary", EVERYONE, concours),
+    Route("api-entry-place", ORGANISERS, waiting, "POST"),
+    Route("api-adjustments", ORGANISERS, penalised, "POST", lambda w: PENALTY),
+    Route("api-adjustment", ORGANISERS, penalty, "DELETE"),
+]

@@ -1,0 +1,98 @@
+"""What an organiser does at the desk: places, prizes, bonuses and penalties."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from clubs.models import User
+from common.errors import Conflict, Invalid
+from common.names import clean_name
+from tournaments import limits
+from tournaments.actions.entry_changes import changing_entry
+from tournaments.actions.latecomers import admit
+from tournaments.actions.lock import changing, log
+from tournaments.actions.waiting_list import tell_of_place
+from tournaments.consequences import Consequence
+from tournaments.desk.details import check_length, checked_amount
+from tournaments.finished import finished_refusal
+from tournaments.models import Entry, Tournament
+from tournaments.ranking.prizes import Prize
+
+
+def give_place(actor: User | None, entry: Entry) -> list[Consequence]:
+    """Take an entry off the waiting list, out of turn and even past the capacity."""
+    with changing_entry(entry) as tournament:
+        if not entry.waiting:
+            return []
+        if tournament.is_finished:
+            raise finished_refusal(tournament)
+        if entry.withdrawn:
+            message = _("%(entry)s has withdrawn from this tournament. Bring it back instead.")
+            raise Conflict(message % {"entry": entry})
+        entry.waiting = False
+        # Whoever is let in during play is in the hall.
+        entry.checked_in = entry.checked_in or not tournament.is_open
+        entry.save()
+        also = admit(tournament, entry)
+        log(actor, tournament, "give_place", entry, also=also)
+        if tournament.is_open:
+            tell_of_place(tournament, entry)
+    return also
+
+
+def set_prizes(actor: User | None, tournament: Tournament, prizes: Sequence[Prize]) -> None:
+    """Replace the prizes, which go from first place down. A place may have none."""
+    if len(prizes) > limits.MOST_PRIZES:
+        message = _("A tournament can have %(most)d prizes.")
+        raise Invalid("prizes", message % {"most": limits.MOST_PRIZES})
+    stored = []
+    for prize in prizes:
+        amount, item = checked_amount("prizes", prize.amount), clean_name(prize.item)
+        check_length("prizes", item, limits.MOST_SHORT_TEXT)
+        stored.append({"amount": str(amount) if amount else None, "item": item})
+    while stored and not any(stored[-1].values()):
+        stored.pop()
+    with changing(tournament):
+        if stored != tournament.prizes:
+            tournament.prizes = stored
+            log(actor, tournament, "set_prizes")
+
+
+def adjust_points(actor: User | None, entry: Entry, points: int, reason: str) -> None:
+    """Give a bonus, or with `points` below zero a penalty. Everyone can read the reason."""
+    reason = clean_name(reason)
+    if not 1 <= abs(points) <= limits.MOST_ADJUSTMENT:
+        message = _("Give a number from 1 to %(most)d.")
+        raise Invalid("points", message % {"most": limits.MOST_ADJUSTMENT})
+    if not reason:
+        raise Invalid("reason", _("Give a reason."))
+    check_length("reason", reason, limits.MOST_SHORT_TEXT)
+    with changing_entry(entry) as tournament:
+        _require_adjustable(tournament)
+        if len(entry.adjustments) >= limits.MOST_ADJUSTMENTS:
+            message = _("An entry can have %(most)d bonuses and penalties. Remove one first.")
+            raise Conflict(message % {"most": limits.MOST_ADJUSTMENTS})
+        # The revision never repeats, so a page left open cannot remove a later one by its id.
+        entry.adjustments.append({"id": tournament.revision, "points": points, "reason": reason})
+        entry.save()
+        verb = "give_bonus" if points > 0 else "give_penalty"
+        log(actor, tournament, verb, entry, points=abs(points), reason=reason)
+
+
+def remove_adjustment(actor: User | None, entry: Entry, adjustment: int) -> None:
+    with changing_entry(entry) as tournament:
+        found = next((one for one in entry.adjustments if one["id"] == adjustment), None)
+        if found is None:
+            raise Conflict(_("Someone has just removed it. Reload the page."), "gone")
+        _require_adjustable(tournament)
+        entry.adjustments.remove(found)
+        entry.save()
+        facts = {"points": f"{found['points']:+}", "reason": found["reason"] or None}
+        log(actor, tournament, "remove_adjustment", entry, **facts)
+
+
+def _require_adjustable(tournament: Tournament) -> None:
+    if not tournament.is_ranked_on_points:
+        raise Conflict(_("Bonuses and penalties are for a tournament that is ranked on points."))
+    if tournament.bracket_size:
+        raise Conflict(_("The bracket is drawn, so points no longer decide a place."))

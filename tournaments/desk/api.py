@@ -1,0 +1,151 @@
+"""The desk's routes: places, takings, prizes, affiliations, bonuses and penalties."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from clubs.access import require_organiser
+from clubs.models import User
+from clubs.privacy import names_for
+from common.api_input import validated
+from tournaments import limits
+from tournaments.actions import desk
+from tournaments.api.entries import ENTRIES, entry_answer
+from tournaments.api.entry_shapes import AdjustmentSerializer, EntrySerializer
+from tournaments.api.tournament_shapes import amount_field
+from tournaments.desk.money import takings_of
+from tournaments.desk.outcome import affiliation_standings, awards_of, prizes_of, results_as_text
+from tournaments.finding import find_tournament
+from tournaments.history.shared import shared_history
+from tournaments.models import Entry
+from tournaments.ranking.prizes import Prize
+
+
+class TakingsSerializer(serializers.Serializer[Any]):
+    entered = serializers.IntegerField(help_text="Entries that hold a place.")
+    checked_in = serializers.IntegerField()
+    waiting = serializers.IntegerField()
+    paid = serializers.IntegerField()
+    owing = serializers.ListField(child=serializers.IntegerField(), help_text="Entry ids.")
+    taken = serializers.DecimalField(12, 2)
+    owed = serializers.DecimalField(12, 2)
+    to_refund = serializers.DecimalField(12, 2, help_text="Paid by entries that have no place.")
+
+
+class PrizeSerializer(serializers.Serializer[Any]):
+    amount = amount_field()
+    item = serializers.CharField(max_length=limits.MOST_SHORT_TEXT, allow_blank=True, default="")
+
+
+class PrizesSerializer(serializers.Serializer[Any]):
+    prizes = serializers.ListField(
+        child=PrizeSerializer(), max_length=limits.MOST_PRIZES, help_text="From first place down."
+    )
+
+
+class AwardSerializer(serializers.Serializer[Any]):
+    rank = serializers.IntegerField()
+    entries = serializers.ListField(child=serializers.IntegerField())
+    amount = amount_field(help_text="For each of them.")
+    items = serializers.ListField(child=serializers.CharField(), help_text="To share among them.")
+
+
+class PrizeListSerializer(PrizesSerializer):
+    awards = AwardSerializer(many=True, help_text="As the standings are now.")
+
+
+class AffiliationSerializer(serializers.Serializer[Any]):
+    rank = serializers.IntegerField()
+    name = serializers.CharField()
+    total = serializers.FloatField()
+    counted = serializers.ListField(child=serializers.IntegerField(), help_text="Entry ids.")
+    size = serializers.IntegerField(help_text="How many of its entries have played.")
+
+
+class AffiliationsSerializer(serializers.Serializer[Any]):
+    affiliations = AffiliationSerializer(many=True)
+
+
+class SummarySerializer(serializers.Serializer[Any]):
+    text = serializers.CharField()
+
+
+class Takings(APIView):
+    @extend_schema(responses=TakingsSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """For an organiser: who is in, who owes, and what has been taken."""
+        tournament = find_tournament(pk)
+        require_organiser(request.user, tournament.club)
+        takings = takings_of(tournament, tournament.entries.all())
+        owing = [entry.pk for entry in takings.owing]
+        return Response(TakingsSerializer({**vars(takings), "owing": owing}).data)
+
+
+class Prizes(APIView):
+    @extend_schema(responses=PrizeListSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        history = shared_history(pk)
+        awards = [asdict(won) for won in awards_of(history)]
+        prizes = [asdict(prize) for prize in prizes_of(history.tournament)]
+        return Response(PrizeListSerializer({"prizes": prizes, "awards": awards}).data)
+
+    @extend_schema(request=PrizesSerializer, responses=PrizeListSerializer)
+    def put(self, request: Request, pk: int) -> Response:
+        tournament = find_tournament(pk)
+        actor = require_organiser(request.user, tournament.club)
+        given = validated(PrizesSerializer, request)["prizes"]
+        desk.set_prizes(actor, tournament, [Prize(**prize) for prize in given])
+        return self.get(request, pk)
+
+
+class Affiliations(APIView):
+    @extend_schema(responses=AffiliationsSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """The affiliations, ranked by the total of each one's best entries."""
+        table = affiliation_standings(shared_history(pk))
+        return Response(AffiliationsSerializer({"affiliations": table}).data)
+
+
+class Summary(APIView):
+    @extend_schema(responses=SummarySerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """The results as a short text, in the language of `Accept-Language`."""
+        history = shared_history(pk)
+        names = names_for(request.user, history.tournament.club)
+        return Response({"text": results_as_text(history, names)})
+
+
+class Place(APIView):
+    @extend_schema(request=None, responses=EntrySerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Take an entry off the waiting list, even past the capacity."""
+        actor, entry = _organised(request, pk)
+        also = desk.give_place(actor, entry)
+        return entry_answer(request, entry, also=also)
+
+
+class Adjustments(APIView):
+    @extend_schema(request=AdjustmentSerializer, responses={201: EntrySerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Give a bonus or a penalty, where points rank."""
+        actor, entry = _organised(request, pk)
+        desk.adjust_points(actor, entry, **validated(AdjustmentSerializer, request))
+        return entry_answer(request, entry, status.HTTP_201_CREATED)
+
+
+class Adjustment(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int, adjustment: int) -> Response:
+        desk.remove_adjustment(*_organised(request, pk), adjustment)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+def _organised(request: Request, pk: int) -> tuple[User, Entry]:
+    entry = get_object_or_404(ENTRIES, pk=pk)
+    return require_organiser(request.user, entry.tournament.club), entry

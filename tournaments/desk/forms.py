@@ -1,0 +1,101 @@
+"""The desk's forms, and the fields that it adds to others."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.formats import localize_input
+from django.utils.translation import gettext_lazy as _
+
+from common.edit_form import EditForm
+from common.number_field import NumberField
+from tournaments import limits
+from tournaments.desk.outcome import prizes_of
+from tournaments.models import Tournament
+from tournaments.ranking.prizes import Prize
+
+SPARE_PRIZES = 5
+
+
+class AmountField(forms.DecimalField):
+    """Takes a comma or a point, in any language, and ignores a currency sign."""
+
+    def __init__(self, **options: Any) -> None:
+        widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
+        bounds: dict[str, Any] = {"min_value": 0, "max_value": limits.MOST_AMOUNT}
+        super().__init__(decimal_places=2, required=False, widget=widget, **bounds, **options)
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(re.sub(r"[\s€$£]", "", str(value or "")).replace(",", "."))
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.to_python(initial), data)
+
+
+def as_typed(amount: Any) -> str:
+    """An amount as its box shows it."""
+    return "" if amount is None else str(localize_input(amount if amount % 1 else int(amount)))
+
+
+def detail_fields() -> dict[str, forms.Field]:
+    known = forms.TextInput({"list": "known-affiliations", "autocomplete": "off"})
+    return {
+        "affiliation": forms.CharField(
+            label=_("Club or town"), max_length=100, required=False, widget=known
+        ),
+        "contact": forms.CharField(label=_("E-mail or phone"), max_length=200, required=False),
+        "note": forms.CharField(label=_("Note"), max_length=500, required=False),
+        "paid": forms.BooleanField(label=_("Paid"), required=False),
+    }
+
+
+def known_affiliations(tournament: Tournament) -> list[str]:
+    entries = tournament.entries.exclude(affiliation="").order_by("affiliation")
+    return list(entries.values_list("affiliation", flat=True).distinct()[:200])
+
+
+class PrizesForm(EditForm):
+    def __init__(self, data: QueryDict | None, tournament: Tournament) -> None:
+        prizes = prizes_of(tournament)
+        # A page may have been opened when there were more prizes than now.
+        sent = sum(name.startswith("item") for name in data or ())
+        count = min(max(len(prizes) + SPARE_PRIZES, 2 * SPARE_PRIZES, sent), limits.MOST_PRIZES)
+        self.places = range(1, count + 1)
+        initial = {}
+        for place, prize in zip(self.places, prizes + [Prize()] * count, strict=False):
+            initial |= {f"amount{place}": as_typed(prize.amount), f"item{place}": prize.item}
+        super().__init__(data, initial=initial)
+        for place in self.places:
+            amount = AmountField(label=_("Place %(place)d: money") % {"place": place})
+            item = forms.CharField(
+                label=_("Place %(place)d: thing") % {"place": place},
+                max_length=limits.MOST_SHORT_TEXT,
+                required=False,
+            )
+            for name, field in ("amount", amount), ("item", item):
+                field.widget.attrs["aria-label"] = field.label
+                self.fields[f"{name}{place}"] = field
+
+    def rows(self) -> list[tuple[int, forms.BoundField, forms.BoundField]]:
+        return [(place, self[f"amount{place}"], self[f"item{place}"]) for place in self.places]
+
+    def prizes(self) -> list[Prize]:
+        given = self.cleaned_data
+        return [Prize(given[f"amount{place}"], given[f"item{place}"]) for place in self.places]
+
+
+class AdjustmentForm(forms.Form):
+    sign = forms.TypedChoiceField(
+        label=_("Penalty or bonus"),
+        choices=[(-1, _("Penalty")), (1, _("Bonus"))],
+        coerce=int,
+        initial=-1,
+        widget=forms.RadioSelect,
+    )
+    points = NumberField(label=_("Points"), min_value=1, max_value=limits.MOST_ADJUSTMENT)
+    reason = forms.CharField(
+        label=_("Reason"),
+        help_text=_("The standings show it to everyone."),
+        max_length=limits.MOST_SHORT_TEXT,
+    )

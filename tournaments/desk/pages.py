@@ -1,0 +1,124 @@
+"""The desk's pages: fees, the waiting list, the door list, prizes, bonuses and penalties."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from clubs.models import User
+from clubs.privacy import names_for
+from common.names import search_key
+from common.refusals import posted, refusal_as_message, refusal_on_form
+from tournaments.actions import desk
+from tournaments.actions.entry_changes import update_entry
+from tournaments.desk.forms import AdjustmentForm, PrizesForm
+from tournaments.desk.money import takings_of
+from tournaments.desk.outcome import prizes_of, results_as_text
+from tournaments.desk.presenters import prize_list
+from tournaments.history.loading import History
+from tournaments.history.shared import shared_history
+from tournaments.models import Entry, Tournament
+from tournaments.pages.organiser.frame import entry_page, organiser_page, show
+from tournaments.pages.presenters.names import Shown, shown_entries
+from tournaments.pages.public.display import public_context
+from tournaments.pages.public.live import live_page
+from tournaments.telling import tell
+
+
+@entry_page
+@require_POST
+def paid_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
+    with refusal_as_message(request):
+        update_entry(actor, entry, paid=request.POST.get("paid") == "yes")
+        return _to_desk(entry, f"#entry-{entry.pk}")
+    return _to_desk(entry)
+
+
+@entry_page
+@require_POST
+def place_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
+    with refusal_as_message(request):
+        also = desk.give_place(actor, entry)
+        messages.success(request, _("%(entry)s has a place.") % {"entry": entry})
+        tell(request, also)
+    return _to_desk(entry)
+
+
+@organiser_page
+@require_safe
+def door_list(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    entries = list(tournament.entries.with_players().order_by("pk"))
+    staying = [entry for entry in entries if not entry.withdrawn]
+    placed = (entry for entry in staying if not entry.waiting)
+    context = public_context(request, tournament) | {
+        "takings": takings_of(tournament, entries),
+        "lists": [
+            ("", sorted(placed, key=lambda entry: search_key(str(entry)))),
+            (_("Waiting list"), [entry for entry in staying if entry.waiting]),
+        ],
+    }
+    return render(request, "tournaments/desk/door_list.html", context)
+
+
+@entry_page
+def adjust_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
+    form = AdjustmentForm(posted(request))
+    if form.is_valid():
+        given = form.cleaned_data
+        with refusal_on_form(form):
+            desk.adjust_points(actor, entry, given["sign"] * given["points"], given["reason"])
+            messages.success(request, _("Saved."))
+            return redirect(request.path)
+    return show(request, "desk/adjust", entry.tournament, form=form, entry=entry)
+
+
+@entry_page
+@require_POST
+def unadjust_page(request: HttpRequest, actor: User, entry: Entry, adjustment: int) -> HttpResponse:
+    with refusal_as_message(request):
+        desk.remove_adjustment(actor, entry, adjustment)
+        messages.success(request, _("Saved."))
+    return redirect("entry-adjust", entry.pk)
+
+
+@organiser_page
+def set_prizes_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    form = PrizesForm(posted(request), tournament)
+    if form.is_valid():
+        with refusal_on_form(form):
+            desk.set_prizes(actor, tournament, form.prizes())
+            messages.success(request, _("The prizes are saved."))
+            return redirect(request.path)
+    takings = takings_of(tournament, tournament.entries.all())
+    offered = sum(prize.amount or 0 for prize in prizes_of(tournament))
+    return show(request, "desk/set_prizes", tournament, form=form, takings=takings, offered=offered)
+
+
+@live_page("prizes")
+def prizes(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
+    return {"prizes": prize_list(history, shown)}
+
+
+@require_safe
+def print_prizes(request: HttpRequest, pk: int) -> HttpResponse:
+    history = shared_history(pk)
+    shown = shown_entries(history, names_for(request.user, history.tournament.club))
+    context = public_context(request, history.tournament) | {"prizes": prize_list(history, shown)}
+    return render(request, "tournaments/desk/print_prizes.html", context)
+
+
+@require_safe
+def summary(request: HttpRequest, pk: int) -> HttpResponse:
+    history = shared_history(pk)
+    context = public_context(request, history.tournament)
+    text = results_as_text(history, names_for(request.user, history.tournament.club))
+    context |= {"text": text if context["is_local"] else f"{text}\n\n{context['address']}"}
+    return render(request, "tournaments/desk/summary.html", context)
+
+
+def _to_desk(entry: Entry, anchor: str = "") -> HttpResponse:
+    return redirect(reverse("tournament-desk", args=[entry.tournament_id]) + anchor)
