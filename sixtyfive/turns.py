@@ -11,6 +11,7 @@ from clubs import mailing
 from games.actions import review, trials
 from games.bots import queue, shares
 from tournaments.actions.bot_matches import play_next_match
+from tournaments.actions.finals import check_and_follow
 
 # Quick rows are done several to a turn, since choosing a turn costs as much as one of them.
 TURN_SECONDS = 0.2
@@ -31,7 +32,7 @@ def waiting_turns() -> list[Turn]:
     """Those that somebody is watching come first, which decides between equals."""
     authors = trials.due_trials().order_by("due_at").values_list("version__bot__owner", flat=True)
     turns = [
-        Turn(shares.of_uploads(author), partial(trials.check_next_upload, author))
+        Turn(shares.of_uploads(author), partial(check_and_follow, author))
         for author in dict.fromkeys(authors)
     ]
     if review.due_reviews().exists():

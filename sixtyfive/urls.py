@@ -26,6 +26,7 @@ AREAS = (
     "tournaments.desk.urls",
     "tournaments.seasons.urls",
     "tournaments.ladder.urls",
+    "tournaments.contests.urls",
 )
 
 pages = []

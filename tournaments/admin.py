@@ -10,6 +10,7 @@ from tournaments.models import (
     Report,
     Round,
     Season,
+    Submission,
     Tournament,
 )
 
@@ -22,5 +23,6 @@ show_in_admin(Leg, "pairing_id", "match_id", "number", "swapped")
 show_in_admin(Report, "match_id", "side", "reported_at")
 show_in_admin(Season, "name", "club")
 show_in_admin(Merge, "source_id", "target_id", "at")
+show_in_admin(Submission, "tournament_id", "version_id", "pending")
 show_in_admin(Ladder, "matches_per_hour")
 show_in_admin(Friendly, "match_id", "recorded_by_id")

@@ -1,6 +1,7 @@
 """Set well above real use, so that one mistyped number cannot occupy a site for days."""
 
 MOST_ENTRIES = 5_000
+MOST_CONTEST_ENTRIES = 500
 MOST_MATCHES = 50_000
 MOST_MATCHES_PER_PAIRING = 1_000
 MOST_ROUNDS = 100

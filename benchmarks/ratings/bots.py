@@ -21,7 +21,8 @@ from ratings.algorithms.estimate import ELO, Estimate
 from ratings.algorithms.joint import Played, fit_jointly
 from tournaments.ladder.choosing import choose_pairings
 from tournaments.ladder.rungs import Rung
-from tournaments.pairing.least_sure import pair_least_sure, tables_in_round
+from tournaments.pairing.budget import tables_in_round
+from tournaments.pairing.least_sure import pair_least_sure
 
 ANCHOR = 0
 BUDGET = 750

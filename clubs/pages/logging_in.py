@@ -25,7 +25,7 @@ def login_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_on_form(form):
             login(request, check_login(address_of(request), **form.cleaned_data))
-            return redirect(_next(request))
+            return redirect(next_page(request))
     return render_form(request, "clubs/login.html", form, open_signup=settings.OPEN_SIGNUP)
 
 
@@ -34,7 +34,7 @@ def admin_login(request: HttpRequest) -> HttpResponse:
 
     The admin's own form would let passwords be guessed without limit.
     """
-    return redirect(f"{resolve_url('login')}?{urlencode({'next': _next(request)})}")
+    return redirect(f"{resolve_url('login')}?{urlencode({'next': next_page(request)})}")
 
 
 @never_cache
@@ -44,7 +44,7 @@ def signup_page(request: HttpRequest) -> HttpResponse:
         with refusal_on_form(form):
             login(request, sign_up(address_of(request), **form.cleaned_data))
             messages.success(request, _("Your account is ready."))
-            return redirect(_next(request))
+            return redirect(next_page(request))
     return render_form(request, "clubs/signup.html", form, open_signup=settings.OPEN_SIGNUP)
 
 
@@ -65,10 +65,10 @@ def dead_link(request: HttpRequest, advice: str) -> HttpResponse:
     return render(request, "clubs/dead_link.html", {"advice": advice}, status=404)
 
 
-def _next(request: HttpRequest) -> str:
+def next_page(request: HttpRequest, otherwise: str = "") -> str:
     """Where to go after logging in: the `next` parameter, if it is an address on this site."""
     wanted = request.GET.get("next", "")
     local = wanted.startswith("/") and wanted.isprintable()
     if local and url_has_allowed_host_and_scheme(wanted, None):
         return wanted
-    return resolve_url(settings.LOGIN_REDIRECT_URL)
+    return otherwise or resolve_url(settings.LOGIN_REDIRECT_URL)

@@ -16,7 +16,7 @@ from clubs.actions import members
 from clubs.actions.accounts import sign_up
 from clubs.models import Club, Invitation, Membership, User
 from clubs.pages.account_forms import SignupForm
-from clubs.pages.logging_in import dead_link
+from clubs.pages.logging_in import dead_link, next_page
 from clubs.throttling import address_of
 from common.addresses import absolute_url
 from common.paging import page_of
@@ -116,7 +116,7 @@ def follow_invitation(request: HttpRequest, token: str) -> HttpResponse:
                 login(request, user)
             members.accept_invitation(user, invitation)
             messages.success(request, _("Welcome to %(club)s.") % {"club": invitation.club.name})
-            return redirect(invitation.club)
+            return redirect(next_page(request, invitation.club.get_absolute_url()))
     return render_form(request, "clubs/invitation.html", form, invitation=invitation)
 
 

@@ -84,6 +84,8 @@ SENTENCES = {
     "submit_bot": _("The bot %(subject)s was submitted."),
     "challenge_bot": _("The bot %(subject)s challenged %(opponent)s (matches: %(matches)s)."),
     "choose_version": _("%(subject)s was chosen to play on the ladder."),
+    "submit_to_contest": _("The bot %(subject)s was submitted."),
+    "close_entries": _("Entries were closed."),
     "update_bot": _("The bot %(subject)s was changed."),
     "disable_bot": _("An admin changed whether the bot %(subject)s may play."),
     "back_up": _("A backup was made."),

@@ -125,7 +125,15 @@ command.add_command(bot_rerun.command)
 @click.option("--token", envvar="SIXTYFIVE_TOKEN", show_envvar=True, help="Your API token.")
 @click.option("--name", help="A name that you have used makes its next version.  [default: PATH's]")
 @click.option("--wait/--no-wait", default=True, help="Wait for the verdict.  [default: wait]")
-def submit(path: Path, site: str, token: str | None, name: str | None, wait: bool) -> None:
+@click.option(
+    "--contest",
+    type=click.IntRange(1),
+    metavar="ID",
+    help="Submit to this contest, not the ladder.",
+)
+def submit(
+    path: Path, site: str, token: str | None, name: str | None, wait: bool, contest: int | None
+) -> None:
     """Upload a bot to a site, and wait for its verdict."""
     from sixtyfive.cli.uploading import Site
 
@@ -136,7 +144,10 @@ def submit(path: Path, site: str, token: str | None, name: str | None, wait: boo
         filename, data = local.pack(path)
         Bundle.read(filename, data)  # Spares an upload that the site would refuse.
     client = Site(site, token)
-    version = client.upload(name or local.name_of(path), filename, data)
+    if contest:
+        version = client.submit(contest, name, filename, data)
+    else:
+        version = client.upload(name or local.name_of(path), filename, data)
     label = f"{version['name']}, version {version['version']}"
     if wait and version["status"] == "checking":
         click.echo(f"Uploaded {label}. The site is checking it…", err=True)

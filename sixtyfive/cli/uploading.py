@@ -1,4 +1,4 @@
-"""The two API calls behind `sixtyfive bot submit`."""
+"""The API calls behind `sixtyfive bot submit`."""
 
 import time
 from typing import Any
@@ -22,6 +22,11 @@ class Site:
     def upload(self, name: str, filename: str, data: bytes) -> dict[str, Any]:
         """Send a bot, and return its new version, which the site has yet to check."""
         return self._call("POST", "bots/", data={"name": name}, files={"file": (filename, data)})
+
+    def submit(self, contest: int, name: str | None, filename: str, data: bytes) -> dict[str, Any]:
+        """Send a bot to a contest, and return its new version, which the site has yet to check."""
+        route, fields = f"tournaments/{contest}/submissions/", {"name": name} if name else {}
+        return self._call("POST", route, data=fields, files={"file": (filename, data)})
 
     def await_verdict(self, version: dict[str, Any]) -> dict[str, Any]:
         """Read the version again until the site has checked it, or for ten minutes."""
@@ -49,7 +54,9 @@ class Site:
         answer = _json_object(response)
         if not response.ok:
             reasons = _reasons(answer) or response.reason
-            if response.status_code == 404 and method == "POST":
+            if response.status_code == 404 and route.startswith("tournaments/"):
+                reasons = "it has no contest with that number. Check --contest and --site."
+            elif response.status_code == 404 and method == "POST":
                 reasons = "it takes no uploads. Give --site the address of the site's home page."
             raise click.ClickException(
                 f"{self.address} refused ({response.status_code}): {reasons}"

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from tests import evenings, factories
+from tests import contests, evenings, factories
 from tournaments.actions.rounds import pair_next_round
 from tournaments.history.progress import matches_of
 
@@ -27,6 +27,16 @@ class World:
     def user(self):
         self.depends_on_role = True
         return self.users[self.role]
+
+    @cached_property
+    def contest(self):
+        """Open, with a sealed submission from `author` and one from `rival`, a fellow student."""
+        self.users["rival"] = factories.make_user("rival", self.club, "member")
+        contest = contests.make_contest(self.club, share_source=True, matches=2)
+        others = [factories.make_user() for _ in range(2 * self.scale - 2)]
+        for author in self.users["author"], self.users["rival"], *others:
+            contests.passed(author, contest)
+        return contest
 
     @cached_property
     def player(self):

@@ -49,7 +49,7 @@ def test_long_evenings(format, size, steps, seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("size", [2, 5, 6])
-@pytest.mark.parametrize("format", formats_for("bots"))
+@pytest.mark.parametrize("format", [name for name in formats_for("bots") if name != "contest"])
 def test_bots(format, size, seed):
     rng = Random(f"{format} {size} {seed}")
     teams = [rng.choices(["random", "steady"], k=2) for _ in range(size)]

@@ -111,6 +111,8 @@ def retry_match(actor: User | None, match: Match) -> None:
 def _is_between_rounds(tournament: Tournament) -> bool:
     if not tournament.is_automatic or tournament.status != Tournament.Status.RUNNING:
         return False
+    if tournament.total_rounds is None:
+        return False  # A contest that awaits its last checks.
     last = tournament.rounds.values_list("pk", flat=True).last()
     return last is not None and not _has_unfinished(last)
 

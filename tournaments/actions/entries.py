@@ -103,6 +103,8 @@ def enter_bots(
         organises = can_organise(actor, tournament.club)
         if not organises:
             _require_registration(tournament)
+        if tournament.rules.takes_submissions and not all(v.bot.is_house for v in versions):
+            raise Conflict(_("Authors enter a contest by submitting. You can add only house bots."))
         check_can_enter(actor, versions, organises)
         entry = Entry(team=Team.of(versions[0].player, versions[1].player))
         entry.name = checked_name(name, optional=True)
@@ -117,6 +119,13 @@ def enter_bots(
             raise Conflict(message % {"entry": entry.team}, "entered")
         entry.copy = max((copy.copy + 1 for copy in copies), default=0)
         return _save(actor, tournament, [entry])[0]
+
+
+def enter_submission(contest: Tournament, version: BotVersion) -> None:
+    """Make this version its author's one entry, even if that had withdrawn. Hold the lock."""
+    author, team = version.bot.owner, Team.of(version.player, version.player)
+    if not contest.entries.filter(registered_by=author).update(team=team, withdrawn=False):
+        _save(author, contest, [Entry(team=team, registered_by=author)])
 
 
 def require_not_entered(tournament: Tournament, players: Sequence[Player]) -> None:

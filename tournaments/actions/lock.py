@@ -11,6 +11,7 @@ from clubs import audit
 from clubs.models import User
 from common.errors import Conflict
 from tournaments.consequences import Consequence
+from tournaments.contests.seals import unseal
 from tournaments.models import Tournament
 
 
@@ -18,11 +19,15 @@ from tournaments.models import Tournament
 def changing(tournament: Tournament) -> Iterator[None]:
     """One transaction under the tournament's lock, which is taken before any other.
 
-    `tournament` is read afresh on the way in, and saved with a new revision on the way out.
+    `tournament` is read afresh on the way in, and saved with a new revision on the way out. A
+    contest that has finished meanwhile, in whatever way, is unsealed.
     """
     with transaction.atomic():
         reread(tournament, lock=True)
+        was_finished = tournament.is_finished
         yield
+        if tournament.is_finished and not was_finished and tournament.rules.takes_submissions:
+            unseal(tournament)
         tournament.revision += 1
         tournament.save()
 

@@ -9,6 +9,7 @@ from games.models import Match
 from tournaments.actions.bot_field import clear_the_field
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle, ties_by_seeding
+from tournaments.actions.submissions import close_entries
 from tournaments.actions.tables import add_pairings
 from tournaments.actions.waiting_list import fill_places
 from tournaments.finished import finished_refusal
@@ -17,7 +18,7 @@ from tournaments.formats.plan import GivenPairings, RoundPlan
 from tournaments.history.loading import History
 from tournaments.models import Entry, Place, Round, Tournament
 
-SETTLED_BY_A_DRAW = ("total_rounds", "pool_rounds", "bracket_size")
+SETTLED_BY_A_DRAW = ("total_rounds", "pool_rounds", "bracket_size", "matches_per_pairing")
 
 
 def pair_next_round(
@@ -39,6 +40,9 @@ def pair_next_round(
         return plan_next_round(history, pairings, accept_rematches)
 
     if tournament.is_open and number in (None, 1):
+        closes = tournament.rules.takes_submissions and pairings is None
+        if closes and (awaiting_checks := close_entries(actor, tournament)):
+            return awaiting_checks
         clear_the_field(tournament)
     # On SQLite the lock stops the whole site's writes, so the search is done before taking it.
     history = History.of(tournament)

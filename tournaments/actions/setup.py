@@ -19,6 +19,8 @@ from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import requalify, settle
 from tournaments.actions.waiting_list import fill_places
 from tournaments.consequences import Consequence
+from tournaments.contests.options import follow_changes, settle_options
+from tournaments.contests.seals import forget_submissions
 from tournaments.desk.details import UNLOGGED, check_announcement
 from tournaments.formats.field import check_size
 from tournaments.formats.registry import formats_for
@@ -36,6 +38,7 @@ ALWAYS_EDITABLE = (
     "check_in",
     "round_minutes",
     "bye_points",
+    "share_source",
     "description",
     "venue",
     "fee",
@@ -58,6 +61,8 @@ EDITABLE_UNTIL_ROUND_1 = (
     "third_place",
     "consolation",
     "matches_per_pairing",
+    "matches",
+    "members_only",
 )
 OPTIONS = ALWAYS_EDITABLE + EDITABLE_UNTIL_ROUND_1
 RANGES = {
@@ -69,6 +74,7 @@ RANGES = {
     "matches_per_pairing": limits.MOST_MATCHES_PER_PAIRING,
     "capacity": limits.MOST_ENTRIES,
     "affiliation_best": limits.MOST_ENTRIES,
+    "matches": limits.MOST_MATCHES,
     "round_minutes": limits.MOST_ROUND_MINUTES,
 }
 
@@ -117,6 +123,7 @@ def update_tournament(
             )
         if changes.keys() & {"format", "ranking"}:
             _check_entries_fit(tournament)
+        follow_changes(tournament, changes)
         _check(tournament)
         if "planned_rounds" in changes and tournament.total_rounds:
             _change_rounds(tournament)
@@ -148,6 +155,7 @@ def delete_tournament(actor: User | None, tournament: Tournament) -> None:
             for entry in tournament.entries.with_players()
         ]
         log(actor, tournament, "delete_tournament", name=tournament.name, roster=roster)
+        forget_submissions(tournament)
         matches.delete()
         tournament.delete()
 
@@ -189,6 +197,7 @@ def _check(tournament: Tournament) -> None:
         raise Invalid("matches_per_pairing", message)
     if not tournament.for_bots and tournament.matches_per_pairing != 1:
         raise Invalid("matches_per_pairing", _("People play one match per pairing."))
+    settle_options(tournament)
     if "planned_rounds" not in tournament.rules.options:
         tournament.planned_rounds = None
     _check_length(tournament)

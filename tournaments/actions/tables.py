@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from clubs.models import Team
 from engine import derive_seed
 from games.bots import shares
-from games.models import Match
+from games.models import Match, Seal
 from games.results import store_sheet
 from games.sheets import Sheet, complete
 from games.waking import wake_workers
@@ -62,7 +62,7 @@ def reseat(
 def add_decider(history: History, level: PairingState) -> None:
     """Add one more match, on fresh cards, to a pairing of bots that has ended level."""
     row = Pairing.objects.select_related("round").get(pk=level.id)
-    _save_legs(_legs(history, row, level.ns, level.ew, [len(level.legs) + 1]))
+    _save_legs(history, _legs(history, row, level.ns, level.ew, [len(level.legs) + 1]))
     wake_workers()
 
 
@@ -119,7 +119,7 @@ def _seat(
     )
     numbers = range(1, history.tournament.matches_per_pairing + 1)
     games = [(p, _legs(history, row, p.ns, p.ew, numbers)) for row, p in seats if p.ns and p.ew]
-    _save_legs([leg for _, legs in games for leg in legs])
+    _save_legs(history, [leg for _, legs in games for leg in legs])
 
     also = []
     for p, legs in games:
@@ -150,7 +150,7 @@ def _legs(history: History, row: Pairing, ns: Side, ew: Side, numbers: Iterable[
             rated=tournament.rated and teams[0] != teams[1],
         )
         if tournament.site_deals:
-            labels = card_labels(row.round.number, row.table, number)
+            labels = card_labels(tournament, row.round.number, row.table, number)
             match.seed = derive_seed(tournament.seed, *labels)
         if tournament.is_automatic:
             match.share = shares.of_club(tournament.club_id)
@@ -160,9 +160,11 @@ def _legs(history: History, row: Pairing, ns: Side, ew: Side, numbers: Iterable[
     return legs
 
 
-def _save_legs(legs: list[Leg]) -> None:
+def _save_legs(history: History, legs: list[Leg]) -> None:
     Match.objects.bulk_create(leg.match for leg in legs)
     Leg.objects.bulk_create(legs)
+    if history.tournament.rules.takes_submissions:
+        Seal.objects.bulk_create(Seal(match=leg.match) for leg in legs)
 
 
 def _team(history: History, side: Side) -> Team:

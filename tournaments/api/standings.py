@@ -9,9 +9,11 @@ from rest_framework.request import Request
 
 from clubs.privacy import Names
 from tournaments.caching import per_revision
+from tournaments.history.authors import authors_of
 from tournaments.history.loading import History
 from tournaments.history.shared import shared_history
 from tournaments.history.standings import overall_standings, pool_standings
+from tournaments.history.strengths import Strength, strengths_of
 from tournaments.ranking.standings import Row
 
 
@@ -38,6 +40,17 @@ class StandingSerializer(serializers.Serializer[Any]):
     withdrawn = serializers.BooleanField()
     pool = serializers.IntegerField(allow_null=True)
     pool_rank = serializers.IntegerField(allow_null=True)
+    author = serializers.CharField(allow_null=True, help_text="The user name of a bot's author.")
+    strength = serializers.FloatField(
+        allow_null=True, help_text="A bot's, in Elo, from this tournament. The field averages 1500."
+    )
+    interval = serializers.ListField(
+        child=serializers.FloatField(), allow_null=True, help_text="Of the strength: 95%."
+    )
+    chance_of_first = serializers.FloatField(allow_null=True, help_text="Of being the strongest.")
+    close_to = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The entries that it cannot be told apart from."
+    )
 
 
 class Standings(generics.GenericAPIView[Any]):
@@ -54,6 +67,9 @@ class Standings(generics.GenericAPIView[Any]):
             ranked: Any = overall_standings(history)
             page = self.paginate_queryset(ranked) or []
             rows = [_standing(history, names, row, in_pool.get(row.entry)) for row in page]
+            authors, strengths = authors_of(history), strengths_of(history)
+            for row in rows:
+                row |= _of_bot(authors.get(row["entry"]), strengths.get(row["entry"]))
             body = JSONRenderer().render(self.get_paginated_response(rows).data)
             return HttpResponse(body, "application/json")
 
@@ -96,4 +112,14 @@ def _standing(history: History, names: Names, row: Row, pool_rank: int | None) -
         "withdrawn": entry.withdrawn,
         "pool": entry.pool,
         "pool_rank": pool_rank,
+    }
+
+
+def _of_bot(author: str | None, strength: Strength | None) -> dict[str, Any]:
+    return {
+        "author": author,
+        "strength": strength and strength.estimate.mean,
+        "interval": strength and strength.estimate.interval,
+        "chance_of_first": strength and strength.chance_of_first,
+        "close_to": sorted(strength.close_to) if strength else [],
     }

@@ -61,6 +61,13 @@ class OptionsSerializer(serializers.Serializer[Any]):
     third_place = serializers.BooleanField(required=False)
     consolation = serializers.BooleanField(required=False)
     matches_per_pairing = _count(limits.MOST_MATCHES_PER_PAIRING, help_text="For bots; even.")
+    matches = _count(
+        limits.MOST_MATCHES, allow_null=True, help_text="A contest's final. Null is 50 an entry."
+    )
+    members_only = serializers.BooleanField(required=False, help_text="For a contest.")
+    share_source = serializers.BooleanField(
+        required=False, help_text="A contest's organisers can read its sources and logs."
+    )
     rated = serializers.BooleanField(required=False)
     self_registration = serializers.BooleanField(required=False)
     check_in = serializers.BooleanField(required=False)

@@ -8,11 +8,14 @@ from common.downloads import Rows, download
 from common.spreadsheets.writing import Cell
 from games.models import Match, RoundLog
 from games.wording import Result
+from tournaments.exports.strengths import strength_cells, strength_headings
+from tournaments.history.authors import authors_of
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.history.loading import History
 from tournaments.history.pairings import LegState
 from tournaments.history.shared import shared_history
 from tournaments.history.standings import overall_standings, pool_standings
+from tournaments.history.strengths import strengths_of
 from tournaments.models import Pairing, Place, Tournament
 from tournaments.pages.presenters.standings import adjustments_in_words
 from tournaments.ranking.standings import Row
@@ -63,6 +66,9 @@ def standings_rows(history: History, names: Names) -> Rows:
     header: list[Cell] = [_("Rank"), *who, *club, *pool, _("Played"), _("Won"), *drawn]
     header += [tournament.merit_title, *tiebreaks]
     rows = [[*header, _("Note"), *([_("Standings")] if pools else [])]]
+    authors, strengths = authors_of(history), strengths_of(history)
+    if tournament.for_bots:
+        rows[0] += [_("Author"), *strength_headings()]
 
     def add(title: str, ranked: list[Row], with_tiebreaks: bool) -> None:
         for row in ranked:
@@ -84,6 +90,8 @@ def standings_rows(history: History, names: Names) -> Rows:
                     *([title] if pools else []),
                 ]
             )
+            if tournament.for_bots:
+                rows[-1] += [authors.get(row.entry), *strength_cells(strengths.get(row.entry))]
 
     # As on the page: with pools, the overall table comes with the bracket, and has no tie-breaks.
     if tournament.bracket_size or not pools:

@@ -36,6 +36,14 @@ class Format(ABC):
     # Each round is drawn among whoever is there, so entries can come and go.
     is_drawn_afresh: ClassVar[bool] = False
     rounds_can_be_skipped: ClassVar[bool] = True
+    # Authors enter by sealed submissions, which `tournaments.contests` looks after.
+    takes_submissions: ClassVar[bool] = False
+    # Where the site deals, every table of a round gets the same cards.
+    all_tables_share_cards: ClassVar[bool] = False
+    # Two bots that end level share their pairing, and play no decider.
+    bots_can_draw: ClassVar[bool] = False
+    # An entry's score is its strength, from `history.strengths`.
+    ranks_on_strength: ClassVar[bool] = False
 
     # Which views it has.
     has_bracket: ClassVar[bool] = False

@@ -23,6 +23,7 @@ class FormatName(models.TextChoices):
     POOLS = "pools", _("Pools, then knockout")
     MELEE = "melee", _("Mêlée")
     DOUBLE_ELIMINATION = "double_elimination", _("Double elimination")
+    CONTEST = "contest", _("Contest")
 
 
 class Stage(models.TextChoices):
@@ -43,13 +44,16 @@ CLASSES: dict[str, str] = {
     FormatName.DOUBLE_ELIMINATION: "tournaments.formats.double_elimination.DoubleElimination",
     FormatName.POOLS: "tournaments.formats.pools.Pools",
     FormatName.MELEE: "tournaments.formats.melee.Melee",
+    FormatName.CONTEST: "tournaments.formats.contest.Contest",
 }
 # The formats that only one kind of player can enter.
-ONLY_FOR: dict[str, str] = {FormatName.MELEE: Kind.PEOPLE}
+ONLY_FOR: dict[str, str] = {FormatName.MELEE: Kind.PEOPLE, FormatName.CONTEST: Kind.BOTS}
 # The format that is proposed first.
 USUAL: dict[str, str] = {Kind.PEOPLE: FormatName.SWISS, Kind.BOTS: FormatName.ROUND_ROBIN}
 # And those of the form's other starting points.
 USUAL_CUP, USUAL_MELEE = FormatName.KNOCKOUT, FormatName.MELEE
+# The format that the page for a new contest makes.
+WITH_SUBMISSIONS: str = FormatName.CONTEST
 
 
 @cache

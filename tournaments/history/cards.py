@@ -16,8 +16,12 @@ from tournaments.models import Tournament
 BATCH = 200
 
 
-def card_labels(round_number: int, table: int | None, leg_number: int) -> tuple[int, ...]:
-    """Legs 1 and 2 share their cards, then 3 and 4, and so on."""
+def card_labels(
+    tournament: Tournament, round_number: int, table: int | None, leg_number: int
+) -> tuple[int, ...]:
+    """What a match's seed is derived from. Legs 1 and 2 share it, then 3 and 4, and so on."""
+    if tournament.rules.all_tables_share_cards:
+        table = None
     return round_number, table or 0, (leg_number + 1) // 2
 
 
@@ -43,6 +47,6 @@ def _proven(record: MatchRecord, match: Match) -> MatchRecord:
     if not hasattr(match, "leg"):
         return record
     pairing, tournament = match.leg.pairing, match.leg.pairing.round.tournament
-    labels = card_labels(pairing.round.number, pairing.table, match.leg.number)
+    labels = card_labels(tournament, pairing.round.number, pairing.table, match.leg.number)
     proof = FairCards(tournament.seed_hash, tournament.published_seed, labels)
     return replace(record, fair_cards=proof)

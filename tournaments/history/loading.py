@@ -193,6 +193,7 @@ def _read_rounds(histories: Mapping[int, History]) -> None:
         history, number = rounds[round_id]
         legs_due = history.tournament.matches_per_pairing
         pairings[pk] = PairingState(pk, number, stage, table, slot, feeders, legs_due)
+        pairings[pk].can_draw = history.tournament.rules.bots_can_draw
         history.pairings.append(pairings[pk])
 
     places = Place.objects.filter(round__tournament__in=histories).order_by("id")

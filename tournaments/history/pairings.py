@@ -72,6 +72,8 @@ class PairingState:
     ns: tuple[int, ...] = ()
     ew: tuple[int, ...] = ()
     legs: list[LegState] = field(default_factory=list)
+    # Whether it may end level though each of its matches has a winner.
+    can_draw: bool = False
 
     @property
     def entries(self) -> tuple[int, ...]:
@@ -128,7 +130,7 @@ class PairingState:
             return Outcome(self.round, kind, self.ns, self.ew, no_show.wins[0])
         victory_points, points = self.victory_points, self.points
         score = score_of_pairing(self.wins, victory_points, points)
-        if score is None and all(leg.is_drawn for leg in self.legs):
+        if score is None and (self.can_draw or all(leg.is_drawn for leg in self.legs)):
             score = DRAW
         if score is None:
             return pending

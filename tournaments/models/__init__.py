@@ -4,6 +4,7 @@ from tournaments.models.ladder import Ladder
 from tournaments.models.merge import Merge
 from tournaments.models.round import Leg, Pairing, Place, Report, Round
 from tournaments.models.season import Season
+from tournaments.models.submission import Submission
 from tournaments.models.tournament import Tournament
 
 __all__ = [
@@ -17,5 +18,6 @@ __all__ = [
     "Report",
     "Round",
     "Season",
+    "Submission",
     "Tournament",
 ]

@@ -59,6 +59,10 @@ class Tournament(models.Model):
     third_place = models.BooleanField(_("third-place match"), default=False)
     consolation = models.BooleanField(_("consolation bracket"), default=False)
     matches_per_pairing = models.PositiveSmallIntegerField(_("matches per pairing"), default=1)
+    # A contest's own options. Left empty, `matches` suits the field.
+    matches = models.PositiveIntegerField(_("matches in the final"), null=True, blank=True)
+    members_only = models.BooleanField(_("only members can enter"), default=False)
+    share_source = models.BooleanField(_("organisers can read the sources"), default=False)
     rated = models.BooleanField(_("counts for ratings"), default=True)
     self_registration = models.BooleanField(_("teams can register themselves"), default=False)
     check_in = models.BooleanField(_("only teams that checked in are paired"), default=False)

@@ -24,13 +24,3 @@ def pair_least_sure(
         allowed[pair, :] = allowed[:, pair] = False
         pairs.append((entries[pair[0]], entries[pair[1]]))
     return pairs
-
-
-def tables_in_round(entries: int, played: int, budget: int, per_pairing: int) -> int:
-    """How many pairs play next, when `played` matches of the `budget` have been paired.
-
-    Everybody plays until half of the budget has gone, and then only the less sure half does.
-    """
-    everybody = entries // 2
-    wanted = everybody if 2 * played < budget else max(1, (everybody + 1) // 2)
-    return max(0, min(wanted, everybody, (budget - played) // per_pairing))

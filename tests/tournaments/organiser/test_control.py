@@ -10,9 +10,9 @@ from tests.tournaments.organiser.conftest import Reader
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.results import clear_result
 from tournaments.actions.rounds import pair_next_round
+from tournaments.formats.registry import formats_for
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of
-from tournaments.models import Tournament
 
 
 def test_a_double_click_makes_one_round(organiser, club):
@@ -66,7 +66,7 @@ def test_swap_and_undo(organiser, running):
     assert "Pair round 1" in organiser.post("round-undo", running, 1)
 
 
-@pytest.mark.parametrize("format", Tournament.Format.values)
+@pytest.mark.parametrize("format", formats_for("people"))
 def test_the_by_hand_form_can_be_sent_as_it_stands_in_every_round(organiser, club, format):
     tournament = evenings.people_tournament(7, format, club)
     number = 0

@@ -28,6 +28,8 @@ from tournaments.pages.scoring.remembered import remember, remembered_entries
 
 def register_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = find_tournament(pk)
+    if tournament.rules.takes_submissions and not can_organise(request.user, tournament.club):
+        return redirect("contest-submit", pk)
     return (_enter_bots if tournament.for_bots else _register_people)(request, tournament)
 
 

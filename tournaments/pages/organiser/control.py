@@ -14,6 +14,7 @@ from common.addresses import absolute_url
 from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.bot_field import absent_bots
+from tournaments.contests.organiser_pages import control_context
 from tournaments.formats.field import is_here, shape_of, without_a_table
 from tournaments.formats.next_round import too_many_rounds
 from tournaments.formats.plan import Tie
@@ -50,6 +51,8 @@ def control_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
         elif history.pairings and (tournament.is_finished or not history.awaited):
             rows = overall_standings(history)[:LEADERS_SHOWN]
             context["leaders"] = [(row, history.entries[row.entry]) for row in rows]
+    if tournament.rules.takes_submissions:
+        context |= control_context(request, tournament)
     return show(request, "organiser/control", tournament, **context)
 
 

@@ -33,5 +33,7 @@ class FormatField(forms.ChoiceField):
         choices = [
             (str(name), format_html(markup, FormatName(name).label, format_named(name).summary))
             for name in formats_for(kind)
+            # A contest has a form of its own.
+            if not format_named(name).takes_submissions
         ]
         super().__init__(label=_("Format"), widget=FormatButtons, choices=choices)

@@ -13,6 +13,7 @@ from clubs.models import Club, User
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from games.models import Kind, Match
 from tournaments.actions import setup
+from tournaments.contests import organiser_pages as contests
 from tournaments.finding import find_tournament
 from tournaments.formats.registry import USUAL
 from tournaments.history.progress import matches_of
@@ -43,6 +44,8 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @organiser_page
 def settings_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    if tournament.rules.takes_submissions:
+        return contests.settings_page(request, actor, tournament)
     form = OptionsForm(posted(request), tournament)
     if form.is_valid():
         with refusal_on_form(form):

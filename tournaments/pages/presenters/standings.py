@@ -1,10 +1,11 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.history.loading import History
 from tournaments.history.standings import overall_standings, pool_standings
+from tournaments.history.strengths import Strength, strengths_of
 from tournaments.models import Entry
 from tournaments.pages.presenters.figures import figure
 from tournaments.pages.presenters.names import Shown
@@ -27,6 +28,9 @@ class Standing:
     placed_by: str
     drawn: int
     adjustments: list[str]
+    # For bots: the strength, and the neighbours that it cannot be told apart from.
+    strength: Strength | None = None
+    close_to: str = ""
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,15 @@ class StandingsTable:
     rows: list[Standing]
     lacks_points: bool
 
+    @property
+    def has_strengths(self) -> bool:
+        return any(row.strength for row in self.rows)
+
 
 def standings_tables(history: History, shown: dict[int, Shown]) -> list[StandingsTable]:
     """One table, or with pools one for each, after the overall one once the bracket is drawn."""
     tournament, now = history.tournament, whereabouts(history, shown)
-    pools = pool_standings(history)
+    pools, strengths = pool_standings(history), strengths_of(history)
 
     def table(title: str, rows: list[Row], tiebreaks: list[str]) -> StandingsTable:
         standings = [
@@ -58,6 +66,8 @@ def standings_tables(history: History, shown: dict[int, Shown]) -> list[Standing
             )
             for row in rows
         ]
+        if strengths:
+            standings = _with_strengths(standings, strengths)
         lacks_points = POINT_DIFFERENCE in tiebreaks and any(row.without_points for row in rows)
         titles = [str(TIEBREAK_NAMES[name]) for name in tiebreaks]
         return StandingsTable(title, titles, standings, lacks_points)
@@ -79,6 +89,17 @@ def adjustments_in_words(entry: Entry) -> list[str]:
         line = (bonus if one["points"] > 0 else penalty) % {"points": abs(one["points"])}
         lines.append(f"{line} ({one['reason']})" if one["reason"] else line)
     return lines
+
+
+def _with_strengths(rows: list[Standing], strengths: dict[int, Strength]) -> list[Standing]:
+    """Give each row its strength, and name those next to it that it cannot be told apart from."""
+    told = []
+    for place, row in enumerate(rows):
+        strength = strengths.get(row.entry.id)
+        neighbours = (other.entry for other in rows[max(0, place - 1) : place + 2])
+        close = [other.name for other in neighbours if strength and other.id in strength.close_to]
+        told.append(replace(row, strength=strength, close_to=", ".join(close)))
+    return told
 
 
 def _placed_by(row: Row) -> str:

@@ -1,0 +1,83 @@
+"""No address at all tells a rival student of a sealed submission's cards, logs or files."""
+
+import re
+
+import pytest
+from django.urls import get_resolver
+
+from games.actions.review import request_review
+from games.models import Match, Review
+from sixtyfive.work import drain
+from tests.contests import make_contest, passed, play_as_house
+from tests.factories import api_client, make_club, make_user
+from tests.games.uploading import logged_in, team_of
+from tournaments.actions.bot_matches import play_next_match
+from tournaments.actions.rounds import pair_next_round
+
+SECRET = b"# the secret plan"
+
+
+def addresses(resolver, prefix="/"):
+    for pattern in resolver.url_patterns:
+        address = prefix + str(pattern.pattern)
+        if not hasattr(pattern, "url_patterns"):
+            yield address
+        elif pattern.namespace != "admin":
+            yield from addresses(pattern, address)
+
+
+def leaks(user, ids, secrets):
+    """The addresses whose answer holds a secret, with each first number taken from `ids`."""
+    page, api, found = logged_in(user), api_client(user), set()
+    for address in addresses(get_resolver()):
+        about = re.search(r"(\w+)/<int:", address)
+        if not re.search("matches|bots|ladder|tournaments|teams|players", address):
+            continue
+        if re.search("events|control|<(?!int)", address):
+            continue
+        for pk in ids.get(about[1], []) if about else [0]:
+            url = re.sub(r"<int:\w+>", "1", re.sub(r"<int:\w+>", str(pk), address, count=1))
+            body = (api if url.startswith("/api/") else page).get(url).getvalue()
+            if any(secret in body for secret in secrets):
+                found.add(address)
+    return found
+
+
+@pytest.mark.django_db
+def test_a_rival_reads_nothing_until_the_contest_ends(monkeypatch):
+    play_as_house(monkeypatch, {})
+    club = make_club()
+    ada, rival = make_user("ada"), make_user("rival", club, "member")
+    contest = make_contest(club, matches=4)
+    version = passed(ada, contest, SECRET)
+    passed(rival, contest)
+    drain()
+    practice = Match.objects.get(ns=team_of(version))
+    request_review("ada", practice, ada.pk)
+    move = {"deal": 1, "trick": 1, "index": 0, "seat": "N", "card": "3C", "best": "4C"}
+    Review.objects.update(status="finished", deals=[[move | {"lost": 12.34, "costly": True}]])
+    pair_next_round(None, contest)
+    assert play_next_match() and play_next_match()
+    final = Match.objects.filter(leg__isnull=False, status="finished").first()
+
+    ids = {
+        "matches": [practice.pk, final.pk],
+        "bots": {version.pk, version.bot_id, practice.ew.a.bot_version.pk},
+        "versions": [version.pk, practice.ew.a.bot_version.pk],
+        "teams": [practice.ns_id],
+        "players": [version.player_id],
+        "tournaments": [contest.pk],
+    }
+    # A replay holds its cards in a script called "deals".
+    cards = [practice.seed.encode(), final.seed.encode(), b'id="deals"', b"12.34"]
+    private = [SECRET, b"notes of ada"]
+    assert leaks(rival, ids, cards + private) == set()
+    listed = api_client(rival).get("/api/v1/matches/").json()["results"]
+    assert practice.pk not in [match["id"] for match in listed]
+    assert api_client(ada).get(f"/api/v1/matches/{practice.pk}/record/").status_code == 200
+    assert api_client(ada).get(f"/api/v1/matches/{final.pk}/record/").status_code == 409
+
+    drain()
+    few = {"matches": ids["matches"], "bots": [version.pk]}
+    assert len(leaks(rival, few, cards)) >= 5, "The same search finds them once they are public."
+    assert api_client(rival).get(f"/api/v1/bots/{version.pk}/source/").status_code == 403

@@ -1,0 +1,149 @@
+"""Submitting to a contest, and what follows from a submission's check."""
+
+from itertools import count
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from clubs.models import Team, User
+from common.errors import Conflict
+from common.names import clean_name, name_key
+from games.actions.bots import MAX_NAME, add_version, lock_uploads, read_upload
+from games.bots import shares
+from games.bots.access import playable_versions
+from games.bots.duplicates import duplicate
+from games.models import Bot, BotVersion, Match, Seal
+from games.waking import wake_workers
+from tournaments.actions.entries import enter_submission
+from tournaments.actions.lock import changing, log
+from tournaments.contests.access import require_entrant
+from tournaments.contests.inspecting import digest_of, imports_house_bot
+from tournaments.formats.field import require_enough
+from tournaments.limits import MOST_CONTEST_ENTRIES
+from tournaments.models import Round, Submission, Tournament
+
+# The duplicates that each submission plays against each house bot. `expert` is slow.
+HOUSE_DUPLICATES = {"random": 1, "steady": 5, "expert": 1}
+
+
+def submit_to_contest(
+    actor: User, contest: Tournament, file: UploadedFile, name: str = ""
+) -> BotVersion:
+    """Store a sealed version and queue its check. Once it passes, it is the author's entry.
+
+    At an author's first submission the bot is given `name`, or else the contest's.
+    """
+    require_entrant(actor, contest)
+    _require_open(contest)
+    upload = read_upload(actor, file)
+    facts = {
+        "digest": digest_of(upload.bundle),
+        "imports_house_bot": imports_house_bot(upload.bundle),
+    }
+    with changing(contest):
+        _require_open(contest)
+        lock_uploads(actor)
+        version = add_version(actor, _bot_of(actor, contest, name), upload)
+        if contest.share_source:
+            version.shared_with = contest.club
+            version.save(update_fields=["shared_with"])
+        Submission.objects.create(tournament=contest, version=version, **facts)
+        log(actor, contest, "submit_to_contest", version)
+    return version
+
+
+def follow_checks() -> None:
+    """Act on the verdict of every submission that has one. Harmless to repeat."""
+    for contest in Tournament.objects.filter(pk__in=_checked().values("tournament")):
+        with changing(contest):
+            _follow_checks(contest)
+
+
+def close_entries(actor: User | None, contest: Tournament) -> Round | None:
+    """Take no more submissions, so that the final can be paired.
+
+    If some are still being checked, the final begins with an empty round 1, which is returned.
+    `start_due_finals` pairs it when the last check is over.
+    """
+    with changing(contest):
+        if not contest.is_open:
+            return None
+        _follow_checks(contest)
+        if not contest.is_past_closing_time:
+            contest.entries_close_at = timezone.now()
+        awaited = contest.submissions.filter(pending=True)
+        entered = contest.entries.filter(withdrawn=False, waiting=False)
+        authors = set(awaited.values_list("version__bot__owner", flat=True))
+        newcomers = authors - set(entered.values_list("registered_by", flat=True))
+        require_enough(contest, entered.count() + len(newcomers))
+        if not awaited.exists():
+            return None
+        contest.status = Tournament.Status.RUNNING
+        log(actor, contest, "close_entries")
+        round = Round.objects.create(tournament=contest, number=1)
+        round.is_new = True
+        return round
+
+
+def _require_open(contest: Tournament) -> None:
+    if not contest.is_open or contest.is_past_closing_time:
+        raise Conflict(_("Entries to this contest are closed."), "closed")
+
+
+def _bot_of(author: User, contest: Tournament, name: str) -> Bot:
+    """The author's sealed bot for this contest, which is made at the first submission."""
+    bots = Bot.objects.filter(pk__in=contest.submissions.values("version__bot"))
+    if bot := bots.filter(owner=author).first():
+        if bot.disabled:
+            raise Conflict(_("%(bot)s has been disabled by an admin.") % {"bot": bot}, "disabled")
+        return bot
+    if bots.count() >= MOST_CONTEST_ENTRIES:
+        message = _("A contest can have %(most)d authors.") % {"most": MOST_CONTEST_ENTRIES}
+        raise Conflict(message, "full")
+    taken = {name_key(bot.name) for bot in author.bots.all()}
+    wanted = clean_name(name) or contest.name
+    endings = (f" {number}" if number > 1 else "" for number in count(1))
+    names = (wanted[: MAX_NAME - len(ending)].strip() + ending for ending in endings)
+    free = next(each for each in names if name_key(each) not in taken)
+    return Bot.objects.create(owner=author, name=free, sealed=True)
+
+
+def _checked() -> QuerySet[Submission]:
+    pending = Submission.objects.filter(pending=True)
+    return pending.exclude(version__status=BotVersion.Status.CHECKING)
+
+
+def _follow_checks(contest: Tournament) -> None:
+    checked = _checked().filter(tournament=contest).select_related("version__bot__owner")
+    for submission in checked.order_by("id"):
+        submission.pending = False
+        submission.save()
+        version = submission.version
+        if version.status == BotVersion.Status.READY and not contest.is_finished:
+            # Two checks can end in either order, and the later submission counts.
+            passed = version.bot.versions.filter(status=BotVersion.Status.READY)
+            enter_submission(contest, passed.latest("number"))
+            _play_the_house(version)
+
+
+def _play_the_house(version: BotVersion) -> None:
+    """Queue unrated matches against the house bots, which only the author will see."""
+    author, team = version.bot.owner, Team.of(version.player, version.player)
+    assert author
+    house = playable_versions().filter(bot__owner=None).select_related("bot", "player")
+    matches = [
+        leg
+        for opponent in house.order_by("id")
+        for _pair in range(HOUSE_DUPLICATES.get(opponent.bot.name, 0))
+        for leg in duplicate(
+            team,
+            Team.of(opponent.player, opponent.player),
+            rated=False,
+            share=shares.of_author(author.pk),
+        )
+    ]
+    Match.objects.bulk_create(matches)
+    Seal.objects.bulk_create(Seal(match=match, reader=author) for match in matches)
+    wake_workers(len(matches))

@@ -1,0 +1,95 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from clubs.access import require_organiser, require_user
+from common.api_input import validated
+from games.actions.bots import MAX_NAME
+from games.api.bot_shapes import BotSerializer
+from games.models import BotVersion
+from tournaments.actions.submissions import submit_to_contest
+from tournaments.contests.access import find_contest, require_entrant
+from tournaments.contests.downloads import sources_download
+from tournaments.contests.queries import authors_in
+
+
+class NewSubmissionSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(help_text="A Python file, or a zip with a bot.toml.")
+    name = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=MAX_NAME,
+        help_text="Names the bot at your first submission. By default, as the contest.",
+    )
+
+
+class AuthorSerializer(serializers.Serializer[Any]):
+    author = serializers.CharField(source="user.username")
+    entry = serializers.IntegerField(source="entry.pk", allow_null=True)
+    bot = serializers.IntegerField(
+        source="counted.version_id", help_text="The version that is entered, or else the last."
+    )
+    status = serializers.CharField(source="counted.version.status")
+    submissions = serializers.IntegerField(source="count")
+    identical_to = serializers.ListField(
+        child=serializers.CharField(), help_text="Other authors. Only with `share_source`."
+    )
+    imports_house_bot = serializers.BooleanField(help_text="Only with `share_source`.")
+
+
+class Submissions(generics.GenericAPIView[BotVersion]):
+    serializer_class = BotSerializer
+    queryset = BotVersion.objects.none()
+    filter_backends = ()
+
+    @extend_schema(responses=BotSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """Your own submissions to this contest, oldest first."""
+        contest, author = find_contest(pk), require_user(request.user)
+        own: QuerySet[BotVersion] = BotVersion.objects.filter(
+            submission__tournament=contest, bot__owner=author
+        )
+        page = self.paginate_queryset(
+            own.select_related("bot__owner", "player", "trial").order_by("id")
+        )
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+    @extend_schema(
+        request={"multipart/form-data": NewSubmissionSerializer}, responses={201: BotSerializer}
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        """Submit a bot. Your entry is your last submission that passes its check."""
+        contest = find_contest(pk)
+        author = require_entrant(request.user, contest)
+        version = submit_to_contest(author, contest, **validated(NewSubmissionSerializer, request))
+        return Response(self.get_serializer(version).data, status.HTTP_201_CREATED)
+
+
+class Authors(generics.GenericAPIView[Any]):
+    serializer_class = AuthorSerializer
+    filter_backends = ()
+
+    @extend_schema(responses=AuthorSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """For organisers: everybody who has submitted to this contest."""
+        contest = find_contest(pk)
+        require_organiser(request.user, contest.club)
+        authors: Any = authors_in(contest)
+        page = self.paginate_queryset(authors)
+        return self.get_paginated_response(AuthorSerializer(page, many=True).data)
+
+
+class Sources(APIView):
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    def get(self, request: Request, pk: int) -> FileResponse:
+        """For organisers, with `share_source`: each author's file and logs."""
+        contest = find_contest(pk)
+        require_organiser(request.user, contest.club)
+        return sources_download(contest)

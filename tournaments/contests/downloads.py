@@ -1,0 +1,89 @@
+"""What an organiser takes away from a contest: a row for each author, and the sources."""
+
+from tempfile import TemporaryFile
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse, HttpResponse
+from django.utils.translation import gettext as _
+
+from common.downloads import Rows, download
+from common.spreadsheets.writing import Cell
+from games.bots.access import readable_logs
+from games.models import Archive, BotVersion
+from games.models.upload import Evidence
+from tournaments.contests.queries import Author, authors_in
+from tournaments.exports.strengths import strength_cells, strength_headings
+from tournaments.history.loading import History
+from tournaments.history.standings import overall_standings
+from tournaments.history.strengths import strengths_of
+from tournaments.models import Tournament
+
+
+def authors_download(contest: Tournament, file_type: str) -> HttpResponse:
+    return download(contest.name, file_type, {_("Authors"): author_rows(contest)})
+
+
+def author_rows(contest: Tournament) -> Rows:
+    """A row for each author who has submitted, best first, then those who have no rank."""
+    history = History.of(contest)
+    strengths = strengths_of(history)
+    ranks = {row.entry: row.rank for row in overall_standings(history) if row.entry in strengths}
+    header: list[Cell] = [_("Rank"), _("Author"), _("Version"), _("Submitted"), _("Submissions")]
+    header += [*strength_headings(), _("Note")]
+    if contest.share_source:
+        header += [_("Identical to"), _("Imports a house bot")]
+
+    def entry_of(author: Author) -> int:
+        return author.entry.pk if author.entry else 0
+
+    rows = [header]
+    last = len(history.entries) + 1
+    for author in sorted(authors_in(contest), key=lambda each: ranks.get(entry_of(each), last)):
+        version = author.counted.version
+        sent = f"{version.created_at.astimezone(contest.club.zone):%Y-%m-%d %H:%M}"
+        row: list[Cell] = [ranks.get(entry_of(author)), author.user.username, version.number, sent]
+        row += [author.count, *strength_cells(strengths.get(entry_of(author)))]
+        row.append(state_of(author) or None)
+        if contest.share_source:
+            row += [", ".join(author.identical_to) or None, int(author.imports_house_bot)]
+        rows.append(row)
+    return rows
+
+
+def state_of(author: Author) -> str:
+    """Why an author has no entry, or nothing for one who has."""
+    statuses = {submission.version.status for submission in author.submissions}
+    if author.entry and not author.entry.withdrawn:
+        return ""
+    if BotVersion.Status.CHECKING in statuses:
+        return str(BotVersion.Status.CHECKING.label)
+    return _("Withdrawn") if BotVersion.Status.READY in statuses else _("Nothing passed its check")
+
+
+def sources_download(contest: Tournament) -> FileResponse:
+    """A zip with a folder for each author: the file that counts, and its logs."""
+    if not contest.share_source:
+        raise PermissionDenied(_("This contest promised that sources stay private."))
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    with ZipFile(file, "w", ZIP_DEFLATED) as zipped:
+        for author in authors_in(contest):
+            version = author.counted.version
+            if version.shared_with_id:
+                _add_version(zipped, f"{author.user.username}-v{version.number}", version)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"contest-{contest.pk}-sources.zip")
+
+
+def _add_version(zipped: ZipFile, folder: str, version: BotVersion) -> None:
+    if archive := Archive.objects.filter(version=version).first():
+        zipped.writestr(f"{folder}/{archive.filename}", bytes(archive.data))
+    with zipped.open(f"{folder}/logs.txt", "w") as logs:
+        logs.write(_section("Check", version.trial))
+        for log in readable_logs(version.bot).filter(version=version).order_by("id").iterator(100):
+            logs.write(_section(f"Match {log.match_id}, seat {log.seat}", log))
+
+
+def _section(title: str, evidence: Evidence) -> bytes:
+    parts = f"== {title}", evidence.message, evidence.log
+    return ("\n".join(filter(None, parts)) + "\n\n").encode(errors="replace")

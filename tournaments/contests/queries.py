@@ -1,0 +1,67 @@
+"""A contest's submissions, as their authors and its organisers read them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from django.db.models import QuerySet
+
+from clubs.models import User
+from games.models import BotVersion
+from tournaments.models import Entry, Submission, Tournament
+
+
+@dataclass
+class Author:
+    """`identical_to` and `imports_house_bot` are known only where the contest shares sources."""
+
+    user: User
+    submissions: list[Submission] = field(default_factory=list)
+    """Newest first."""
+    entry: Entry | None = None
+    identical_to: list[str] = field(default_factory=list)
+    """The other authors who have submitted the same files as `counted`."""
+    imports_house_bot: bool = False
+
+    @property
+    def count(self) -> int:
+        return len(self.submissions)
+
+    @property
+    def counted(self) -> Submission:
+        """The submission that is the entry, or else the last."""
+        team = self.entry and self.entry.team
+        entered = (
+            each for each in self.submissions if team and each.version.player_id == team.a_id
+        )
+        return next(entered, self.submissions[0])
+
+
+def submissions_to(contest: Tournament) -> QuerySet[Submission]:
+    """Newest first."""
+    related = "version__bot__owner", "version__player", "version__trial"
+    return contest.submissions.select_related(*related).order_by("-id")
+
+
+def authors_in(contest: Tournament) -> list[Author]:
+    """Everybody who has submitted, by user name, whether or not anything passed its check."""
+    authors: dict[int, Author] = {}
+    senders: dict[str, set[str]] = defaultdict(set)
+    for submission in submissions_to(contest):
+        user = submission.version.bot.owner
+        assert user
+        authors.setdefault(user.pk, Author(user)).submissions.append(submission)
+        senders[submission.digest].add(user.username)
+    for entry in contest.entries.with_players().filter(registered_by__in=list(authors)):
+        authors[entry.registered_by_id or 0].entry = entry
+    for author in authors.values():
+        if author.counted.version.shared_with_id:
+            author.identical_to = sorted(senders[author.counted.digest] - {author.user.username})
+            author.imports_house_bot = author.counted.imports_house_bot
+    return sorted(authors.values(), key=lambda author: author.user.key)
+
+
+def entered_version(contest: Tournament, author: User) -> BotVersion | None:
+    entries = contest.entries.filter(registered_by=author, withdrawn=False)
+    return BotVersion.objects.filter(
+        player__in=entries.values("team__a"), bot__owner=author
+    ).first()

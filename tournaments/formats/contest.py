@@ -1,0 +1,101 @@
+"""A contest: sealed submissions until a deadline, then a final that finds out their order."""
+
+from dataclasses import replace
+from math import ceil
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from common.errors import Conflict, Invalid
+from tournaments.formats.base import Format
+from tournaments.formats.field import count_here, is_here, require_enough
+from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape
+from tournaments.history.loading import History
+from tournaments.history.strengths import matches_between_entries, strengths_of
+from tournaments.limits import MOST_MATCHES, MOST_MATCHES_PER_PAIRING
+from tournaments.models import Tournament
+from tournaments.pairing.budget import tables_in_round
+from tournaments.ranking.standings import Row
+
+USUAL_MATCHES_PER_ENTRY = 50
+# A larger budget makes the pairings longer. The rounds of half the field then take it to 60 or so.
+MOST_FULL_ROUNDS = 40
+
+
+class Contest(Format):
+    summary = gettext_lazy("Authors submit in private until a deadline. A final then ranks them.")
+    options = ("matches", "members_only", "share_source")
+    allowed_tiebreaks = ()
+    rounds_can_be_skipped = False
+    takes_submissions = True
+    all_tables_share_cards = True
+    bots_can_draw = True
+    ranks_on_strength = True
+
+    def shape(self, tournament: Tournament, size: int) -> Shape:
+        rounds = paired = 0
+        while tables := _tables(tournament, size, paired):
+            rounds, paired = rounds + 1, paired + tables * _per_pairing(tournament, size)
+        return Shape(rounds)
+
+    def count_pairings(self, tournament: Tournament, size: int, rounds: int) -> int:
+        return budget_of(tournament, size) // tournament.matches_per_pairing
+
+    def prepare_round(self, history: History, number: int) -> None:
+        tournament = history.tournament
+        if tournament.total_rounds is None:
+            raise Conflict(_("The final starts as soon as the last checks are over."), "checking")
+        if number == 1:
+            tournament.matches_per_pairing = _per_pairing(tournament, count_here(history))
+
+    def plan_round(self, history: History, number: int) -> RoundPlan:
+        # They need NumPy, which a site with no bot matches is lighter without.
+        from ratings.algorithms.joint import fit_jointly
+        from tournaments.pairing.least_sure import pair_least_sure
+
+        tournament = history.tournament
+        here = [pk for pk, entry in history.entries.items() if is_here(tournament, entry)]
+        require_enough(tournament, len(here))
+        # The plan is that of the field at the start, so that the number of rounds holds.
+        size, paired = len(history.groups[None]), 0
+        for _earlier in range(1, number):
+            paired += _tables(tournament, size, paired) * tournament.matches_per_pairing
+        fit = fit_jointly(matches_between_entries(history), players=here, margins_only=True)
+        tables, duplicates = _tables(tournament, size, paired), tournament.matches_per_pairing // 2
+        pairs = pair_least_sure(here, fit, tables, duplicates)
+        return RoundPlan(number, [PlannedPairing((ns,), (ew,)) for ns, ew in pairs])
+
+    def plan_by_hand(self, history: History, number: int, given: GivenPairings) -> RoundPlan:
+        raise Invalid("pairings", _("The final of a contest chooses its own pairings."))
+
+    def is_played_out(self, history: History) -> bool:
+        return history.tournament.total_rounds is not None and super().is_played_out(history)
+
+    def standings(self, history: History) -> list[Row]:
+        """By strength, which is also the score. The withdrawn and the unplayed share last place."""
+        rows, strengths = super().standings(history), strengths_of(history)
+        means = {pk: strength.estimate.mean for pk, strength in strengths.items()}
+        rows = [replace(row, score=round(means.get(row.entry, 0))) for row in rows]
+        ranked = means.keys() - history.withdrawn
+        order = sorted((row for row in rows if row.entry in ranked), key=lambda r: -means[r.entry])
+        last = [replace(row, rank=len(order) + 1) for row in rows if row.entry not in ranked]
+        return [replace(row, rank=rank) for rank, row in enumerate(order, 1)] + last
+
+
+def budget_of(tournament: Tournament, size: int) -> int:
+    """The matches of a final between `size` entries. It is at least enough to link them all."""
+    usual = min(USUAL_MATCHES_PER_ENTRY * size, MOST_MATCHES)
+    return max(tournament.matches or usual, 2 * (size - 1))
+
+
+def _per_pairing(tournament: Tournament, size: int) -> int:
+    """The matches in each pairing: one duplicate, unless the rounds would be too many."""
+    duplicates = ceil(budget_of(tournament, size) / (2 * (size // 2) * MOST_FULL_ROUNDS))
+    return min(2 * duplicates, MOST_MATCHES_PER_PAIRING)
+
+
+def _tables(tournament: Tournament, size: int, paired: int) -> int:
+    """The pairings of the round that follows the first `paired` matches."""
+    return tables_in_round(
+        size, paired, budget_of(tournament, size), _per_pairing(tournament, size)
+    )

@@ -1,0 +1,71 @@
+"""The strengths of a bot tournament's entries, from its own matches alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ratings.algorithms.estimate import DEVIATIONS_FOR_95, Estimate
+from ratings.algorithms.samples import Played
+from tournaments.history.loading import History
+from tournaments.limits import MOST_CONTEST_ENTRIES
+
+
+@dataclass(frozen=True)
+class Strength:
+    estimate: Estimate
+    """In Elo, where the field's average is 1500."""
+    chance_of_first: float
+    """The chance that it is the strongest of those that have not withdrawn."""
+    close_to: frozenset[int]
+    """The entries from which its matches cannot tell it apart."""
+
+
+def strengths_of(history: History) -> dict[int, Strength]:
+    """The strength of each entry that has played. Empty for people, and for a very large field."""
+    return history.once(_work_out) if history.tournament.for_bots else {}
+
+
+def matches_between_entries(history: History) -> Iterator[Played]:
+    """The matches that were played, as the joint fit takes them. Each entry is one player."""
+    for pairing in history.pairings:
+        sides = [(entry, entry) for entry in pairing.entries]
+        for leg in pairing.legs:
+            if leg.is_finished and not leg.is_no_show:
+                ns, ew = sides[::-1] if leg.swapped else sides
+                yield Played(
+                    ns,
+                    ew,
+                    won=leg.winner == "NS",
+                    points=leg.ns_points,
+                    deals=leg.deal_count,
+                    cards=(pairing.id, (leg.number + 1) // 2),
+                    target=history.tournament.target,
+                    forfeit=bool(leg.forfeit),
+                )
+
+
+def _work_out(history: History) -> dict[int, Strength]:
+    matches = list(matches_between_entries(history))
+    entries = sorted({side[0] for match in matches for side in (match.first, match.second)})
+    # The fit's time grows with the cube of the entries, and it is done again after each result.
+    if not 0 < len(entries) <= MOST_CONTEST_ENTRIES:
+        return {}
+    # It needs NumPy, which a site with no bot matches is lighter without.
+    from ratings.algorithms.joint import fit_jointly
+
+    fit = fit_jointly(matches)
+    withdrawn = history.withdrawn
+    staying = [entry for entry in entries if entry not in withdrawn]
+    firsts = dict(zip(staying, fit.chances_of_first([(pk, pk) for pk in staying]), strict=True))
+    means, covariance = fit.strengths([(pk, pk) for pk in entries])
+    own = covariance.diagonal()
+    close = (means[:, None] - means) ** 2 <= DEVIATIONS_FOR_95**2 * (
+        own[:, None] + own - 2 * covariance
+    )
+    return {
+        entry: Strength(
+            fit.strength((entry, entry)),
+            firsts.get(entry, 0.0),
+            frozenset(entries[other] for other in close[place].nonzero()[0]) - {entry},
+        )
+        for place, entry in enumerate(entries)
+    }
