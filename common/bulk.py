@@ -85,6 +85,21 @@ def _stored_values(field: Any, rows: Sequence[models.Model]) -> list[Any]:
     return [convert(field.pre_save(row, True)) for row in rows]
 
 
+def update_rows(rows: Sequence[models.Model], names: Sequence[str]) -> None:
+    """As `bulk_update`, which builds a CASE for each row and field, and is ten times as slow."""
+    if not rows:
+        return
+    meta, quote = rows[0]._meta, connection.ops.quote_name
+    fields: list[Any] = [meta.get_field(name) for name in names]
+    changes = ", ".join(f"{quote(field.column)} = %s" for field in fields)
+    columns = [_stored_values(field, rows) for field in (*fields, meta.pk)]
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {quote(meta.db_table)} SET {changes} WHERE id = %s",
+            list(zip(*columns, strict=True)),
+        )
+
+
 def delete_rows(rows: models.QuerySet[Any]) -> int:
     """As `rows.delete()`, but without loading the rows. The caller holds a transaction."""
     ids = list(rows.order_by().values_list("pk", flat=True))

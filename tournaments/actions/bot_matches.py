@@ -21,6 +21,7 @@ from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.settling import settle
 from tournaments.actions.tables import add_decider
 from tournaments.history.loading import History
+from tournaments.history.progress import has_unfinished
 from tournaments.models import Leg, Tournament
 
 logger = logging.getLogger(__name__)
@@ -38,7 +39,7 @@ def play_next_match(share: str | None = None) -> bool:
         logger.exception("Match %s failed on attempt %s", match.pk, match.attempts)
         queue.give_back(match, f"{type(error).__name__}: {error}")
         return True
-    if round and not _has_unfinished(round):
+    if round and not has_unfinished(round):
         for tournament in Tournament.objects.filter(rounds=round):
             advance(tournament)
     return True
@@ -114,9 +115,4 @@ def _is_between_rounds(tournament: Tournament) -> bool:
     if tournament.total_rounds is None:
         return False  # A contest that awaits its last checks.
     last = tournament.rounds.values_list("pk", flat=True).last()
-    return last is not None and not _has_unfinished(last)
-
-
-def _has_unfinished(round: int) -> bool:
-    legs = Leg.objects.filter(pairing__round=round)
-    return legs.exclude(match__status=Match.Status.FINISHED).exists()
+    return last is not None and not has_unfinished(last)

@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from clubs.models import User
+from common.bulk import delete_rows
 from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.lock import changing, log
@@ -28,7 +29,7 @@ def finish_tournament(
             raise Conflict(message % {"tables": name_tables(awaited)}, "awaited")
         if tournament.site_deals:
             # Finishing publishes the seed, so nothing may be played on its cards afterwards.
-            matches_of(tournament).exclude(status=Match.Status.FINISHED).delete()
+            delete_rows(matches_of(tournament).exclude(status=Match.Status.FINISHED))
         tournament.status, tournament.finished_early = Tournament.Status.FINISHED, True
         also = [Consequence(Effect.ROUND_VOID, number) for number in history.unplayed_rounds]
         log(actor, tournament, "finish_tournament", also=also, abandoned=len(awaited))

@@ -11,11 +11,12 @@ from clubs.access import can_organise
 from clubs.actions.naming import checked_name
 from clubs.models import Player, Team, User
 from clubs.privacy import FULL_NAMES, names_for
+from common.bulk import NewRows
 from common.errors import Conflict, Invalid
 from common.names import name_key, own_team_name
 from games.bots.access import check_can_enter
 from games.models import BotVersion
-from tournaments.actions.latecomers import admit
+from tournaments.actions.latecomers import admit, make_room
 from tournaments.actions.lock import changing, log
 from tournaments.actions.namesakes import mark_namesakes
 from tournaments.actions.roster import Someone, find_players, find_teams
@@ -210,7 +211,8 @@ def _save(actor: User | None, tournament: Tournament, entries: list[Entry]) -> l
         # Whoever is entered during play is in the hall, and bots are always there.
         entry.checked_in = entry.checked_in or tournament.is_automatic or not tournament.is_open
     line_up(tournament, entries)
-    Entry.objects.bulk_create(entries)
+    make_room(tournament, entries)
+    NewRows(entries).insert()
     mark_namesakes(tournament, *entries)
     for entry in entries:
         entry.consequences = admit(tournament, entry)

@@ -15,6 +15,7 @@ from ratings.recompute.updating import mark_stale
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import requalify, settle
 from tournaments.consequences import Consequence, Effect
+from tournaments.history.progress import has_unfinished
 from tournaments.models import Leg, Pairing
 
 
@@ -69,12 +70,19 @@ def write_result(
     also = [] if sheet else _reopen_table(pairing)
     if pairing.stage == Pairing.Stage.POOL:
         also += requalify(tournament)
-    also += settle(tournament)
+    if not (before is None and sheet and _others_play_on(pairing)):
+        also += settle(tournament)
     log_result(actor, verb, pairing, match, before, sheet, also, **facts)
     if match.played_at:
         mark_stale(match)
         wake_workers()
     return also
+
+
+def _others_play_on(pairing: Pairing) -> bool:
+    """Whether its round is the latest and is not over, so that a first result moves nothing."""
+    latest = pairing.round.tournament.rounds.last()
+    return latest == pairing.round and has_unfinished(pairing.round_id)
 
 
 def log_result(

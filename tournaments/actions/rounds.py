@@ -4,19 +4,20 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.models import User
+from common.bulk import NewRows, delete_rows, update_rows
 from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.bot_field import clear_the_field
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle, ties_by_seeding
 from tournaments.actions.submissions import close_entries
-from tournaments.actions.tables import add_pairings
+from tournaments.actions.tables import new_tables
 from tournaments.actions.waiting_list import fill_places
 from tournaments.finished import finished_refusal
 from tournaments.formats.next_round import plan_next_round
 from tournaments.formats.plan import GivenPairings, RoundPlan
 from tournaments.history.loading import History
-from tournaments.models import Entry, Place, Round, Tournament
+from tournaments.models import Place, Round, Tournament
 
 SETTLED_BY_A_DRAW = ("total_rounds", "pool_rounds", "bracket_size", "matches_per_pairing")
 
@@ -31,71 +32,78 @@ def pair_next_round(
 ) -> Round:
     """Pair the next round. With `number`, a repeat returns that round and changes nothing."""
 
-    def plan_from(history: History) -> RoundPlan | Round:
+    def prepare() -> _NewRound | Round:
+        history = History.of(tournament)
         if number is not None and 1 <= number <= history.last_round:
             return history.rounds[number - 1]
         if number not in (None, history.last_round + 1):
             message = _("The next round is round %(next)d, not %(asked)d.")
             raise Conflict(message % {"next": history.last_round + 1, "asked": number})
-        return plan_next_round(history, pairings, accept_rematches)
+        return _NewRound(history, plan_next_round(history, pairings, accept_rematches))
 
     if tournament.is_open and number in (None, 1):
         closes = tournament.rules.takes_submissions and pairings is None
         if closes and (awaiting_checks := close_entries(actor, tournament)):
             return awaiting_checks
         clear_the_field(tournament)
-    # On SQLite the lock stops the whole site's writes, so the search is done before taking it.
-    history = History.of(tournament)
-    plan = plan_from(history)
-    if isinstance(plan, Round):
-        return plan
+    # On SQLite the lock stops the whole site's writes, so all but the writing is done before it.
+    ready = prepare()
+    if isinstance(ready, _NewRound) and ready.is_outdated():
+        ready = prepare()
+    if isinstance(ready, Round):
+        return ready
     with changing(tournament):
-        if tournament.revision != history.tournament.revision:
-            history = History.of(tournament)
-            plan = plan_from(history)
-            if isinstance(plan, Round):
-                return plan
-        round = _store(tournament, history, plan)
+        if tournament.revision != ready.history.tournament.revision:
+            ready = prepare()
+            if isinstance(ready, Round):
+                return ready
+        round = ready.store(tournament)
         facts = {"round": round.number, "by_hand": pairings is not None}
         log(actor, tournament, "pair_next_round", None, None, round.consequences, **facts)
         settle(tournament)
     return round
 
 
-def _store(tournament: Tournament, history: History, plan: RoundPlan) -> Round:
-    if plan.number == 1 or tournament.bracket_size != history.tournament.bracket_size:
-        _save_seeding(history)
-        for name in SETTLED_BY_A_DRAW:
-            setattr(tournament, name, getattr(history.tournament, name))
-    tournament.status = Tournament.Status.RUNNING
-    round = Round.objects.create(tournament=tournament, number=plan.number)
-    round.is_new = True
-    ties = ties_by_seeding(history) if plan.number == tournament.pool_rounds + 1 else []
-    round.consequences = ties + add_pairings(history, round, plan.pairings)
-    if not tournament.is_bracket_round(plan.number):
+class _NewRound:
+    """A planned round's rows, ready to be inserted."""
+
+    def __init__(self, history: History, plan: RoundPlan) -> None:
+        tournament = history.tournament
+        self.history, self.round = history, Round(tournament=tournament, number=plan.number)
+        self.ties = ties_by_seeding(history) if plan.number == tournament.pool_rounds + 1 else []
+        self.tables = new_tables(history, self.round, plan.pairings)
+        self.idle = NewRows([] if tournament.is_bracket_round(plan.number) else self._idle(plan))
+
+    def _idle(self, plan: RoundPlan) -> list[Place]:
         seated = {pk for pairing in plan.pairings for pk in pairing.ns + pairing.ew}
         byes = set(plan.byes)
-        Place.objects.bulk_create(
+        return [
             Place(
-                round=round,
+                round=self.round,
                 entry_id=pk,
                 state=Place.State.BYE if pk in byes else Place.State.ABSENT,
-                left=pk in byes and history.entries[pk].withdrawn,
+                left=pk in byes and entry.withdrawn,
             )
-            for pk in history.entries
+            for pk, entry in self.history.entries.items()
             if pk not in seated
-        )
-    return round
+        ]
 
+    def is_outdated(self) -> bool:
+        planned = self.history.tournament
+        return not Tournament.objects.filter(pk=planned.pk, revision=planned.revision).exists()
 
-def _save_seeding(history: History) -> None:
-    # An upsert: `bulk_update` builds a CASE for each row, which takes ten times as long.
-    Entry.objects.bulk_create(
-        history.entries.values(),
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=["seeding", "pool", "bracket_seeding"],
-    )
+    def store(self, tournament: Tournament) -> Round:
+        planned, round = self.history.tournament, self.round
+        if round.number == 1 or tournament.bracket_size != planned.bracket_size:
+            update_rows(list(self.history.entries.values()), ["seeding", "pool", "bracket_seeding"])
+            for name in SETTLED_BY_A_DRAW:
+                setattr(tournament, name, getattr(planned, name))
+        tournament.status = Tournament.Status.RUNNING
+        round.tournament, round.is_new = tournament, True
+        round.save()
+        round.consequences = self.ties + self.tables.insert()
+        self.idle.insert()
+        return round
 
 
 def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
@@ -110,8 +118,8 @@ def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
             raise finished_refusal(tournament)
         require_unplayed(history, history.pairings_of(number))
         round = history.rounds[-1]
-        Match.objects.filter(leg__pairing__round=round).delete()
-        round.delete()
+        delete_rows(Match.objects.filter(leg__pairing__round=round))
+        delete_rows(Round.objects.filter(pk=round.pk))
         if number == tournament.pool_rounds + 1:
             tournament.bracket_size = 0
             tournament.entries.update(bracket_seeding=None)

@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from common.bulk import update_rows
 from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.tables import reseat
@@ -10,7 +11,7 @@ from tournaments.formats.bracket import bracket_seeds, plan_bracket_round
 from tournaments.formats.plan import PlannedPairing
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
-from tournaments.history.progress import matches_of, name_tables
+from tournaments.history.progress import has_unfinished, name_tables
 from tournaments.models import Entry, Pairing, Tournament
 
 
@@ -22,13 +23,20 @@ def settle(tournament: Tournament) -> list[Consequence]:
     also = _follow_bracket(tournament) if tournament.bracket_size else []
     if tournament.finished_early:
         return also
-    unfinished = matches_of(tournament).exclude(status=Match.Status.FINISHED)
-    if not unfinished.exists() and tournament.rules.is_played_out(History.of(tournament)):
+    if _may_be_over(tournament) and tournament.rules.is_played_out(History.of(tournament)):
         tournament.status = Tournament.Status.FINISHED
     elif tournament.is_finished:
         tournament.status, tournament.keeps_old_standings = Tournament.Status.RUNNING, False
         also.append(Consequence(Effect.RESUMED))
     return also
+
+
+def _may_be_over(tournament: Tournament) -> bool:
+    """A cheap test that spares most results the reading of the whole history."""
+    last = tournament.rounds.last()
+    if last and tournament.rules.is_drawn_afresh and last.number < (tournament.total_rounds or 0):
+        return False
+    return not (last and has_unfinished(last.pk))
 
 
 def is_walkover(history: History, pairing: PairingState) -> bool:
@@ -61,7 +69,7 @@ def requalify(tournament: Tournament) -> list[Consequence]:
         tournament.bracket_size = 0
         return [Consequence(Effect.BRACKET_UNDONE, tournament.pool_rounds + 1)]
     seeded = [Entry(pk=pk, bracket_seeding=number) for number, pk in enumerate(due, 1)]
-    Entry.objects.bulk_update(seeded, ["bracket_seeding"], batch_size=200)
+    update_rows(seeded, ["bracket_seeding"])
     return ties_by_seeding(history)
 
 

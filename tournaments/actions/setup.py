@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from clubs.actions.naming import checked_name
 from clubs.models import Club, User
+from common.bulk import delete_rows
 from common.errors import Conflict, Invalid
 from common.moments import check_moment
 from engine import new_seed
@@ -156,7 +157,8 @@ def delete_tournament(actor: User | None, tournament: Tournament) -> None:
         ]
         log(actor, tournament, "delete_tournament", name=tournament.name, roster=roster)
         forget_submissions(tournament)
-        matches.delete()
+        delete_rows(matches)
+        delete_rows(tournament.rounds.all())
         tournament.delete()
 
 

@@ -1,14 +1,20 @@
 """Writing pairings, their places and their matches. Callers hold the tournament's lock."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
+from django.db import transaction
+
+from clubs.actions.clubs import lock_club
 from clubs.models import Team
+from common.bulk import NewRows
 from engine import derive_seed
 from games.bots import shares
 from games.models import Match, Seal
 from games.results import store_sheet
 from games.sheets import Sheet, complete
 from games.waking import wake_workers
+from tournaments.actions.roster import find_teams
 from tournaments.consequences import Consequence, Effect, forfeit_at
 from tournaments.formats.plan import PlannedPairing, Side
 from tournaments.history.cards import card_labels
@@ -22,10 +28,15 @@ def add_pairings(
     history: History, round: Round, planned: Sequence[PlannedPairing]
 ) -> list[Consequence]:
     """Add tables to a round, and return the forfeits of the sides that are away."""
+    return new_tables(history, round, planned).insert()
+
+
+def new_tables(history: History, round: Round, planned: Sequence[PlannedPairing]) -> "Seating":
+    """Tables for a round, which may itself be unsaved. Only inserting them needs the lock."""
     rows = [Pairing(round=round, stage=p.stage, slot=p.slot, feeders=p.feeders) for p in planned]
-    _number_tables(history, round, list(zip(rows, planned, strict=True)))
-    Pairing.objects.bulk_create(rows)
-    return _seat(history, round, list(zip(rows, planned, strict=True)))
+    seats = list(zip(rows, planned, strict=True))
+    _number_tables(history, round, seats)
+    return Seating(history, round, seats)
 
 
 def reseat(
@@ -56,13 +67,16 @@ def reseat(
             also.append(Consequence(Effect.TABLE_REMOVED, old.round, old.table))
         if new.is_bye:
             also.append(Consequence(Effect.BYE_GIVEN, old.round, entries=entries))
-    return also + _seat(history, round, seats)
+    return also + Seating(history, round, seats).insert()
 
 
 def add_decider(history: History, level: PairingState) -> None:
     """Add one more match, on fresh cards, to a pairing of bots that has ended level."""
     row = Pairing.objects.select_related("round").get(pk=level.id)
-    _save_legs(history, _legs(history, row, level.ns, level.ew, [len(level.legs) + 1]))
+    teams = _teams(history, [level.ns, level.ew])
+    legs = _legs(history, row, (teams[level.ns], teams[level.ew]), [len(level.legs) + 1])
+    for rows in _rows_of(history, legs):
+        rows.insert()
     wake_workers()
 
 
@@ -92,10 +106,42 @@ def _number_tables(
         row.table = table
 
 
-def _seat(
+class Seating:
+    """The places and matches of some pairings of one round, ready to be inserted."""
+
+    def __init__(
+        self, history: History, round: Round, seats: list[tuple[Pairing, PlannedPairing]]
+    ) -> None:
+        self._history, self._number = history, round.number
+        self._pairings = NewRows(row for row, _ in seats if row.pk is None)
+        self._places = NewRows(_places(history, round, seats))
+        played = [(row, p) for row, p in seats if p.ns and p.ew]
+        teams = _teams(history, [side for _, p in played for side in (p.ns, p.ew)])
+        numbers = range(1, history.tournament.matches_per_pairing + 1)
+        self._games = [
+            (p, _legs(history, row, (teams[p.ns], teams[p.ew]), numbers)) for row, p in played
+        ]
+        self._legs = _rows_of(history, [leg for _, legs in self._games for leg in legs])
+
+    def insert(self) -> list[Consequence]:
+        """Write them, and return the forfeits of the sides that are away."""
+        history, number = self._history, self._number
+        for rows in (self._pairings, self._places, *self._legs):
+            rows.insert()
+        also = []
+        for p, legs in self._games:
+            away = history.is_away(p.ns, number), history.is_away(p.ew, number)
+            if any(away):
+                forfeit_unplayed(legs, *away)
+                also.append(forfeit_at(number, legs[0].pairing.table, (p.ns, p.ew), away))
+        if history.tournament.is_automatic:
+            wake_workers(sum(len(legs) for _, legs in self._games))
+        return also
+
+
+def _places(
     history: History, round: Round, seats: list[tuple[Pairing, PlannedPairing]]
-) -> list[Consequence]:
-    """Write the places and matches of these pairings, and return the forfeits among them."""
+) -> list[Place]:
     placed = {pk for pairing in history.pairings_of(round.number) for pk in pairing.entries}
 
     def has_left(entry: int, planned: PlannedPairing) -> bool:
@@ -104,7 +150,7 @@ def _seat(
             return (round.number, entry) in history.left
         return (round.number, entry) in history.left or history.entries[entry].withdrawn
 
-    Place.objects.bulk_create(
+    return [
         Place(
             round=round,
             entry_id=pk,
@@ -116,25 +162,13 @@ def _seat(
         for row, p in seats
         for side, entries in (("NS", p.ns), ("EW", p.ew))
         for pk in entries
-    )
-    numbers = range(1, history.tournament.matches_per_pairing + 1)
-    games = [(p, _legs(history, row, p.ns, p.ew, numbers)) for row, p in seats if p.ns and p.ew]
-    _save_legs(history, [leg for _, legs in games for leg in legs])
-
-    also = []
-    for p, legs in games:
-        away = history.is_away(p.ns, round.number), history.is_away(p.ew, round.number)
-        if any(away):
-            forfeit_unplayed(legs, *away)
-            also.append(forfeit_at(round.number, legs[0].pairing.table, (p.ns, p.ew), away))
-    if history.tournament.is_automatic:
-        wake_workers(len(games) * len(numbers))
-    return also
+    ]
 
 
-def _legs(history: History, row: Pairing, ns: Side, ew: Side, numbers: Iterable[int]) -> list[Leg]:
+def _legs(
+    history: History, row: Pairing, teams: tuple[Team, Team], numbers: Iterable[int]
+) -> list[Leg]:
     tournament = history.tournament
-    teams = _team(history, ns), _team(history, ew)
     legs = []
     for number in numbers:
         swapped = number % 2 == 0
@@ -160,13 +194,19 @@ def _legs(history: History, row: Pairing, ns: Side, ew: Side, numbers: Iterable[
     return legs
 
 
-def _save_legs(history: History, legs: list[Leg]) -> None:
-    Match.objects.bulk_create(leg.match for leg in legs)
-    Leg.objects.bulk_create(legs)
-    if history.tournament.rules.takes_submissions:
-        Seal.objects.bulk_create(Seal(match=leg.match) for leg in legs)
+def _rows_of(history: History, legs: list[Leg]) -> list[NewRows[Any]]:
+    """All that these legs need, in the order in which it must be inserted."""
+    sealed = legs if history.tournament.rules.takes_submissions else []
+    seals = NewRows(Seal(match=leg.match) for leg in sealed)
+    return [NewRows(leg.match for leg in legs), NewRows(legs), seals]
 
 
-def _team(history: History, side: Side) -> Team:
-    entries = [history.entries[pk] for pk in side]
-    return entries[0].team or Team.of(*(entry.players[0] for entry in entries))
+def _teams(history: History, sides: list[Side]) -> dict[Side, Team]:
+    """Each side's team. Two players who entered alone get one if they have none."""
+    teams = {side: team for side in sides if (team := history.entries[side[0]].team)}
+    if alone := [side for side in sides if side not in teams]:
+        pairs = [[history.entries[pk].players[0] for pk in side] for side in alone]
+        with transaction.atomic():
+            lock_club(history.tournament.club)
+            teams |= zip(alone, find_teams(pairs), strict=True)
+    return teams

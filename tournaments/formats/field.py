@@ -7,7 +7,7 @@ from engine import derive_seed
 from ratings.queries.lookup import player_ratings, team_ratings
 from tournaments.formats.plan import Shape
 from tournaments.history.loading import History
-from tournaments.limits import MOST_MATCHES
+from tournaments.limits import MOST_MATCHES, MOST_ROUNDS
 from tournaments.models import Entry, Tournament
 from tournaments.pairing.pools import split_into_pools
 from tournaments.ranking.outcomes import Kind
@@ -71,7 +71,12 @@ def shape_of(history: History) -> Shape:
     tournament, size = history.tournament, count_here(history)
     require_enough(tournament, size)
     shape = tournament.rules.shape(tournament, size)
-    check_size(tournament, size, shape.total_rounds)
+    if shape.total_rounds > MOST_ROUNDS:
+        message = _("That would take %(rounds)d rounds; a tournament can have %(most)d.")
+        raise Conflict(message % {"rounds": shape.total_rounds, "most": MOST_ROUNDS}, "too_large")
+    # Where each round is drawn afresh, those who are not here yet may still play.
+    takes_all = tournament.rules.is_drawn_afresh
+    check_size(tournament, len(history.entries) if takes_all else size, shape.total_rounds)
     return shape
 
 

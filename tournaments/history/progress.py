@@ -10,13 +10,23 @@ from django.utils.translation import ngettext
 from games.bots.waiting import Wait, wait_of_matches
 from games.models import Match
 from tournaments.history.pairings import PairingState
-from tournaments.models import Tournament
+from tournaments.models import Leg, Pairing, Tournament
 
 MOST_TABLES_NAMED = 30
 
 
 def matches_of(tournament: Tournament) -> QuerySet[Match]:
     return Match.objects.filter(leg__pairing__round__tournament=tournament)
+
+
+def has_unfinished(round: int) -> bool:
+    """Whether the round of that id has a match with no result."""
+    unfinished = Leg.objects.exclude(match__status=Match.Status.FINISHED)
+    # Workers play in order, so the last pairing nearly always tells, and spares reading the rest.
+    last = Pairing.objects.filter(round=round).order_by("-id").values("id")[:1]
+    return (
+        unfinished.filter(pairing=last).exists() or unfinished.filter(pairing__round=round).exists()
+    )
 
 
 def wait_of(tournament: Tournament) -> Wait | None:

@@ -1,0 +1,146 @@
+"""The stated limits hold, and large jobs do their thinking outside the write lock."""
+
+import json
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from clubs.models import Player
+from common.errors import Conflict
+from common.spreadsheets import read_rows
+from ratings.actions import history as importing
+from ratings.importing import read_results
+from tests import evenings, factories
+from tournaments.actions import rounds
+from tournaments.actions.entries import NewEntry, add_entries, add_entry
+from tournaments.actions.results import record_result
+from tournaments.actions.rounds import pair_next_round
+from tournaments.api import rounds as rounds_api
+from tournaments.formats import field
+from tournaments.history.loading import History
+from tournaments.limits import MOST_ROUNDS
+
+pytestmark = pytest.mark.django_db
+RESULTS = b"date,a1,a2,b1,b2,score_a,score_b\n2020-01-01,Ana,Bo,Cy,Di,5,3\n"
+
+
+def late_teams(count):
+    return [NewEntry([f"Late {count} {n}", f"Later {count} {n}"]) for n in range(count)]
+
+
+def queries_of(action):
+    with CaptureQueriesContext(connection) as queries:
+        action()
+    return len(queries)
+
+
+@pytest.fixture
+def readings(monkeypatch):
+    """Grows by one each time that a history is read."""
+    noted, read = [], History.of
+    monkeypatch.setattr(History, "of", lambda tournament: noted.append(1) or read(tournament))
+    return noted
+
+
+@pytest.mark.parametrize(
+    ("format", "size", "options"),
+    [
+        ("round_robin", MOST_ROUNDS + 1, {}),
+        ("round_robin", MOST_ROUNDS // 2 + 2, {"double": True}),
+        ("pools", MOST_ROUNDS + 1, {"pools": 1}),
+    ],
+)
+def test_no_format_goes_past_the_limit_on_rounds(format, size, options):
+    tournament = evenings.people_tournament(size, format, **options)
+    with pytest.raises(Conflict, match=f"can have {MOST_ROUNDS}") as refusal:
+        pair_next_round(None, tournament)
+    assert refusal.value.code == "too_large" and not tournament.rounds.exists()
+
+
+@pytest.mark.parametrize(("format", "size", "most"), [("swiss", 5, 6), ("round_robin", 3, 3)])
+def test_late_entries_do_not_go_past_the_limit_on_matches(monkeypatch, format, size, most):
+    monkeypatch.setattr(field, "MOST_MATCHES", most)
+    tournament = evenings.people_tournament(size, format, planned_rounds=3)
+    pair_next_round(None, tournament)
+    with pytest.raises(Conflict, match=f"can have {most}"):
+        add_entry(None, tournament, ["Late", "Later"])
+    assert tournament.entries.count() == size
+
+
+def test_late_teams_and_a_melees_round_take_no_query_each():
+    swiss = evenings.people_tournament(4)
+    pair_next_round(None, swiss)
+    few, many = (queries_of(lambda n=n: add_entries(None, swiss, late_teams(n))) for n in (2, 20))
+    assert many <= few + 1
+    assert sorted(swiss.entries.values_list("seeding", flat=True)) == list(range(1, 27))
+    melees = [evenings.people_tournament(size, "melee") for size in (8, 40)]
+    few, many = (queries_of(lambda t=t: pair_next_round(None, t)) for t in melees)
+    assert many == few
+
+
+def test_a_first_score_does_not_read_the_bracket_unless_it_ends_the_round(readings):
+    cup = evenings.people_tournament(4, "knockout")
+    pair_next_round(None, cup)
+    one, other = evenings.unplayed(cup)
+    readings.clear()
+    record_result(None, one, evenings.NS_WINS)
+    assert not readings
+    record_result(None, other, evenings.NS_WINS)
+    assert readings
+
+
+def test_the_pages_of_one_revision_share_one_reading(client, admin_client, readings):
+    tournament = evenings.people_tournament(4)
+    evenings.play_round(tournament)
+    readings.clear()
+    page = tournament.get_absolute_url()
+    entries = [f"entries/{entry.pk}/" for entry in tournament.entries.all()]
+    for path in ["", "wall/", "results.xlsx", "print/standings/", *entries]:
+        assert (
+            client.get(page + path).status_code == admin_client.get(page + path).status_code == 200
+        )
+    assert len(readings) == 1
+
+
+def test_a_large_round_is_the_same_in_batches(client, monkeypatch):
+    tournament = evenings.bot_tournament(matches_per_pairing=8)
+    pair_next_round(None, tournament)
+    route = f"/api/v1/tournaments/{tournament.pk}/rounds/1/"
+    whole = client.get(route).json()
+    monkeypatch.setattr(rounds_api, "MATCHES_AT_ONCE", 3)
+    batched = client.get(route)
+    assert json.loads(batched.content) == whole and len(whole["matches"]) == 8
+    assert client.get(route, headers={"If-None-Match": batched["ETag"]}).status_code == 304
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_round_that_is_outdated_is_planned_again_outside_the_lock(monkeypatch):
+    tournament, plan, locked = evenings.people_tournament(3), rounds.plan_next_round, []
+
+    def plan_while_a_team_enters(*given):
+        locked.append(connection.in_atomic_block)
+        if len(locked) == 1:
+            add_entry(None, tournament, ["Late", "Later"])
+        return plan(*given)
+
+    monkeypatch.setattr(rounds, "plan_next_round", plan_while_a_team_enters)
+    assert pair_next_round(None, tournament).pairings.count() == 2
+    assert locked == [False, False]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_so_is_an_import_while_its_club_gains_a_player(monkeypatch):
+    club, plan, locked = factories.make_club(), importing.plan_import, []
+
+    def plan_while_a_player_joins(*given):
+        locked.append(connection.in_atomic_block)
+        planned = plan(*given)
+        if len(locked) == 1:
+            factories.make_player(club, "Ana")
+        return planned
+
+    monkeypatch.setattr(importing, "plan_import", plan_while_a_player_joins)
+    importing.import_history(factories.make_user(), club, read_results(read_rows(RESULTS)))
+    assert locked == [False, False]
+    assert (Player.objects.filter(club=club).count(), club.matches.count()) == (4, 1)
