@@ -151,6 +151,8 @@ class Tournament(models.Model):
     @property
     def merit_title(self) -> str:
         """The heading of the figure that ranks."""
+        if self.rules.ranks_on_strength:
+            return str(_("Strength"))
         return str(_("Points") if self.is_ranked_on_points else _("Score"))
 
     @property

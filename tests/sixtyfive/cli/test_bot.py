@@ -1,6 +1,7 @@
 """The author's kit, and the five-minute path on a real site."""
 
 import socket
+from datetime import UTC, datetime
 
 import psutil
 import pytest
@@ -104,3 +105,28 @@ def _frozen_in_mid_match(worker):
     if not bots:
         worker.resume()
     return bots
+
+
+@pytest.mark.slow
+def test_a_contest_from_the_command_line_to_a_final_that_starts_by_itself(new_site, mybot):
+    site = new_site().start("--workers", "1")
+    site.python(
+        "from games.models import Bot; Bot.objects.filter(name='expert').update(retired=True)"
+    )
+    api = site.api(site.add_user("teacher"))
+    club = api.ok("post", "clubs/", json={"name": "School"})["id"]
+    options = {"name": "Class", "kind": "bots", "format": "contest", "matches": 4, "target": 1}
+    contest = api.ok("post", "tournaments/", json={"club": club, **options})["id"]
+    for name in "ada", "bo":
+        login = ("--site", site.url, "--token", site.add_user(name))
+        done = kit("submit", mybot, *login, "--contest", contest)
+        assert done.exit_code == 0 and "Ready: Class, version 1" in done.stdout, done.stderr
+    assert "no contest" in kit("submit", mybot, *login, "--contest", contest + 1).stderr
+
+    route = f"tournaments/{contest}/"
+    api.ok("patch", route, json={"entries_close_at": datetime.now(UTC).isoformat()})
+    assert "closed" in kit("submit", mybot, *login, "--contest", contest).stderr
+    wait_for(lambda: api.ok("get", route)["status"] == "finished", every=0.5)
+    rows = api.ok("get", f"{route}standings/")["results"]
+    assert {row["author"] for row in rows} == {"ada", "bo"}
+    assert all(row["interval"][0] < row["strength"] < row["interval"][1] for row in rows)
