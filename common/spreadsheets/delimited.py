@@ -52,12 +52,13 @@ def delimited_rows(text: str, separator: str | None = None) -> Iterator[Row]:
         lines[0] = "\n"
         separator = separator or hint[1]
     guarded = _GUARD.search(text)
-    reader = csv.reader(lines, delimiter=separator or _separator(lines), skipinitialspace=True)
+    separator = separator or _separator(lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for record in reader:
             if reader.line_num > line:
-                _check_quotes(lines[line - 1 : reader.line_num], reader.dialect, line)
+                _check_quotes(lines[line - 1 : reader.line_num], separator, line)
             cells = list(map(str.strip, record))
             if guarded:
                 cells = [cell[1:] if _GUARD.match(cell) else cell for cell in cells]
@@ -79,10 +80,10 @@ def _separator(lines: list[str]) -> str:
     return next(mark for mark in SEPARATORS if counts[mark] >= 0.6 * max(counts.values()))
 
 
-def _check_quotes(lines: list[str], dialect: "csv._DialectLike", number: int) -> None:
+def _check_quotes(lines: list[str], separator: str, number: int) -> None:
     """Refuses a record of several lines that is only a stray quote swallowing the next rows."""
     try:
-        list(csv.reader(lines, dialect, strict=True))
+        list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
         message = gettext_noop("A quotation mark is opened and never closed.")
         raise SpreadsheetError(message, row=number) from None
