@@ -14,6 +14,7 @@ UPWARD_LINKS = {
         "club-ratings",
         "friendly-list",
         "history-import",
+        "member",
         "player",
         "player-edit",
         "site-audit",

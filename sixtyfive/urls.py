@@ -11,6 +11,7 @@ from sixtyfive.api.docs import api_docs
 AREAS = (
     "sixtyfive.hosting.urls",
     "sixtyfive.home.urls",
+    "sixtyfive.member.urls",
     "sixtyfive.people.urls",
     "sixtyfive.audit_log.urls",
     "clubs.urls",
@@ -24,6 +25,8 @@ AREAS = (
     "tournaments.urls.display",
     "tournaments.friendlies.urls",
     "tournaments.desk.urls",
+    "tournaments.league.urls",
+    "tournaments.next_week.urls",
     "tournaments.seasons.urls",
     "tournaments.ladder.urls",
     "tournaments.contests.urls",

@@ -14,6 +14,7 @@ from games.waking import MOST_WAKE_UPS, unread_wake_ups, wake_workers
 from ratings.recompute.updating import update_stale_pools
 from sixtyfive.turns import Rota
 from tournaments.actions.bot_matches import advance_all
+from tournaments.actions.copies import make_due_repeats
 from tournaments.actions.finals import start_due_finals
 from tournaments.actions.ladder import expire_old_games, schedule_ladder
 
@@ -68,6 +69,7 @@ CHORES: tuple[tuple[Callable[[], object], float], ...] = (
     (expire_old_games, 60),
     (expire_seat_logs, 60),
     (forget_old_counts, 60),
+    (make_due_repeats, 60),
     (forget_old_mail, 60),
     (clear_abandoned_practice, 60),
 )

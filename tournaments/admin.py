@@ -1,5 +1,6 @@
 from common.admin_site import show_in_admin
 from tournaments.models import (
+    Appointment,
     Entry,
     Friendly,
     Ladder,
@@ -7,10 +8,12 @@ from tournaments.models import (
     Merge,
     Pairing,
     Place,
+    Repeat,
     Report,
     Round,
     Season,
     Submission,
+    Subscription,
     Tournament,
 )
 
@@ -26,3 +29,6 @@ show_in_admin(Merge, "source_id", "target_id", "at")
 show_in_admin(Submission, "tournament_id", "version_id", "pending")
 show_in_admin(Ladder, "matches_per_hour")
 show_in_admin(Friendly, "match_id", "recorded_by_id")
+show_in_admin(Appointment, "match_id", "scheduled_at")
+show_in_admin(Repeat, "tournament", "every")
+show_in_admin(Subscription, "user", "language")

@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from clubs.actions.account_links import create_first_admin, is_first_admin_link
 from clubs.actions.accounts import sign_up
 from clubs.actions.passwords import check_login
+from clubs.models import User
 from clubs.pages.account_forms import LoginForm, SignupForm
 from clubs.throttling import address_of
 from common.refusals import posted, refusal_on_form, render_form
@@ -71,4 +72,5 @@ def next_page(request: HttpRequest, otherwise: str = "") -> str:
     local = wanted.startswith("/") and wanted.isprintable()
     if local and url_has_allowed_host_and_scheme(wanted, None):
         return wanted
-    return otherwise or resolve_url(settings.LOGIN_REDIRECT_URL)
+    is_player = isinstance(request.user, User) and request.user.players.exists()
+    return otherwise or resolve_url("member" if is_player else settings.LOGIN_REDIRECT_URL)

@@ -27,6 +27,7 @@ FIELD_NAMES = {
     "tournaments": gettext_lazy("Tournaments"),
     "ns_players": gettext_lazy("North–South"),
     "ew_players": gettext_lazy("East–West"),
+    "scheduled_at": gettext_lazy("Date and time"),
     "played_at": gettext_lazy("Played at"),
     "retired": gettext_lazy("Retired"),
     "disabled": gettext_lazy("Disabled"),
@@ -98,7 +99,9 @@ def _value(event: AuditEvent, value: Any, key: str, labels: Labels) -> str:
         return figure(value)
     if isinstance(value, list):
         return ", ".join(map(str, value))
-    if isinstance(field, models.DateTimeField) and (moment := parse_datetime(value)):
+    if (isinstance(field, models.DateTimeField) or key == "scheduled_at") and (
+        moment := parse_datetime(value)
+    ):
         return formats.date_format(timezone.localtime(moment), "DATETIME_FORMAT")
     choices = dict(field.flatchoices) if field else {}
     return str(choices.get(value, formats.localize(value)))

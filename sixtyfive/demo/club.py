@@ -13,12 +13,15 @@ from engine.scoring import DEAL_POINTS, MAX_POINTS, MIN_POINTS
 from games.models import Match
 from games.sheets import Sheet
 from tournaments.actions.entries import NewEntry, add_entries
+from tournaments.actions.fixtures import schedule
+from tournaments.actions.friendlies import record_friendly
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.seasons import create_season
 from tournaments.actions.setup import create_tournament
 from tournaments.history.progress import matches_of
+from tournaments.league.fixtures import fixtures_of
 from tournaments.models import Tournament
 
 TEAMS = {
@@ -56,6 +59,8 @@ def make_club(organiser: User) -> Club:
             past[-1].refresh_from_db()
     create_season(organiser, club, name="Last season", tournaments=past, best=3)
 
+    _between_tournaments(hall, now.replace(hour=20, minute=0, second=0, microsecond=0))
+
     start = now.replace(minute=0, second=0, microsecond=0) - timedelta(hours=2)
     tonight = hall.open("Club night", start, format="swiss", planned_rounds=4, round_minutes=45)
     for _ in range(2):
@@ -68,6 +73,23 @@ def make_club(organiser: User) -> Club:
     return club
 
 
+def _between_tournaments(hall: "_Hall", tonight: datetime) -> None:
+    """Add a league with one match overdue and one postponed, and some friendlies."""
+    start = tonight - timedelta(weeks=3, days=1)
+    league = hall.open("Winter league", start, teams=5, format="league", double=True, window_days=1)
+    pair_next_round(hall.organiser, league)
+    *played, postponed, _overdue = [one for one in fixtures_of(league) if one.is_overdue]
+    for fixture in played:
+        hall.play(fixture.match)
+    next_week = tonight + timedelta(days=3)
+    schedule(hall.organiser, postponed.match, scheduled_at=next_week, venue="The back room")
+    for days_ago in (9, 5, 2):
+        four = hall.random.sample(list(hall.skills), 4)
+        sheet = Sheet(victory_points=(5, hall.random.randint(0, 4)))
+        played_at = tonight - timedelta(days=days_ago)
+        record_friendly(hall.organiser, hall.club, four[:2], four[2:], sheet, played_at)
+
+
 class _Hall:
     def __init__(self, organiser: User, club: Club) -> None:
         self.organiser, self.club, self.random = organiser, club, Random(65)
@@ -75,14 +97,16 @@ class _Hall:
             name: self.random.gauss(0, SKILL) for team in TEAMS.values() for name in team
         }
 
-    def open(self, name: str, start: datetime, **options: Any) -> Tournament:
+    def open(
+        self, name: str, start: datetime, teams: int = len(TEAMS), **options: Any
+    ) -> Tournament:
         tournament = create_tournament(
             self.organiser, self.club, name=name, starts_at=start, **options
         )
         if tournament.rules.players_enter_alone:
             entries = [NewEntry([player]) for player in self.skills]
         else:
-            entries = [NewEntry(players, team) for team, players in TEAMS.items()]
+            entries = [NewEntry(players, team) for team, players in TEAMS.items()][:teams]
         add_entries(self.organiser, tournament, entries)
         return tournament
 

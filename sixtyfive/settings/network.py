@@ -45,7 +45,7 @@ SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
 SECURE_REFERRER_POLICY = "same-origin"
 
 # Whoever knows the rest of a path that starts like this may act with it.
-PRIVATE_PATHS = ["/e/", "/f/", "/invite/", "/setup/", "/accounts/reset/"]
+PRIVATE_PATHS = ["/e/", "/f/", "/stop-mail/", "/invite/", "/setup/", "/accounts/reset/"]
 
 # The largest upload is a bot of 10 MB. The second limit leaves files out.
 MAX_REQUEST_BYTES = 12 * 1024 * 1024

@@ -2,7 +2,7 @@ import pytest
 
 from sixtyfive.demo import create_demo
 from tests import factories
-from tournaments.models import Tournament
+from tournaments.models import Friendly, Tournament
 from tournaments.models.season import Season
 
 
@@ -15,4 +15,6 @@ def test_the_demo_has_a_season_an_evening_in_progress_and_bots_at_play(client):
     season = Season.objects.get()
     assert [t.status for t in season.tournaments.all()] == ["finished"] * 4
     assert client.get(season.get_absolute_url()).status_code == 200
-    assert Tournament.objects.get(kind="people", status="running").rounds.count() == 3
+    assert Tournament.objects.get(name="Club night", status="running").rounds.count() == 3
+    assert Tournament.objects.get(format="league", status="running").rounds.count() == 10
+    assert Friendly.objects.count() == 3

@@ -114,6 +114,8 @@ class RandomEvening(Evening):
             return False
         if awaited := history.awaited:
             earliest = [pairing for pairing in awaited if pairing.round == awaited[0].round]
+            if history.tournament.rules.has_fixtures:
+                earliest = awaited  # A league's results come in any order.
             for pairing in self.rng.sample(earliest, (len(earliest) + 1) // 2):
                 self.give_result(Match.objects.get(pk=pairing.legs[0].match))
             return True
@@ -312,7 +314,8 @@ class RandomEvening(Evening):
         history, without_it = self.history, None
         last = history.pairings_of(history.last_round)
         is_unplayed = not any(leg.match in self.entered for p in last for leg in p.legs)
-        if history.last_round > 1 and is_unplayed and any(p.is_awaited for p in last):
+        can_undo_one = history.last_round > 1 and not history.tournament.rules.has_fixtures
+        if can_undo_one and is_unplayed and any(p.is_awaited for p in last):
             with on_trial():
                 self.undo()
                 finish_tournament(None, self.tournament, abandon_unplayed=True)

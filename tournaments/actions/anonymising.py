@@ -13,8 +13,8 @@ from clubs.models import Club, Invitation, Player, User
 from common.names import search_key
 from tournaments.actions.merging import lock_tournaments
 from tournaments.actions.namesakes import mark_namesakes_beside
-from tournaments.appearances import entries_of
-from tournaments.models import Entry, Merge
+from tournaments.appearances import entries_of, matches_played_by
+from tournaments.models import Appointment, Entry, Merge
 
 Words = tuple[str, ...]
 
@@ -32,6 +32,9 @@ def anonymise_player(actor: User | None, player: Player) -> Player:
 
     _erase_team_names(club, player, [one.pk for one in selves])
     _erase_from_titles(club, player, names)
+    # A match may have been played at the person's home.
+    arranged = Appointment.objects.filter(match__in=matches_played_by(player))
+    arranged.update(venue="", proposed_venue="")
     history.filter(verb__in=["rename_player", "link_player"]).update(before=None, after=None)
     Merge.objects.filter(source__in=selves).delete()
     Invitation.objects.filter(player__in=selves).delete()
@@ -80,8 +83,9 @@ def _erase_desk_notes(club: Club, entries: list[Entry]) -> None:
     cancel_mail(entries)
     for entry in entries:
         entry.contact, entry.note, entry.paid = "", "", False
+        entry.shared_contact = ""
         entry.adjustments = [{**one, "reason": ""} for one in entry.adjustments]
-        entry.save(update_fields=["contact", "note", "paid", "adjustments"])
+        entry.save(update_fields=["contact", "shared_contact", "note", "paid", "adjustments"])
     for event in club.events.filter(subject__in=map(subject_of, entries)):
         for facts in event.before or {}, event.after or {}:
             facts.pop("paid", None)

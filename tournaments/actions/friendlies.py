@@ -22,12 +22,12 @@ from games.results import sheet_of, store_sheet
 from games.sheets import Sheet, complete_for, complete_imported
 from games.waking import wake_workers
 from ratings.recompute.updating import mark_stale
-from tournaments import limits
+from tournaments import limits, notices
 from tournaments.actions.lock import reread
 from tournaments.actions.reports import reports_of
-from tournaments.actions.results import require_current
+from tournaments.actions.results import redate, require_current
 from tournaments.actions.roster import Someone, find_players
-from tournaments.friendlies.access import can_change, side_of_account, stands_alone
+from tournaments.friendlies.access import can_change, can_confirm, side_of_account, stands_alone
 from tournaments.models import Friendly, Report
 
 FRIENDLIES = Limit("friendlies", 100, timedelta(days=1))
@@ -100,7 +100,13 @@ def decline_friendly(actor: User | None, match: Match, revision: int | None = No
         Match.objects.filter(pk=match.pk).delete()
 
 
-def correct_result(actor: User, match: Match, sheet: Sheet, revision: int | None = None) -> None:
+def correct_result(
+    actor: User,
+    match: Match,
+    sheet: Sheet,
+    revision: int | None = None,
+    played_at: datetime | None = None,
+) -> None:
     """Change the score. An organiser's correction also confirms it."""
     with _changing(match) as club:
         _require_changeable(actor, match)
@@ -108,6 +114,9 @@ def correct_result(actor: User, match: Match, sheet: Sheet, revision: int | None
         is_imported = not hasattr(match, "friendly")
         sheet = complete_imported(sheet, match) if is_imported else complete_for(sheet, match)
         before = _sheet(match)
+        if played_at:
+            check_past("played_at", played_at)
+            redate(match, played_at)
         if can_organise(actor, club):
             _store(match, sheet)
         else:
@@ -199,6 +208,9 @@ def _report(match: Match, sheet: Sheet) -> None:
     match.status = Match.Status.REPORTED
     match.revision += 1
     match.save()
+    seated = (*match.ns.players, *match.ew.players)
+    opponents = [player for player in seated if player.user and can_confirm(player.user, match)]
+    notices.tell_of_report(match, opponents, match.get_absolute_url())
 
 
 def _store(match: Match, sheet: Sheet) -> None:

@@ -1,5 +1,7 @@
 """Results told by the players. One counts once the other side or an organiser confirms it."""
 
+from datetime import datetime
+
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
@@ -8,17 +10,21 @@ from common.errors import Conflict
 from engine import other_side
 from games.models import Match
 from games.sheets import Sheet, complete_for
-from tournaments.actions.results import changing_result, log_result, write_result
+from tournaments import notices
+from tournaments.actions.results import changing_result, date_result, log_result, write_result
 from tournaments.consequences import Consequence
 from tournaments.finished import finished_refusal
 from tournaments.models import Entry, Pairing, Report
 
 
-def report_result(actor: User | None, match: Match, entry: Entry, sheet: Sheet) -> None:
+def report_result(
+    actor: User | None, match: Match, entry: Entry, sheet: Sheet, played_at: datetime | None = None
+) -> None:
     """Replaces that side's earlier report. Two that agree make the result; else neither counts."""
     with changing_result(match) as pairing:
         side = _side_of(pairing, match, entry)
         sheet = complete_for(sheet, match)
+        date_result(pairing, match, sheet, played_at)
         theirs = reports_of(match).get(other_side(side))
         if theirs and theirs.agrees_with(sheet):
             fuller = theirs if theirs.deals else sheet
@@ -28,6 +34,9 @@ def report_result(actor: User | None, match: Match, entry: Entry, sheet: Sheet) 
         match.status = Match.Status.REPORTED
         match.save()
         log_result(actor, "report_result", pairing, match, None, sheet, entry=entry.pk)
+        if pairing.round.tournament.rules.has_fixtures:
+            other = pairing.places.exclude(entry=entry).get().entry
+            notices.tell_of_report(match, other.players, other.private_path)
 
 
 def confirm_report(

@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.models import User
 from common.errors import Conflict
+from common.moments import check_past
 from games.models import Match
 from games.results import erase_result, sheet_of, store_sheet
 from games.sheets import Sheet, complete_for
 from games.waking import wake_workers
-from ratings.recompute.updating import mark_stale
+from ratings.recompute.updating import mark_since, mark_stale
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import requalify, settle
 from tournaments.consequences import Consequence, Effect
 from tournaments.history.progress import has_unfinished
+from tournaments.league.fixtures import fixture_of
 from tournaments.models import Leg, Pairing
 
 
@@ -33,7 +37,11 @@ def changing_result(match: Match) -> Iterator[Pairing]:
 
 
 def record_result(
-    actor: User | None, match: Match, sheet: Sheet, revision: int | None = None
+    actor: User | None,
+    match: Match,
+    sheet: Sheet,
+    revision: int | None = None,
+    played_at: datetime | None = None,
 ) -> list[Consequence]:
     """Enter or correct a result.
 
@@ -42,6 +50,7 @@ def record_result(
     with changing_result(match) as pairing:
         sheet = complete_for(sheet, match)
         require_current(match, revision)
+        date_result(pairing, match, sheet, played_at)
         return write_result(actor, "record_result", pairing, match, sheet)
 
 
@@ -76,6 +85,10 @@ def write_result(
     if match.played_at:
         mark_stale(match)
         wake_workers()
+    if not sheet and tournament.rules.has_fixtures:
+        # It may now be played on another day.
+        match.played_at = None
+        match.save(update_fields=["played_at"])
     return also
 
 
@@ -83,6 +96,26 @@ def _others_play_on(pairing: Pairing) -> bool:
     """Whether its round is the latest and is not over, so that a first result moves nothing."""
     latest = pairing.round.tournament.rounds.last()
     return latest == pairing.round and has_unfinished(pairing.round_id)
+
+
+def date_result(pairing: Pairing, match: Match, sheet: Sheet, played_at: datetime | None) -> None:
+    """Set when a match was played. A fixture's is by default the time agreed, if that has come."""
+    check_past("played_at", played_at)
+    is_new = match.played_at is None or bool(match.forfeit)
+    if played_at is None and is_new and pairing.round.tournament.rules.has_fixtures:
+        fixture, now = fixture_of(match), timezone.now()
+        agreed = fixture.starts_at if fixture and not sheet.forfeit else None
+        played_at = min(agreed or now, now)
+    if played_at:
+        redate(match, played_at)
+
+
+def redate(match: Match, played_at: datetime) -> None:
+    """Move a match in time, and have the ratings follow. The caller saves it."""
+    was, match.played_at = match.played_at, played_at
+    if match.is_finished and was and was != played_at:
+        mark_since(match.club_id, min(was, played_at))
+        wake_workers()
 
 
 def log_result(

@@ -7,6 +7,7 @@ from clubs.models import User
 from common.bulk import NewRows, delete_rows, update_rows
 from common.errors import Conflict
 from games.models import Match
+from tournaments import notices
 from tournaments.actions.bot_field import clear_the_field
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle, ties_by_seeding
@@ -58,6 +59,9 @@ def pair_next_round(
             if isinstance(ready, Round):
                 return ready
         round = ready.store(tournament)
+        if tournament.rules.has_fixtures:
+            entries = ready.history.entries.values()
+            notices.tell_of_fixtures(tournament, [entry for entry in entries if entry.seeding])
         facts = {"round": round.number, "by_hand": pairings is not None}
         log(actor, tournament, "pair_next_round", None, None, round.consequences, **facts)
         settle(tournament)
@@ -70,6 +74,8 @@ class _NewRound:
     def __init__(self, history: History, plan: RoundPlan) -> None:
         tournament = history.tournament
         self.history, self.round = history, Round(tournament=tournament, number=plan.number)
+        self.round.starts_on, self.round.ends_on = plan.days or (None, None)
+        self.later = [_NewRound(history, later) for later in plan.later]
         self.ties = ties_by_seeding(history) if plan.number == tournament.pool_rounds + 1 else []
         self.tables = new_tables(history, self.round, plan.pairings)
         self.idle = NewRows([] if tournament.is_bracket_round(plan.number) else self._idle(plan))
@@ -103,23 +109,30 @@ class _NewRound:
         round.save()
         round.consequences = self.ties + self.tables.insert()
         self.idle.insert()
+        for later in self.later:
+            round.consequences = [*round.consequences, *later.store(tournament).consequences]
         return round
 
 
 def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
-    """Remove the last round, if it has no results. `number` guards against a double click."""
+    """Remove the last round, if it has no results. `number` guards against a double click.
+
+    A league's rounds were published together, so they all go together.
+    """
     with changing(tournament):
         history = History.of(tournament)
-        if number != history.last_round or not number:
+        if tournament.rules.has_fixtures and history.rounds and number in (1, history.last_round):
+            number = 1
+        elif number != history.last_round or not number:
             raise Conflict(_("Only the last round can be undone."))
         if tournament.is_automatic and (number > 1 or tournament.is_finished):
             raise Conflict(_("The rounds of a bot tournament follow by themselves."))
         if tournament.finished_early:
             raise finished_refusal(tournament)
-        require_unplayed(history, history.pairings_of(number))
-        round = history.rounds[-1]
-        delete_rows(Match.objects.filter(leg__pairing__round=round))
-        delete_rows(Round.objects.filter(pk=round.pk))
+        require_unplayed(history, [p for p in history.pairings if p.round >= number])
+        undone = tournament.rounds.filter(number__gte=number)
+        delete_rows(Match.objects.filter(leg__pairing__round__in=undone))
+        delete_rows(undone)
         if number == tournament.pool_rounds + 1:
             tournament.bracket_size = 0
             tournament.entries.update(bracket_seeding=None)

@@ -89,6 +89,8 @@ def open_table(history: History, ns: Side, ew: Side) -> list[Consequence]:
 def _current(tournament: Tournament, entries: Sequence[Entry]) -> History:
     if tournament.is_automatic:
         raise Conflict(_("The rounds of a bot tournament follow by themselves."))
+    if tournament.rules.has_fixtures:
+        raise Conflict(_("A league's fixtures cannot be redrawn. Move the match instead."))
     history = History.of(tournament)
     if tournament.is_open:
         raise Conflict(_("No round is being played."))

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from clubs.access import Viewer
 from clubs.models import Team
 from clubs.privacy import Names, names_for
 from common.api_input import id_field
+from common.moments import MomentField
 from engine import SIDES, other_side
 from games.models import Kind, Match, RoundLog
 from tournaments.api.consequence_shapes import also_field
@@ -43,7 +45,9 @@ class RevisionSerializer(serializers.Serializer[Any]):
 
 
 class ResultSerializer(SheetSerializer, RevisionSerializer):
-    pass
+    played_at = MomentField(
+        required=False, allow_null=True, help_text="With no offset, in the club's time zone."
+    )
 
 
 class ReportSerializer(SheetSerializer):
@@ -81,11 +85,20 @@ class MatchSerializer(SheetSerializer):
     deals_per_match = serializers.IntegerField(allow_null=True, help_text="Null: to the target.")
     rated = serializers.BooleanField()
     played_at = serializers.DateTimeField(allow_null=True)
+    scheduled_at = serializers.DateTimeField(allow_null=True)
+    venue = serializers.CharField()
     also = also_field()
 
 
 def with_details(matches: QuerySet[Match]) -> QuerySet[Match]:
-    return matches.select_related("ns__a", "ns__b", "ew__a", "ew__b", "club", "leg__pairing__round")
+    return matches.select_related(
+        "ns__a", "ns__b", "ew__a", "ew__b", "club", "leg__pairing__round", "appointment"
+    )
+
+
+def match_as_json(viewer: Viewer, pk: int) -> dict[str, Any]:
+    """One match as it is stored now."""
+    return matches_as_json(viewer, [get_object_or_404(with_details(Match.objects.all()), pk=pk)])[0]
 
 
 def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, Any]]:
@@ -103,6 +116,7 @@ def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, 
 
     def as_json(match: Match) -> dict[str, Any]:
         leg = match.leg if hasattr(match, "leg") else None
+        appointment = getattr(match, "appointment", None)
         to_target = match.is_finished and not match.fixed_deals
         on_points = match.is_finished and match.fixed_deals and not match.forfeit
 
@@ -137,6 +151,8 @@ def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, 
             "forfeit": match.forfeit or None,
             "time_called": match.time_called,
             "played_at": match.played_at if match.is_finished else None,
+            "scheduled_at": appointment.scheduled_at if appointment else None,
+            "venue": appointment.venue if appointment else "",
         }
 
     return [as_json(match) for match in matches]

@@ -7,21 +7,18 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import permissions, serializers, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.access import (
-    can_organise,
     require_admin,
     require_member,
-    require_organiser,
     require_user,
 )
 from clubs.models import Club, User
-from clubs.throttling import ANONYMOUS_WRITES, address_of
 from common.addresses import absolute_url
 from common.api_input import checked, validated
 from common.errors import Invalid
@@ -30,12 +27,12 @@ from games.bots.access import visible_matches
 from games.bots.results import OUTCOMES, finished_matches
 from games.models import BotVersion, Match
 from games.sheets import Sheet
-from tournaments.actions import bot_matches, friendlies, reports, results
+from tournaments.actions import bot_matches, fixtures, friendlies, reports, results
 from tournaments.api import match_shapes as shapes
 from tournaments.api.fields import IdFilter
+from tournaments.api.speakers import ENTRY_TOKEN, account_of, match_speaker, organiser_of
 from tournaments.api.tournament_shapes import ClubIdSerializer
 from tournaments.consequences import Consequence
-from tournaments.entry_access import own_entry_in
 from tournaments.friendlies import access
 from tournaments.friendlies.api import (
     FRIENDLY_TOKEN,
@@ -44,19 +41,17 @@ from tournaments.friendlies.api import (
     side_field,
 )
 from tournaments.history.cards import record_with_proof
-from tournaments.models import Entry
 from tournaments.telling import with_consequences
-
-ENTRY_TOKEN = OpenApiParameter(
-    "Entry-Token",
-    location=OpenApiParameter.HEADER,
-    description="The token of an entry's private link, in place of an account.",
-)
 
 
 class MatchChangesSerializer(serializers.Serializer[Any]):
-    """`ns`, `ew` and `played_at` are for a friendly or an imported match."""
+    """`ns`, `ew` and `played_at` are for a friendly or an imported match.
 
+    `scheduled_at` and `venue` are for a match of a tournament.
+    """
+
+    scheduled_at = MomentField(required=False, allow_null=True)
+    venue = serializers.CharField(max_length=200, required=False, allow_blank=True)
     ns = side_field(required=False)
     ew = side_field(required=False)
     played_at = MomentField(required=False)
@@ -130,14 +125,25 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
             answer["link"] = absolute_url(request, match.friendly.private_path)
         return Response(answer, status.HTTP_201_CREATED)
 
-    @extend_schema(request=MatchChangesSerializer)
+    @extend_schema(request=MatchChangesSerializer, parameters=[ENTRY_TOKEN])
     def partial_update(self, request: Request, pk: int) -> Response:
-        """Correct who played a friendly or an imported match, or when."""
+        """Schedule a tournament's match, or correct who played a friendly, or when.
+
+        A team's change is a proposal, until the other team sends the same.
+        """
         match = self.get_object()
-        actor = access.require_changer(request.user, match)
-        with timezone.override(match.club.zone if match.club else None):
-            given = validated(MatchChangesSerializer, request)
-        friendlies.correct_match(actor, match, **given)
+        if access.stands_alone(match):
+            editor = access.require_changer(request.user, match)
+            friendlies.correct_match(editor, match, **self._changes(match, "ns", "ew", "played_at"))
+            return self._answer(match)
+        actor, entry = match_speaker(request, match)
+        given = self._changes(match, "scheduled_at", "venue")
+        if entry is None:
+            fixtures.schedule(actor, match, **given)
+        elif given.get("scheduled_at"):
+            fixtures.propose(actor, match, entry, **given)
+        else:
+            raise Invalid("scheduled_at", _("Give a date and a time."))
         return self._answer(match)
 
     @extend_schema(parameters=[FRIENDLY_TOKEN])
@@ -157,22 +163,24 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         match = self.get_object()
         if access.stands_alone(match):
             editor = access.require_changer(request.user, match)
-            given = validated(shapes.ResultSerializer, request)
-            friendlies.correct_result(editor, match, Sheet.from_json(given), given.get("revision"))
+            given = self._read(shapes.ResultSerializer, match)
+            sheet, revision = Sheet.from_json(given), given.get("revision")
+            friendlies.correct_result(editor, match, sheet, revision, given.get("played_at"))
             return self._answer(match)
-        actor, entry = self._speaker(match)
-        given = validated(shapes.ResultSerializer, request)
+        actor, entry = match_speaker(request, match)
+        given = self._read(shapes.ResultSerializer, match)
+        sheet, played_at = Sheet.from_json(given), given.get("played_at")
         if entry:
-            reports.report_result(actor, match, entry, Sheet.from_json(given))
+            reports.report_result(actor, match, entry, sheet, played_at)
             return self._answer(match)
-        also = results.record_result(actor, match, Sheet.from_json(given), given.get("revision"))
+        also = results.record_result(actor, match, sheet, given.get("revision"), played_at)
         return self._answer(match, also)
 
     @extend_schema(parameters=[shapes.RevisionSerializer], responses={200: shapes.MatchSerializer})
     @result.mapping.delete
     def clear_result(self, request: Request, pk: int) -> Response:
         match = self.get_object()
-        actor = self._organiser(match)
+        actor = organiser_of(request, match)
         in_body = validated(shapes.RevisionSerializer, request)
         given = in_body or checked(shapes.RevisionSerializer, request.query_params)
         return self._answer(match, results.clear_result(actor, match, given.get("revision")))
@@ -187,7 +195,7 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
             revision = validated(shapes.ConfirmationSerializer, request).get("revision")
             friendlies.confirm_friendly(confirmer, match, revision)
             return self._answer(match)
-        actor, entry = self._speaker(match)
+        actor, entry = match_speaker(request, match)
         given = validated(shapes.ConfirmationSerializer, request)
         seen = Sheet.from_json(given["report"]) if "report" in given else None
         if entry:
@@ -203,7 +211,7 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         """What each side has reported, for the two sides and the organisers."""
         match = self.get_object()
         if not access.stands_alone(match):
-            self._speaker(match)
+            match_speaker(request, match)
         elif not access.can_change(request.user, match):
             self._confirmer(match)
         told = sorted(reports.reports_of(match).items())
@@ -224,31 +232,20 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         bot_matches.retry_match(require_admin(request.user), match)
         return self._answer(match)
 
-    def _organiser(self, match: Match) -> User:
-        viewer = self.request.user
-        return require_organiser(viewer, match.club) if match.club else require_admin(viewer)
+    def _read(self, shape: type[serializers.Serializer[Any]], match: Match) -> dict[str, Any]:
+        with timezone.override(match.club.zone if match.club else None):
+            return validated(shape, self.request)
+
+    def _changes(self, match: Match, *allowed: str) -> dict[str, Any]:
+        given = self._read(MatchChangesSerializer, match)
+        if others := sorted(given.keys() - set(allowed)):
+            raise Invalid(others[0], _("This cannot be changed for this kind of match."))
+        return given
 
     def _confirmer(self, match: Match) -> User | None:
         token = self.request.headers.get("Friendly-Token", "")
-        actor = access.require_confirmer(self.request.user, match, token)
-        if actor is None and self.request.method != "GET":
-            ANONYMOUS_WRITES.spend(address_of(self.request))
-        return actor
-
-    def _speaker(self, match: Match) -> tuple[User | None, Entry | None]:
-        """An organiser and no entry, or else one of the match's entries and its account, if any."""
-        viewer, token = self.request.user, self.request.headers.get("Entry-Token", "")
-        if token or not (match.club and can_organise(viewer, match.club)):
-            entry = own_entry_in(match, viewer, token)
-            if entry and isinstance(viewer, User):
-                return viewer, entry
-            if entry:
-                if self.request.method != "GET":
-                    ANONYMOUS_WRITES.spend(address_of(self.request))
-                return None, entry
-        return self._organiser(match), None
+        access.require_confirmer(self.request.user, match, token)
+        return account_of(self.request)
 
     def _answer(self, match: Match, also: Sequence[Consequence] = ()) -> Response:
-        stored = get_object_or_404(shapes.with_details(self.get_queryset()), pk=match.pk)
-        (answer,) = shapes.matches_as_json(self.request.user, [stored])
-        return Response(with_consequences(answer, also))
+        return Response(with_consequences(shapes.match_as_json(self.request.user, match.pk), also))

@@ -15,6 +15,7 @@ from clubs.privacy import Names
 from common.api_input import id_field, validated
 from games.models import Match
 from tournaments.actions import rounds, seating
+from tournaments.actions.fixtures import set_round_days
 from tournaments.api.consequence_shapes import also_field
 from tournaments.api.fields import ID_SCHEMA, entries_by_id, organised
 from tournaments.api.match_shapes import MatchSerializer, matches_as_json, with_details
@@ -53,10 +54,17 @@ class NewRoundSerializer(serializers.Serializer[Any]):
     accept_rematches = serializers.BooleanField(default=False)
 
 
+class RoundDaysSerializer(serializers.Serializer[Any]):
+    starts_on = serializers.DateField()
+    ends_on = serializers.DateField(required=False, allow_null=True, help_text="Null: one day.")
+
+
 class RoundSummarySerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(help_text="Its number, by which it is read in its tournament.")
     number = serializers.IntegerField()
     started_at = serializers.DateTimeField()
+    starts_on = serializers.DateField(allow_null=True, help_text="In a league.")
+    ends_on = serializers.DateField(allow_null=True)
     byes = serializers.ListField(child=serializers.IntegerField())
     absent = serializers.ListField(child=serializers.IntegerField())
 
@@ -72,6 +80,8 @@ def _summary(round: Round) -> dict[str, Any]:
         "id": round.number,
         "number": round.number,
         "started_at": round.started_at,
+        "starts_on": round.starts_on,
+        "ends_on": round.ends_on,
         "byes": [place.entry_id for place in idle if place.state == Place.State.BYE],
         "absent": [place.entry_id for place in idle if place.state == Place.State.ABSENT],
     }
@@ -124,7 +134,7 @@ class Rounds(RoundView):
         request=NewRoundSerializer, responses={200: RoundSerializer, 201: RoundSerializer}
     )
     def post(self, request: Request, pk: int) -> HttpResponse:
-        """Pair the next round. A bot tournament then runs to its end by itself."""
+        """Pair the next round. A league gets every round, and bots then play to the end."""
         actor, tournament = organised(request, pk)
         given = validated(NewRoundSerializer, request)
         if (pairings := given.pop("pairings", None)) is not None:
@@ -135,6 +145,13 @@ class Rounds(RoundView):
 
 class OneRound(RoundView):
     def get(self, request: Request, pk: int, number: int) -> HttpResponse:
+        return _answer(request, pk, number)
+
+    @extend_schema(request=RoundDaysSerializer)
+    def patch(self, request: Request, pk: int, number: int) -> HttpResponse:
+        """Give a league's round its day, or its window."""
+        actor, tournament = organised(request, pk)
+        set_round_days(actor, tournament, number, **validated(RoundDaysSerializer, request))
         return _answer(request, pk, number)
 
     def delete(self, request: Request, pk: int, number: int) -> Response:

@@ -14,6 +14,7 @@ from tournaments.history.loading import History
 from tournaments.history.shared import shared_history
 from tournaments.history.standings import overall_standings, pool_standings
 from tournaments.history.strengths import Strength, strengths_of
+from tournaments.league.fixtures import matches_in_hand
 from tournaments.ranking.standings import Row
 
 
@@ -37,6 +38,7 @@ class StandingSerializer(serializers.Serializer[Any]):
     terms = serializers.DictField(child=TermSerializer(many=True), help_text="How each adds up.")
     placed_by = serializers.CharField(allow_null=True, help_text="The tie-break that placed it.")
     without_points = serializers.IntegerField(help_text="Matches given as victory points only.")
+    in_hand = serializers.IntegerField(help_text="In a league: matches fewer than the most played.")
     withdrawn = serializers.BooleanField()
     pool = serializers.IntegerField(allow_null=True)
     pool_rank = serializers.IntegerField(allow_null=True)
@@ -70,6 +72,9 @@ class Standings(generics.GenericAPIView[Any]):
             authors, strengths = authors_of(history), strengths_of(history)
             for row in rows:
                 row |= _of_bot(authors.get(row["entry"]), strengths.get(row["entry"]))
+            in_hand = matches_in_hand(history, ranked)
+            for row in rows:
+                row["in_hand"] = in_hand.get(row["entry"], 0)
             body = JSONRenderer().render(self.get_paginated_response(rows).data)
             return HttpResponse(body, "application/json")
 

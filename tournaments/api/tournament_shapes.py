@@ -58,6 +58,10 @@ class OptionsSerializer(serializers.Serializer[Any]):
     double = serializers.BooleanField(required=False, help_text="Round robins and pools.")
     pools = _count(limits.MOST_ENTRIES // 2, allow_null=True)
     qualifiers = _count(limits.MOST_ENTRIES, help_text="From each pool.")
+    round_days = _count(limits.MOST_DAYS, help_text="In a league: from one round to the next.")
+    window_days = _count(
+        limits.MOST_DAYS, allow_null=True, help_text="To play a round. Null: until the next."
+    )
     third_place = serializers.BooleanField(required=False)
     consolation = serializers.BooleanField(required=False)
     matches_per_pairing = _count(limits.MOST_MATCHES_PER_PAIRING, help_text="For bots; even.")

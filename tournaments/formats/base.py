@@ -44,6 +44,8 @@ class Format(ABC):
     bots_can_draw: ClassVar[bool] = False
     # An entry's score is its strength, from `history.strengths`.
     ranks_on_strength: ClassVar[bool] = False
+    # Every round is published at the start, and each match is played on a day of its own.
+    has_fixtures: ClassVar[bool] = False
 
     # Which views it has.
     has_bracket: ClassVar[bool] = False
@@ -100,6 +102,10 @@ class Format(ABC):
             )
             raise Conflict(message, "closed")
         return max((history.entries[pk] for pk in waiting), key=lambda entry: entry.seeding or 0)
+
+    def round_in_view(self, history: History) -> int:
+        """The round that pages show unless they are asked for another. 0 before the start."""
+        return history.last_round
 
     def current_rounds(self, history: History) -> Sequence[int]:
         """The paired rounds that an entry would leave by withdrawing now."""

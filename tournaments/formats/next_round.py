@@ -18,6 +18,8 @@ def plan_next_round(
     tournament, number = history.tournament, history.last_round + 1
     if tournament.is_finished:
         raise finished_refusal(tournament)
+    if tournament.rules.has_fixtures and history.rounds:
+        raise Conflict(_("Every round of this league is already published."))
     if history.awaited:
         message = _("Results are missing or unconfirmed: %(tables)s.")
         raise Conflict(message % {"tables": name_tables(history.awaited)}, "awaited")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 from tournaments.models import Pairing
@@ -50,3 +51,6 @@ class RoundPlan:
     pairings: list[PlannedPairing] = field(default_factory=list)
     byes: list[int] = field(default_factory=list)
     rematches: list[tuple[int, int]] = field(default_factory=list)
+    # In a league: the round's first and last days, and the rounds that are published with it.
+    days: tuple[date, date] | None = None
+    later: list["RoundPlan"] = field(default_factory=list)

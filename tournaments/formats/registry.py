@@ -24,6 +24,7 @@ class FormatName(models.TextChoices):
     MELEE = "melee", _("Mêlée")
     DOUBLE_ELIMINATION = "double_elimination", _("Double elimination")
     CONTEST = "contest", _("Contest")
+    LEAGUE = "league", _("League")
 
 
 class Stage(models.TextChoices):
@@ -45,9 +46,14 @@ CLASSES: dict[str, str] = {
     FormatName.POOLS: "tournaments.formats.pools.Pools",
     FormatName.MELEE: "tournaments.formats.melee.Melee",
     FormatName.CONTEST: "tournaments.formats.contest.Contest",
+    FormatName.LEAGUE: "tournaments.formats.league.League",
 }
 # The formats that only one kind of player can enter.
-ONLY_FOR: dict[str, str] = {FormatName.MELEE: Kind.PEOPLE, FormatName.CONTEST: Kind.BOTS}
+ONLY_FOR: dict[str, str] = {
+    FormatName.MELEE: Kind.PEOPLE,
+    FormatName.CONTEST: Kind.BOTS,
+    FormatName.LEAGUE: Kind.PEOPLE,
+}
 # The format that is proposed first.
 USUAL: dict[str, str] = {Kind.PEOPLE: FormatName.SWISS, Kind.BOTS: FormatName.ROUND_ROBIN}
 # And those of the form's other starting points.

@@ -79,6 +79,10 @@ class History:
     def last_round(self) -> int:
         return len(self.rounds)
 
+    @property
+    def round_in_view(self) -> int:
+        return self.tournament.rules.round_in_view(self) if self.rounds else 0
+
     def pairings_of(self, number: int) -> list[PairingState]:
         return self._pairings_by_round.get(number, [])
 

@@ -58,6 +58,9 @@ class Entry(models.Model):
     contact = models.CharField(_("contact"), max_length=200, blank=True)
     note = models.CharField(_("note"), max_length=500, blank=True)
     paid = models.BooleanField(_("paid"), default=False)
+    # What it tells its opponents, so that they can agree a time.
+    shared_contact = models.CharField(max_length=200, blank=True)
+    takes_reminders = models.BooleanField(default=True)
     # Of the page on which it was entered, and so of any mail to it.
     language = models.CharField(max_length=10, blank=True)
 

@@ -18,6 +18,9 @@ class Round(models.Model):
     number = models.PositiveSmallIntegerField()
     # The round clock runs from here; the organiser can start it again.
     started_at = models.DateTimeField(default=timezone.now)
+    # In a league: the days on which its matches are to be played.
+    starts_on = models.DateField(_("first day"), null=True, blank=True)
+    ends_on = models.DateField(_("last day"), null=True, blank=True)
 
     # True on the object that `pair_next_round` has just made, as against one that it found.
     is_new = False

@@ -56,6 +56,8 @@ class Tournament(models.Model):
     double = models.BooleanField(_("everyone meets twice"), default=False)
     pools = models.PositiveSmallIntegerField(_("pools"), null=True, blank=True)
     qualifiers = models.PositiveSmallIntegerField(_("qualifiers from each pool"), default=2)
+    round_days = models.PositiveSmallIntegerField(_("days from one round to the next"), default=7)
+    window_days = models.PositiveSmallIntegerField(_("days to play a round"), null=True, blank=True)
     third_place = models.BooleanField(_("third-place match"), default=False)
     consolation = models.BooleanField(_("consolation bracket"), default=False)
     matches_per_pairing = models.PositiveSmallIntegerField(_("matches per pairing"), default=1)

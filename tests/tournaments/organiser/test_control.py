@@ -66,7 +66,7 @@ def test_swap_and_undo(organiser, running):
     assert "Pair round 1" in organiser.post("round-undo", running, 1)
 
 
-@pytest.mark.parametrize("format", formats_for("people"))
+@pytest.mark.parametrize("format", [name for name in formats_for("people") if name != "league"])
 def test_the_by_hand_form_can_be_sent_as_it_stands_in_every_round(organiser, club, format):
     tournament = evenings.people_tournament(7, format, club)
     number = 0

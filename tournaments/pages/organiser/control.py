@@ -22,6 +22,7 @@ from tournaments.history.loading import History
 from tournaments.history.progress import matches_of, wait_of
 from tournaments.history.shared import shared_history
 from tournaments.history.standings import overall_standings
+from tournaments.league.pages import league_context
 from tournaments.models import Entry, Tournament
 from tournaments.pages.organiser.frame import organiser_page, show
 from tournaments.pages.presenters.names import shown_entries
@@ -82,7 +83,7 @@ def _forecast(history: History) -> dict[str, Any]:
 def _round(history: History, asked: str) -> dict[str, Any]:
     tournament, last = history.tournament, history.last_round
     numbers = range(1, last + 1)
-    shown = next((number for number in numbers if str(number) == asked), last)
+    shown = next((number for number in numbers if str(number) == asked), history.round_in_view)
     wanted = [p for p in history.pairings if p.round == shown or p.is_awaited]
     tables = tables_of(history, wanted, FULL_NAMES)
     if tournament.has_bracket:
@@ -103,6 +104,8 @@ def _round(history: History, asked: str) -> dict[str, Any]:
     }
     if not last or tournament.is_finished:
         return context
+    if tournament.rules.has_fixtures:
+        return context | league_context(history, shown)
     free = without_a_table(history)
     can_seat = tournament.rules.is_drawn_afresh and len(free) >= tournament.entries_per_table
     started, minutes = history.rounds[-1].started_at, tournament.round_minutes

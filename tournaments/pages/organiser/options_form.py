@@ -39,6 +39,12 @@ class OptionsForm(TiebreakForm, ConcoursFields):
         label=_("Pools"), required=False, help_text=_("Left empty, it suits the number of entries.")
     )
     qualifiers = NumberField(label=_("Qualifiers from each pool"))
+    round_days = NumberField(label=_("Days from one round to the next"), required=False)
+    window_days = NumberField(
+        label=_("Days to play a round"),
+        required=False,
+        help_text=_("Left empty, until the next round. With 1, each round has a date."),
+    )
     third_place = _tick(_("Play a match for third place"))
     consolation = _tick(_("Play a consolation bracket for those who lose their first match"))
     matches_per_pairing = NumberField(
@@ -77,6 +83,10 @@ class OptionsForm(TiebreakForm, ConcoursFields):
             unused += [name for name in fixed if name not in self.as_shown]
         for name in unused:
             self.fields.pop(name, None)
+
+    def clean_round_days(self) -> int:
+        days: int | None = self.cleaned_data["round_days"]
+        return self.tournament.round_days if days is None else days
 
     def clean_starts_at(self) -> datetime | None:
         return read_moment(self.cleaned_data["starts_at"], self.zone)

@@ -6,7 +6,7 @@ from tournaments.history.loading import History
 
 @dataclass(frozen=True)
 class Progress:
-    """`done` and `due` count the last round's matches."""
+    """`done` and `due` count the matches of the round in view."""
 
     round: int
     rounds: int
@@ -16,9 +16,9 @@ class Progress:
 
 
 def progress_of(history: History) -> Progress:
-    legs = [leg for pairing in history.pairings_of(history.last_round) for leg in pairing.legs]
+    legs = [leg for pairing in history.pairings_of(history.round_in_view) for leg in pairing.legs]
     return Progress(
-        history.last_round,
+        history.round_in_view,
         history.tournament.total_rounds or 0,
         sum(leg.is_finished for leg in legs),
         len(legs),

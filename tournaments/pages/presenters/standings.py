@@ -1,11 +1,13 @@
 from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.history.loading import History
 from tournaments.history.standings import overall_standings, pool_standings
 from tournaments.history.strengths import Strength, strengths_of
+from tournaments.league.fixtures import matches_in_hand
 from tournaments.models import Entry
 from tournaments.pages.presenters.figures import figure
 from tournaments.pages.presenters.names import Shown
@@ -112,8 +114,10 @@ def _placed_by(row: Row) -> str:
 
 
 def whereabouts(history: History, shown: dict[int, Shown]) -> dict[int, str]:
-    """Where each entry is due, for as long as the round is being played."""
+    """Where each entry is due while a round is played, or in a league its matches in hand."""
     tournament = history.tournament
+    if tournament.rules.has_fixtures:
+        return _in_hand(history)
     awaited = [p for p in history.pairings_of(history.last_round) if p.is_awaited]
     if tournament.is_automatic or tournament.is_finished or not awaited:
         return {}
@@ -130,3 +134,12 @@ def whereabouts(history: History, shown: dict[int, Shown]) -> dict[int, str]:
                     "opponents": " & ".join(shown[pk].name for pk in other),
                 }
     return now
+
+
+def _in_hand(history: History) -> dict[int, str]:
+    words = {}
+    for entry, count in matches_in_hand(history, overall_standings(history)).items():
+        if count:
+            message = ngettext("%(count)d match in hand", "%(count)d matches in hand", count)
+            words[entry] = message % {"count": count}
+    return words

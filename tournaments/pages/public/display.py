@@ -104,8 +104,8 @@ def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     if tournament.is_finished:
         slides["prizes"] = prize_list(history, shown)
     else:
-        slides["round"] = round_table(history, shown, history.last_round)
-        if history.awaited and not tournament.is_automatic:
+        slides["round"] = round_table(history, shown, history.round_in_view)
+        if history.awaited and not (tournament.is_automatic or tournament.rules.has_fixtures):
             slides["started_at"] = history.rounds[-1].started_at
     if tournament.bracket_size:
         slides["brackets"] = parts_for_the_wall(brackets(history, shown))

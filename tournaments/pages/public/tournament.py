@@ -35,7 +35,7 @@ def standings(history: History, shown: Entries) -> dict[str, Any]:
 def round_page(history: History, shown: Entries, number: int | None = None) -> dict[str, Any]:
     """Without a number it is the latest round, and follows the evening."""
     if number is None:
-        number = history.last_round
+        number = history.round_in_view
     paired = 1 <= number <= history.last_round
     return {
         "round": round_table(history, shown, number) if paired else None,

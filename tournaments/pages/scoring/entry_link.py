@@ -18,6 +18,7 @@ from tournaments.actions.reports import confirm_report, report_result
 from tournaments.desk.places import turn_in_line
 from tournaments.history.loading import History
 from tournaments.history.shared import shared_history
+from tournaments.league.forms import ask_when_played
 from tournaments.models import Entry, Leg
 from tournaments.pages.organiser.frame import show
 from tournaments.pages.scoring.kept_sheet import forget_sheet, keep_sheet, resume_sheet
@@ -70,10 +71,12 @@ def report_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse:
     # With no report of its own, a side that disputes the other's starts from that one.
     start = table.sheets.get(side) or next(iter(table.sheets.values()), None)
     form = sheet_form(posted(request), table, leg.match, start)
+    ask_when_played(form, entry.tournament)
     resume_sheet(request, form)
     if form.is_valid() and "add_up" not in request.POST:
         with refusal_on_form(form):
-            report_result(actor_of(request), leg.match, entry, form.sheet())
+            played_at = form.cleaned_data.get("played_at")
+            report_result(actor_of(request), leg.match, entry, form.sheet(), played_at)
             return forget_sheet(request, redirect(entry.private_path))
     context = {"entry": entry, "form": form, "table": table, "side": side}
     return keep_sheet(request, show(request, "scoring/entry_report", entry.tournament, **context))

@@ -20,6 +20,7 @@ from tournaments.actions.reports import confirm_result
 from tournaments.actions.results import clear_result, record_result
 from tournaments.consequences import Consequence
 from tournaments.entry_access import own_entry_in
+from tournaments.league.forms import ask_when_played
 from tournaments.models import Leg
 from tournaments.pages.organiser.frame import ask, explains_gone, show
 from tournaments.pages.scoring.sheet_form import sheet_form
@@ -45,12 +46,14 @@ def score_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(match)
     table = table_at(leg, FULL_NAMES)
     form = sheet_form(posted(request), table, match, table.sheet, match.revision)
+    ask_when_played(form, tournament)
     if not (form.is_bound or table.result or table.sheets):
         form.fields["ns"].widget.attrs["autofocus"] = True
     is_stale = False
     if form.is_valid() and "add_up" not in request.POST:
         with refusal_on_form(form):
-            also = record_result(actor, match, form.sheet(), form.cleaned_data.get("revision"))
+            revision, played_at = map(form.cleaned_data.get, ("revision", "played_at"))
+            also = record_result(actor, match, form.sheet(), revision, played_at)
             return _saved(request, pk, also)
         # A refused action may have left its changes on these objects.
         leg = leg_of(pk)

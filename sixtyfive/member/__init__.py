@@ -1,0 +1,1 @@
+"""A member's own page, which gathers what every app knows of their players."""

@@ -1,0 +1,82 @@
+"""A member's own overview and mail, through the API."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import permissions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from clubs.access import require_user
+from common.api_input import validated
+from sixtyfive.member import overview
+from tournaments.actions.subscriptions import subscribe, unsubscribe
+from tournaments.models import Subscription
+
+
+class OwnMatchSerializer(serializers.Serializer[Any]):
+    match = serializers.IntegerField()
+    title = serializers.CharField()
+    detail = serializers.CharField()
+    path = serializers.CharField(help_text="The page on which to act on it.")
+
+
+class OwnChangeSerializer(serializers.Serializer[Any]):
+    match = serializers.IntegerField()
+    gain = serializers.FloatField()
+
+
+class OwnStandingSerializer(serializers.Serializer[Any]):
+    player = serializers.IntegerField(source="player.pk")
+    rating = serializers.FloatField(source="row.rating")
+    changes = OwnChangeSerializer(many=True)
+    season = serializers.IntegerField(source="season.pk", allow_null=True)
+    season_rank = serializers.IntegerField(allow_null=True)
+
+
+class OwnEventSerializer(serializers.Serializer[Any]):
+    tournament = serializers.IntegerField(source="tournament.pk")
+    entry = serializers.IntegerField(source="entry.pk", allow_null=True)
+
+
+class OverviewSerializer(serializers.Serializer[Any]):
+    next_matches = OwnMatchSerializer(many=True)
+    to_confirm = OwnMatchSerializer(many=True)
+    standings = OwnStandingSerializer(many=True)
+    events = OwnEventSerializer(many=True)
+
+
+class MailWishSerializer(serializers.Serializer[Any]):
+    subscribed = serializers.BooleanField()
+
+
+class Overview(APIView):
+    permission_classes = (permissions.IsAuthenticated,)
+
+    @extend_schema(responses=OverviewSerializer)
+    def get(self, request: Request) -> Response:
+        """The caller's next matches, what waits for them, their ratings and open tournaments."""
+        user = require_user(request.user)
+        parts = {
+            "next_matches": overview.next_matches(user),
+            "to_confirm": overview.to_confirm(user),
+            "standings": overview.standings_of(user),
+            "events": overview.events_for(user),
+        }
+        return Response(OverviewSerializer(parts).data)
+
+
+class MyMail(APIView):
+    permission_classes = (permissions.IsAuthenticated,)
+    serializer_class = MailWishSerializer
+
+    def get(self, request: Request) -> Response:
+        wishes = Subscription.objects.filter(user=require_user(request.user))
+        return Response({"subscribed": wishes.exists()})
+
+    def put(self, request: Request) -> Response:
+        """Ask for mail when a match is scheduled or awaits the caller, or stop it."""
+        wanted = validated(MailWishSerializer, request)["subscribed"]
+        (subscribe if wanted else unsubscribe)(require_user(request.user))
+        return self.get(request)

@@ -1,0 +1,175 @@
+"""What a member wants to know on logging in."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import F, Q
+from django.utils.translation import gettext as _
+
+from clubs.models import Player, User
+from clubs.privacy import FULL_NAMES
+from engine import other_side
+from games.models import Kind, Match
+from games.wording import Result
+from ratings.queries.career import Career
+from ratings.queries.outings import Outing
+from ratings.queries.ranking import Row
+from tournaments.actions.reports import reports_of
+from tournaments.friendlies.queries import awaiting
+from tournaments.league.fixtures import moment_in_words, read_fixtures, soonest_first
+from tournaments.models import Entry, Leg, Place, Season, Tournament
+from tournaments.seasons.queries import table_of, tournaments_of
+
+MOST_LISTED = 5
+MOST_EVENTS = 10
+
+
+@dataclass(frozen=True)
+class Item:
+    """A match, with the page on which the member can act on it."""
+
+    match: int
+    title: str
+    detail: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One of the member's players, in its club."""
+
+    player: Player
+    row: Row
+    changes: list[Outing]
+    season: Season | None
+    season_rank: int | None
+
+
+@dataclass(frozen=True)
+class Event:
+    """An open tournament. `players` can enter it with one tap, unless `entry` is theirs already."""
+
+    tournament: Tournament
+    entry: Entry | None
+    players: list[Player]
+
+
+def next_matches(user: User) -> list[Item]:
+    """The member's unplayed matches: those in a hall now, then a league's in order of date."""
+    places = _unplayed_places(user, Match.Status.PENDING)
+    own = {place.pairing_id: place for place in places}
+    fixtures = soonest_first(read_fixtures(Leg.objects.filter(pairing__in=own)))
+    dated = {fixture.match.pk: fixture for fixture in fixtures if fixture.last_day}
+    items = []
+    for leg in _legs(own):
+        place = own[leg.pairing_id]
+        where = place.round.tournament.name
+        if leg.match_id not in dated:
+            detail = _("%(tournament)s, table %(table)s") % {
+                "tournament": where,
+                "table": leg.pairing.table,
+            }
+            items.append(Item(leg.match_id, _title(leg.match), detail, place.entry.private_path))
+    for fixture in dated.values():
+        entry = fixture.host if _plays_in(user, fixture.host) else fixture.guest
+        detail = " · ".join(filter(None, [fixture.tournament.name, fixture.when, fixture.venue]))
+        items.append(Item(fixture.match.pk, fixture.title(FULL_NAMES), detail, entry.private_path))
+    return items[:MOST_LISTED]
+
+
+def to_confirm(user: User) -> list[Item]:
+    """The results and the proposed times that wait for this member."""
+    items = []
+    for match in awaiting(user):
+        (sheet,) = reports_of(match).values()
+        words = Result.of_sheet(sheet).sentence(*_sides(match))
+        items.append(Item(match.pk, words, _("Friendly"), match.get_absolute_url()))
+    own = {place.pairing_id: place for place in _unplayed_places(user, Match.Status.REPORTED)}
+    for leg in _legs(own):
+        place = own[leg.pairing_id]
+        if sheet := reports_of(leg.match).get(other_side(place.side)):
+            words = Result.of_sheet(sheet).sentence(*_sides(leg.match))
+            where = place.round.tournament.name
+            items.append(Item(leg.match_id, words, where, place.entry.private_path))
+    own = {place.pairing_id: place for place in _unplayed_places(user, Match.Status.PENDING)}
+    for leg in _legs(own):
+        place, appointment = own[leg.pairing_id], getattr(leg.match, "appointment", None)
+        if appointment and appointment.proposed_by == other_side(place.side):
+            when = moment_in_words(appointment.proposed_at, place.round.tournament)
+            detail = _("Your opponents propose:") + " " + when
+            items.append(Item(leg.match_id, _title(leg.match), detail, place.entry.private_path))
+    return items
+
+
+def standings_of(user: User) -> list[Standing]:
+    """The rating of each of the member's players, and its place in the club's latest season."""
+    standings = []
+    for player in user.players.select_related("club").order_by("club__search"):
+        assert player.club
+        career = Career(user, player)
+        season = player.club.seasons.first()
+        rank = _rank_in(season, player) if season else None
+        standings.append(Standing(player, career.row, career.outings[:MOST_LISTED], season, rank))
+    return standings
+
+
+def events_for(user: User) -> list[Event]:
+    """The open tournaments of the member's clubs that they have entered, or can."""
+    players = {player.club_id: player for player in user.players.all()}
+    in_clubs = Q(club__in=players) | Q(club__in=user.memberships.values("club"))
+    open_now = Tournament.objects.filter(in_clubs, kind=Kind.PEOPLE, status=Tournament.Status.OPEN)
+    own = Entry.objects.with_players().filter(_is_theirs(user), withdrawn=False)
+    entered = {entry.tournament_id: entry for entry in own.filter(tournament__in=open_now)}
+    partners = {club: _last_partner(player) for club, player in players.items()}
+    events = []
+    for tournament in open_now.select_related("club").order_by(F("starts_at").asc(nulls_last=True)):
+        player, partner = players.get(tournament.club_id), partners.get(tournament.club_id)
+        if tournament.rules.players_enter_alone:
+            team = [player] if player else []
+        else:
+            team = [player, partner] if player and partner else []
+        if tournament.pk in entered or tournament.takes_registrations:
+            events.append(Event(tournament, entered.get(tournament.pk), team))
+    return events[:MOST_EVENTS]
+
+
+def _is_theirs(user: User) -> Q:
+    return Q(team__a__user=user) | Q(team__b__user=user) | Q(player__user=user)
+
+
+def _plays_in(user: User, entry: Entry) -> bool:
+    return any(player.user_id == user.pk for player in entry.players)
+
+
+def _unplayed_places(user: User, status: str) -> list[Place]:
+    running = Entry.objects.filter(_is_theirs(user), tournament__status=Tournament.Status.RUNNING)
+    places = Place.objects.filter(entry__in=running, pairing__legs__match__status=status)
+    return list(places.select_related("entry", "round__tournament__club"))
+
+
+def _legs(pairings: Iterable[int | None]) -> list[Leg]:
+    sides = ("match__ns__a", "match__ns__b", "match__ew__a", "match__ew__b")
+    legs = Leg.objects.filter(pairing__in=pairings).order_by("pk")
+    loaded = legs.select_related("pairing", "match__appointment", *sides)
+    return list(loaded.prefetch_related("match__reports"))
+
+
+def _sides(match: Match) -> tuple[str, str]:
+    return FULL_NAMES.team(match.ns), FULL_NAMES.team(match.ew)
+
+
+def _title(match: Match) -> str:
+    ns, ew = _sides(match)
+    return _("%(ns)s against %(ew)s") % {"ns": ns, "ew": ew}
+
+
+def _rank_in(season: Season, player: Player) -> int | None:
+    rows = table_of(season, tournaments_of(season))
+    return next((row.rank for row in rows if player == row.player), None)
+
+
+def _last_partner(player: Player) -> Player | None:
+    entries = Entry.objects.with_players().filter(Q(team__a=player) | Q(team__b=player))
+    last = entries.order_by("-pk").first()
+    partners = [one for one in last.players if one != player] if last else []
+    return next((partner for partner in partners if not partner.anonymised), None)

@@ -1,0 +1,77 @@
+"""A member's own page, its buttons, and the link that stops its mail."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from clubs.access import require_user
+from clubs.throttling import address_of
+from common.refusals import refusal_as_message
+from sixtyfive.member import overview
+from tournaments.actions.entries import register
+from tournaments.actions.subscriptions import subscribe, unsubscribe
+from tournaments.models import Subscription
+from tournaments.pages.organiser.frame import ask
+
+
+@login_required
+@require_safe
+def member_page(request: HttpRequest) -> HttpResponse:
+    user = require_user(request.user)
+    context = {
+        "next_matches": overview.next_matches(user),
+        "to_confirm": overview.to_confirm(user),
+        "standings": overview.standings_of(user),
+        "events": overview.events_for(user),
+        "memberships": user.memberships.select_related("club").order_by("club__search"),
+        "sends_mail": settings.SENDS_MAIL,
+        "is_subscribed": Subscription.objects.filter(user=user).exists(),
+        "noindex": True,
+    }
+    return render(request, "sixtyfive/member/page.html", context)
+
+
+@login_required
+@require_POST
+def enter_page(request: HttpRequest, pk: int) -> HttpResponse:
+    """Enter the players that the member's page offered for this tournament."""
+    user = require_user(request.user)
+    event = next((one for one in overview.events_for(user) if one.tournament.pk == pk), None)
+    if event and event.entry:
+        return redirect(event.entry.private_path)
+    offered = [str(player.pk) for player in event.players] if event else []
+    if event and offered and offered == request.POST.getlist("player"):
+        with refusal_as_message(request):
+            entry = register(user, event.tournament, event.players, address=address_of(request))
+            return redirect(entry.private_path)
+    return redirect("tournament-register", pk)
+
+
+@login_required
+@require_POST
+def mail_page(request: HttpRequest) -> HttpResponse:
+    user = require_user(request.user)
+    with refusal_as_message(request):
+        if "stop" in request.POST:
+            unsubscribe(user)
+            messages.success(request, _("You will get no more of these mails."))
+        else:
+            subscribe(user)
+            messages.success(request, _("Saved."))
+    return redirect("member")
+
+
+def stop_mail_page(request: HttpRequest, token: str) -> HttpResponse:
+    """Opening it changes nothing, because mail programs open links by themselves."""
+    wish = Subscription.objects.select_related("user").filter(token=token).first()
+    if wish and request.method != "POST":
+        title, action = _("Stop the mail about your matches?"), _("Stop the mail")
+        return ask(request, title=title, action=action, cancel_url="/")
+    if wish:
+        unsubscribe(wish.user)
+    messages.success(request, _("You will get no more of these mails."))
+    return redirect("home")

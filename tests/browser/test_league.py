@@ -1,0 +1,38 @@
+from datetime import timedelta
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from tests import evenings
+from tests.factories import make_club, make_user
+
+
+def test_a_postponed_match(visit):
+    club = make_club(time_zone="Europe/Paris")
+    start = timezone.now() - timedelta(days=9)
+    league = evenings.people_tournament(3, "league", club, starts_at=start, seeding="hand")
+    laptop = visit(f"/tournaments/{league.pk}/control/", user=make_user(club=club))
+    laptop.get_by_role("button", name="Publish the fixtures").click()
+    laptop.get_by_role("button", name="Remind").click()
+
+    _, host, guest = evenings.entries_of(league)
+    one, other = (visit(team.private_path, width=360, height=640) for team in (host, guest))
+    expect(one.get_by_text("The organiser asks you to agree a time")).to_be_visible()
+    one.get_by_role("link", name="Propose a time").first.click()
+    day = timezone.localdate() + timedelta(days=1)
+    one.get_by_label("Date and time").fill(f"{day}T20:30")
+    one.get_by_label("Place").fill("The back room")
+    one.get_by_role("button", name="Send the proposal").click()
+    expect(other.get_by_role("button", name="Accept this time")).to_be_visible()
+    other.get_by_role("button", name="Accept this time").click()
+    expect(laptop.get_by_text("No match is overdue")).to_be_visible()
+
+    one.get_by_role("link", name="Report the result").first.click()
+    one.locator("[name=ns]").fill("5")
+    one.locator("[name=ew]").fill("2")
+    one.get_by_role("button", name="Send the result").click()
+    other.get_by_role("button", name="Confirm").click()
+    other.get_by_role("link", name="Full standings").click()
+    expect(other.get_by_text("1 match in hand")).to_have_count(1)
+    other.get_by_role("link", name="Fixtures").click()
+    expect(other.get_by_text("at 20:30 · The back room")).to_be_visible()

@@ -1,0 +1,129 @@
+import re
+import socket
+from datetime import timedelta
+from email import message_from_bytes, policy
+
+import pytest
+from aiosmtpd.controller import Controller
+from django.utils import timezone
+
+from clubs.actions.players import link_player
+from sixtyfive.work import drain
+from tests import evenings
+from tests.factories import api_client, make_club, make_user
+from tests.tournaments.evening import Evening
+from tournaments.actions import fixtures
+from tournaments.actions.friendlies import record_friendly
+from tournaments.actions.reports import report_result
+from tournaments.actions.seasons import create_season
+
+pytestmark = pytest.mark.django_db
+SOON = timezone.now() + timedelta(days=2)
+
+
+@pytest.fixture
+def league():
+    return Evening("league", 4, make_club())
+
+
+@pytest.fixture
+def ann(league, client):
+    """Logged in, and a player of team 1."""
+    user = make_user("ann", league.club, "member")
+    user.email = "ann@example.org"
+    user.save()
+    link_player(user, league.entry(1).players[0], user)
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    return user
+
+
+@pytest.fixture
+def inbox(settings):
+    """What a real mail server on this machine receives."""
+    received = []
+
+    class Handler:
+        async def handle_DATA(self, server, session, envelope):
+            received.append(message_from_bytes(envelope.content, policy=policy.default))
+            return "250 OK"
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    server = Controller(Handler(), hostname="127.0.0.1", port=port, ready_timeout=60)
+    server.start()
+    settings.SENDS_MAIL, settings.SITE_URL = True, "http://testserver"
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
+    yield received
+    server.stop()
+
+
+def stop_link(mail):
+    return re.findall(r"http://\S+", mail.get_content())[-1]
+
+
+def test_the_page_gathers_what_a_player_needs(league, ann, client):
+    past = evenings.people_tournament(0, club=league.club)
+    past.entries.create(team=league.entry(1).team)
+    past.entries.create(team=league.entry(2).team)
+    create_season(None, league.club, name="Autumn", tournaments=[evenings.play_out(past)])
+    league.pair()
+    fixtures.schedule(None, league.match(1, 3), scheduled_at=SOON)
+    report_result(None, league.match(1, 2), league.entry(2), evenings.NS_WINS)
+    other = make_user("cy", league.club, "member")
+    friendly = record_friendly(other, league.club, ["Ann 1", "X"], ["Y", "Z"], evenings.NS_WINS)
+    drain()
+
+    seen = api_client(ann).get("/api/v1/me/overview/").json()
+    assert [one["match"] for one in seen["next_matches"]] == [league.match(1, n).pk for n in (3, 1)]
+    assert [one["match"] for one in seen["to_confirm"]] == [friendly.pk, league.match(1, 2).pk]
+    (standing,) = seen["standings"]
+    assert (standing["season_rank"], len(standing["changes"])) == (1, 1)
+    assert league.entry(1).private_path in client.get("/me/").text
+
+
+def test_one_tap_enters_with_the_last_partner_and_only_once(league, ann, client):
+    evening = evenings.people_tournament(0, club=league.club, self_registration=True)
+    page = client.get("/me/").text
+    assert "Enter with Bob 1" in page
+    players = re.findall(r'name="player"\s+value="(\d+)"', page)
+    for _twice in range(2):
+        answer = client.post(f"/me/enter/{evening.pk}/", {"player": players})
+    entry = evening.entries.get()
+    assert (entry.team, answer["Location"]) == (league.entry(1).team, entry.private_path)
+
+
+def test_mail_goes_once_to_those_who_ask_and_its_link_stops_it(league, ann, client, inbox):
+    league.pair()
+    drain()
+    assert inbox == []
+    client.post("/me/mail/", headers={"Accept-Language": "fr"})
+    for _twice in range(2):
+        fixtures.schedule(None, league.match(1, 1), scheduled_at=SOON)
+        report_result(None, league.match(1, 2), league.entry(2), evenings.NS_WINS)
+        drain()
+    assert [(mail["To"], mail["Subject"][:21]) for mail in inbox] == [
+        ("ann@example.org", "Votre partie a une no"),
+        ("ann@example.org", "Un résultat attend vo"),
+    ]
+
+    client.logout()
+    client.get(stop_link(inbox[0]))
+    fixtures.propose(None, league.match(1, 3), league.entry(3), SOON)
+    drain()
+    assert len(inbox) == 3
+    fixtures.schedule(None, league.match(1, 3), scheduled_at=SOON)
+    client.post(stop_link(inbox[0]))
+    drain()
+    assert len(inbox) == 3
+
+
+def test_a_reminder_reaches_a_teams_contact_once_a_day_until_it_is_stopped(league, client, inbox):
+    league.tournament.entries.filter(pk=league.ids[0]).update(contact="06 12, team@example.org")
+    league.pair()
+    for _twice in range(2):
+        assert fixtures.remind(None, league.match(1, 1)) == 1
+        drain()
+    (mail,) = inbox
+    client.post(stop_link(mail))
+    assert fixtures.remind(None, league.match(1, 2)) == 0

@@ -1,0 +1,198 @@
+from collections import Counter
+from datetime import UTC, date, datetime, timedelta
+from itertools import combinations
+from zoneinfo import ZoneInfo
+
+import icalendar
+import pytest
+from django.utils import timezone
+
+from common.errors import Conflict, Invalid
+from ratings.queries.career import Career
+from sixtyfive.audit_log.lines import events_of, lines_of
+from sixtyfive.work import drain
+from tests.evenings import NS_WINS
+from tests.factories import api_client, make_club, make_user
+from tests.tournaments.evening import Evening
+from tournaments.actions import fixtures
+from tournaments.actions.anonymising import anonymise_player
+from tournaments.actions.attendance import withdraw
+from tournaments.actions.reports import confirm_report, report_result
+from tournaments.actions.results import clear_result
+from tournaments.actions.rounds import undo_round
+from tournaments.league.fixtures import fixture_of, fixtures_of
+
+pytestmark = pytest.mark.django_db
+PARIS = ZoneInfo("Europe/Paris")
+
+
+def league(size=4, **options):
+    evening = Evening("league", size, make_club(time_zone="Europe/Paris"), **options)
+    evening.pair()
+    return evening
+
+
+def events(client, path):
+    return icalendar.Calendar.from_ical(client.get(path).content).walk("VEVENT")
+
+
+@pytest.mark.parametrize(("size", "double"), [(2, False), (5, False), (8, False), (4, True)])
+def test_every_fixture_is_published_at_once_with_hosts_balanced(size, double):
+    evening = league(size, double=double)
+    pairs = [evening.numbers([f.host.pk, f.guest.pk]) for f in fixtures_of(evening.tournament)]
+    meetings = Counter(tuple(sorted(pair)) for pair in pairs)
+    assert meetings == dict.fromkeys(combinations(range(1, size + 1), 2), 1 + double)
+    home, away = (Counter(side) for side in zip(*pairs, strict=True))
+    assert max(abs(home[n] - away[n]) for n in range(1, size + 1)) <= (0 if double else 1)
+    with pytest.raises(Conflict, match="already published"):
+        evening.pair()
+
+
+def test_a_postponed_match_blocks_nothing_and_shows_as_a_match_in_hand():
+    evening = league()
+    for round in (3, 2):
+        evening.win(1, round)
+    rows = api_client().get(f"/api/v1/tournaments/{evening.pk}/standings/").json()["results"]
+    assert {evening.numbers([r["entry"]])[0]: r["in_hand"] for r in rows} == {
+        1: 0,
+        2: 1,
+        3: 1,
+        4: 2,
+    }
+    evening.finish_round()
+    assert evening.tournament.is_finished and evening.ranks == [1, 2, 3, 4]
+
+
+def test_the_calendar_keeps_the_hour_across_a_clock_change(client):
+    evening = league(starts_at=datetime(2027, 3, 23, 20, tzinfo=PARIS), window_days=1)
+    own = events(client, f"/tournaments/{evening.pk}/entries/{evening.ids[0]}/calendar.ics")
+    assert [event.start for event in own] == [
+        datetime(2027, 3, 23, 19, tzinfo=UTC),
+        datetime(2027, 3, 30, 18, tzinfo=UTC),
+        datetime(2027, 4, 6, 18, tzinfo=UTC),
+    ]
+    assert len(events(client, f"/tournaments/{evening.pk}/calendar.ics")) == 6
+
+
+def test_a_moved_match_is_the_same_event_and_its_place_stays_text(client):
+    evening, venue = league(), "Café; salle 2, au fond END:VEVENT"
+    path = f"/clubs/{evening.club.pk}/calendar.ics"
+    assert events(client, path) == []
+    seen = []
+    for days in (3, 5):
+        when = timezone.now() + timedelta(days=days)
+        fixtures.schedule(None, evening.match(1, 1), scheduled_at=when, venue=venue)
+        seen += events(client, path)
+    first, moved = seen
+    assert (moved["uid"], moved["location"]) == (first["uid"], venue)
+    assert moved["sequence"] > first["sequence"]
+
+
+def test_a_time_stands_only_once_both_teams_want_it():
+    evening = league()
+    url, body = f"/api/v1/matches/{evening.match(1, 1).pk}/", {"scheduled_at": "2031-07-01T20:00"}
+
+    def send(team, **change):
+        headers = {"Entry-Token": evening.entry(team).token}
+        return api_client().patch(url, body | change, headers=headers)
+
+    assert [send(1).json()["scheduled_at"] for _twice in range(2)] == [None, None]
+    assert send(2).status_code in (401, 403)
+    assert send(4, venue="Elsewhere").json()["scheduled_at"] is None
+    assert send(1, venue="Elsewhere").json()["scheduled_at"] == "2031-07-01T18:00:00Z"
+    assert (
+        "Date and time: — → 1 Jul 2031, 20:00"
+        in lines_of(evening.club, events_of(evening.club))[0].details[0]
+    )
+
+
+def test_only_opponents_see_a_shared_contact_and_never_the_desks(client):
+    evening = league(2)
+    evening.tournament.entries.update(contact="desk@example.org")
+    fixtures.share_contact(None, evening.entry(1), "06 00 00 00 01")
+    fixtures.schedule(None, evening.match(1), venue="At Ann's")
+    theirs = client.get(evening.entry(2).private_path).text
+    assert "06 00 00 00 01" in theirs and "desk@example.org" not in theirs
+    assert "06 00" not in client.get(f"/tournaments/{evening.pk}/fixtures/").text
+    anonymise_player(None, evening.entry(1).players[0])
+    theirs = client.get(evening.entry(2).private_path).text
+    assert "06 00" not in theirs and "At Ann" not in theirs
+
+
+def test_a_result_is_dated_when_it_was_played():
+    start = (timezone.now() - timedelta(days=10)).astimezone(PARIS).replace(hour=20, microsecond=0)
+    evening = league(starts_at=start, window_days=1)
+    report_result(None, evening.match(1, 1), evening.entry(1), NS_WINS)
+    confirm_report(None, evening.match(1, 1), evening.entry(4))
+    assert evening.match(1, 1).played_at == start
+
+    evening.win(1, round=3)
+    assert timezone.now() - evening.match(1, 3).played_at < timedelta(minutes=1)
+    earlier = start - timedelta(days=1)
+    fixtures.schedule(None, evening.match(1, 3), scheduled_at=earlier)
+    drain()
+    outings = Career(make_user(), evening.entry(1).players[0]).recent
+    assert [outing.played_at for outing in outings] == [start, earlier]
+
+    match = evening.match(1, 1)
+    clear_result(None, match, match.revision)
+    fixtures.schedule(None, match, scheduled_at=start + timedelta(days=2))
+    evening.win(1, round=1)
+    assert evening.match(1, 1).played_at == start + timedelta(days=2)
+
+
+def test_a_match_is_overdue_after_its_window_unless_it_is_moved_or_reported():
+    evening = league(starts_at=timezone.now() - timedelta(days=8))
+
+    def overdue():
+        return [f.match for f in fixtures_of(evening.tournament) if f.is_overdue]
+
+    assert overdue() == [evening.match(1, 1), evening.match(2, 1)]
+    fixtures.schedule(None, evening.match(1, 1), scheduled_at=timezone.now() + timedelta(days=1))
+    report_result(None, evening.match(2, 1), evening.entry(2), NS_WINS)
+    assert overdue() == []
+    fixtures.set_round_days(None, evening.tournament, 3, date(2020, 1, 1))
+    assert len(overdue()) == 2
+    with pytest.raises(Invalid, match="before the first"):
+        fixtures.set_round_days(None, evening.tournament, 3, date(2020, 1, 2), date(2020, 1, 1))
+
+
+def test_a_reserve_plays_one_match_and_is_rated_for_it():
+    evening = league()
+    team, match = evening.entry(1), evening.match(1, 1)
+    absent = team.players[0]
+    with pytest.raises(Conflict, match="already entered"):
+        fixtures.field_reserve(None, match, absent, evening.entry(2).players[0], team)
+    with pytest.raises(Invalid, match="not in this match"):
+        fixtures.field_reserve(None, match, evening.entry(4).players[0], "Spare", team)
+    fixtures.field_reserve(None, match, absent, "Spare", team)
+    evening.win(1, round=1)
+    evening.win(1, round=2)
+    drain()
+    counts = {p.name: len(Career(make_user(), p).outings) for p in evening.club.players.all()}
+    assert (counts["Spare"], counts["Ann 1"], counts["Bob 1"]) == (1, 1, 2)
+    assert evening.scores[0] == 2
+
+
+def test_two_teams_that_withdraw_both_lose_their_fixture_in_either_order():
+    endings = []
+    for order in ((1, 2), (2, 1)):
+        evening = league()
+        for number in order:
+            withdraw(None, evening.entry(number))
+        endings.append(evening.scores)
+    assert endings == [[0, 0, 2, 2]] * 2
+
+
+def test_the_fixtures_can_be_taken_back_only_whole_and_before_any_result():
+    evening = league(3)
+    with pytest.raises(Conflict, match="take the fixtures back"):
+        evening.enter()
+    undo_round(None, evening.tournament, 3)
+    evening.enter()
+    evening.pair()
+    assert len(fixtures_of(evening.tournament)) == 6
+    evening.win(1, round=1)
+    with pytest.raises(Conflict, match="has a result"):
+        undo_round(None, evening.tournament, 3)
+    assert fixture_of(evening.match(1, 3))

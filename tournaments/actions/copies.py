@@ -1,0 +1,120 @@
+"""Copying a tournament, once or every week or month."""
+
+import logging
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from clubs.models import User
+from common.errors import Conflict, Refusal, check_choice
+from games.models import BotVersion
+from tournaments.actions.entries import NewEntry, add_entries, enter_bots
+from tournaments.actions.lock import changing, log, reread
+from tournaments.actions.setup import OPTIONS, create_tournament
+from tournaments.desk.details import Details
+from tournaments.models import Entry, Repeat, Tournament
+from tournaments.next_week.dates import moved_like, next_start
+
+# A tournament that is never finished counts as over this long after its start.
+OVER_AFTER = timedelta(days=1)
+# A repeat stops by itself once this many in a row have gone unplayed.
+MOST_UNPLAYED = 3
+
+logger = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def copy_tournament(
+    actor: User | None,
+    tournament: Tournament,
+    name: str,
+    starts_at: datetime | None = None,
+    entries: bool = False,
+) -> Tournament:
+    """Make a new tournament with the same settings and seasons, and if wanted the same entries.
+
+    It has a seed and private links of its own. Nobody in it has paid or checked in.
+    """
+    reread(tournament, lock=True)
+    options = {option: getattr(tournament, option) for option in OPTIONS}
+    closes_at = moved_like(tournament.entries_close_at, tournament, starts_at)
+    options |= {"name": name, "starts_at": starts_at, "entries_close_at": closes_at}
+    copy = create_tournament(actor, tournament.club, **options)
+    copy.prizes = tournament.prizes
+    copy.save()
+    copy.seasons.set(tournament.seasons.all())
+    if entries and not copy.rules.takes_submissions:
+        staying = tournament.entries.with_players().filter(withdrawn=False)
+        _copy_entries(actor, list(staying.order_by("waiting", "pk")), copy)
+    log(actor, copy, "copy_tournament", tournaments=[tournament.pk])
+    return copy
+
+
+def set_repeat(actor: User, tournament: Tournament, every: str, entries: bool = False) -> None:
+    """Have a tournament copied each time that it is over. An empty `every` stops that."""
+    check_choice("every", every, ["", *Repeat.Every.values])
+    with changing(tournament):
+        if not every:
+            if Repeat.objects.filter(tournament=tournament).delete()[0]:
+                log(actor, tournament, "stop_repeat")
+            return
+        if tournament.starts_at is None:
+            raise Conflict(_("Give the tournament a date first, in its settings."))
+        if tournament.for_bots or tournament.rules.has_fixtures:
+            raise Conflict(_("Only an evening for people can repeat. Copy this one instead."))
+        defaults = {"every": every, "keeps_entries": entries, "unplayed": 0}
+        Repeat.objects.update_or_create(tournament=tournament, defaults=defaults)
+        log(actor, tournament, "set_repeat")
+
+
+def make_due_repeats() -> None:
+    """Make the next copy of each repeating tournament that is over."""
+    is_over = Q(tournament__status=Tournament.Status.FINISHED) | Q(
+        tournament__starts_at__lt=timezone.now() - OVER_AFTER
+    )
+    for repeat in Repeat.objects.filter(is_over).select_related("tournament__club"):
+        try:
+            _pass_on(repeat.tournament)
+        except Refusal as refusal:
+            logger.warning("Tournament %s was not repeated: %s", repeat.tournament_id, refusal)
+
+
+def _pass_on(tournament: Tournament) -> None:
+    with changing(tournament):
+        # Another process may have passed it on while this one waited for the lock.
+        repeat = Repeat.objects.filter(tournament=tournament).first()
+        if repeat is None:
+            return
+        repeat.unplayed = repeat.unplayed + 1 if tournament.is_open else 0
+        if tournament.starts_at is None or repeat.unplayed >= MOST_UNPLAYED:
+            repeat.delete()
+            log(None, tournament, "stop_repeat")
+            return
+        start = next_start(tournament.starts_at.astimezone(tournament.club.zone), repeat.every)
+        copy = copy_tournament(None, tournament, tournament.name, start, repeat.keeps_entries)
+        repeat.tournament = copy
+        repeat.save()
+
+
+def _copy_entries(actor: User | None, entries: list[Entry], copy: Tournament) -> None:
+    if copy.for_bots:
+        assert actor
+        for entry in entries:
+            versions = [BotVersion.objects.get(player=player) for player in entry.players]
+            enter_bots(actor, copy, versions, entry.name)
+        return
+    entries = [e for e in entries if not any(player.anonymised for player in e.players)]
+    if not entries:
+        return
+    new = [NewEntry(e.players, e.name, details=Details(e.affiliation, e.contact)) for e in entries]
+    made = add_entries(actor, copy, new)
+    kept = ["pinned_table", "language", "takes_reminders"]
+    if copy.seeding == Tournament.Seeding.HAND:
+        kept.append("seeding")
+    for old, entry in zip(entries, made, strict=True):
+        for field in kept:
+            setattr(entry, field, getattr(old, field))
+    Entry.objects.bulk_update(made, kept, batch_size=200)

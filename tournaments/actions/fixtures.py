@@ -1,0 +1,202 @@
+"""Arranging a match that is played on its own day: its time, its place and its players."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
+from typing import TypedDict, Unpack
+
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from clubs.models import Player, User
+from common.errors import Conflict, Invalid
+from common.moments import YEARS, check_moment, check_past
+from common.names import clean_name
+from games.models import Match
+from games.waking import wake_workers
+from ratings.recompute.updating import mark_stale
+from tournaments import notices
+from tournaments.actions.entries import require_not_entered
+from tournaments.actions.entry_changes import changing_entry
+from tournaments.actions.lock import changing, log
+from tournaments.actions.results import changing_result, redate
+from tournaments.actions.roster import Someone, find_players
+from tournaments.actions.substitutes import with_substitute
+from tournaments.desk.details import check_length
+from tournaments.finished import finished_refusal
+from tournaments.league.fixtures import Fixture, fixture_of
+from tournaments.models import Entry, Tournament
+
+MOST_CHARACTERS = 200
+
+
+class Arranged(TypedDict, total=False):
+    scheduled_at: datetime | None
+    venue: str
+
+
+def schedule(actor: User | None, match: Match, **changes: Unpack[Arranged]) -> None:
+    """Set a match's time or place. For one that has been played, the time is when it was."""
+    with _arranging(match) as fixture:
+        moment = changes.get("scheduled_at", fixture.appointment.scheduled_at)
+        check_moment("scheduled_at", moment)
+        venue = _checked("venue", changes.get("venue", fixture.appointment.venue))
+        has_score = match.status != Match.Status.PENDING and not match.forfeit
+        if has_score and moment and moment != fixture.appointment.scheduled_at:
+            check_past("scheduled_at", moment)
+            redate(match, moment)
+            match.save()
+        _agree(actor, fixture, moment, venue)
+
+
+def propose(
+    actor: User | None, match: Match, entry: Entry, scheduled_at: datetime, venue: str = ""
+) -> bool:
+    """A team proposes a time and place. True if both sides now want the same, which settles it."""
+    check_moment("scheduled_at", scheduled_at)
+    venue = _checked("venue", venue)
+    with _arranging(match) as fixture:
+        side, appointment = _side_of(fixture, entry), fixture.appointment
+        _require_unplayed(fixture)
+        is_proposed = (appointment.proposed_at, appointment.proposed_venue) == (scheduled_at, venue)
+        is_agreed = (appointment.scheduled_at, appointment.venue) == (scheduled_at, venue)
+        if is_agreed or (is_proposed and appointment.proposed_by != side):
+            _agree(actor, fixture, scheduled_at, venue, entry=entry.pk)
+            return True
+        if not is_proposed:
+            appointment.proposed_by = side
+            appointment.proposed_at, appointment.proposed_venue = scheduled_at, venue
+            appointment.save()
+            _log(actor, "propose_time", fixture, entry=entry.pk)
+            notices.tell_of_proposal(fixture, fixture.opponent_of(entry))
+    return False
+
+
+def remind(actor: User, match: Match) -> int:
+    """Remind both teams of a match, by mail once a day at most. Returns how many are mailed."""
+    with _arranging(match) as fixture:
+        _require_unplayed(fixture)
+        fixture.appointment.reminded_at = timezone.now()
+        fixture.appointment.save()
+        _log(actor, "remind", fixture)
+        return notices.remind_of(fixture)
+
+
+def field_reserve(
+    actor: User | None, match: Match, leaving: Player, coming: Someone, entry: Entry | None = None
+) -> None:
+    """Put a reserve in a player's place for one match, which is rated for those who play it.
+
+    `entry` is the team that asks. An organiser, who gives none, can also do it after the match.
+    """
+    with _arranging(match) as fixture:
+        sides = {"NS": (match.ns, fixture.host), "EW": (match.ew, fixture.guest)}
+        allowed = [_side_of(fixture, entry)] if entry else list(sides)
+        side = next((side for side in allowed if leaving in sides[side][0].players), None)
+        if side is None:
+            raise Invalid("leaving", _("That player is not in this match."))
+        if entry:
+            _require_unplayed(fixture)
+        team, own_entry = sides[side]
+        (player,) = find_players(fixture.tournament.club, [coming])
+        if player in (*match.ns.players, *match.ew.players):
+            raise Invalid("coming", _("%(player)s is already in this match.") % {"player": player})
+        if player not in own_entry.players:
+            require_not_entered(fixture.tournament, [player])
+        setattr(match, side.lower(), with_substitute(team, leaving, player))
+        match.save()
+        if match.is_finished:
+            mark_stale(match)
+            wake_workers()
+        by = {"entry": entry.pk} if entry else {}
+        _log(actor, "field_reserve", fixture, {"player": leaving.pk}, player=player.pk, **by)
+
+
+def share_contact(actor: User | None, entry: Entry, text: str) -> None:
+    """Say how an entry's opponents can reach it. An empty text shares nothing."""
+    text = _checked("shared_contact", text)
+    with changing_entry(entry) as tournament:
+        if text != entry.shared_contact:
+            entry.shared_contact = text
+            entry.save()
+            log(actor, tournament, "share_contact", entry)
+
+
+def set_round_days(
+    actor: User, tournament: Tournament, number: int, starts_on: date, ends_on: date | None = None
+) -> None:
+    """Give a round its day, or its window. Times that were agreed stay as they are."""
+    ends_on = ends_on or starts_on
+    for field, day in (("starts_on", starts_on), ("ends_on", ends_on)):
+        if day.year not in YEARS:
+            raise Invalid(field, _("Check the year."))
+    if ends_on < starts_on:
+        raise Invalid("ends_on", _("The last day cannot come before the first."))
+    with changing(tournament):
+        round = tournament.rounds.filter(number=number).first()
+        if round is None or not tournament.rules.has_fixtures:
+            raise Conflict(_("Only the rounds of a league have dates."))
+        before = {"starts_on": round.starts_on, "ends_on": round.ends_on}
+        round.starts_on, round.ends_on = starts_on, ends_on
+        round.save()
+        after = {"round": number, "starts_on": starts_on, "ends_on": ends_on}
+        log(actor, tournament, "set_round_days", round, before, **after)
+
+
+@contextmanager
+def _arranging(match: Match) -> Iterator[Fixture]:
+    with changing_result(match):
+        fixture = fixture_of(match)
+        if fixture is None:
+            raise Conflict(_("Only a match between two teams can be arranged."))
+        yield fixture
+
+
+def _checked(field: str, text: str) -> str:
+    check_length(field, text, MOST_CHARACTERS)
+    return clean_name(text)
+
+
+def _side_of(fixture: Fixture, entry: Entry) -> str:
+    if side := fixture.side_of(entry):
+        return side
+    raise PermissionDenied(_("Only those who play a match can arrange it."))
+
+
+def _require_unplayed(fixture: Fixture) -> None:
+    if fixture.match.is_finished:
+        raise Conflict(_("This result is already in. Ask the organiser to correct it."), "stale")
+    if fixture.tournament.is_finished:
+        raise finished_refusal(fixture.tournament)
+
+
+def _agree(
+    actor: User | None, fixture: Fixture, moment: datetime | None, venue: str, **facts: int
+) -> None:
+    """Store the time and place, in place of any proposal, and tell the players."""
+    appointment = fixture.appointment
+    was = appointment.scheduled_at, appointment.venue
+    appointment.scheduled_at, appointment.venue = moment, venue
+    appointment.proposed_by, appointment.proposed_at, appointment.proposed_venue = "", None, ""
+    if was == (moment, venue):
+        appointment.save()
+        return
+    appointment.changes += 1
+    appointment.reminded_at = None
+    appointment.save()
+    # The place may be someone's home, so the log leaves it out.
+    _log(actor, "schedule_match", fixture, {"scheduled_at": was[0]}, scheduled_at=moment, **facts)
+    if fixture.match.status == Match.Status.PENDING:
+        notices.tell_of_time(fixture)
+
+
+def _log(
+    actor: User | None,
+    verb: str,
+    fixture: Fixture,
+    before: dict[str, object] | None = None,
+    **after: object,
+) -> None:
+    after |= {"ns_entries": [fixture.host.pk], "ew_entries": [fixture.guest.pk]}
+    log(actor, fixture.tournament, verb, fixture.match, before, (), **after)

@@ -1,0 +1,66 @@
+"""A league: a round robin whose fixtures are published at once, and played on their own dates."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from common.errors import Conflict, Invalid
+from tournaments.formats.field import require_enough
+from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape
+from tournaments.formats.round_robin import RoundRobin
+from tournaments.history.loading import History
+from tournaments.models import Entry, Tournament
+from tournaments.pairing.berger import berger_round
+
+# Home and away, they take 98 rounds.
+MOST_TEAMS = 50
+
+
+class League(RoundRobin):
+    """NS hosts each fixture. The Berger tables give every team as many hosts as visits."""
+
+    summary = gettext_lazy("Every team meets every other, on dates of their own, over a season.")
+    options = ("double", "round_days", "window_days")
+    has_fixtures = True
+
+    def shape(self, tournament: Tournament, size: int) -> Shape:
+        if size > MOST_TEAMS:
+            message = _("A league can have %(most)d teams. Split it into divisions.")
+            raise Conflict(message % {"most": MOST_TEAMS}, "too_large")
+        return super().shape(tournament, size)
+
+    def plan_round(self, history: History, number: int) -> RoundPlan:
+        tournament, teams = history.tournament, history.groups[None]
+        require_enough(tournament, len(teams))
+        first_day = timezone.localdate(tournament.starts_at, tournament.club.zone)
+        window = timedelta(days=(tournament.window_days or tournament.round_days) - 1)
+        plans = []
+        for each in range(1, (tournament.total_rounds or 0) + 1):
+            draw = berger_round(teams, each)
+            pairings = [PlannedPairing((host,), (guest,)) for host, guest in draw.pairs]
+            start = first_day + timedelta(days=tournament.round_days * (each - 1))
+            plans.append(RoundPlan(each, pairings, list(draw.byes), days=(start, start + window)))
+        plans[0].later = plans[1:]
+        return plans[0]
+
+    def plan_by_hand(self, history: History, number: int, given: GivenPairings) -> RoundPlan:
+        message = _("A league's fixtures follow from its seeding. Seed it by hand instead.")
+        raise Invalid("pairings", message)
+
+    def opponent_for_latecomer(self, history: History) -> Entry:
+        message = _(
+            "The fixtures are published, so no team can join. Until a match has a result, you "
+            "can take the fixtures back, add the team and publish them again."
+        )
+        raise Conflict(message, "closed")
+
+    def current_rounds(self, history: History) -> Sequence[int]:
+        return range(1, history.last_round + 1)
+
+    def round_in_view(self, history: History) -> int:
+        """The first round with a match to play that no later result has overtaken."""
+        reached = max((p.round for p in history.pairings if history.has_result(p)), default=1)
+        return next((p.round for p in history.awaited if p.round >= reached), reached)

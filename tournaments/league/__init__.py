@@ -1,0 +1,1 @@
+"""Matches played on their own dates: fixtures, their arrangement, and calendars."""

@@ -1,0 +1,161 @@
+"""Arranging a fixture through the API, as an organiser or with a team's private token."""
+
+from typing import Any
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import permissions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from clubs.access import require_organiser
+from clubs.models import Player
+from common.api_input import id_field, validated
+from common.errors import Invalid
+from common.moments import MomentField
+from tournaments.actions import fixtures
+from tournaments.actions.entries import as_registrant_may_name
+from tournaments.actions.subscriptions import stop_reminders
+from tournaments.api.fields import NameOrId
+from tournaments.api.match_shapes import MatchSerializer, match_as_json
+from tournaments.api.speakers import ENTRY_TOKEN, entry_speaker, match_speaker
+from tournaments.league.fixtures import Fixture, fixture_of
+from tournaments.models import Entry
+
+
+class ProposalSerializer(serializers.Serializer[Any]):
+    scheduled_at = MomentField(help_text="With no offset, in the club's time zone.")
+    venue = serializers.CharField(max_length=200, allow_blank=True, default="")
+
+
+class StandingProposalSerializer(ProposalSerializer):
+    side = serializers.CharField()
+
+
+class ArrangementSerializer(serializers.Serializer[Any]):
+    scheduled_at = serializers.DateTimeField(allow_null=True)
+    venue = serializers.CharField()
+    proposal = StandingProposalSerializer(allow_null=True)
+    contacts = serializers.DictField(child=serializers.CharField(), help_text="By side.")
+    overdue = serializers.BooleanField()
+    reminded_at = serializers.DateTimeField(allow_null=True)
+
+
+class ReserveSerializer(serializers.Serializer[Any]):
+    leaving = id_field(help_text="The player who misses this match.")
+    coming = NameOrId()
+
+
+class RemindedSerializer(serializers.Serializer[Any]):
+    mails = serializers.IntegerField()
+
+
+class SharedContactSerializer(serializers.Serializer[Any]):
+    shared_contact = serializers.CharField(max_length=200, allow_blank=True)
+
+
+class ForTeams(APIView):
+    # A private link needs no account, so each method checks for itself.
+    permission_classes = (permissions.AllowAny,)
+
+
+class Arrangement(ForTeams):
+    @extend_schema(responses=ArrangementSerializer, parameters=[ENTRY_TOKEN])
+    def get(self, request: Request, pk: int) -> Response:
+        """The time, the place, any proposal, and the contacts that the teams share."""
+        fixture = _find(pk)
+        match_speaker(request, fixture.match)
+        return Response(_arrangement(fixture))
+
+    @extend_schema(
+        request=ProposalSerializer, responses=ArrangementSerializer, parameters=[ENTRY_TOKEN]
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        """A team proposes a time and place, or accepts by sending what the other proposed.
+
+        An organiser's proposal takes effect at once.
+        """
+        fixture = _find(pk)
+        actor, entry = match_speaker(request, fixture.match)
+        with timezone.override(fixture.tournament.club.zone):
+            given = validated(ProposalSerializer, request)
+        if entry:
+            fixtures.propose(actor, fixture.match, entry, **given)
+        else:
+            fixtures.schedule(actor, fixture.match, **given)
+        return Response(_arrangement(_find(pk)))
+
+
+class Reserve(ForTeams):
+    @extend_schema(request=ReserveSerializer, responses=MatchSerializer, parameters=[ENTRY_TOKEN])
+    def post(self, request: Request, pk: int) -> Response:
+        """Put a reserve in a player's place, for this match alone."""
+        fixture = _find(pk)
+        actor, entry = match_speaker(request, fixture.match)
+        given = validated(ReserveSerializer, request)
+        leaving = Player.objects.filter(pk=given["leaving"]).first()
+        if leaving is None:
+            raise Invalid("leaving", _("That player is not in this match."))
+        (coming,) = as_registrant_may_name(actor, fixture.tournament, [given["coming"]])
+        fixtures.field_reserve(actor, fixture.match, leaving, coming, entry)
+        return Response(match_as_json(request.user, pk))
+
+
+class Remind(APIView):
+    @extend_schema(request=None, responses=RemindedSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Remind both teams of a match, on their pages and by mail."""
+        fixture = _find(pk)
+        actor = require_organiser(request.user, fixture.tournament.club)
+        return Response({"mails": fixtures.remind(actor, fixture.match)})
+
+
+class SharedContact(ForTeams):
+    @extend_schema(
+        request=SharedContactSerializer, responses=SharedContactSerializer, parameters=[ENTRY_TOKEN]
+    )
+    def put(self, request: Request, pk: int) -> Response:
+        """Say how a team's opponents can reach it."""
+        entry = get_object_or_404(Entry, pk=pk)
+        actor = entry_speaker(request, entry)
+        given = validated(SharedContactSerializer, request)
+        fixtures.share_contact(actor, entry, given["shared_contact"])
+        return Response({"shared_contact": entry.shared_contact})
+
+
+class Reminders(ForTeams):
+    @extend_schema(responses={204: None}, parameters=[ENTRY_TOKEN])
+    def delete(self, request: Request, pk: int) -> Response:
+        """Stop the reminders that are mailed to a team's contact."""
+        entry = get_object_or_404(Entry, pk=pk)
+        stop_reminders(entry_speaker(request, entry), entry)
+        return Response(status=204)
+
+
+def _find(pk: int) -> Fixture:
+    fixture = fixture_of(pk)
+    if fixture is None:
+        raise Http404
+    return fixture
+
+
+def _arrangement(fixture: Fixture) -> dict[str, Any]:
+    appointment, proposal = fixture.appointment, None
+    if appointment.proposed_by:
+        proposal = {
+            "side": appointment.proposed_by,
+            "scheduled_at": appointment.proposed_at,
+            "venue": appointment.proposed_venue,
+        }
+    return {
+        "scheduled_at": fixture.starts_at,
+        "venue": fixture.venue,
+        "proposal": proposal,
+        "contacts": {"NS": fixture.host.shared_contact, "EW": fixture.guest.shared_contact},
+        "overdue": fixture.is_overdue,
+        "reminded_at": appointment.reminded_at,
+    }

@@ -1,0 +1,150 @@
+"""A tournament's matches with their dates and places."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+
+from django.db.models import QuerySet
+from django.utils import formats, timezone
+from django.utils.translation import gettext as _
+
+from clubs.privacy import Names
+from games.models import Match
+from games.wording import Result
+from tournaments.history.loading import History
+from tournaments.models import Appointment, Entry, Leg, Place, Round, Tournament
+from tournaments.ranking.standings import Row
+
+_PLAYERS = ("match__ns__a", "match__ns__b", "match__ew__a", "match__ew__b")
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """One match. `host` sits NS. The appointment is unsaved if nothing has been arranged."""
+
+    match: Match
+    round: Round
+    host: Entry
+    guest: Entry
+    appointment: Appointment
+
+    @property
+    def tournament(self) -> Tournament:
+        return self.round.tournament
+
+    @property
+    def starts_at(self) -> datetime | None:
+        """The time agreed, or else the tournament's usual hour if its round is a single day."""
+        if self.appointment.scheduled_at:
+            return self.appointment.scheduled_at
+        usual, day = self.tournament.starts_at, self.round.starts_on
+        if usual is None or day is None or day != self.round.ends_on:
+            return None
+        zone = self.tournament.club.zone
+        return datetime.combine(day, usual.astimezone(zone).time(), zone).astimezone(UTC)
+
+    @property
+    def venue(self) -> str:
+        return self.appointment.venue or self.tournament.venue
+
+    @property
+    def last_day(self) -> date | None:
+        if self.starts_at:
+            return timezone.localdate(self.starts_at, self.tournament.club.zone)
+        return self.round.ends_on
+
+    @property
+    def is_overdue(self) -> bool:
+        """Whether its last day has passed, and neither side has reported a result."""
+        today = timezone.localdate(timezone=self.tournament.club.zone)
+        is_due = self.match.status == Match.Status.PENDING and not self.tournament.is_finished
+        return is_due and self.last_day is not None and self.last_day < today
+
+    @property
+    def when(self) -> str:
+        if self.starts_at:
+            return moment_in_words(self.starts_at, self.tournament)
+        return days_in_words(self.round)
+
+    def side_of(self, entry: Entry) -> str:
+        return "NS" if entry == self.host else "EW" if entry == self.guest else ""
+
+    def opponent_of(self, entry: Entry) -> Entry:
+        return self.guest if entry == self.host else self.host
+
+    def title(self, names: Names) -> str:
+        facts = {"ns": self.host.label(names), "ew": self.guest.label(names)}
+        return _("%(ns)s against %(ew)s") % facts
+
+    def result_words(self, names: Names) -> str:
+        if not self.match.is_finished:
+            return ""
+        sides = self.host.label(names), self.guest.label(names)
+        return Result.of_match(self.match).sentence(*sides)
+
+
+def read_fixtures(legs: QuerySet[Leg]) -> list[Fixture]:
+    """The fixtures of these legs, by round and table. Only matches between two teams have one."""
+    legs = legs.filter(match__kind="people")
+    seats = Place.objects.filter(pairing__legs__in=legs, entry__team__isnull=False)
+    rows = list(seats.values_list("pairing", "side", "entry"))
+    entries = Entry.objects.with_players().filter(places__in=seats).distinct()
+    by_id = {entry.pk: entry for entry in entries}
+    sides = {(pairing, side): by_id[pk] for pairing, side, pk in rows if pk in by_id}
+    loaded = legs.select_related("match__appointment", "pairing__round", *_PLAYERS)
+    fixtures = []
+    for leg in loaded.prefetch_related("pairing__round__tournament__club").order_by(
+        "pairing__round__number", "pairing__table"
+    ):
+        host, guest = sides.get((leg.pairing_id, "NS")), sides.get((leg.pairing_id, "EW"))
+        if host and guest:
+            appointment = getattr(leg.match, "appointment", None) or Appointment(match=leg.match)
+            fixtures.append(Fixture(leg.match, leg.pairing.round, host, guest, appointment))
+    return fixtures
+
+
+def fixtures_of(tournament: Tournament, entry: Entry | None = None) -> list[Fixture]:
+    legs = Leg.objects.filter(pairing__round__tournament=tournament)
+    return read_fixtures(legs.filter(pairing__places__entry=entry) if entry else legs)
+
+
+def fixture_of(match: Match | int) -> Fixture | None:
+    return next(iter(read_fixtures(Leg.objects.filter(match=match))), None)
+
+
+def soonest_first(fixtures: Iterable[Fixture]) -> list[Fixture]:
+    """In order of their last day. Those with none are being played now, and come first."""
+    return sorted(fixtures, key=lambda fixture: fixture.last_day or date.min)
+
+
+def matches_in_hand(history: History, rows: Sequence[Row]) -> dict[int, int]:
+    """How many fewer matches each team has played than the team that has played most."""
+    if not history.tournament.rules.has_fixtures or history.tournament.is_finished:
+        return {}
+    # A team that has withdrawn has forfeited all its matches, so it is no measure.
+    playing = [
+        row
+        for row in rows
+        if history.entries[row.entry].seeding and not history.entries[row.entry].withdrawn
+    ]
+    most = max((row.played for row in playing), default=0)
+    return {row.entry: most - row.played for row in playing}
+
+
+def moment_in_words(moment: datetime, tournament: Tournament) -> str:
+    local = moment.astimezone(tournament.club.zone)
+    facts = {"day": _day_in_words(local.date()), "time": formats.date_format(local, "H:i")}
+    return _("%(day)s at %(time)s") % facts
+
+
+def days_in_words(round: Round) -> str:
+    if round.starts_on is None or round.ends_on is None:
+        return ""
+    if round.starts_on == round.ends_on:
+        return _day_in_words(round.starts_on)
+    first, last = formats.date_format(round.starts_on), formats.date_format(round.ends_on)
+    return _("%(first)s to %(last)s") % {"first": first, "last": last}
+
+
+def _day_in_words(day: date) -> str:
+    return f"{formats.date_format(day, 'l')} {formats.date_format(day)}"

@@ -1,0 +1,97 @@
+"""The forms that arrange a fixture."""
+
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from clubs.models import Player
+from clubs.privacy import Names
+from common.moments import LOCAL_TIME, read_moment
+from tournaments.league.fixtures import Fixture
+from tournaments.models import Tournament
+from tournaments.pages.entering.forms import player_field
+
+
+class LocalTimeField(forms.CharField):
+    """A date and time in a club's time zone."""
+
+    def __init__(self, tournament: Tournament, **options: Any) -> None:
+        super().__init__(widget=forms.TextInput({"type": "datetime-local"}), **options)
+        self.zone = tournament.club.zone
+
+    def prepare_value(self, value: Any) -> Any:
+        is_moment = isinstance(value, datetime)
+        return value.astimezone(self.zone).strftime(LOCAL_TIME) if is_moment else value
+
+    def clean(self, value: Any) -> datetime | None:
+        return read_moment(super().clean(value), self.zone)
+
+
+class AppointmentForm(forms.Form):
+    venue = forms.CharField(
+        label=_("Place"),
+        help_text=_("Anyone can read it on the league's page, so leave out a private address."),
+        max_length=200,
+        required=False,
+    )
+
+    def __init__(self, data: QueryDict | None, fixture: Fixture, needs_time: bool) -> None:
+        initial = {"scheduled_at": fixture.starts_at, "venue": fixture.appointment.venue}
+        super().__init__(data, initial=initial)
+        self.fields["scheduled_at"] = LocalTimeField(
+            fixture.tournament, label=_("Date and time"), required=needs_time
+        )
+        self.order_fields(["scheduled_at"])
+
+
+class ReserveForm(forms.Form):
+    coming = player_field(_("Who takes the place?"))
+
+    def __init__(self, data: QueryDict | None, players: list[Player], names: Names) -> None:
+        super().__init__(data)
+        self.players = {player.pk: player for player in players}
+        self.fields["leaving"] = forms.TypedChoiceField(
+            label=_("Who misses this match?"),
+            choices=[(player.pk, names.player(player)) for player in players],
+            coerce=int,
+            widget=forms.RadioSelect,
+        )
+        self.order_fields(["leaving"])
+
+    def leaving_player(self) -> Player:
+        return self.players[self.cleaned_data["leaving"]]
+
+
+class ContactForm(forms.Form):
+    shared_contact = forms.CharField(
+        label=_("How your opponents can reach you"),
+        help_text=_("A phone number or an address. Only your opponents and the organisers see it."),
+        max_length=200,
+        required=False,
+    )
+
+
+class DaysForm(forms.Form):
+    starts_on = forms.DateField(
+        label=_("First day"), widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    )
+    ends_on = forms.DateField(
+        label=_("Last day"),
+        help_text=_("Left empty, the round is played on one day."),
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+        required=False,
+    )
+
+
+def ask_when_played(form: forms.Form, tournament: Tournament) -> None:
+    """Add a box for the date to the score sheet of a match that is played on its own day."""
+    if tournament.rules.has_fixtures:
+        form.fields["played_at"] = LocalTimeField(
+            tournament,
+            label=_("Played at"),
+            help_text=_("Left empty, it is the time that was agreed, or else now."),
+            required=False,
+        )

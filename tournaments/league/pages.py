@@ -1,0 +1,137 @@
+"""A league's public list of fixtures, and the organiser's pages that change them."""
+
+from itertools import groupby
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
+
+from clubs.access import require_organiser
+from clubs.models import User
+from clubs.privacy import FULL_NAMES
+from common.refusals import posted, refusal_as_message, refusal_on_form
+from games.wording import Result
+from tournaments.actions import fixtures
+from tournaments.history.loading import History
+from tournaments.league.fixtures import Fixture, days_in_words, fixture_of, fixtures_of
+from tournaments.league.forms import AppointmentForm, DaysForm, ReserveForm
+from tournaments.models import Tournament
+from tournaments.pages.entering.known_players import KnownPlayers
+from tournaments.pages.organiser.frame import explains_gone, organiser_page, show, to_control
+from tournaments.pages.presenters.names import Shown
+from tournaments.pages.public.live import live_page
+
+MOST_OVERDUE_SHOWN = 50
+
+
+@live_page("fixtures")
+def fixture_list(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
+    if not history.tournament.rules.has_fixtures:
+        raise Http404
+    rounds = []
+    for round, own in groupby(fixtures_of(history.tournament), key=lambda one: one.round):
+        rows = [
+            {
+                "fixture": fixture,
+                "host": shown[fixture.host.pk],
+                "guest": shown[fixture.guest.pk],
+                "result": Result.of_match(fixture.match) if fixture.match.is_finished else None,
+            }
+            for fixture in own
+            if fixture.host.pk in shown and fixture.guest.pk in shown
+        ]
+        byes = [shown[pk] for pk in history.byes_of(round.number)]
+        rounds.append(
+            {"number": round.number, "days": days_in_words(round), "rows": rows, "byes": byes}
+        )
+    return {"rounds": rounds}
+
+
+def league_context(history: History, shown_round: int) -> dict[str, Any]:
+    """What the control page shows of a league that is being played."""
+    every = fixtures_of(history.tournament)
+    overdue = [fixture for fixture in every if fixture.is_overdue]
+    return {
+        "overdue": overdue[:MOST_OVERDUE_SHOWN],
+        "overdue_count": len(overdue),
+        "round_fixtures": [fixture for fixture in every if fixture.round.number == shown_round],
+        "round_days": days_in_words(history.rounds[shown_round - 1]),
+    }
+
+
+@login_required
+@explains_gone("scoring/match_gone")
+def move_page(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, fixture = _organised(request, pk)
+    form = AppointmentForm(posted(request), fixture, needs_time=False)
+    if form.is_valid():
+        with refusal_on_form(form):
+            fixtures.schedule(actor, fixture.match, **form.cleaned_data)
+            messages.success(request, _("Saved."))
+            return to_control(fixture.tournament)
+    context = {"fixture": fixture, "title": fixture.title(FULL_NAMES), "form": form}
+    return show(request, "league/move", fixture.tournament, **context)
+
+
+@login_required
+@explains_gone("scoring/match_gone")
+def reserve_page(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, fixture = _organised(request, pk)
+    match, tournament = fixture.match, fixture.tournament
+    known = KnownPlayers(tournament.club)
+    form = ReserveForm(posted(request), [*match.ns.players, *match.ew.players], FULL_NAMES)
+    if form.is_valid():
+        with refusal_on_form(form):
+            coming = known.find(form.cleaned_data["coming"])
+            fixtures.field_reserve(actor, match, form.leaving_player(), coming)
+            messages.success(request, _("Saved."))
+            return to_control(tournament)
+    back = reverse("match-move", args=[pk])
+    return show(
+        request, "league/reserve", tournament, form=form, back=back, options=known.options()
+    )
+
+
+@login_required
+@explains_gone("scoring/match_gone")
+@require_POST
+def remind_page(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, fixture = _organised(request, pk)
+    with refusal_as_message(request):
+        mails = fixtures.remind(actor, fixture.match)
+        message = ngettext(
+            "The reminder is on both teams' pages, and goes to %(count)d address by mail.",
+            "The reminder is on both teams' pages, and goes to %(count)d addresses by mail.",
+            mails,
+        )
+        no_mail = _("The reminder is on both teams' pages. Neither gets mail, so tell them too.")
+        messages.success(request, message % {"count": mails} if mails else no_mail)
+    return to_control(fixture.tournament)
+
+
+@organiser_page
+def days_page(
+    request: HttpRequest, actor: User, tournament: Tournament, number: int
+) -> HttpResponse:
+    round = get_object_or_404(tournament.rounds, number=number)
+    initial = {"starts_on": round.starts_on, "ends_on": round.ends_on}
+    form = DaysForm(posted(request), initial=initial)
+    if form.is_valid():
+        with refusal_on_form(form):
+            fixtures.set_round_days(actor, tournament, number, **form.cleaned_data)
+            messages.success(request, _("Saved."))
+            return to_control(tournament)
+    return show(request, "league/days", tournament, form=form, number=number)
+
+
+def _organised(request: HttpRequest, pk: int) -> tuple[User, Fixture]:
+    fixture = fixture_of(pk)
+    if fixture is None:
+        raise Http404
+    return require_organiser(request.user, fixture.tournament.club), fixture

@@ -1,0 +1,1 @@
+"""Running the same evening again: copies, repeats and the club's regulars."""

@@ -1,0 +1,84 @@
+"""Copying and repeating a tournament, and listing the regulars, through the API."""
+
+from typing import Any
+
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from common.api_input import validated
+from common.moments import MomentField
+from common.names import MAX_NAME_LENGTH
+from tournaments.actions.copies import copy_tournament, set_repeat
+from tournaments.api.fields import organised
+from tournaments.api.tournament_shapes import TournamentSerializer
+from tournaments.models import Repeat, Tournament
+from tournaments.next_week.regulars import regulars_for
+
+
+class CopySerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=MAX_NAME_LENGTH)
+    starts_at = MomentField(
+        required=False, allow_null=True, help_text="With no offset, in the club's time zone."
+    )
+    entries = serializers.BooleanField(default=False, help_text="True to keep them.")
+
+
+class RepeatSerializer(serializers.Serializer[Any]):
+    every = serializers.ChoiceField(Repeat.Every.choices, allow_null=True)
+    entries = serializers.BooleanField(default=False, help_text="True to keep them.")
+
+
+class RegularSerializer(serializers.Serializer[Any]):
+    players = serializers.ListField(child=serializers.IntegerField())
+    name = serializers.CharField()
+    times = serializers.IntegerField(help_text="In the club's last 20 tournaments.")
+
+
+class Copy(APIView):
+    @extend_schema(request=CopySerializer, responses={201: TournamentSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Make a new tournament with this one's settings and seasons."""
+        actor, tournament = organised(request, pk)
+        with timezone.override(tournament.club.zone):
+            given = validated(CopySerializer, request)
+        copy = copy_tournament(actor, tournament, **given)
+        answer = TournamentSerializer(copy, context={"request": request})
+        return Response(answer.data, status.HTTP_201_CREATED)
+
+
+class Repeating(APIView):
+    serializer_class = RepeatSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        return _repeat_of(organised(request, pk)[1])
+
+    def put(self, request: Request, pk: int) -> Response:
+        """Have the tournament copied each time that it is over. A null `every` stops that."""
+        actor, tournament = organised(request, pk)
+        given = validated(RepeatSerializer, request)
+        set_repeat(actor, tournament, given["every"] or "", given["entries"])
+        return _repeat_of(tournament)
+
+
+class Regulars(generics.GenericAPIView[Any]):
+    serializer_class = RegularSerializer
+    filter_backends = ()
+
+    @extend_schema(responses=RegularSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """The club's regulars who are not entered yet. `POST entries/` enters one."""
+        rows: Any = [
+            {"players": [player.pk for player in one.players], "name": one.name, "times": one.times}
+            for one in regulars_for(organised(request, pk)[1])
+        ]
+        return self.get_paginated_response(self.paginate_queryset(rows))
+
+
+def _repeat_of(tournament: Tournament) -> Response:
+    repeat = Repeat.objects.filter(tournament=tournament).first()
+    every, entries = (repeat.every, repeat.keeps_entries) if repeat else (None, False)
+    return Response({"every": every, "entries": entries})
