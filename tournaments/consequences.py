@@ -100,8 +100,8 @@ class Consequence:
 
 
 def forfeit_at(
-    round: int, table: int | None, sides: Sequence[tuple[int, ...]], away: Sequence[bool]
+    round: int, table: int | None, ns_away: tuple[int, ...], ew_away: tuple[int, ...]
 ) -> Consequence:
-    """The forfeit of a table by those of its two `sides` that are `away`."""
-    losers = tuple(pk for side, is_away in zip(sides, away, strict=True) if is_away for pk in side)
-    return Consequence(Effect.DOUBLE_FORFEIT if all(away) else Effect.FORFEIT, round, table, losers)
+    """The forfeit of a table, given the entries of each side that are away."""
+    kind = Effect.DOUBLE_FORFEIT if ns_away and ew_away else Effect.FORFEIT
+    return Consequence(kind, round, table, ns_away + ew_away)

@@ -22,6 +22,7 @@ def test_seats_and_substitutes_in_a_melee(visit, transactional_db):
     phone.set_viewport_size({"width": 360, "height": 740})
     expect(phone.get_by_text(f"Ann {first} has no partner")).to_be_visible()
     expect(phone.get_by_label(f"Ann {resting}")).to_be_checked()
+    expect(phone.get_by_text(f"forfeit by Ann {second}.")).to_be_visible()
     assert not too_wide(phone)
 
     laptop.get_by_label("Nobody").check()

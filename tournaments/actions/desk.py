@@ -88,7 +88,7 @@ def remove_adjustment(actor: User | None, entry: Entry, adjustment: int) -> None
         entry.adjustments.remove(found)
         entry.save()
         facts = {"points": f"{found['points']:+}", "reason": found["reason"] or None}
-        log(actor, tournament, "remove_adjustment", entry, **facts)
+        log(actor, tournament, "remove_adjustment", entry, None, (), **facts)
 
 
 def _require_adjustable(tournament: Tournament) -> None:

@@ -136,7 +136,8 @@ def _played(history: History, pairings: list[PairingState]) -> list[PairingState
 
 def _with_those_fed(history: History, pairings: list[PairingState]) -> list[PairingState]:
     """These pairings, and every later one of the bracket that takes a side from them."""
-    ids, slots, found = {pairing.id for pairing in pairings}, set(), []
+    ids, found = {pairing.id for pairing in pairings}, []
+    slots: set[str] = set()
     for pairing in history.pairings:
         fed_by = {key for source in pairing.feeders or () if source for key in source.values()}
         if pairing.id in ids or fed_by & slots:

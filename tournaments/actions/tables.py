@@ -130,10 +130,12 @@ class Seating:
             rows.insert()
         also = []
         for p, legs in self._games:
-            away = history.is_away(p.ns, number), history.is_away(p.ew, number)
-            if any(away):
-                forfeit_unplayed(legs, *away)
-                also.append(forfeit_at(number, legs[0].pairing.table, (p.ns, p.ew), away))
+            ns_away, ew_away = (
+                tuple(pk for pk in side if history.is_away([pk], number)) for side in (p.ns, p.ew)
+            )
+            if ns_away or ew_away:
+                forfeit_unplayed(legs, bool(ns_away), bool(ew_away))
+                also.append(forfeit_at(number, legs[0].pairing.table, ns_away, ew_away))
         if history.tournament.is_automatic:
             wake_workers(sum(len(legs) for _, legs in self._games))
         return also

@@ -1,6 +1,7 @@
 """A knockout: one defeat and an entry is out."""
 
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -14,7 +15,7 @@ from tournaments.pairing.bracket import Slot, Source, bracket, knockout_rounds
 
 class Knockout(BracketFormat):
     summary = gettext_lazy("Winners go on and losers are out, down to a final.")
-    options = ("third_place", "consolation")
+    options: ClassVar[tuple[str, ...]] = ("third_place", "consolation")
 
     def bracket_rounds(self, size: int) -> int:
         return knockout_rounds(size)

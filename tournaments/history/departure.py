@@ -40,15 +40,15 @@ def departure_of(history: History, entry: int) -> Departure:
             continue
         if number in current and entry not in history.byes_of(number):
             rounds.add(number)
-        ns_away = entry in pairing.ns or history.is_away(pairing.ns, number)
-        ew_away = entry in pairing.ew or history.is_away(pairing.ew, number)
+        ns_away, ew_away = (
+            tuple(pk for pk in side if pk == entry or history.is_away([pk], number))
+            for side in (pairing.ns, pairing.ew)
+        )
         loses_walkover = number in current and bool(pairing.winners) and ns_away and ew_away
         if _is_unplayed(pairing) or (pairing.is_forfeited and loses_walkover):
             rounds.add(number)
-            forfeits.append(Forfeit(pairing, ns_away, ew_away))
-            consequences.append(
-                forfeit_at(number, pairing.table, (pairing.ns, pairing.ew), (ns_away, ew_away))
-            )
+            forfeits.append(Forfeit(pairing, bool(ns_away), bool(ew_away)))
+            consequences.append(forfeit_at(number, pairing.table, ns_away, ew_away))
             if rules.is_drawn_afresh and number == history.last_round:
                 seat = pairing
         elif number not in current or not pairing.is_forfeited or entry in pairing.winners:
