@@ -53,8 +53,10 @@ def lines_for(record: MatchRecord, seat: str, move_ms: int) -> Iterator[bytes]:
     start = protocol.start_message(seat, record.target, move_ms, _seed_of(record, seat))
     yield protocol.line_of(start)
     for told, _ in told_to(record, seat):
-        is_play = isinstance(told, View)
-        yield protocol.play_line(told) if is_play else protocol.line_of(told.to_json())
+        if isinstance(told, View):
+            yield protocol.play_line(told)
+        else:
+            yield protocol.line_of(told.to_json())
     if not (record.forfeit and record.forfeit.seat == seat):
         yield protocol.line_of(protocol.end_message(record.winner, record.victory_points))
 

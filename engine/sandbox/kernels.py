@@ -23,12 +23,19 @@ COMPILE_SECONDS = 900
 logger = logging.getLogger(__name__)
 
 
-@cache
 def shared_kernels() -> Path | None:
     """The folder of compiled code, which the first call on a machine takes some seconds to fill.
 
     Without numba or a writable cache there is none, and each bot does as it can.
     """
+    folder = _compiled_folder()
+    if folder and not folder.exists():  # Somebody has emptied the cache since.
+        _compiled_folder.cache_clear()
+    return _compiled_folder()
+
+
+@cache
+def _compiled_folder() -> Path | None:
     from filelock import FileLock
 
     try:

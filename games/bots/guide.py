@@ -44,7 +44,7 @@ def _html(title: str, markdown: str) -> SafeString:
     # The rules have a page on the site. Any other page of the docs is named, and not linked.
     markdown = re.sub(r"\]\((\.\./)?rules\.md\)", f"]({reverse('rules')})", markdown)
     markdown = re.sub(r"\[([^]]+)\]\((?:\.\./)?(\w+\.md)[^)]*\)", r"\1 (`docs/\2`)", markdown)
-    html = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
+    html: str = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
     scrolling = format_html('<div class="scroll" tabindex="0" role="group" aria-label="{}">', title)
     return mark_safe(
         html.replace("<table>", f"{scrolling}<table>").replace("</table>", "</table></div>")

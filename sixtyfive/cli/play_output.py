@@ -134,7 +134,8 @@ class Duel:
     def warnings(self) -> list[str]:
         if not self.tally.disagree:
             return []
-        points, wins = (_in_words(self.tally.elo_interval(on)) for on in ("points", "wins"))
+        points = _in_words(self.tally.elo_interval("points"))
+        wins = _in_words(self.tally.elo_interval("wins"))
         return [
             f"Warning: wins and points disagree. Points give {points}, and wins {wins}. One side "
             "may give up points to win matches, so the result is from wins. Use --sprt-on wins "

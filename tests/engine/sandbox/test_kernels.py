@@ -24,6 +24,13 @@ for folder in (os.environ['SIXTYFIVE_KERNELS'], os.environ['HOME']):
 """
 
 
+@pytest.fixture(autouse=True)
+def forget_the_folder():
+    kernels._compiled_folder.cache_clear()
+    yield
+    kernels._compiled_folder.cache_clear()
+
+
 def test_a_bot_compiles_nothing_and_what_it_writes_ends_with_its_match():
     for _ in range(2):
         played = report(source(COUNT_THEN_SPOIL))
@@ -37,4 +44,11 @@ def test_a_bot_that_does_not_use_the_engine_waits_for_no_compiling(monkeypatch):
 
 def test_without_a_writable_cache_nothing_is_shared(monkeypatch):
     monkeypatch.setattr("engine.kernel_cache.writable_folder", lambda name: None)
-    assert kernels.shared_kernels.__wrapped__() is None
+    assert kernels.shared_kernels() is None
+
+
+def test_a_cache_that_was_emptied_is_filled_again(monkeypatch, tmp_path):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(kernels, "_compile_into", lambda folder: folder.mkdir())
+    kernels.shared_kernels().rmdir()
+    assert kernels.shared_kernels().exists()
