@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -128,7 +129,7 @@ def _write_messages(seatings: Iterator[Seating], file: Path, move_ms: int) -> No
 @contextmanager
 def _breakpoints(debug: bool) -> Iterator[None]:
     """Make `breakpoint()` in a Python bot, which inherits our environment, use our terminal."""
-    if not (debug and os.isatty(0)) or "PYTHONBREAKPOINT" in os.environ:
+    if sys.platform == "win32" or not (debug and os.isatty(0)) or "PYTHONBREAKPOINT" in os.environ:
         yield
         return
     from engine.runner import debugger
