@@ -12,7 +12,7 @@ def test_an_organiser_imports_results_and_reads_the_ratings_on_a_phone(visit):
     page = visit(f"/clubs/{club.pk}/ratings/", user=make_user(club=club), width=360)
     page.get_by_role("link", name="Import past results").click()
     file = {"name": "results.csv", "mimeType": "text/csv", "buffer": RESULTS}
-    page.get_by_label("File of results").set_input_files(file)
+    page.locator("input[type=file]").set_input_files(file)
     page.get_by_role("button", name="Preview").click()
     page.get_by_label("Day first").check()
     page.get_by_role("button", name="Preview").click()

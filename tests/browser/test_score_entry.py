@@ -106,9 +106,9 @@ def test_a_team_registers_plays_and_confirms_on_a_phone(visit):
     other.goto(reverse("match-slip", args=[evenings.unplayed(tournament)[0].pk]))
     expect(other.get_by_text("<b>Atout</b> beat Team 1 by 5 to 2.")).to_be_visible()
     press(other, "Confirm")
-    expect(other.locator("#own-rank")).to_contain_text("Rank 2 of 2")
+    expect(other.locator("#own-rank")).to_contain_text("Final place: 2 of 2")
     refresh(phone)
-    expect(phone.locator("#own-rank")).to_contain_text("Rank 1 of 2")
+    expect(phone.locator("#own-rank")).to_contain_text("Final place: 1 of 2")
 
 
 def refresh(page):
