@@ -1,6 +1,8 @@
-"""A made-up club, with a past season and an evening in progress."""
+"""A made-up club, with a past season, a concours and an evening in progress."""
 
 from datetime import datetime, timedelta
+from decimal import Decimal
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -12,7 +14,9 @@ from engine import victory_points_for
 from engine.scoring import DEAL_POINTS, MAX_POINTS, MIN_POINTS
 from games.models import Match
 from games.sheets import Sheet
+from tournaments.actions.desk import adjust_points, set_prizes
 from tournaments.actions.entries import NewEntry, add_entries
+from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.fixtures import schedule
 from tournaments.actions.friendlies import record_friendly
 from tournaments.actions.reports import report_result
@@ -23,6 +27,7 @@ from tournaments.actions.setup import create_tournament
 from tournaments.history.progress import matches_of
 from tournaments.league.fixtures import fixtures_of
 from tournaments.models import Tournament
+from tournaments.ranking.prizes import Prize
 
 TEAMS = {
     "Les Atouts": ("Alice Trèfle", "Bruno Carreau"),
@@ -41,6 +46,20 @@ PAST_EVENINGS: tuple[tuple[str, dict[str, Any]], ...] = (
     ("Pools and final", {"format": "pools"}),
     ("Club cup", {"format": "knockout", "third_place": True, "consolation": True}),
 )
+CONCOURS: dict[str, Any] = {
+    "format": "swiss",
+    "planned_rounds": 4,
+    "deals_per_match": 8,
+    "ranking": "points",
+    "description": "Four rounds of eight deals. The highest total wins.",
+    "venue": "Village hall",
+    "fee": 12,
+    "capacity": 16,
+    "keep_apart": True,
+    "affiliation_best": 2,
+}
+TOWNS = ("Atoutville", "Saint-Pli", "Trickham")
+PRIZES = (Prize(Decimal(50), "The cup"), Prize(Decimal(30)), Prize(None, "A ham"))
 # In points a deal.
 SKILL, LUCK = 0.9, 4.1
 
@@ -53,13 +72,13 @@ def make_club(organiser: User) -> Club:
     for weeks, (name, options) in zip((10, 7, 4, 2), PAST_EVENINGS, strict=True):
         start = (now - timedelta(weeks=weeks)).replace(hour=19, minute=30, second=0, microsecond=0)
         past.append(hall.open(name, start, **options))
-        while not past[-1].is_finished:
-            for match in hall.pair(past[-1]):
-                hall.play(match)
-            past[-1].refresh_from_db()
+        hall.play_out(past[-1])
     create_season(organiser, club, name="Last season", tournaments=past, best=3)
 
     _between_tournaments(hall, now.replace(hour=20, minute=0, second=0, microsecond=0))
+    _hold_concours(
+        hall, (now - timedelta(weeks=1)).replace(hour=14, minute=0, second=0, microsecond=0)
+    )
 
     start = now.replace(minute=0, second=0, microsecond=0) - timedelta(hours=2)
     tonight = hall.open("Club night", start, format="swiss", planned_rounds=4, round_minutes=45)
@@ -90,6 +109,16 @@ def _between_tournaments(hall: "_Hall", tonight: datetime) -> None:
         record_friendly(hall.organiser, hall.club, four[:2], four[2:], sheet, played_at)
 
 
+def _hold_concours(hall: "_Hall", start: datetime) -> None:
+    concours = hall.open("Sunday concours", start, **CONCOURS)
+    entries = list(concours.entries.order_by("number"))
+    for entry, town in zip(entries, cycle(TOWNS)):
+        update_entry(hall.organiser, entry, affiliation=town, paid=True)
+    set_prizes(hall.organiser, concours, PRIZES)
+    adjust_points(hall.organiser, entries[-1], -20, "Late for round 1")
+    hall.play_out(concours)
+
+
 class _Hall:
     def __init__(self, organiser: User, club: Club) -> None:
         self.organiser, self.club, self.random = organiser, club, Random(65)
@@ -118,16 +147,26 @@ class _Hall:
         matches.update(played_at=tournament.starts_at + timedelta(minutes=35 * round.number))
         return list(matches.order_by("id"))
 
+    def play_out(self, tournament: Tournament) -> None:
+        while not tournament.is_finished:
+            for match in self.pair(tournament):
+                self.play(match)
+            tournament.refresh_from_db()
+
     def play(self, match: Match) -> None:
         record_result(self.organiser, match, self.sheet(match))
 
     def sheet(self, match: Match) -> Sheet:
         ns, ew = (sum(self.skills[p.name] for p in team.players) for team in (match.ns, match.ew))
         deals: list[tuple[int, int]] = []
-        while all(
-            sum(victory_points_for(d[side]) for d in deals) < match.target for side in (0, 1)
-        ):
+        while not _is_over(match, deals):
             points = round(self.random.gauss(DEAL_POINTS / 2 + ns - ew, LUCK))
             points = min(max(points, MIN_POINTS), MAX_POINTS)
             deals.append((points, DEAL_POINTS - points))
         return Sheet(tuple(deals))
+
+
+def _is_over(match: Match, deals: list[tuple[int, int]]) -> bool:
+    if match.fixed_deals:
+        return len(deals) == match.fixed_deals
+    return any(sum(victory_points_for(d[side]) for d in deals) >= match.target for side in (0, 1))

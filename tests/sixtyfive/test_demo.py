@@ -18,3 +18,5 @@ def test_the_demo_has_a_season_an_evening_in_progress_and_bots_at_play(client):
     assert Tournament.objects.get(name="Club night", status="running").rounds.count() == 3
     assert Tournament.objects.get(format="league", status="running").rounds.count() == 10
     assert Friendly.objects.count() == 3
+    concours = client.get(f"{Tournament.objects.get(ranking='points').get_absolute_url()}prizes/")
+    assert "€50 + The cup" in concours.text

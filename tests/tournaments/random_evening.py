@@ -17,6 +17,7 @@ from games.sheets import Sheet
 from tests.tournaments.evening import Evening
 from tests.tournaments.recount import Recount, check
 from tournaments.actions.attendance import reinstate, withdraw
+from tournaments.actions.desk import adjust_points, give_place
 from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entry_changes import replace_player, update_entry
 from tournaments.actions.results import clear_result, record_result
@@ -54,7 +55,9 @@ def random_options(rng, format, size, for_people=True):
         options["planned_rounds"] = 3  # a whole one of 40 is 780 matches
     if for_people and rng.random() < 0.3:
         options |= {"deals_per_match": 4, "ranking": rng.choice(["wins", "points"])}
+        options["bye_points"] = rng.choice([0, 30, 33])
         tiebreaks.remove("victory_point_difference")
+        tiebreaks += ["wins"] * (options["ranking"] == "points")
     return options | {"tiebreaks": rng.sample(tiebreaks, len(tiebreaks))}
 
 
@@ -84,11 +87,14 @@ def on_trial():
 
 
 class RandomEvening(Evening):
-    def __init__(self, format, size, seed):
+    def __init__(self, format, size, seed, **given):
         self.rng = Random(f"{format} {size} {seed}")
         options = random_options(self.rng, format, size)
-        super().__init__(format, size, check_in=True, **options)
+        super().__init__(format, size, check_in=True, **options | given)
         self.tournament.entries.update(checked_in=True)
+        if self.tournament.keep_apart:
+            for pk in self.ids:
+                self.tournament.entries.filter(pk=pk).update(affiliation=self.rng.choice("AABC"))
         if self.rng.random() < 0.5:
             self.enter()  # It has not checked in.
         self.size = size
@@ -249,8 +255,8 @@ class RandomEvening(Evening):
         )
         is_in_play = any(pairing.round == last for pairing in history.awaited)
         if was_here and is_in_play and not own.filter(pk__in=self.entered).exists():
-            (row,) = [row for row in self.rows.values() if row.entry == entry.pk]
-            gains = [line for line in row.lines if line.round == last and line.score]
+            lines = [x for row in self.rows.values() if row.entry == entry.pk for x in row.lines]
+            gains = [line for line in lines if line.round == last and (line.score or line.points)]
             assert not gains, "an entry gains from a round that it left"
 
     @step(2)
@@ -344,6 +350,15 @@ class RandomEvening(Evening):
         for tie in self.tournament.rules.ties(self.history)[:1]:
             with self.telling() as also:
                 also += order_tie(None, self.tournament, tie.entries[::-1])
+
+    @step(1)
+    def penalise(self):
+        adjust_points(None, self.someone(), self.rng.choice([-20, -1, 1, 18]), "Rules")
+
+    @step(1)
+    def let_in(self):
+        if waiting := self.tournament.entries.on_the_waiting_list().last():
+            give_place(None, waiting)
 
     @step(1)
     def skip(self):

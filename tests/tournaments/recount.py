@@ -54,7 +54,7 @@ def other(side):
 class Recount:
     def __init__(self, tournament):
         self.tournament = tournament
-        self.entries = tournament.entries.with_players().in_bulk()
+        self.entries = tournament.entries.with_players().filter(waiting=False).in_bulk()
         places = Place.objects.filter(round__tournament=tournament)
         self.places = list(places.select_related("round").order_by("id"))
         pairings = Pairing.objects.filter(round__tournament=tournament).select_related("round")
@@ -126,6 +126,7 @@ class Recount:
                 tally[place.entry_id].update(byes=1, bye_wins=int(wins), points=free_points)
         for pk, entry in self.entries.items():
             own = tally[pk]
+            own["points"] += sum(adjustment["points"] for adjustment in entry.adjustments)
             earned = own["won"] + Fraction(own["drawn"], 2)
             own["score"] = earned + own["bye_wins"] + Fraction(entry.starting_score)
             if tournament.format == "melee" and own["played"]:
@@ -154,6 +155,7 @@ def check(tournament, replaced=frozenset()):
     recount = Recount(tournament)
     rows = overall_standings(History.of(tournament))
     assert sorted(row.entry for row in rows) == sorted(recount.entries)
+    check_waiting_list(recount)
     check_seats(recount, replaced)
     check_figures(recount, rows)
     if tournament.format in BRACKETS:
@@ -163,6 +165,14 @@ def check(tournament, replaced=frozenset()):
         check_order(recount, rows)
     if tournament.is_finished and not tournament.finished_early:
         assert all(match.is_finished for table in recount.tables for match in table.matches)
+
+
+def check_waiting_list(recount):
+    """Whoever waits is in no round, and before the start nobody waits while a place is free."""
+    tournament = recount.tournament
+    assert {place.entry_id for place in recount.places} <= recount.entries.keys()
+    if tournament.is_open and tournament.entries.filter(waiting=True, withdrawn=False):
+        assert sum(not entry.withdrawn for entry in recount.entries.values()) >= tournament.capacity
 
 
 def check_seats(recount, replaced):
@@ -235,4 +245,6 @@ def check_qualifiers(recount):
         through = sorted((e for e in members if e.bracket_seeding), key=lambda e: e.bracket_seeding)
         best = sorted((recount.merit(tally[entry.pk]) for entry in members), reverse=True)
         merits = [recount.merit(tally[entry.pk]) for entry in through]
+        if tournament.keep_apart:
+            merits.sort(reverse=True)
         assert merits == best[: tournament.qualifiers], "the bracket does not follow the pools"

@@ -62,6 +62,15 @@ def result(match, score=(5, 3), **more):
     return "put", f"matches/{match['id']}/result/", {"victory_points": score, **more}
 
 
+def test_racing_for_the_last_place(site, api):
+    route = tournament(api, 3)
+    api.ok("patch", route, capacity=4)
+    teams = [{"players": [f"Zoé {n}", f"Jo {n}"]} for n in range(CLIENTS)]
+    entries = [r.json() for r in at_once(site, [("post", f"{route}entries/", t) for t in teams])]
+    assert [entry["number"] for entry in entries if not entry["waiting"]] == [4]
+    assert sorted(entry["number"] for entry in entries) == list(range(4, 4 + CLIENTS))
+
+
 def test_pairing_the_same_round(site, api):
     route = tournament(api, 5)
     responses = at_once(site, [("post", f"{route}rounds/", None)] * CLIENTS)

@@ -24,8 +24,8 @@ pytestmark = pytest.mark.django_db
 SEEDS = range(int(os.environ.get("SIXTYFIVE_TEST_EVENINGS", "1")))
 
 
-def play_evening(format, size, seed, steps):
-    evening = RandomEvening(format, size, seed)
+def play_evening(format, size, seed, steps, **options):
+    evening = RandomEvening(format, size, seed, **options)
     evening.run(steps)
     finish_tournament(None, evening.tournament)
     assert evening.tournament.is_finished
@@ -37,6 +37,14 @@ def play_evening(format, size, seed, steps):
 @pytest.mark.parametrize("format", formats_for("people"))
 def test_people(format, size, seed):
     play_evening(format, size, seed, steps=12)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("format", formats_for("people"))
+def test_a_concours(format, seed):
+    """On points, with several clubs, and with more entries than places."""
+    options = {"deals_per_match": 4, "ranking": "points", "tiebreaks": None}
+    play_evening(format, 7, seed, steps=10, capacity=5, keep_apart=True, **options)
 
 
 @pytest.mark.slow

@@ -10,6 +10,7 @@ from common.errors import Conflict, Invalid
 from common.names import name_key
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.actions.lock import reread
+from tournaments.desk.details import Details
 from tournaments.entry_import.matching import players_by_key
 from tournaments.entry_import.parsing import ListedEntry
 from tournaments.models import Entry, Tournament
@@ -40,7 +41,7 @@ def import_entries(
                 facts = {"row": entry.row, "name": player.name, "first": rows[player.pk]}
                 raise Invalid("file", message % facts)
             rows[player.pk] = entry.row
-        new.append(NewEntry(players, entry.name))
+        new.append(NewEntry(players, entry.name, details=Details(**vars(entry.details))))
     check_not_entered(tournament, rows)
     return add_entries(actor, tournament, new)
 

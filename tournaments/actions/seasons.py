@@ -24,6 +24,8 @@ class SeasonFields(TypedDict, total=False):
     points: list[int]
     other_points: int
     best: int | None
+    adds_up: str
+    by: str
 
 
 @transaction.atomic
@@ -63,6 +65,7 @@ def _write(season: Season, fields: SeasonFields) -> None:
     season.points = fields.get("points", season.points)
     season.other_points = fields.get("other_points", season.other_points)
     season.best = fields.get("best", season.best)
+    season.adds_up, season.by = fields.get("adds_up", season.adds_up), fields.get("by", season.by)
     if season.best is not None and not 1 <= season.best <= MAX_TOURNAMENTS:
         message = _("Between 1 and %(most)d results can count. Leave it empty to count them all.")
         raise Invalid("best", message % {"most": MAX_TOURNAMENTS})
@@ -112,4 +115,6 @@ def _described(season: Season) -> dict[str, object]:
         "points": season.points,
         "other_points": season.other_points,
         "best": season.best,
+        "adds_up": season.adds_up,
+        "by": season.by,
     }

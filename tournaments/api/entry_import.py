@@ -24,6 +24,7 @@ from common.api_input import id_field, validated
 from common.errors import Invalid
 from common.spreadsheets import MAX_BYTES
 from tournaments.actions.entry_import import import_entries
+from tournaments.api.entry_shapes import DetailsSerializer
 from tournaments.api.fields import organised
 from tournaments.entry_import.matching import match_names
 from tournaments.entry_import.opening import entries_in, open_entry_list
@@ -65,7 +66,7 @@ class TypedNameSerializer(serializers.Serializer[Any]):
     near = KnownPlayerSerializer(many=True, help_text="If there is none, those of a close name.")
 
 
-class PreviewedEntrySerializer(serializers.Serializer[Any]):
+class PreviewedEntrySerializer(DetailsSerializer):
     row = serializers.IntegerField()
     name = serializers.CharField()
     players = TypedNameSerializer(many=True)
@@ -100,7 +101,7 @@ class EntryPreview(APIView):
         opened, listed = _read(actor, tournament, validated(EntryListSerializer, request))
         matched = match_names(tournament.club, listed.entries)
         entries = [
-            {"row": entry.row, "name": entry.name, "players": names}
+            {"row": entry.row, "name": entry.name, "players": names, **vars(entry.details)}
             for entry, names in zip(listed.entries, matched, strict=True)
         ]
         answer = {"entries": entries} | reading_of(opened, listed.left_out)

@@ -7,6 +7,7 @@ from common.spreadsheets import Layout, Row, SpreadsheetError, gettext_noop
 from common.spreadsheets.cells import AND, filled, holds_pairs, is_name, is_pair
 from common.spreadsheets.layout import COLUMN_TWICE, rows_before
 from common.spreadsheets.rows import HEADER_SEARCH_ROWS
+from tournaments.entry_import.details import with_details
 from tournaments.entry_import.headings import Heading, Kind, mentions_a_partner, read_heading
 from tournaments.entry_import.no_header import SAMPLE, UNCLEAR, layout_by_content
 
@@ -25,7 +26,7 @@ def guess_layout(rows: Sequence[Row], skip_rows: int | None, size: int) -> Layou
     """`size` is the number of players in an entry. `skip_rows` is given when it is known."""
     start = _below_header(rows, size) if skip_rows is None else rows_before(rows, skip_rows)
     if start and (headings := _two_rows_of_headings(rows, start - 1)):
-        layout = _layout_by_header(rows, start, headings, size)
+        layout = with_details(_layout_by_header(rows, start, headings, size), rows)
     else:
         layout = layout_by_content(rows, None if skip_rows is None else start, size)
     if size == 1 and not layout.doubt and (row := _row_of_two(layout, rows)):

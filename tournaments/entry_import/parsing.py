@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from common.names import MAX_NAME_LENGTH, clean_name, name_key, own_team_name
 from common.spreadsheets import (
@@ -20,6 +20,7 @@ from common.spreadsheets.errors import TOO_MANY_ROWS
 from common.spreadsheets.layout import header_key
 from common.spreadsheets.rows import HEADER_SEARCH_ROWS
 from tournaments.entry_import.columns import guess_layout
+from tournaments.entry_import.details import ListedDetails, read_details
 from tournaments.entry_import.headings import read_heading
 from tournaments.entry_import.pasted import split_team, without_bullet, without_bullets
 from tournaments.entry_import.roles import seats_of
@@ -41,6 +42,7 @@ class ListedEntry:
     # Empty where the list gives the team no name.
     name: str
     players: tuple[str, ...]
+    details: ListedDetails = field(default_factory=ListedDetails)
 
 
 @dataclass(frozen=True)
@@ -103,9 +105,12 @@ def list_entries(
         if width and any(row.cells[width:]):
             problems.append(SpreadsheetError(_MORE_CELLS, row=row.line))
         elif entry := _entry(row, layout, seats, size):
-            found.append(entry)
+            try:
+                found.append(replace(entry, details=read_details(row, layout)))
+            except SpreadsheetError as problem:
+                problems.append(problem)
     if size == 1:
-        found = [ListedEntry(e.row, "", (player,)) for e in found for player in e.players]
+        found = [replace(e, name="", players=(player,)) for e in found for player in e.players]
     elif one_a_row:
         found = list(_teams(found))
     if header and header_key(header.cell(0)) in _RANK:
@@ -147,7 +152,10 @@ def _teams(lone: Sequence[ListedEntry]) -> Iterator[ListedEntry]:
             key = entry.row
         by_team[key].append(entry)
     for rows in by_team.values():
-        yield replace(rows[0], players=tuple(player for row in rows for player in row.players))
+        players = tuple(player for row in rows for player in row.players)
+        yield replace(
+            rows[0], players=players, details=rows[0].details.filled_from(rows[-1].details)
+        )
 
 
 def _each_once(found: Sequence[ListedEntry]) -> list[ListedEntry]:

@@ -13,6 +13,10 @@ ROLES = {
     "last1": gettext_noop("Player 1: surname"),
     "first2": gettext_noop("Player 2: first name"),
     "last2": gettext_noop("Player 2: surname"),
+    "affiliation": gettext_noop("Club or town"),
+    "contact": gettext_noop("E-mail or phone"),
+    "note": gettext_noop("Note"),
+    "paid": gettext_noop("Paid"),
 }
 _GIVEN_TWICE = gettext_noop(
     "A player is given twice. Choose one column for the whole name, or one for each part."

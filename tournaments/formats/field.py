@@ -6,10 +6,11 @@ from common.errors import Conflict
 from engine import derive_seed
 from ratings.queries.lookup import player_ratings, team_ratings
 from tournaments.formats.plan import Shape
+from tournaments.history.affiliations import clubs_kept_apart
 from tournaments.history.loading import History
 from tournaments.limits import MOST_MATCHES, MOST_ROUNDS
 from tournaments.models import Entry, Tournament
-from tournaments.pairing.pools import split_into_pools
+from tournaments.pairing.clubmates import pools_apart, seeds_apart
 from tournaments.ranking.outcomes import Kind
 from tournaments.ranking.standings import Row, with_last
 
@@ -103,12 +104,13 @@ def settle_field(history: History) -> None:
     for number, pk in enumerate(seeded, 1):
         history.entries[pk].seeding = number
 
+    clubs = clubs_kept_apart(history)
     if shape.pools:
-        for number, pool in enumerate(split_into_pools(seeded, shape.pools), 1):
+        for number, pool in enumerate(pools_apart(seeded, shape.pools, clubs), 1):
             for pk in pool:
                 history.entries[pk].pool = number
     if shape.starts_in_bracket:
-        seed_bracket(history, seeded)
+        seed_bracket(history, seeds_apart(seeded, clubs))
 
 
 def seed_bracket(history: History, seeded: list[int]) -> None:

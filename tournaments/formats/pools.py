@@ -14,9 +14,11 @@ from tournaments.formats.bracket import bracket_seeds
 from tournaments.formats.field import require_enough, seed_bracket
 from tournaments.formats.knockout import Knockout
 from tournaments.formats.plan import PlannedPairing, RoundPlan, Shape, Tie
+from tournaments.history.affiliations import clubs_kept_apart
 from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.pairing.berger import round_robin_rounds
+from tournaments.pairing.clubmates import seeds_apart
 from tournaments.pairing.pools import default_pools, seed_qualifiers, split_into_pools
 from tournaments.ranking.scoring import Scoring
 from tournaments.ranking.standings import Row
@@ -104,7 +106,9 @@ class Pools(Knockout):
         """The entries that go on, as seeds. The place of one that has gone passes to the next."""
         pools = self.pool_standings(history).values()
         ranked = [[row.entry for row in rows if row.entry not in gone] for rows in pools]
-        return seed_qualifiers(ranked, history.tournament.qualifiers)
+        seeded = seed_qualifiers(ranked, history.tournament.qualifiers)
+        origins = {pk: history.entries[pk].pool for pk in seeded}
+        return seeds_apart(seeded, clubs_kept_apart(history), origins)
 
 
 def _pools_are_over(history: History) -> bool:

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy
 
 from tournaments.formats.afresh import DrawnAfresh, present_in, rounds_left
 from tournaments.formats.plan import PlannedPairing, RoundPlan, Shape
+from tournaments.history.affiliations import clubs_kept_apart
 from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.pairing.draw import Draw
@@ -43,7 +44,8 @@ class Swiss(DrawnAfresh):
         seated = {pk for pairing in history.pairings for pk in pairing.entries}
         latecomers = present.difference(seated, *(draw.byes for draw in earlier))
         earlier += [Draw((), tuple(sorted(latecomers)))] * len(earlier)
-        draw = pair_swiss(list(scores), scores, earlier, rounds_left(history, number))
+        left, clubs = rounds_left(history, number), clubs_kept_apart(history)
+        draw = pair_swiss(list(scores), scores, earlier, left, clubs)
         pairings = [PlannedPairing((ns,), (ew,)) for ns, ew in draw.pairs]
         return RoundPlan(number, pairings, list(draw.byes), list(draw.rematches))
 

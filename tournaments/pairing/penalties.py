@@ -1,7 +1,7 @@
 """What makes one Swiss pairing worse than another."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,18 +16,27 @@ class Penalties(NamedTuple):
     high_bye: int = 0  # entries placed below the one with the bye
     score_gap: int = 0  # the gap in half points, squared, so that two small gaps beat a large one
     displacement: int = 0  # distance from "top half meets bottom half" within a score
+    clubmates: int = 0  # 1 if they are of one club; out of order, as it comes after `second_bye`
 
 
 class Field:
     """The entries of a Swiss round as nodes: 0 leads, and in an odd field the last is the bye."""
 
     def __init__(
-        self, ranked: Sequence[int], scores: Mapping[int, float], history: Iterable[Draw]
+        self,
+        ranked: Sequence[int],
+        scores: Mapping[int, float],
+        history: Iterable[Draw],
+        clubs: Mapping[int, Hashable] | None = None,
     ) -> None:
         self.entries = sorted(ranked, key=lambda entry: -scores.get(entry, 0))
         self.size = len(ranked) + len(ranked) % 2
         self.bye = len(ranked) if len(ranked) % 2 else None
         self._halves = [round(2 * scores.get(entry, 0)) for entry in self.entries]
+        self._clubs = [(clubs or {}).get(entry) for entry in self.entries] + [None]
+        # Where one club is over half the field, so many of its matches are among its own.
+        largest = max(Counter(filter(None, self._clubs)).values(), default=0)
+        self._fewest_clubmates = max(0, largest - self.size // 2)
         self.met = self._meetings(history)
         self.line = self._ideal_line()
         self._spot = {node: spot for spot, node in enumerate(self.line)}
@@ -36,7 +45,8 @@ class Field:
         self._high_bye_unit = self._gap_unit * (
             self.size * (self._halves[0] - self._halves[-1]) ** 2 + 1
         )
-        self.repeat_unit = self._high_bye_unit * self.size
+        self._clubmates_unit = self._high_bye_unit * self.size
+        self.repeat_unit = self._clubmates_unit * (self.size if clubs else 1)
         self._rematch_unit = self.repeat_unit * (max(self.met.values(), default=0) + 1)
 
     def penalties(self, pair: Pair) -> Penalties:
@@ -45,13 +55,23 @@ class Field:
         if b == self.bye:
             return Penalties(second_bye=met, high_bye=b - 1 - a)
         gap = self._halves[a] - self._halves[b]
-        return Penalties(met, 0, 0, gap * gap, abs(self._spot[a] - self._spot[b]) - 1)
+        displacement = abs(self._spot[a] - self._spot[b]) - 1
+        return Penalties(met, 0, 0, gap * gap, displacement, self.are_clubmates(pair))
+
+    def are_clubmates(self, pair: Pair) -> bool:
+        club = self._clubs[pair[0]]
+        return club is not None and club == self._clubs[pair[1]]
+
+    def keeps_clubs_apart(self, pairs: Iterable[Pair]) -> bool:
+        """Whether no pairing could have fewer matches between clubmates."""
+        return sum(map(self.are_clubmates, pairs)) <= self._fewest_clubmates
 
     def cost(self, pair: Pair) -> int:
-        rematch, second_bye, high_bye, score_gap, displacement = self.penalties(pair)
+        rematch, second_bye, high_bye, score_gap, displacement, clubmates = self.penalties(pair)
         return (
             rematch * self._rematch_unit
             + second_bye * self.repeat_unit
+            + clubmates * self._clubmates_unit
             + high_bye * self._high_bye_unit
             + score_gap * self._gap_unit
             + displacement

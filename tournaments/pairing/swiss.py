@@ -1,7 +1,7 @@
 """Swiss rounds, by weighted matching."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations, islice
 from random import Random
@@ -13,6 +13,9 @@ from tournaments.pairing.penalties import Field
 
 # Matching on every pair takes seconds for 1,000 entries, so a large field tries near pairs first.
 NARROW, WIDE = 6, 32
+SMALL = 4 * WIDE
+# Above this, a few matches between clubmates are not worth matching on every pair.
+HUGE = 1000
 # With this many opponents left to each entry, one round's choice closes no door in practice.
 FAR_FROM_THE_END = 40
 CANDIDATES = 40
@@ -32,18 +35,23 @@ def pair_swiss(
     scores: Mapping[int, float],
     history: Iterable[Draw],
     rounds_left: int = 1,
+    clubs: Mapping[int, Hashable] | None = None,
 ) -> SwissDraw:
     """Pair the entries that play this round, given best first (by seed in round 1).
 
     `rounds_left` counts this round and the announced ones after it. `history` may name entries
-    that are not playing. The same input always gives the same round.
+    that are not playing. The same input always gives the same round. Entries with the same
+    value in `clubs` meet only where that spares a rematch or a second bye, or cannot be helped.
     """
     if not ranked:
         return SwissDraw(())
-    field = Field(ranked, scores, history)
+    field = Field(ranked, scores, history, clubs)
     matching = _best(field)
     if rounds_left > 1 and not any(pair in field.met for pair in matching):
-        matching = _looking_ahead(field, matching, rounds_left)
+        if clubs and field.size <= SMALL and not any(map(field.are_clubmates, matching)):
+            mates = filter(field.are_clubmates, combinations(range(field.size), 2))
+            matching = _looking_ahead(field, matching, rounds_left, {*field.met, *mates})
+        matching = _looking_ahead(field, matching, rounds_left, field.met)
     entries = field.entries
     tables = [(a, b) for a, b in matching if b != field.bye]
     resting = [(a, b) for a, b in matching if b == field.bye]
@@ -63,11 +71,12 @@ def as_neighbours(ranked: Sequence[int]) -> dict[int, float]:
 def _best(field: Field) -> Matching:
     """The best pairing for this round taken alone."""
     found = _within(field, NARROW)
-    if field.is_ideal(found):
+    if field.is_ideal(found) and field.keeps_clubs_apart(found):
         return found
-    if field.size > 4 * WIDE:
+    if field.size > SMALL:
         found = _within(field, WIDE)
-        if not any(pair in field.met for pair in found):
+        is_apart = field.size > HUGE or field.keeps_clubs_apart(found)
+        if is_apart and not any(pair in field.met for pair in found):
             return found
     return _within(field, field.size)
 
@@ -81,14 +90,14 @@ def _within(field: Field, window: int) -> Matching:
     return found
 
 
-def _looking_ahead(field: Field, best: Matching, rounds: int) -> Matching:
-    """The best pairing that leaves the most of the later rounds free of repeats."""
-    opponents = Counter(chain.from_iterable(field.met))
+def _looking_ahead(field: Field, best: Matching, rounds: int, barred: Collection[Pair]) -> Matching:
+    """The best pairing that leaves the most of the later rounds free of `barred` pairs."""
+    opponents = Counter(chain.from_iterable(barred))
     fewest_unmet = field.size - 1 - max(opponents.values(), default=0)
     rounds = min(rounds, fewest_unmet)
     if rounds < 2 or fewest_unmet > FAR_FROM_THE_END or is_roomy(field.size, fewest_unmet, rounds):
         return best
-    unmet = [pair for pair in combinations(range(field.size), 2) if pair not in field.met]
+    unmet = [pair for pair in combinations(range(field.size), 2) if pair not in barred]
     rng = Random(0)
 
     def plan_after(first: Matching, length: int, tries: int) -> list[Matching]:

@@ -1,4 +1,4 @@
-"""A season's table, from each player's final places."""
+"""A season's table, from each player's final places or points."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Finish:
     place: int
-    points: int
+    points: float
     counted: bool
 
 
@@ -16,7 +16,7 @@ class Finish:
 class SeasonRow:
     rank: int
     player: int
-    points: int
+    points: float
     finishes: Mapping[int, Finish]  # by tournament
 
 
@@ -30,21 +30,33 @@ def season_table(
 
     All who share a place get its points in full, and players with equal totals share a rank.
     """
-    by_player: dict[int, dict[int, int]] = defaultdict(dict)
-    for tournament, placed in places.items():
-        for player, place in placed.items():
-            by_player[player][tournament] = place
 
     def worth(place: int) -> int:
         return points[place - 1] if place <= len(points) else other_points
 
+    results = {
+        tournament: {player: (place, worth(place)) for player, place in placed.items()}
+        for tournament, placed in places.items()
+    }
+    return add_up(results, best)
+
+
+def add_up(
+    results: Mapping[int, Mapping[int, tuple[int, float]]], best: int | None = None
+) -> list[SeasonRow]:
+    """`results` holds a place and what it earned, by tournament and then by player or pair."""
+    by_player: dict[int, dict[int, tuple[int, float]]] = defaultdict(dict)
+    for tournament, placed in results.items():
+        for player, result in placed.items():
+            by_player[player][tournament] = result
+
     finishes: dict[int, dict[int, Finish]] = {}
-    totals: dict[int, int] = {}
+    totals: dict[int, float] = {}
     for player, own in by_player.items():
-        earned = {tournament: worth(place) for tournament, place in own.items()}
+        earned = {tournament: worth for tournament, (_place, worth) in own.items()}
         counted = sorted(earned, key=earned.__getitem__, reverse=True)[:best]
-        finishes[player] = {t: Finish(own[t], earned[t], t in counted) for t in own}
-        totals[player] = sum(earned[tournament] for tournament in counted)
+        finishes[player] = {t: Finish(*own[t], t in counted) for t in own}
+        totals[player] = round(sum(earned[tournament] for tournament in counted), 2)
 
     rows: list[SeasonRow] = []
     for player in sorted(totals, key=lambda player: (-totals[player], player)):

@@ -49,7 +49,7 @@ class SeasonChangeSerializer(serializers.ModelSerializer[Season]):
 
     class Meta:
         model = Season
-        fields = ["name", "tournaments", "points", "other_points", "best"]
+        fields = ["name", "tournaments", "points", "other_points", "best", "adds_up", "by"]
 
 
 class SeasonSerializer(SeasonChangeSerializer):
@@ -67,14 +67,17 @@ class SeasonResultSerializer(serializers.Serializer[Any]):
     tournament = serializers.IntegerField()
     place = serializers.IntegerField()
     points = serializers.IntegerField()
+    value = serializers.FloatField(help_text="The same, with an average's decimals.")
     counted = serializers.BooleanField()
 
 
 class SeasonStandingSerializer(serializers.Serializer[Any]):
     rank = serializers.IntegerField()
-    player = serializers.IntegerField()
+    player = serializers.IntegerField(required=False, help_text="In a season by player.")
+    team = serializers.IntegerField(required=False, help_text="In a season by pair.")
     name = serializers.CharField()
     points = serializers.IntegerField()
+    total = serializers.FloatField(help_text="The same, with the decimals of averages.")
     results = SeasonResultSerializer(many=True)
 
 
@@ -83,7 +86,7 @@ class SeasonFilter(FilterSet):  # type: ignore[misc]
 
 
 class SeasonViewSet(viewsets.ModelViewSet[Season]):
-    """Seasons give each player points by final place, over a club's chosen tournaments."""
+    """Seasons add up each player's or pair's results, over a club's chosen tournaments."""
 
     queryset = Season.objects.select_related("club").prefetch_related("tournaments")
     serializer_class = SeasonSerializer
@@ -117,11 +120,18 @@ class SeasonViewSet(viewsets.ModelViewSet[Season]):
         rows: Any = [
             {
                 "rank": row.rank,
-                "player": row.player.pk,
-                "name": names.player(row.player),
-                "points": row.points,
+                "team" if season.is_by_pair else "player": row.player.pk,
+                "name": row.name(names),
+                "points": round(row.points),
+                "total": row.points,
                 "results": [
-                    {"tournament": t.pk, "place": f.place, "points": f.points, "counted": f.counted}
+                    {
+                        "tournament": t.pk,
+                        "place": f.place,
+                        "points": round(f.points),
+                        "value": f.points,
+                        "counted": f.counted,
+                    }
                     for t, f in row.results
                 ],
             }

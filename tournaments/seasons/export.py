@@ -11,12 +11,11 @@ from tournaments.seasons.queries import table_of, tournaments_of
 def export_season(season: Season, file_type: str, names: Names) -> HttpResponse:
     """The table, with the points of each tournament; a workbook also has the places behind it."""
     tournaments = [tournament for tournament in tournaments_of(season) if tournament.is_finished]
-    table: list[list[Cell]] = [[_("Rank"), _("Player"), _("Total"), *(t.name for t in tournaments)]]
-    places: list[list[Cell]] = [
-        [_("Player"), _("Tournament"), _("Place"), _("Points"), _("Counts")]
-    ]
+    who = season.get_by_display()
+    table: list[list[Cell]] = [[_("Rank"), who, _("Total"), *(t.name for t in tournaments)]]
+    places: list[list[Cell]] = [[who, _("Tournament"), _("Place"), _("Points"), _("Counts")]]
     for row in table_of(season, tournaments):
-        name = names.player(row.player)
+        name = row.name(names)
         earned = (finish.points if finish else None for _tournament, finish in row.finishes)
         table.append([row.rank, name, row.points, *earned])
         for tournament, finish in row.results:

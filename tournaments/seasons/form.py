@@ -21,6 +21,13 @@ class TournamentChoices(forms.ModelMultipleChoiceField):  # type: ignore[type-ar
 
 class SeasonForm(EditForm):
     name = forms.CharField(label=_("Name"), max_length=MAX_NAME_LENGTH)
+    adds_up = forms.ChoiceField(
+        label=_("What to add up"),
+        choices=Season.AddsUp.choices,
+        help_text=_("Matches that were entered as victory points only have no points to add."),
+        required=False,
+    )
+    by = forms.ChoiceField(label=_("Rank each"), choices=Season.By.choices, required=False)
     points = forms.CharField(
         label=_("Points by place"),
         help_text=_("First place first, with spaces or commas between. Both partners get them."),
@@ -47,6 +54,8 @@ class SeasonForm(EditForm):
             "points": " ".join(map(str, season.points)),
             "other_points": season.other_points,
             "best": season.best,
+            "adds_up": season.adds_up,
+            "by": season.by,
             "tournaments": sorted(one.pk for one in season.tournaments.all()) if season.pk else [],
         }
         super().__init__(data, initial=initial)
@@ -55,6 +64,12 @@ class SeasonForm(EditForm):
         choices.queryset = season.club.tournaments.filter(kind=Kind.PEOPLE).order_by(
             Coalesce("starts_at", "created_at").desc(), "-id"
         )
+
+    def clean_adds_up(self) -> str:
+        return str(self.cleaned_data["adds_up"] or self.initial["adds_up"])
+
+    def clean_by(self) -> str:
+        return str(self.cleaned_data["by"] or self.initial["by"])
 
     def clean_points(self) -> list[int]:
         words = re.findall(r"[^\s,;]+", self.cleaned_data["points"])

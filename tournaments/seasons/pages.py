@@ -31,13 +31,14 @@ def season_page(request: HttpRequest, pk: int) -> HttpResponse:
     season = find_season(pk)
     names = names_for(request.user, season.club)
     tournaments = tournaments_of(season)
-    table = [(row, names.player(row.player)) for row in table_of(season, tournaments)]
+    table = [(row, row.name(names)) for row in table_of(season, tournaments)]
     search = Search(request.GET.get("q", ""))
     found = [(row, name) for row, name in table if search.matches(name)]
     context = {
         "season": season,
         "club": season.club,
         "tournaments": tournaments,
+        "decimals": "2u" if season.adds_up == Season.AddsUp.AVERAGES else "0u",
         "has_results": bool(table),
         "page_obj": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
         "can_organise": can_organise(request.user, season.club),
@@ -52,6 +53,7 @@ def new_season(request: HttpRequest, club_id: int) -> HttpResponse:
     # A club keeps its scale of points from year to year.
     last = club.seasons.first() or Season()
     rules = Season(club=club, points=last.points, other_points=last.other_points, best=last.best)
+    rules.adds_up, rules.by = last.adds_up, last.by
     return _season_form(request, rules)
 
 

@@ -1,27 +1,45 @@
 """A season's table, from its tournaments as they stand."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.core.cache import cache
 from django.db.models.functions import Coalesce
 
-from clubs.models import Player
+from clubs.models import Player, Team
+from clubs.privacy import Names
+from engine.scoring import DEAL_POINTS
 from tournaments.history.loading import History
 from tournaments.history.standings import overall_standings
 from tournaments.models import Entry, Place, Season, Tournament
 from tournaments.ranking.outcomes import Kind
-from tournaments.ranking.season import Finish, season_table
+from tournaments.ranking.season import Finish, SeasonRow, add_up, season_table
+from tournaments.ranking.standings import Row
+
+
+class Result(NamedTuple):
+    place: int
+    points: int
+    average: float
+
+
+# By tournament, and then by player or pair.
+Results = dict[int, dict[int, Result]]
 
 
 @dataclass(frozen=True)
 class PlayerRow:
     rank: int
-    player: Player
-    points: int
+    player: Player | Team
+    points: float
     # Beside each finished tournament of the season, in playing order; None where absent.
     finishes: list[tuple[Tournament, Finish | None]]
+
+    def name(self, names: Names) -> str:
+        who = self.player
+        return names.team(who) if isinstance(who, Team) else names.player(who)
 
     @property
     def results(self) -> list[tuple[Tournament, Finish]]:
@@ -36,41 +54,75 @@ def tournaments_of(season: Season) -> list[Tournament]:
 def table_of(season: Season, tournaments: Sequence[Tournament]) -> list[PlayerRow]:
     """Only finished tournaments count: until then, a place is not final."""
     finished = [tournament for tournament in tournaments if tournament.is_finished]
-    rows = season_table(_cached_places(finished), season.points, season.other_points, season.best)
-    players = Player.objects.in_bulk([row.player for row in rows])
+    rows = _ranked(season, _cached_results(finished, season.is_by_pair))
+    ids = [row.player for row in rows]
+    teams = Team.objects.select_related("a", "b")
+    named = teams.in_bulk(ids) if season.is_by_pair else Player.objects.in_bulk(ids)
     return [
         PlayerRow(
             row.rank,
-            players[row.player],
+            named[row.player],
             row.points,
             [(tournament, row.finishes.get(tournament.pk)) for tournament in finished],
         )
         for row in rows
-        if row.player in players
+        if row.player in named
     ]
 
 
-def _cached_places(tournaments: Sequence[Tournament]) -> dict[int, Mapping[int, int]]:
-    keys = {tournament.pk: f"final-places:{tournament.version}" for tournament in tournaments}
+def _ranked(season: Season, results: Results) -> list[SeasonRow]:
+    if season.is_by_place:
+        places = {t: {pk: one.place for pk, one in own.items()} for t, own in results.items()}
+        return season_table(places, season.points, season.other_points, season.best)
+    by_average = season.adds_up == Season.AddsUp.AVERAGES
+    earned = {
+        tournament: {
+            pk: (one.place, one.average if by_average else one.points)
+            for pk, one in own.items()
+            if one.points
+        }
+        for tournament, own in results.items()
+    }
+    return add_up(earned, season.best)
+
+
+def _cached_results(tournaments: Sequence[Tournament], by_pair: bool) -> Results:
+    keys = {t.pk: f"final-results:{by_pair}:{t.version}" for t in tournaments}
     known = cache.get_many(keys.values())
     if missing := [tournament for tournament in tournaments if keys[tournament.pk] not in known]:
-        fresh = {keys[pk]: places for pk, places in _places(missing).items()}
+        fresh = {keys[pk]: own for pk, own in _results(missing, by_pair).items()}
         cache.set_many(fresh, timeout=None)
         known |= fresh
     return {pk: known[key] for pk, key in keys.items()}
 
 
-def _places(tournaments: Sequence[Tournament]) -> dict[int, dict[int, int]]:
-    """Each player's place in each tournament. An entry that never turned up has none."""
-    players = _players_by_entry(tournaments)
-    places: dict[int, dict[int, int]] = {tournament.pk: {} for tournament in tournaments}
+def _results(tournaments: Sequence[Tournament], by_pair: bool) -> Results:
+    """What each player or pair did in each tournament. An entry that never turned up has none."""
+    holders = (_teams_by_entry if by_pair else _players_by_entry)(tournaments)
+    results: Results = {tournament.pk: {} for tournament in tournaments}
     for history in History.of_many(tournaments):
-        placed = places[history.tournament.pk]
+        placed = results[history.tournament.pk]
         for row in overall_standings(history):
             if row.won or any(line.kind is Kind.PLAYED for line in row.lines):
-                for player in players[row.entry]:
-                    placed.setdefault(player, row.rank)
-    return places
+                average = _average(row, history.entries[row.entry].extra_points)
+                for holder in holders[row.entry]:
+                    placed.setdefault(holder, Result(row.rank, row.points, average))
+    return results
+
+
+def _average(row: Row, extra_points: int) -> float:
+    """Its points a deal, to two decimals, over the deals that it played and that are known."""
+    ours, whole = extra_points, 0
+    for line in row.lines:
+        if line.point_difference is not None:
+            ours, whole = ours + line.points, whole + 2 * line.points - line.point_difference
+    return round(DEAL_POINTS * ours / whole, 2) if whole else 0
+
+
+def _teams_by_entry(tournaments: Sequence[Tournament]) -> dict[int, set[int]]:
+    """The pair with which an entry finished. A player who entered alone has none."""
+    entries = Entry.objects.filter(tournament__in=tournaments, team__isnull=False)
+    return defaultdict(set, {entry: {team} for entry, team in entries.values_list("pk", "team")})
 
 
 def _players_by_entry(tournaments: Sequence[Tournament]) -> dict[int, set[int]]:

@@ -1,6 +1,7 @@
 import pytest
 
-from tournaments.ranking.outcomes import Kind, Outcome
+from tournaments.ranking.head_to_head import split
+from tournaments.ranking.outcomes import Kind, Line, Outcome
 from tournaments.ranking.standings import standings, with_places
 
 H2H, VP, POINTS = "head_to_head", "victory_point_difference", "point_difference"
@@ -123,3 +124,14 @@ def test_a_row_that_its_pool_placed_says_by_which_tie_break():
     pools = [standings([1, 2, 3], circle, "pools"), standings([4, 5], other, "pools")]
     rows = by_entry(with_places(standings(range(1, 6), circle + other, "pools"), {2: 1}, pools))
     assert [rows[entry].placed_by for entry in (1, 2, 3)] == [VP, None, VP]
+
+
+def test_head_to_head_takes_the_next_place_from_the_same_table():
+    """Article 6.3. Among B, C and D alone, the missing match could put C level with B."""
+    a, b, c, d = range(4)
+    results = {(a, b): 0.5, (a, c): 1, (a, d): 1, (b, c): 0.5, (b, d): 1}
+    met = {entry: [] for entry in range(4)}
+    for (one, other), score in results.items():
+        met[one].append(Line(1, Kind.PLAYED, (other,), score))
+        met[other].append(Line(1, Kind.PLAYED, (one,), 1 - score))
+    assert split([d, c, b, a], met) == [[a], [b], [d, c]]

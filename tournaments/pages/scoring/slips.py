@@ -66,7 +66,6 @@ class SlipForm(forms.Form):
         self.fields[name or "table"].widget.attrs["autofocus"] = True
 
 
-@explains_gone("gone/round")
 class FixedSlipForm(SlipForm):
     """For matches of fixed length: the two totals, of which one is enough."""
 
@@ -86,6 +85,7 @@ class FixedSlipForm(SlipForm):
         return Sheet(given["deals"], totals=both_totals(given["ns"], given["ew"], self.fixed_deals))
 
 
+@explains_gone("gone/round")
 @organiser_page
 def slips_page(
     request: HttpRequest, actor: User, tournament: Tournament, number: int
