@@ -56,12 +56,12 @@ def measure() -> None:
 
     from games.models import Match
     from ratings.algorithms.joint import fit_jointly
-    from ratings.recompute.bot_results import COLUMNS, anchor_player, as_played, rated_bot_matches
+    from ratings.recompute.bot_results import all_played, anchor_player
     from ratings.recompute.updating import mark_stale, update_stale_pools
     from tournaments.ladder.standings import ladder_standings
     from tournaments.ladder.uncertainty import uncertainty_of
 
-    played = as_played(rated_bot_matches().values_list(*COLUMNS))
+    played = all_played()[1]
     timed("The fit alone", lambda: fit_jointly(played, anchor_player()))
     mark_stale(Match.objects.latest("id"))
     timed("From a new result to the stored ratings", update_stale_pools)

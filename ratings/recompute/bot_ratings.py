@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from django.utils import timezone
 
-from games.models import BotVersion
+from games.models import BotVersion, Match
 from ratings.algorithms import BOTS, CENTRE, Side
 from ratings.algorithms.estimate import Estimate
 from ratings.algorithms.joint import fit_jointly
 from ratings.algorithms.trail import trail
 from ratings.models import Rating
-from ratings.recompute.bot_results import COLUMNS, anchor_player, as_played, rated_bot_matches
+from ratings.recompute.bot_results import all_played, anchor_player, rated_bot_matches
 from ratings.recompute.matches import MONTH, day_of
 
 
@@ -32,22 +32,24 @@ def fitted_ratings() -> list[Rating]:
 
 class FittedPool:
     def __init__(self) -> None:
-        rows = list(rated_bot_matches().values_list("played_at", "ns", "ew", *COLUMNS))
-        self._times = [row[0] for row in rows]
-        self._matches = as_played(row[3:] for row in rows)
+        ids, self._matches, self._sides = all_played()
         self._fit = fit_jointly(self._matches, anchor_player())
-        self._first_of_month = bisect_left(self._times, timezone.now() - MONTH)
+        older = rated_bot_matches().filter(played_at__lt=timezone.now() - MONTH)
+        self._first_of_month = older.count()
 
-        self._sides: dict[int, Side] = {}
-        self.teams: dict[int, Record] = defaultdict(Record)
-        for place, (row, match) in enumerate(zip(rows, self._matches, strict=True)):
-            ns, ew = row[1], row[2]
-            self._sides[ns], self._sides[ew] = match.first, match.second
-            self.teams[ns].matches.append(place)
-            self.teams[ew].matches.append(place)
-            self.teams[ns if match.won else ew].wins += 1
+        by_side: dict[Side, Record] = defaultdict(Record)
+        for place, match in enumerate(self._matches):
+            by_side[match.first].matches.append(place)
+            by_side[match.second].matches.append(place)
+            by_side[match.first if match.won else match.second].wins += 1
+        self.teams = {team: by_side[side] for team, side in self._sides.items() if side in by_side}
+        # Only the time of each team's last match is needed. A player's is one of those.
+        lasts = {record.matches[-1] for record in by_side.values()}
+        stored = Match.objects.only("played_at").in_bulk([ids[place] for place in lasts])
+        times = {pk: match.played_at for pk, match in stored.items()}
+        self._days = {place: day_of(times.get(ids[place]) or timezone.now()) for place in lasts}
         self.players = self._records_of_players()
-        sides = {*self._sides.values(), *((player, player) for player in self.players)}
+        sides = {*by_side, *((player, player) for player in self.players)}
         self._strengths = {side: self._fit.strength(side) for side in sides}
         self._means = {side: strength.mean for side, strength in self._strengths.items()}
         self._previous = self._previous_versions()
@@ -77,7 +79,7 @@ class FittedPool:
             wins=record.wins,
             mean=estimate.mean,
             variance=min(estimate.deviation**2, BOTS.newcomer),
-            day=day_of(self._times[record.matches[-1]]),
+            day=self._days[record.matches[-1]],
             anchored=side[0] not in self._fit.adrift,
         )
 

@@ -16,7 +16,7 @@ from games.leases import database_now, kept_ahead
 from ratings.models import Pool, Rating
 
 LEASE = timedelta(seconds=15)
-# From this size on, a fit is followed by a pause as long as it took, which leaves time for matches.
+# From this size on, a fit is followed by a pause half as long, which leaves time for matches.
 LARGE_POOL = 200  # ratings
 
 
@@ -32,7 +32,8 @@ def refit(pool_id: int) -> bool:
     held = Pool.objects.filter(pk=pool_id, turns=turn)
     with kept_ahead(held, "next_fit_at", LEASE):
         ratings = fitted_ratings()
-    pause = timedelta(seconds=time.monotonic() - started) if len(ratings) >= LARGE_POOL else None
+    took = timedelta(seconds=time.monotonic() - started)
+    pause = took / 2 if len(ratings) >= LARGE_POOL else None
     with transaction.atomic():
         if pool := held.select_for_update(no_key=True).first():
             _publish(pool, ratings, pause)

@@ -16,7 +16,7 @@ pytestmark = needs_sandbox
 def send(page, path):
     page.get_by_label("File").set_input_files(path)
     page.get_by_role("button", name="Upload and check").click()
-    expect(page.get_by_text("is playing its trial match")).to_be_visible()
+    expect(page.get_by_text("its trial match")).to_be_visible()
     assert check_next_upload()
 
 
@@ -43,4 +43,4 @@ def test_from_the_starter_to_the_ladder(visit, tmp_path):
     expect(page.get_by_role("link", name="Download its records")).to_be_visible()
     assert too_wide(page) == []
     page.get_by_role("button", name="Retire it").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("<b>Atout</b> Retired")
+    expect(page.get_by_role("heading", level=1)).to_have_text("<b>Atout</b> (ada) Retired")

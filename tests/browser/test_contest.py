@@ -18,7 +18,8 @@ def join_and_submit(visit, link, name, path):
     page = visit(width=360)
     page.goto(link)
     page.get_by_label("User name").fill(name)
-    page.get_by_label("Password").first.fill("a long class password")
+    for box in page.get_by_label("password").all():
+        box.fill("a long class password")
     page.get_by_role("button", name="Create my account and join").click()
     expect(page.get_by_text("Beat <b>steady</b>.")).to_be_visible()
     expect(page.get_by_text("The organisers can read your source")).to_be_visible()

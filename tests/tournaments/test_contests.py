@@ -127,6 +127,7 @@ def test_starting_by_hand_counts_a_submission_that_is_being_checked(contest, tea
     contest.refresh_from_db()
     if verdict == "ready":
         assert contest.is_finished and matches_of(contest).count() == 8
+        assert [row["rank"] for row in standings(contest)] == [1, 1], "They are copies."
     else:
         control = logged_in(teacher).get(f"/tournaments/{contest.pk}/control/")
         assert contest.is_open and "Too few entries" in words_of(control)
@@ -151,6 +152,7 @@ def test_the_final_shares_its_deals_and_spends_its_budget_where_the_order_is_uns
         r["chance_of_first"] for r in rows
     ) == pytest.approx(1)
     assert all(len(row["close_to"]) == 2 and row["chance_of_first"] > 0.05 for row in copies)
+    assert rows[0]["strength"] >= rows[1]["strength"] >= rows[2]["strength"]
     assert "Cannot be told apart from" in words_of(api_client().get(contest.get_absolute_url()))
     for line in api_client().get(route(contest, "records/")).getvalue().splitlines()[:4]:
         verify_record(MatchRecord.from_line(line.decode()))

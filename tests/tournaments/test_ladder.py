@@ -59,6 +59,16 @@ def test_a_group_that_knows_only_itself_meets_the_anchor_however_far_it_is():
     assert len(set(chosen)) == 3
 
 
+def test_the_house_bots_leave_the_budget_to_an_upload_that_needs_it():
+    house = [Rung(1, None, 1500, 0, 0), Rung(2, None, 1500, 350, 0), Rung(3, None, 1500, 350, 0)]
+    assert [first for first, _ in pairs([*house, Rung(10, 7, 1500, 350, 0)])] == [10]
+    assert sorted(first for first, _ in pairs([*house, Rung(10, 7, 1500, 20, 400)])) in (
+        [2],
+        [3],
+        [2, 3],
+    )
+
+
 def test_it_rests_once_settled_and_with_the_house_alone():
     assert not pairs([*HOUSE, Rung(10, 7, 1600, 24, 200), Rung(11, 8, 300, 120, 500)])
     assert not pairs([Rung(1, None, 1500, 0, 0), Rung(2, None, 1500, 350, 0)])

@@ -1,7 +1,7 @@
 """A contest: sealed submissions until a deadline, then a final that finds out their order."""
 
 from dataclasses import replace
-from math import ceil
+from math import ceil, inf
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -18,7 +18,7 @@ from tournaments.pairing.budget import tables_in_round
 from tournaments.ranking.standings import Row
 
 USUAL_MATCHES_PER_ENTRY = 50
-# A larger budget makes the pairings longer. The rounds of half the field then take it to 60 or so.
+# Rounds that seat everybody. Past this, a larger budget makes the pairings longer instead.
 MOST_FULL_ROUNDS = 40
 
 
@@ -73,13 +73,14 @@ class Contest(Format):
 
     def standings(self, history: History) -> list[Row]:
         """By strength, which is also the score. The withdrawn and the unplayed share last place."""
-        rows, strengths = super().standings(history), strengths_of(history)
-        means = {pk: strength.estimate.mean for pk, strength in strengths.items()}
-        rows = [replace(row, score=round(means.get(row.entry, 0))) for row in rows]
-        ranked = means.keys() - history.withdrawn
-        order = sorted((row for row in rows if row.entry in ranked), key=lambda r: -means[r.entry])
-        last = [replace(row, rank=len(order) + 1) for row in rows if row.entry not in ranked]
-        return [replace(row, rank=rank) for rank, row in enumerate(order, 1)] + last
+        scores = {pk: round(one.estimate.mean, 1) for pk, one in strengths_of(history).items()}
+        merits = {pk: scores[pk] for pk in scores.keys() - history.withdrawn}
+
+        def placed(row: Row) -> Row:
+            ahead = sum(merit > merits.get(row.entry, -inf) for merit in merits.values())
+            return replace(row, rank=ahead + 1, score=round(scores.get(row.entry, 0)))
+
+        return sorted(map(placed, super().standings(history)), key=lambda row: row.rank)
 
 
 def budget_of(tournament: Tournament, size: int) -> int:

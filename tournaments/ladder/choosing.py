@@ -25,7 +25,9 @@ def choose_pairings(
         return []
     unsettled = np.array([not rung.is_settled for rung in rungs])
     authors = np.array([rung.author or -place for place, rung in enumerate(rungs, 1)])
-    allowed = unsettled[:, None] & (authors[:, None] != authors)
+    # The house bots get matches of their own only once no upload needs the budget.
+    uploads = unsettled & (authors > 0)
+    allowed = (uploads if uploads.any() else unsettled)[:, None] & (authors[:, None] != authors)
     covariance = fit.strengths([(rung.player, rung.player) for rung in rungs])[1]
     ratings = np.array([rung.rating for rung in rungs], float)
     chooser = Chooser(ratings, covariance, np.diag(unsettled.astype(float)))
@@ -34,8 +36,8 @@ def choose_pairings(
     def occupy(*places: int) -> None:
         if len(set(places)) == 2:
             chooser.expect(*places)
-            allowed[places] = allowed[places[::-1]] = False
         for place in places:
+            allowed[place] = False  # A house bot can still be an opponent.
             if rungs[place].author is not None:
                 busy[place] = True
                 own = authors == authors[place]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ratings.algorithms.joint import JointFit, fit_jointly
 from ratings.queries.ranking import pool_of
-from ratings.recompute.bot_results import COLUMNS, anchor_player, as_played, rated_bot_matches
+from ratings.recompute.bot_results import all_played, anchor_player
 from tournaments.ladder.rungs import Rung
 
 
@@ -17,5 +17,5 @@ def uncertainty_of(rungs: Sequence[Rung]) -> JointFit:
 @lru_cache(maxsize=1)
 def _fit(players: tuple[int, ...], _edition: str) -> JointFit:
     """`_edition` changes whenever the pool is rated, and so expires the cached answer."""
-    matches = as_played(rated_bot_matches().values_list(*COLUMNS))
+    _ids, matches, _sides = all_played()
     return fit_jointly(matches, anchor_player(), players, margins_only=True)

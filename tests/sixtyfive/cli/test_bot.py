@@ -114,9 +114,9 @@ def test_a_contest_from_the_command_line_to_a_final_that_starts_by_itself(new_si
         "from games.models import Bot; Bot.objects.filter(name='expert').update(retired=True)"
     )
     api = site.api(site.add_user("teacher"))
-    club = api.ok("post", "clubs/", json={"name": "School"})["id"]
+    club = api.ok("post", "clubs/", name="School")["id"]
     options = {"name": "Class", "kind": "bots", "format": "contest", "matches": 4, "target": 1}
-    contest = api.ok("post", "tournaments/", json={"club": club, **options})["id"]
+    contest = api.ok("post", "tournaments/", club=club, **options)["id"]
     for name in "ada", "bo":
         login = ("--site", site.url, "--token", site.add_user(name))
         done = kit("submit", mybot, *login, "--contest", contest)
@@ -124,7 +124,7 @@ def test_a_contest_from_the_command_line_to_a_final_that_starts_by_itself(new_si
     assert "no contest" in kit("submit", mybot, *login, "--contest", contest + 1).stderr
 
     route = f"tournaments/{contest}/"
-    api.ok("patch", route, json={"entries_close_at": datetime.now(UTC).isoformat()})
+    api.ok("patch", route, entries_close_at=datetime.now(UTC).isoformat())
     assert "closed" in kit("submit", mybot, *login, "--contest", contest).stderr
     wait_for(lambda: api.ok("get", route)["status"] == "finished", every=0.5)
     rows = api.ok("get", f"{route}standings/")["results"]
