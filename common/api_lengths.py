@@ -32,7 +32,7 @@ def _is_list(field: object) -> bool:
 def _limit_passed(field: Any, value: object) -> int | None:
     """The limit that `value` passes, at any depth that `field` looks at, if there is one."""
     if isinstance(field, serializers.Serializer) and isinstance(value, dict):
-        inner = [(field.fields[name], value[name]) for name in field.fields if name in value]
+        inner = [(own, value[name]) for name, own in field.fields.items() if name in value]
     elif isinstance(value, list | dict):
         most = MOST_KEYS if isinstance(value, dict) else MOST_ITEMS
         if _is_list(field):

@@ -125,7 +125,7 @@ def judge(
     true = {bot: truth[field.shares[bot]] for bot in field.bots}
     distinct = list({field.shares[bot]: bot for bot in field.bots}.values())
     orders = np.array([(true[bot], found[bot].mean) for bot in distinct]).argsort(0).argsort(0)
-    yield "rank correlation", np.corrcoef(orders.T)[0, 1]
+    yield "rank correlation", np.asarray(np.corrcoef(orders.T))[0, 1]
     if not any(ANCHOR in match.first for match in field.matches):
         return
     for bot, (rating, deviation) in found.items():

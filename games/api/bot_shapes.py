@@ -25,7 +25,7 @@ class BotSerializer(serializers.ModelSerializer[BotVersion]):
 
     bot = serializers.IntegerField(source="bot_id", help_text="The same for all its versions.")
     name = serializers.CharField(source="bot.name")
-    label = serializers.CharField(source="__str__", help_text="With its version and author.")
+    label = serializers.CharField(source="__str__", help_text="With its version and author.")  # type: ignore[assignment]
     version = serializers.IntegerField(source="number")
     author = serializers.CharField(source="bot.owner.username", allow_null=True)
     house = serializers.BooleanField(source="bot.is_house")

@@ -33,7 +33,7 @@ class Estimate(NamedTuple):
         return abs(self.mean) > DEVIATIONS_FOR_95 * self.deviation
 
 
-def chance_of_winning(gap: Estimate, target: int = USUAL_TARGET) -> float:
+def chance_of_winning(gap: Estimate, target: float = USUAL_TARGET) -> float:
     """The chance of winning one match with this lead. Doubt draws it towards one half."""
     odds_per_elo = ELO * sqrt(target / USUAL_TARGET)
     odds = odds_per_elo * gap.mean / sqrt(1 + pi * (odds_per_elo * gap.deviation) ** 2 / 8)

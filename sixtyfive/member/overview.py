@@ -87,8 +87,8 @@ def to_confirm(user: User) -> list[Item]:
     own = {place.pairing_id: place for place in _unplayed_places(user, Match.Status.REPORTED)}
     for leg in _legs(own):
         place = own[leg.pairing_id]
-        if sheet := reports_of(leg.match).get(other_side(place.side)):
-            words = Result.of_sheet(sheet).sentence(*_sides(leg.match))
+        if theirs := reports_of(leg.match).get(other_side(place.side)):
+            words = Result.of_sheet(theirs).sentence(*_sides(leg.match))
             where = place.round.tournament.name
             items.append(Item(leg.match_id, words, where, place.entry.private_path))
     own = {place.pairing_id: place for place in _unplayed_places(user, Match.Status.PENDING)}

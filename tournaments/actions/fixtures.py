@@ -141,7 +141,7 @@ def set_round_days(
         round.starts_on, round.ends_on = starts_on, ends_on
         round.save()
         after = {"round": number, "starts_on": starts_on, "ends_on": ends_on}
-        log(actor, tournament, "set_round_days", round, before, **after)
+        log(actor, tournament, "set_round_days", round, before, (), **after)
 
 
 @contextmanager

@@ -126,7 +126,9 @@ class Seating:
     def insert(self) -> list[Consequence]:
         """Write them, and return the forfeits of the sides that are away."""
         history, number = self._history, self._number
-        for rows in (self._pairings, self._places, *self._legs):
+        self._pairings.insert()
+        self._places.insert()
+        for rows in self._legs:
             rows.insert()
         also = []
         for p, legs in self._games:

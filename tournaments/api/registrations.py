@@ -17,7 +17,7 @@ from tournaments.actions.registrations import cancel_registration, edit_registra
 from tournaments.api.entries import ENTRIES
 from tournaments.api.entry_shapes import EntrySerializer, OwnDetailsSerializer
 from tournaments.api.fields import NameOrId
-from tournaments.api.matches import ENTRY_TOKEN
+from tournaments.api.speakers import ENTRY_TOKEN
 from tournaments.entry_access import require_registrant
 from tournaments.models import Entry
 

@@ -62,7 +62,7 @@ class PrizesForm(EditForm):
         sent = sum(name.startswith("item") for name in data or ())
         count = min(max(len(prizes) + SPARE_PRIZES, 2 * SPARE_PRIZES, sent), limits.MOST_PRIZES)
         self.places = range(1, count + 1)
-        initial = {}
+        initial: dict[str, object] = {}
         for place, prize in zip(self.places, prizes + [Prize()] * count, strict=False):
             initial |= {f"amount{place}": as_typed(prize.amount), f"item{place}": prize.item}
         super().__init__(data, initial=initial)

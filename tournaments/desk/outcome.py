@@ -53,7 +53,7 @@ def results_as_text(history: History, names: Names) -> str:
     """A few lines to paste into a message, with no markup and no columns to line up."""
     tournament, rows = history.tournament, _played(history)
     moment = tournament.starts_at or (history.rounds[0].started_at if history.rounds else None)
-    day = moment and formats.date_format(moment.astimezone(tournament.club.zone))
+    day = formats.date_format(moment.astimezone(tournament.club.zone)) if moment else ""
     where = ", ".join(filter(None, (tournament.club.name, tournament.venue, day)))
     title = _("Final standings") if tournament.is_finished else _("Standings so far")
     count = _("%(title)s (entries: %(count)d)") % {"title": title, "count": len(rows)}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -20,7 +21,7 @@ from tournaments.ranking.tiebreaks import AMONG_EQUALS
 
 class RoundRobin(Format):
     summary = gettext_lazy("Every team meets every other. Best for up to 8 teams.")
-    options = ("planned_rounds", "double")
+    options: ClassVar[tuple[str, ...]] = ("planned_rounds", "double")
     usual_tiebreaks = AMONG_EQUALS
     has_cross_table = True
 

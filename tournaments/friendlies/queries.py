@@ -66,6 +66,7 @@ def recent_players(club: Club, own: Player | None) -> list[int]:
 
 def gains_in(match: Match) -> list[Gain]:
     """What the match did to each player's rating. Empty until a worker has rated it."""
+    assert match.played_at
     players = [*match.ns.players, *match.ew.players]
     changes = RatingChange.objects.filter(
         rating__player__in=players,

@@ -36,7 +36,12 @@ def friendly_list(request: HttpRequest, pk: int) -> HttpResponse:
         ns, ew = names.team(match.ns), names.team(match.ew)
         words = Result.of_match(match).sentence(ns, ew) if match.is_finished else ""
         rows.append({"match": match, "ns": ns, "ew": ew, "words": words})
-    context = {"club": club, "role": role_in(request.user, club), "page_obj": page, "rows": rows}
+    context: dict[str, Any] = {
+        "club": club,
+        "role": role_in(request.user, club),
+        "page_obj": page,
+        "rows": rows,
+    }
     context["noindex"] = not club.indexable
     with timezone.override(club.zone):
         return render(request, "tournaments/friendlies/list.html", context)

@@ -31,7 +31,7 @@ class LadderStandingSerializer(serializers.Serializer[Any]):
     rank = serializers.IntegerField(allow_null=True, help_text="Null while it is provisional.")
     id = serializers.IntegerField(source="version.pk", help_text="As in bots/{id}/.")
     name = serializers.CharField(source="version.bot.name")
-    label = serializers.CharField(source="version", help_text="With its version and author.")
+    label = serializers.CharField(source="version", help_text="With its version and author.")  # type: ignore[assignment]
     version = serializers.IntegerField(source="version.number")
     author = serializers.CharField(source="version.bot.owner.username", allow_null=True)
     rating = serializers.FloatField()

@@ -52,7 +52,8 @@ def rated(versions: Iterable[BotVersion]) -> list[Standing]:
         row = stored.get(version.player_id) or Rating()
         lead = Estimate(row.lead, row.lead_deviation) if row.lead_over else None
         facts = row.matches, row.wins, row.anchored, row.lead_over, lead
-        standings.append(Standing(version, *ratings.player(version.player_id), *facts))
+        rating, deviation = ratings.player(version.player_id)
+        standings.append(Standing(version, rating, deviation, *facts))
     return standings
 
 

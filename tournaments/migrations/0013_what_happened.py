@@ -1,10 +1,13 @@
+from typing import Any
+
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def keep_finished_standings(apps, schema_editor):
+def keep_finished_standings(apps: Apps, editor: Any) -> None:
     tournaments = apps.get_model("tournaments", "Tournament").objects
-    finished = tournaments.using(schema_editor.connection.alias).filter(status="finished")
+    finished = tournaments.using(editor.connection.alias).filter(status="finished")
     finished.update(keeps_old_standings=True)
 
 

@@ -29,7 +29,7 @@ def regulars_for(tournament: Tournament) -> list[Regular]:
     others = tournament.club.tournaments.filter(kind=Kind.PEOPLE).exclude(pk=tournament.pk)
     latest = list(others.order_by("-pk").values_list("pk", flat=True)[:TOURNAMENTS_COUNTED])
     times: Counter[tuple[int, ...]] = Counter()
-    names = {}
+    names: dict[tuple[int, ...], str] = {}
     past = Entry.objects.filter(tournament__in=latest).order_by("pk")
     for name, *ids in past.values_list("name", "player", "team__a", "team__b"):
         players = tuple(pk for pk in ids if pk)

@@ -33,7 +33,7 @@ def seed_qualifiers(ranked_pools: Sequence[Sequence[int]], per_pool: int) -> lis
     line = {entry: line_of_seed[seed] for seed, entry in enumerate(seeded, 1)}
     rounds = knockout_rounds(len(seeded))
     # By the round in which two lines would meet: one early meeting outweighs all later ones.
-    price = [len(seeded) ** (2 * (rounds - number)) for number in range(rounds + 1)]
+    price: list[int] = [len(seeded) ** (2 * (rounds - number)) for number in range(rounds + 1)]
 
     def closeness(*entries: int) -> int:
         return sum(price[(line[e] ^ line[mate]).bit_length()] for e in entries for mate in mates[e])

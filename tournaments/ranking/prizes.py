@@ -37,7 +37,7 @@ def award(prizes: Sequence[Prize], ranks: Mapping[int, int]) -> list[Award]:
         entries = tuple(group)
         pooled = prizes[placed : placed + len(entries)]
         placed += len(entries)
-        money = sum((prize.amount or 0 for prize in pooled), Decimal())
+        money = sum((prize.amount or Decimal() for prize in pooled), Decimal())
         share = (money / len(entries)).quantize(CENT, ROUND_DOWN)
         items = tuple(prize.item for prize in pooled if prize.item)
         if share or items:
