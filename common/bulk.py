@@ -4,8 +4,9 @@ On SQLite a transaction stops every other writer, and the ORM spends ten times a
 the database does. These do the ORM's part beforehand, or leave it out.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import groupby
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
@@ -16,6 +17,7 @@ Row = TypeVar("Row", bound=models.Model)
 # Their values go to the database as they are.
 _PLAIN = (models.BooleanField, models.CharField, models.IntegerField, models.TextField)
 _IDS_AT_ONCE = 10_000
+_SHORTEST_RANGE = 200
 
 
 class NewRows(Generic[Row]):
@@ -102,10 +104,23 @@ def update_rows(rows: Sequence[models.Model], names: Sequence[str]) -> None:
 
 def delete_rows(rows: models.QuerySet[Any]) -> int:
     """As `rows.delete()`, but without loading the rows. The caller holds a transaction."""
-    ids = list(rows.order_by().values_list("pk", flat=True))
-    for start in range(0, len(ids), _IDS_AT_ONCE):
-        _delete(rows.model._base_manager.filter(pk__in=ids[start : start + _IDS_AT_ONCE]))
+    ids = sorted(set(rows.order_by().values_list("pk", flat=True)))
+    for lookup, value in _selections(ids):
+        _delete(rows.model._base_manager.filter(**{f"pk__{lookup}": value}))
     return len(ids)
+
+
+def _selections(ids: list[int]) -> Iterator[tuple[str, Sequence[int]]]:
+    """Lookups that together match these ids. Rows made together are one range, which is cheap."""
+    scattered: list[int] = []
+    for _gap, group in groupby(enumerate(ids), key=lambda each: each[1] - each[0]):
+        run = [pk for _at, pk in group]
+        if len(run) >= _SHORTEST_RANGE:
+            yield "range", (run[0], run[-1])
+        else:
+            scattered += run
+    for start in range(0, len(scattered), _IDS_AT_ONCE):
+        yield "in", scattered[start : start + _IDS_AT_ONCE]
 
 
 def _delete(rows: Any) -> None:

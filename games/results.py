@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 
+from common.bulk import update_rows
 from engine import MatchRecord
 from engine.scoring import DEAL_POINTS
 from games.models import Match, RoundLog
@@ -14,6 +15,16 @@ def store_sheet(match: Match, sheet: Sheet) -> None:
     match.status = Match.Status.FINISHED
     match.played_at = match.played_at or timezone.now()
     _write_sheet(match, sheet)
+
+
+def store_forfeits(matches: list[Match]) -> None:
+    """Finish matches that were never played, by the `forfeit` and `winner` set on each."""
+    now = timezone.now()
+    for match in matches:
+        match.status, match.played_at = Match.Status.FINISHED, now
+        match.lease, match.lease_until, match.revision = "", None, match.revision + 1
+    changed = ("status", "played_at", "lease", "lease_until", "revision", "forfeit", "winner")
+    update_rows(matches, [*changed, "rated"])
 
 
 def erase_result(match: Match) -> None:

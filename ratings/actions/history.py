@@ -1,13 +1,14 @@
 """Importing a club's past results, and taking an import back."""
 
 from django.db import transaction
-from django.db.models import CharField, Count, Max, QuerySet
+from django.db.models import CharField, Count, QuerySet
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from clubs.actions.clubs import lock_club
 from clubs.audit import log
-from clubs.models import Club, Team, User
+from clubs.models import Club, User
+from clubs.planning import ATTEMPTS, state_of_people, too_busy
 from clubs.teams import teams_for
 from common.bulk import NewRows, delete_rows
 from common.errors import Conflict
@@ -17,8 +18,6 @@ from ratings.importing import Results
 from ratings.models import HistoryImport, ImportedMatch
 from ratings.queries.history import Plan, plan_import
 from ratings.recompute.updating import mark_stale
-
-_ATTEMPTS = 4
 
 
 def imports_of(club: Club) -> QuerySet[HistoryImport]:
@@ -30,21 +29,18 @@ def import_history(
 ) -> tuple[Plan, HistoryImport | None]:
     """Add the matches that the club lacks, all or none. With none to add, nothing is recorded."""
     # On SQLite the lock stops the whole site's writes, so the rows are made before taking it.
-    for _attempt in range(_ATTEMPTS):
+    for _attempt in range(ATTEMPTS):
         seen = _state_of(club)
         ready = _Import(club, plan_import(club, results, keep_repeats))
         with transaction.atomic():
             lock_club(club)
             if _state_of(club) == seen:
                 return ready.plan, ready.store(actor)
-    raise Conflict(_("The club’s players are being changed. Try again in a moment."), "busy")
+    raise too_busy()
 
 
 def _state_of(club: Club) -> list[object]:
-    """Differs once the club has changed in a way that could outdate a plan."""
-    tables = (club.players.all(), Team.objects.filter(a__club=club), club.history_imports.all())
-    changed_at = Club.objects.filter(pk=club.pk).values_list("changed_at").first()
-    return [changed_at, *(rows.aggregate(Count("id"), Max("id")) for rows in tables)]
+    return [state_of_people(club), list(club.history_imports.order_by("pk").values_list("pk"))]
 
 
 class _Import:

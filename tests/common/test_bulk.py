@@ -54,7 +54,9 @@ def test_teams_are_found_or_made_once_with_the_lower_id_first():
     assert teams == [old, Team.of(x, y), Team.of(x, old.a), Team.of(x, y)]
 
 
-def test_deleting_takes_what_hangs_on_the_rows_and_nothing_else():
+@pytest.mark.parametrize("shortest_range", [1, 200])
+def test_deleting_takes_what_hangs_on_the_rows_and_nothing_else(monkeypatch, shortest_range):
+    monkeypatch.setattr("common.bulk._SHORTEST_RANGE", shortest_range)
     gone, kept = evenings.play_round(evenings.people_tournament(4))
     for match in (gone, kept):
         RoundLog.objects.create(match=match, number=1)

@@ -44,8 +44,8 @@ def visits(route, roles, make_world=World):
                     yield role, own, url
 
 
-def send(world, url, method, data, multipart=False):
-    """The response, and the SQL that it took."""
+def client_for(world, url, method, multipart=False):
+    """A client logged in as the world's user, and the options for its request."""
     if url.startswith("/api/"):
         client = factories.api_client(world.user)
         options = {} if method == "GET" else {"format": "multipart" if multipart else "json"}
@@ -53,6 +53,12 @@ def send(world, url, method, data, multipart=False):
         client, options = Client(), {}
         if world.user:
             client.force_login(world.user, "django.contrib.auth.backends.ModelBackend")
+    return client, options
+
+
+def send(world, url, method, data, multipart=False):
+    """The response, and the SQL that it took."""
+    client, options = client_for(world, url, method, multipart)
     with CaptureQueriesContext(connection) as queries:
         response = getattr(client, method.lower())(url, data, **options)
         if response.streaming:

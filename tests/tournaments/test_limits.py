@@ -12,11 +12,12 @@ from common.spreadsheets import read_rows
 from ratings.actions import history as importing
 from ratings.importing import read_results
 from tests import evenings, factories
-from tournaments.actions import rounds
+from tournaments.actions import entry_import, rounds
 from tournaments.actions.entries import NewEntry, add_entries, add_entry
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.api import rounds as rounds_api
+from tournaments.entry_import.parsing import ListedEntry
 from tournaments.formats import field
 from tournaments.history.loading import History
 from tournaments.limits import MOST_ROUNDS
@@ -144,3 +145,23 @@ def test_so_is_an_import_while_its_club_gains_a_player(monkeypatch):
     importing.import_history(factories.make_user(), club, read_results(read_rows(RESULTS)))
     assert locked == [False, False]
     assert (Player.objects.filter(club=club).count(), club.matches.count()) == (4, 1)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_so_is_a_list_of_teams_while_another_enters_but_not_for_a_score(monkeypatch):
+    plan, locked = entry_import.plan_entries, []
+    swiss = evenings.people_tournament(4)
+    pair_next_round(None, swiss)
+
+    def plan_while_the_evening_goes_on(*given):
+        locked.append(connection.in_atomic_block)
+        planned = plan(*given)
+        if len(locked) == 1:
+            add_entry(None, swiss, ["Late", "Later"])
+        record_result(None, evenings.unplayed(swiss)[0], evenings.NS_WINS)
+        return planned
+
+    monkeypatch.setattr(entry_import, "plan_entries", plan_while_the_evening_goes_on)
+    listed = [ListedEntry(row=1, name="", players=("Ana", "Bo"))]
+    (entry,) = entry_import.import_entries(None, swiss, listed)
+    assert locked == [False, False] and (entry.number, entry.seeding) == (6, 6)

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from clubs.access import can_organise
+from clubs.actions.clubs import lock_club
 from clubs.actions.naming import checked_name
 from clubs.models import Player, Team, User
 from clubs.privacy import FULL_NAMES, names_for
+from clubs.teams import teams_for
 from common.bulk import NewRows
 from common.errors import Conflict, Invalid
 from common.names import name_key, own_team_name
@@ -19,7 +22,7 @@ from games.models import BotVersion
 from tournaments.actions.latecomers import admit, make_room
 from tournaments.actions.lock import changing, log
 from tournaments.actions.namesakes import mark_namesakes
-from tournaments.actions.roster import Someone, find_players, find_teams
+from tournaments.actions.roster import Someone, players_for
 from tournaments.actions.waiting_list import line_up
 from tournaments.desk.details import DETAILS, NO_DETAILS, Details, check_details
 from tournaments.entry_access import REGISTRATIONS
@@ -119,14 +122,15 @@ def enter_bots(
             message = _("%(entry)s is already entered. An organiser can add it under a new name.")
             raise Conflict(message % {"entry": entry.team}, "entered")
         entry.copy = max((copy.copy + 1 for copy in copies), default=0)
-        return _save(actor, tournament, [entry])[0]
+        return PlannedEntries([], _lined_up(tournament, [entry])).store(actor, tournament)[0]
 
 
 def enter_submission(contest: Tournament, version: BotVersion) -> None:
     """Make this version its author's one entry, even if that had withdrawn. Hold the lock."""
     author, team = version.bot.owner, Team.of(version.player, version.player)
     if not contest.entries.filter(registered_by=author).update(team=team, withdrawn=False):
-        _save(author, contest, [Entry(team=team, registered_by=author)])
+        new = _lined_up(contest, [Entry(team=team, registered_by=author)])
+        PlannedEntries([], new).store(author, contest)
 
 
 def require_not_entered(tournament: Tournament, players: Sequence[Player]) -> None:
@@ -164,6 +168,15 @@ def _add_people(
     new: Sequence[NewEntry],
     registered_by: User | None = None,
 ) -> list[Entry]:
+    # Two tournaments could otherwise each make a player of the same new name.
+    lock_club(tournament.club)
+    return plan_entries(tournament, new, registered_by).store(actor, tournament)
+
+
+def plan_entries(
+    tournament: Tournament, new: Sequence[NewEntry], registered_by: User | None = None
+) -> "PlannedEntries":
+    """Check these entries of people and make their rows. It writes nothing."""
     if tournament.for_bots:
         raise Invalid("players", _("This tournament is for bots: give two bots."))
     size = 1 if tournament.rules.players_enter_alone else 2
@@ -172,21 +185,25 @@ def _add_people(
         if len(one.players) != size:
             alone = _("In a mêlée, players enter alone: give one player.")
             raise Invalid("players", alone if size == 1 else _("A team is two players."))
-    players = find_players(tournament.club, [who for one in new for who in one.players])
-    seen: set[Player] = set()
+    people = [who for one in new for who in one.players]
+    players, new_players = players_for(tournament.club, people)
+    seen: set[object] = set()
     for player in players:
-        if player in seen:
+        if (mark := (player.pk, player.pk or id(player))) in seen:
             raise Invalid("players", _("%(player)s is given twice.") % {"player": player})
-        seen.add(player)
-    require_not_entered(tournament, players)
+        seen.add(mark)
+    known = [player for player in players if player.pk]
+    require_not_entered(tournament, known)
 
     if tournament.rules.players_enter_alone:
         entries = [Entry(player=player) for player in players]
-        again = tournament.entries.filter(player__in=players)
+        again = tournament.entries.filter(player__in=known)
+        new_teams = NewRows[Team]([])
     else:
-        teams = find_teams([players[at : at + 2] for at in range(0, len(players), 2)])
+        pairs = [players[at : at + 2] for at in range(0, len(players), 2)]
+        teams, new_teams = teams_for(pairs, new_players.rows)
         entries = [Entry(team=team) for team in teams]
-        again = tournament.entries.filter(team__in=teams)
+        again = tournament.entries.filter(team__in=[team for team in teams if team.pk])
     if gone := again.first():
         message = _("%(entry)s has withdrawn from this tournament. An organiser can bring it back.")
         raise Conflict(message % {"entry": gone}, "entered")
@@ -198,10 +215,10 @@ def _add_people(
         for name in DETAILS:
             setattr(entry, name, getattr(one.details, name))
         check_details(entry)
-    return _save(actor, tournament, entries)
+    return PlannedEntries([new_players, new_teams], _lined_up(tournament, entries))
 
 
-def _save(actor: User | None, tournament: Tournament, entries: list[Entry]) -> list[Entry]:
+def _lined_up(tournament: Tournament, entries: list[Entry]) -> NewRows[Entry]:
     if tournament.is_finished:
         raise finished_refusal(tournament)
     if tournament.entries.count() + len(entries) > MOST_ENTRIES:
@@ -212,12 +229,26 @@ def _save(actor: User | None, tournament: Tournament, entries: list[Entry]) -> l
         entry.checked_in = entry.checked_in or tournament.is_automatic or not tournament.is_open
     line_up(tournament, entries)
     make_room(tournament, entries)
-    NewRows(entries).insert()
-    mark_namesakes(tournament, *entries)
-    for entry in entries:
-        entry.consequences = admit(tournament, entry)
-    also = [consequence for entry in entries for consequence in entry.consequences]
-    scores = [(entry.pk, entry.starting_score) for entry in entries if entry.starting_score]
-    ids = [entry.pk for entry in entries]
-    log(actor, tournament, "add_entries", also=also, entries=ids, starting_scores=scores)
-    return entries
+    return NewRows(entries)
+
+
+@dataclass(frozen=True)
+class PlannedEntries:
+    """New entries, and the new players and teams that they need."""
+
+    needed: list[NewRows[Any]]
+    entries: NewRows[Entry]
+
+    def store(self, actor: User | None, tournament: Tournament) -> list[Entry]:
+        """Insert them, under the locks of a tournament and a club that are as they were."""
+        for rows in self.needed:
+            rows.insert()
+        entries = self.entries.insert()
+        mark_namesakes(tournament, *entries)
+        for entry in entries:
+            entry.consequences = admit(tournament, entry)
+        also = [consequence for entry in entries for consequence in entry.consequences]
+        scores = [(entry.pk, entry.starting_score) for entry in entries if entry.starting_score]
+        ids = [entry.pk for entry in entries]
+        log(actor, tournament, "add_entries", also=also, entries=ids, starting_scores=scores)
+        return entries

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
+from clubs.actions.clubs import lock_club
 from clubs.models import Player, User
+from clubs.planning import ATTEMPTS, state_of_people, too_busy
 from common.errors import Conflict, Invalid
 from common.names import name_key
-from tournaments.actions.entries import NewEntry, add_entries
-from tournaments.actions.lock import reread
+from tournaments.actions.entries import NewEntry, plan_entries
+from tournaments.actions.lock import changing, reread
 from tournaments.desk.details import Details
 from tournaments.entry_import.matching import players_by_key
 from tournaments.entry_import.parsing import ListedEntry
@@ -19,7 +20,6 @@ from tournaments.models import Entry, Tournament
 Choices = Mapping[str, int | None]
 
 
-@transaction.atomic
 def import_entries(
     actor: User | None,
     tournament: Tournament,
@@ -28,7 +28,32 @@ def import_entries(
 ) -> list[Entry]:
     """All or nothing. A name with no choice means the club's one player of that name, or else a
     new player: a near match is never assumed."""
-    reread(tournament, lock=True)
+    # On SQLite the lock stops the whole site's writes, so the rows are made before taking it.
+    for _attempt in range(ATTEMPTS):
+        seen = _state_of(tournament)
+        reread(tournament)
+        planned = plan_entries(tournament, _new_entries(tournament, listed, choices))
+        with changing(tournament):
+            lock_club(tournament.club)
+            if _state_of(tournament) == seen:
+                return planned.store(actor, tournament)
+    raise too_busy()
+
+
+def _state_of(tournament: Tournament) -> list[object]:
+    """A value that differs once anything but a result has changed the tournament or its people."""
+    options = Tournament.objects.filter(pk=tournament.pk).values().first() or {}
+    entries = tournament.entries.order_by("pk")
+    return [
+        {**options, "revision": None, "changed_at": None},
+        list(entries.values_list("pk", "team", "player", "withdrawn", "waiting", "seeding")),
+        state_of_people(tournament.club),
+    ]
+
+
+def _new_entries(
+    tournament: Tournament, listed: Sequence[ListedEntry], choices: Choices | None
+) -> list[NewEntry]:
     known = players_by_key(tournament.club)
     chosen = _chosen(known, listed, choices or {})
     rows: dict[int, int] = {}
@@ -43,7 +68,7 @@ def import_entries(
             rows[player.pk] = entry.row
         new.append(NewEntry(players, entry.name, details=Details(**vars(entry.details))))
     check_not_entered(tournament, rows)
-    return add_entries(actor, tournament, new)
+    return new
 
 
 def check_not_entered(tournament: Tournament, rows: Mapping[int, int]) -> None:

@@ -20,12 +20,19 @@ Someone = Player | str
 def find_players(club: Club, people: Sequence[Someone]) -> list[Player]:
     # Two tournaments could otherwise each make a player of the same new name.
     lock_club(club)
+    players, new = players_for(club, people)
+    new.insert()
+    return players
+
+
+def players_for(club: Club, people: Sequence[Someone]) -> tuple[list[Player], NewRows[Player]]:
+    """The player that each stands for, and those among them that are still to be inserted."""
     keys = {name_key(who) for who in people if isinstance(who, str)}
     known: dict[str, list[Player]] = defaultdict(list)
     for player in club.players.filter(key__in=keys, merged_into=None, anonymised=False):
         known[player.key].append(player)
 
-    # Read under the lock: one may have been merged away while this request waited for it.
+    # One may have been merged away since this request read it.
     ids = [who.pk for who in people if isinstance(who, Player) and who.pk]
     current = set(club.players.filter(pk__in=ids, merged_into=None).values_list("pk", flat=True))
 
@@ -47,8 +54,7 @@ def find_players(club: Club, people: Sequence[Someone]) -> list[Player]:
     for player in new:
         player.club, player.name = club, checked_name(player.name, "players")
         player.key = name_key(player.name)
-    NewRows(new).insert()
-    return players
+    return players, NewRows(new)
 
 
 def find_teams(pairs: Sequence[Sequence[Player]]) -> list[Team]:

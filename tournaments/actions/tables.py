@@ -11,7 +11,7 @@ from common.bulk import NewRows
 from engine import derive_seed
 from games.bots import shares
 from games.models import Match, Seal
-from games.results import store_sheet
+from games.results import store_forfeits, store_sheet
 from games.sheets import Sheet, complete
 from games.waking import wake_workers
 from tournaments.actions.roster import find_teams
@@ -85,6 +85,7 @@ def forfeit_unplayed(legs: Iterable[Leg], ns_away: bool, ew_away: bool) -> None:
 
     A match that has been reported was played. One already forfeited is forfeited anew.
     """
+    never_played = []
     for leg in legs:
         match = leg.match
         is_no_show = match.forfeit and not match.forfeit_seat
@@ -92,7 +93,13 @@ def forfeit_unplayed(legs: Iterable[Leg], ns_away: bool, ew_away: bool) -> None:
             side = "both" if ns_away and ew_away else "NS" if ns_away != leg.swapped else "EW"
             # Not a bot's own fault, so it must not cost the bot its rating.
             match.rated = match.rated and match.takes_sheets
-            store_sheet(match, complete(Sheet(forfeit=side), match.target))
+            sheet = complete(Sheet(forfeit=side), match.target)
+            if match.played_at:
+                store_sheet(match, sheet)
+            else:
+                match.forfeit, match.winner = sheet.forfeit, sheet.winner
+                never_played.append(match)
+    store_forfeits(never_played)
 
 
 def _number_tables(

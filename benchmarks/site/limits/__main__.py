@@ -53,7 +53,7 @@ def walk(share: float, only: str, megabytes: int, verbose: bool) -> dict[str, di
 @click.option("--worst", default=12, help="How many to list under each heading.")
 @click.option("--verbose", is_flag=True, help="Print each request as it ends.")
 def main(share: float, only: str, megabytes: int, worst: int, verbose: bool) -> None:
-    small, large = (walk(each, only, megabytes, verbose) for each in (share / 10, share))
+    large, small = (walk(each, only, megabytes, verbose) for each in (share, share / 10))
     for name, cost in large.items():
         is_timed = cost["seconds"] > LEAST_SECONDS and name in small
         cost["growth"] = cost["seconds"] / small[name]["seconds"] if is_timed else 0

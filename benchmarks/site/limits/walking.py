@@ -11,7 +11,7 @@ from django.db import connection
 from django.urls import reverse
 
 from benchmarks.site.limits.scenes import Scenes
-from tests.routes.walking import ROUTES, rolled_back, send
+from tests.routes.walking import ROUTES, client_for, rolled_back
 from tests.routes.world import World
 from tournaments.actions.rounds import pair_next_round
 from tournaments.formats.registry import format_named, formats_for
@@ -135,10 +135,14 @@ class Walk:
         """Print one line of JSON about the request, and return its status."""
         # Touching the club outdates whatever is cached, so each request starts cold.
         self.world.club.touch()
+        client, options = client_for(world, url, method, files)
         lock, started = LockTimer(), time.process_time()
         try:
             with connection.execute_wrapper(lock):
-                status: int = send(world, url, method, data, files)[0].status_code
+                response = getattr(client, method.lower())(url, data, **options)
+                for _part in response.streaming_content if response.streaming else ():
+                    pass
+            status: int = response.status_code
         except MemoryError:
             status = 500
         cost = {"seconds": time.process_time() - started, "lock": lock.longest, "status": status}
