@@ -1,4 +1,4 @@
-"""Writing and deleting tens of thousands of rows while holding the write lock only briefly.
+"""Reading, writing and deleting tens of thousands of rows while holding a lock only briefly.
 
 On SQLite a transaction stops every other writer, and the ORM spends ten times as long on a row as
 the database does. These do the ORM's part beforehand, or leave it out.
@@ -6,16 +6,18 @@ the database does. These do the ORM's part beforehand, or leave it out.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 
 Row = TypeVar("Row", bound=models.Model)
 
 # Their values go to the database as they are.
 _PLAIN = (models.BooleanField, models.CharField, models.IntegerField, models.TextField)
+_ROWS_AT_ONCE = 500
 _IDS_AT_ONCE = 10_000
 _SHORTEST_RANGE = 200
 
@@ -42,24 +44,34 @@ class NewRows(Generic[Row]):
             if self.rows:
                 type(self.rows[0])._base_manager.bulk_create(self.rows, batch_size=1000)
             return self.rows
-        meta, quote = self.rows[0]._meta, connection.ops.quote_name
         for field, values in self._columns.items():
             if field.is_relation and None in values:
                 self._point_to_saved(field, values)
-        names = ", ".join(quote(field.column) for field in self._columns)
-        slots = ", ".join(["%s"] * len(self._columns))
         with connection.cursor() as cursor:
-            cursor.executemany(
-                f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES ({slots})",
-                list(zip(*self._columns.values(), strict=True)),
-            )
+            for sql, values in self._statements():
+                cursor.execute(sql, values)
             # Under the write lock, ids follow one another.
             (last,) = cursor.execute("SELECT last_insert_rowid()").fetchone()
+        alias, key = connection.alias, self.rows[0]._meta.auto_field
         for pk, row in enumerate(self.rows, last - len(self.rows) + 1):
-            row._state.adding, row._state.db = False, connection.alias
-            if meta.auto_field:
-                row.pk = pk
+            row._state.adding, row._state.db = False, alias
+            if key:
+                row.__dict__[key.attname] = pk
         return self.rows
+
+    def _statements(self) -> Iterator[tuple[str, list[Any]]]:
+        """Each inserts many rows, and is given only once a value that they all have."""
+        quote, count = connection.ops.quote_name, len(self.rows)
+        shared = {f: v[0] for f, v in list(self._columns.items())[1:] if v.count(v[0]) == count}
+        own = {field: values for field, values in self._columns.items() if field not in shared}
+        names = ", ".join(quote(field.column) for field in (*shared, *own))
+        start = f"INSERT INTO {quote(self.rows[0]._meta.db_table)} ({names}) "
+        start += f"SELECT {'%s, ' * len(shared)}* FROM "
+        row = f"({', '.join(['%s'] * len(own))})"
+        for at in range(0, count, _ROWS_AT_ONCE):
+            batch = list(zip(*(v[at : at + _ROWS_AT_ONCE] for v in own.values()), strict=True))
+            sql = f"{start}(VALUES {', '.join([row] * len(batch))})"
+            yield sql, [*shared.values(), *chain.from_iterable(batch)]
 
     def _point_to_saved(self, field: Any, values: list[Any]) -> None:
         for at, row in enumerate(self.rows):
@@ -85,6 +97,17 @@ def _stored_values(field: Any, rows: Sequence[models.Model]) -> list[Any]:
     if isinstance(field, models.DateTimeField):
         convert = cache(stored)
     return [convert(field.pre_save(row, True)) for row in rows]
+
+
+def plain_rows(rows: models.QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
+    """The rows of a `values_list` of numbers, text and booleans, as the driver gives them."""
+    try:
+        sql, values = rows.query.sql_with_params()
+    except EmptyResultSet:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        return list(cursor.fetchall())
 
 
 def update_rows(rows: Sequence[models.Model], names: Sequence[str]) -> None:

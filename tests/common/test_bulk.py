@@ -14,7 +14,9 @@ from tournaments.models import Entry, Leg
 pytestmark = pytest.mark.django_db
 
 
-def test_rows_are_stored_as_the_orm_stores_them():
+@pytest.mark.parametrize("at_once", [1, 500])
+def test_rows_are_stored_as_the_orm_stores_them(monkeypatch, at_once):
+    monkeypatch.setattr("common.bulk._ROWS_AT_ONCE", at_once)
     tournament, now = evenings.people_tournament(0), timezone.now()
     club, opponents = tournament.club, factories.make_team(tournament.club)
 

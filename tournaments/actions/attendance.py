@@ -15,6 +15,7 @@ from tournaments.actions.tables import forfeit_unplayed
 from tournaments.actions.waiting_list import line_up_again
 from tournaments.consequences import Consequence, Effect
 from tournaments.finished import finished_refusal
+from tournaments.history.ahead import read_ahead
 from tournaments.history.departure import Departure, departure_of, may_still_leave
 from tournaments.history.loading import History
 from tournaments.models import Entry, Leg, Place, Tournament
@@ -26,10 +27,11 @@ def withdraw(actor: User | None, entry: Entry, stand_in: int | None = None) -> l
     It forfeits its unplayed match, unless `stand_in`, the id of an entry without a table, takes
     its seat. It gains nothing from a bye or a walkover in the round that it leaves.
     """
+    read = read_ahead(entry.tournament)
     with changing_entry(entry) as tournament:
         if entry.withdrawn:
             return []
-        history = History.of(tournament)
+        history = read()
         if not may_still_leave(history, entry.pk):
             raise finished_refusal(tournament)
         departure, was_finished = departure_of(history, entry.pk), tournament.is_finished
@@ -60,6 +62,7 @@ def reinstate(actor: User | None, entry: Entry) -> list[Consequence]:
 
     It gets back the bye of a round still in play. A forfeit stands until it is cleared.
     """
+    read = read_ahead(entry.tournament)
     with changing_entry(entry) as tournament:
         if not entry.withdrawn:
             return []
@@ -68,7 +71,7 @@ def reinstate(actor: User | None, entry: Entry) -> list[Consequence]:
         if not tournament.for_bots:
             require_not_entered(tournament, entry.players)
         line_up_again(tournament, entry)
-        history = History.of(tournament)
+        history = read()
         entry.withdrawn = False
         entry.save()
         also = _come_back(history, entry) + admit(tournament, entry)

@@ -10,7 +10,7 @@ from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import settle
 from tournaments.consequences import Consequence, Effect
 from tournaments.finished import finished_refusal
-from tournaments.history.loading import History
+from tournaments.history.ahead import read_ahead
 from tournaments.history.progress import matches_of, name_tables
 from tournaments.models import Tournament
 
@@ -19,10 +19,11 @@ def finish_tournament(
     actor: User | None, tournament: Tournament, *, abandon_unplayed: bool = False
 ) -> list[Consequence]:
     """End a tournament on the results so far. A round that has none counts for nobody."""
+    read = read_ahead(tournament)
     with changing(tournament):
         if tournament.is_finished:
             return []
-        history = History.of(tournament)
+        history = read()
         awaited = history.awaited
         if awaited and not abandon_unplayed:
             message = _("Results are missing or unconfirmed: %(tables)s.")

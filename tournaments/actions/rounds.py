@@ -17,6 +17,7 @@ from tournaments.actions.waiting_list import fill_places
 from tournaments.finished import finished_refusal
 from tournaments.formats.next_round import plan_next_round
 from tournaments.formats.plan import GivenPairings, RoundPlan
+from tournaments.history.ahead import read_ahead
 from tournaments.history.loading import History
 from tournaments.models import Place, Round, Tournament
 
@@ -119,8 +120,9 @@ def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
 
     A league's rounds were published together, so they all go together.
     """
+    read = read_ahead(tournament)
     with changing(tournament):
-        history = History.of(tournament)
+        history = read()
         if tournament.rules.has_fixtures and history.rounds and number in (1, history.last_round):
             number = 1
         elif number != history.last_round or not number:

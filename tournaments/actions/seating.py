@@ -1,6 +1,6 @@
 """Changing who sits where in the round that is being played."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.utils.translation import gettext as _
 
@@ -12,6 +12,7 @@ from tournaments.actions.tables import add_pairings, reseat
 from tournaments.consequences import Consequence, Effect
 from tournaments.finished import finished_refusal
 from tournaments.formats.plan import PlannedPairing, Side
+from tournaments.history.ahead import read_ahead
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.models import Entry, Pairing, Place, Tournament
@@ -24,8 +25,9 @@ def swap_entries(
 
     In a Swiss or mêlée, an entry without a table can also take the seat of one that has left.
     """
+    read = read_ahead(tournament)
     with changing(tournament):
-        history = _current(tournament, [one, other])
+        history = _current(tournament, read, [one, other])
         number, both = history.last_round, {one.pk, other.pk}
         touched = [p for p in history.pairings_of(number) if not both.isdisjoint(p.entries)]
         seated = both & {pk for pairing in touched for pk in pairing.entries}
@@ -56,8 +58,9 @@ def give_seat(history: History, leaving: int, coming: int) -> list[Consequence]:
 
 def seat_entries(actor: User | None, tournament: Tournament, entries: Sequence[Entry]) -> None:
     """Open a table for entries that have none, such as a latecomer and the bye. NS come first."""
+    read = read_ahead(tournament)
     with changing(tournament):
-        history = _current(tournament, entries)
+        history = _current(tournament, read, entries)
         _require_present(history, {entry.pk for entry in entries})
         half = tournament.entries_per_side
         if len(entries) != 2 * half:
@@ -86,12 +89,14 @@ def open_table(history: History, ns: Side, ew: Side) -> list[Consequence]:
     return [Consequence(Effect.REDRAWN, round.number, table, ns + ew), *forfeits]
 
 
-def _current(tournament: Tournament, entries: Sequence[Entry]) -> History:
+def _current(
+    tournament: Tournament, read: Callable[[], History], entries: Sequence[Entry]
+) -> History:
     if tournament.is_automatic:
         raise Conflict(_("The rounds of a bot tournament follow by themselves."))
     if tournament.rules.has_fixtures:
         raise Conflict(_("A league's fixtures cannot be redrawn. Move the match instead."))
-    history = History.of(tournament)
+    history = read()
     if tournament.is_open:
         raise Conflict(_("No round is being played."))
     # A walkover may have ended the tournament, and a swap can still have that table played.

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from django.db.models import F
 from django.http import Http404
 
+from common.bulk import plain_rows
 from tournaments.history.pairings import LegState, PairingState
 from tournaments.history.snapshot import snapshot
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
@@ -63,7 +64,9 @@ class History:
             for entry in entries.order_by(F("seeding").asc(nulls_last=True), "id"):
                 history = histories[entry.tournament_id]
                 (history.waiting if entry.waiting else history.entries)[entry.pk] = entry
-            _read_rounds(histories)
+            rows = _fetch_rounds(histories)
+        # Outside the snapshot, which keeps writers waiting where SQLite has no write-ahead log.
+        _add_rounds(histories, rows)
         return list(histories.values())
 
     def once(self, work_out: Callable[["History"], Figures]) -> Figures:
@@ -180,41 +183,55 @@ class History:
         return by_round
 
 
-def _read_rounds(histories: Mapping[int, History]) -> None:
+class _Rows(NamedTuple):
+    rounds: list[Round]
+    pairings: list[tuple[Any, ...]]
+    places: list[tuple[Any, ...]]
+    legs: list[tuple[Any, ...]]
+
+
+def _fetch_rounds(tournaments: Iterable[int]) -> _Rows:
+    ids = list(tournaments)
+    pairings = Pairing.objects.filter(round__tournament__in=ids).order_by(
+        "round__number", F("table").asc(nulls_last=True), "id"
+    )
+    places = Place.objects.filter(round__tournament__in=ids).order_by("id")
+    legs = Leg.objects.filter(pairing__round__tournament__in=ids).order_by("number")
+    of_match = (f"match__{name}" for name in LegState._fields[3:])
+    return _Rows(
+        list(Round.objects.filter(tournament__in=ids)),
+        list(pairings.values_list("id", "round", "stage", "table", "slot", "feeders")),
+        plain_rows(places.values_list("round", "entry", "pairing", "side", "state", "left")),
+        plain_rows(legs.values_list("pairing", "match", "number", "swapped", *of_match)),
+    )
+
+
+def _add_rounds(histories: Mapping[int, History], rows: _Rows) -> None:
     rounds: dict[int, tuple[History, int]] = {}
-    for round in Round.objects.filter(tournament__in=histories):
+    for round in rows.rounds:
         history = histories[round.tournament_id]
         history.rounds.append(round)
         rounds[round.pk] = history, round.number
 
     pairings: dict[int, PairingState] = {}
-    rows = Pairing.objects.filter(round__tournament__in=histories).order_by(
-        "round__number", F("table").asc(nulls_last=True), "id"
-    )
-    for pk, round_id, stage, table, slot, feeders in rows.values_list(
-        "id", "round", "stage", "table", "slot", "feeders"
-    ):
+    for pk, round_id, stage, table, slot, feeders in rows.pairings:
         history, number = rounds[round_id]
         legs_due = history.tournament.matches_per_pairing
         pairings[pk] = PairingState(pk, number, stage, table, slot, feeders, legs_due)
         pairings[pk].can_draw = history.tournament.rules.bots_can_draw
         history.pairings.append(pairings[pk])
 
-    places = Place.objects.filter(round__tournament__in=histories).order_by("id")
-    for round_id, entry_id, pairing, side, state, left in places.values_list(
-        "round", "entry", "pairing", "side", "state", "left"
-    ):
+    plays = Place.State.PLAYS.value
+    for round_id, entry_id, pairing, side, state, left in rows.places:
         history, number = rounds[round_id]
         if left:
             history.left.add((number, entry_id))
-        if state != Place.State.PLAYS:
+        if state != plays:
             history.idle.append(Idle(number, entry_id, state))
         if side == "NS":
             pairings[pairing].ns += (entry_id,)
         elif side == "EW":
             pairings[pairing].ew += (entry_id,)
 
-    of_match = (f"match__{name}" for name in LegState._fields[3:])
-    legs = Leg.objects.filter(pairing__round__tournament__in=histories).order_by("number")
-    for pairing, *leg in legs.values_list("pairing", "match", "number", "swapped", *of_match):
-        pairings[pairing].legs.append(LegState(*leg))
+    for leg in rows.legs:
+        pairings[leg[0]].legs.append(LegState._make(leg[1:]))

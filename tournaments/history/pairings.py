@@ -9,6 +9,8 @@ from tournaments.ranking.outcomes import Kind, Outcome
 from tournaments.ranking.scoring import DRAW, WIN, score_of_pairing
 
 Score = tuple[int, int]
+# Looked up once: it is asked of every leg, several times over.
+_FINISHED = Match.Status.FINISHED.value
 
 
 class LegState(NamedTuple):
@@ -31,7 +33,7 @@ class LegState(NamedTuple):
 
     @property
     def is_finished(self) -> bool:
-        return self.status == Match.Status.FINISHED
+        return self.status == _FINISHED
 
     @property
     def is_no_show(self) -> bool:
