@@ -7,9 +7,11 @@ the revisions of the rows that are followed, so it hears of a commit made by any
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.http import Http404, HttpResponse
 
+Key = int | UUID
 # A row's revision, then anything else that changes what its viewers see.
 Stamp = tuple[Any, ...]
 
@@ -23,10 +25,10 @@ class Topic:
     make one event. Without it, each revision gets an event of its own.
     """
 
-    read: Callable[[list[int]], Iterable[tuple[Any, ...]]]
+    read: Callable[[list[Any]], Iterable[tuple[Any, ...]]]
     pause: float = 0
 
-    def stamp(self, pk: int) -> Stamp:
+    def stamp(self, pk: Key) -> Stamp:
         """The row's stamp now. Raises `Http404` if there is no such row."""
         for row in self.read([pk]):
             return tuple(row[1:])
@@ -37,7 +39,7 @@ class Version(NamedTuple):
     """One row of a topic, as it was when a view read it."""
 
     topic: Topic
-    pk: int
+    pk: Key
     stamp: Stamp
 
 
@@ -49,7 +51,7 @@ class EventStream(HttpResponse):
     stream, the front opens further ones without asking Django.
     """
 
-    def __init__(self, topic: Topic, pk: int, *, anyone: bool = False) -> None:
+    def __init__(self, topic: Topic, pk: Key, *, anyone: bool = False) -> None:
         self.is_for_anyone = anyone
         self.version = Version(topic, pk, topic.stamp(pk))
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}

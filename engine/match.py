@@ -69,3 +69,37 @@ class Match:
 
     def _start_deal(self) -> None:
         self._deals.append(Deal.from_seed(self.seed, len(self._deals) + 1))
+
+
+class FixedMatch(Match):
+    """A match of so many deals, which the side with more points wins.
+
+    Level sides draw if they can, and otherwise play one more deal. A draw has no `winner`.
+    """
+
+    def __init__(self, seed: str, deals: int, can_draw: bool = True) -> None:
+        super().__init__(seed)
+        self.length = deals
+        self.can_draw = can_draw
+
+    @property
+    def is_over(self) -> bool:
+        return self.deal.is_over
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """Each side's points over the finished deals."""
+        return {side: sum(d.points[side] for d in self._deals if d.is_over) for side in SIDES}
+
+    def play(self, card: str) -> None:
+        self.deal.play(card)
+        if not self.deal.is_over:
+            return
+        for side, earned in self.deal.victory_points.items():
+            self._victory_points[side] += earned
+        totals = self.totals
+        is_level = totals["NS"] == totals["EW"]
+        if len(self._deals) < self.length or (is_level and not self.can_draw):
+            self._start_deal()
+        elif not is_level:
+            self.winner = max(SIDES, key=totals.__getitem__)

@@ -18,16 +18,21 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class DealRecord:
-    """One deal of a record. `points` is None for the deal that a forfeit cut short."""
+    """One deal of a record. `points` is None for the deal that a forfeit cut short.
+
+    `by_clock` has the places in `plays` of the cards that were played for someone out of time.
+    """
 
     dealer: str
     hands: Mapping[str, tuple[str, ...]]
     plays: tuple[str, ...]
     points: Mapping[str, int] | None
+    by_clock: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, deal: Deal) -> Self:
-        return cls(deal.dealer, deal.hands, deal.plays, deal.points if deal.is_over else None)
+    def of(cls, deal: Deal, by_clock: tuple[int, ...] = ()) -> Self:
+        points = deal.points if deal.is_over else None
+        return cls(deal.dealer, deal.hands, deal.plays, points, by_clock)
 
     def replay(self) -> Deal:
         """The deal after its last recorded card."""
@@ -42,6 +47,7 @@ class DealRecord:
             "hands": {seat: list(self.hands[seat]) for seat in SEATS},
             "plays": list(self.plays),
             "points": None if self.points is None else dict(self.points),
+            **({"by_clock": list(self.by_clock)} if self.by_clock else {}),
         }
 
     @classmethod
@@ -62,6 +68,10 @@ class DealRecord:
             hands=hands,
             plays=plays,
             points=None if points is None else shapes.score(points, f"{place}: points"),
+            by_clock=tuple(
+                shapes.whole(index, f"{place}: each of by_clock", least=0)
+                for index in shapes.items(deal.get("by_clock", []), f"{place}: by_clock")
+            ),
         )
 
 
@@ -115,7 +125,10 @@ class FairCards:
 
 @dataclass(frozen=True)
 class MatchRecord:
-    """A whole match, card by card, as it is stored and exchanged."""
+    """A whole match, card by card, as it is stored and exchanged.
+
+    With `fixed_deals`, points decide it and the target plays no part. A draw has no `winner`.
+    """
 
     target: int
     seats: Mapping[str, str]
@@ -125,6 +138,7 @@ class MatchRecord:
     winner: str
     forfeit: ForfeitRecord | None = None
     fair_cards: FairCards | None = None
+    fixed_deals: int | None = None
 
     @property
     def points(self) -> dict[str, int]:
@@ -139,9 +153,11 @@ class MatchRecord:
             "seed": self.seed,
             "deals": [deal.to_json() for deal in self.deals],
             "victory_points": dict(self.victory_points),
-            "winner": self.winner,
+            "winner": self.winner or None,
             "forfeit": self.forfeit.to_json() if self.forfeit else None,
         }
+        if self.fixed_deals:
+            record["deals_per_match"] = self.fixed_deals
         if self.fair_cards:
             record["fair_cards"] = self.fair_cards.to_json()
         return record
@@ -159,6 +175,10 @@ class MatchRecord:
         record = shapes.fields(value, "the record", names)
         seats = shapes.fields(record["seats"], "seats", SEATS)
         seed, forfeit, proof = record["seed"], record["forfeit"], record.get("fair_cards")
+        length = record.get("deals_per_match")
+        if length is not None:
+            length = shapes.whole(length, "deals_per_match", least=1)
+        is_drawn = length is not None and record["winner"] is None
         return cls(
             target=shapes.whole(record["target"], "target", least=1),
             seats={seat: shapes.text(seats[seat], f"the name at {seat}") for seat in SEATS},
@@ -168,9 +188,12 @@ class MatchRecord:
                 for number, deal in enumerate(shapes.items(record["deals"], "deals"), 1)
             ),
             victory_points=shapes.score(record["victory_points"], "victory_points"),
-            winner=shapes.one_of(record["winner"], "winner", SIDES),
+            winner="" if is_drawn else shapes.one_of(record["winner"], "winner", SIDES),
             forfeit=None if forfeit is None else ForfeitRecord.from_json(forfeit),
             fair_cards=None if proof is None else FairCards.from_json(proof),
+            fixed_deals=None
+            if length is None
+            else shapes.whole(length, "deals_per_match", least=1),
         )
 
     @classmethod

@@ -20,7 +20,9 @@ def verify_record(record: MatchRecord, published_hash: str | None = None) -> Non
         raise FalseRecord("there are no deals")
     score = dict.fromkeys(SIDES, 0)
     for number, logged in enumerate(record.deals, 1):
-        if max(score.values()) >= record.target:
+        if record.fixed_deals:
+            _check_goes_on(record, record.fixed_deals, number)
+        elif max(score.values()) >= record.target:
             raise FalseRecord(f"the match was already over, at {_worded(score)}", number)
         deal = _dealt(record, number)
         _replay(deal, logged, number)
@@ -48,6 +50,13 @@ def _check_fair_cards(record: MatchRecord, published_hash: str | None) -> None:
         raise FalseRecord("the secret in fair_cards does not have the hash in fair_cards")
     if derive_seed(proof.secret, *proof.labels) != record.seed:
         raise FalseRecord("the seed does not follow from the secret and labels in fair_cards")
+
+
+def _check_goes_on(record: MatchRecord, length: int, number: int) -> None:
+    """A match of fixed length has one more deal only if its sides were level."""
+    earlier = [deal.points for deal in record.deals[: number - 1] if deal.points]
+    if number > length and sum(points["NS"] - points["EW"] for points in earlier):
+        raise FalseRecord(f"the match was already over, after {length} deals", number)
 
 
 def _dealt(record: MatchRecord, number: int) -> Deal:
@@ -94,6 +103,11 @@ def _check_finished(deal: Deal, logged: DealRecord, number: int) -> None:
 def _check_result(record: MatchRecord, score: Mapping[str, int]) -> None:
     if record.forfeit:
         winner = other_side(side_of(record.forfeit.seat))
+    elif record.fixed_deals:
+        if len(record.deals) < record.fixed_deals:
+            raise FalseRecord(f"the deals stop short of {record.fixed_deals}")
+        points = record.points
+        winner = "" if points["NS"] == points["EW"] else max(SIDES, key=points.__getitem__)
     elif max(score.values()) >= record.target:
         winner = max(SIDES, key=score.__getitem__)
     else:
@@ -102,7 +116,7 @@ def _check_result(record: MatchRecord, score: Mapping[str, int]) -> None:
         written = _worded(record.victory_points)
         raise FalseRecord(f"the victory points should be {_worded(score)}, not {written}")
     if record.winner != winner:
-        raise FalseRecord(f"the winner should be {winner}, not {record.winner}")
+        raise FalseRecord(f"the winner should be {winner or 'null'}, not {record.winner or 'null'}")
 
 
 def _worded(score: Mapping[str, int]) -> str:

@@ -15,7 +15,9 @@ from games.models import (
     Review,
     RoundLog,
     Seal,
+    Seat,
     SeatLog,
+    Table,
     Trial,
 )
 
@@ -47,4 +49,6 @@ list_in_admin(Archive, "version_id", "filename", "size")
 list_in_admin(Trial, "version_id", "attempts", "due_at")
 list_in_admin(SeatLog, "match", "seat", "version_id")
 list_in_admin(Review, "match", "status", "attempts")
+list_in_admin(Table, "status", "target", "created_at", "played_at")
+list_in_admin(Seat, "seat", "bot", "arrived", "away")
 list_in_admin(PracticeGame, "bot", "target", "created_at", "played_at")

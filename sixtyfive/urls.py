@@ -17,6 +17,7 @@ AREAS = (
     "clubs.urls",
     "games.urls.bots",
     "games.urls.practice",
+    "games.online.urls",
     "ratings.urls",
     "tournaments.urls.clubs",
     "tournaments.urls.files",

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from clubs.mailing import forget_old_mail
 from clubs.throttling import forget_old_counts
-from games.actions.practice import clear_abandoned_practice
 from games.actions.seat_logs import expire_seat_logs
+from games.actions.tables import clear_abandoned_tables
 from games.actions.trials import due_trials
 from games.bots import queue
 from games.waking import MOST_WAKE_UPS, unread_wake_ups, wake_workers
@@ -71,5 +71,5 @@ CHORES: tuple[tuple[Callable[[], object], float], ...] = (
     (forget_old_counts, 60),
     (make_due_repeats, 60),
     (forget_old_mail, 60),
-    (clear_abandoned_practice, 60),
+    (clear_abandoned_tables, 60),
 )

@@ -14,7 +14,7 @@ from engine import DECK, HOUSE_BOTS
 from engine.scoring import DEFAULT_TARGET
 from games.actions.practice import hint_for, play_card, start_practice
 from games.models import PracticeGame
-from games.practice.state import visible_state
+from games.online.practice import visible_state
 from games.requesters import requester_of
 
 

@@ -1,9 +1,9 @@
 from games.models.bot import Bot, BotVersion
 from games.models.challenge import Challenge
 from games.models.match import Kind, Match, RoundLog
-from games.models.practice import PracticeGame
 from games.models.review import Review
 from games.models.seal import Seal
+from games.models.table import PracticeGame, Seat, Table
 from games.models.upload import Archive, SeatLog, Trial
 
 __all__ = [
@@ -17,6 +17,8 @@ __all__ = [
     "Review",
     "RoundLog",
     "Seal",
+    "Seat",
     "SeatLog",
+    "Table",
     "Trial",
 ]

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from games.models.match import Match
+from games.models.table import Table
 
 
 class Review(models.Model):
@@ -12,7 +13,13 @@ class Review(models.Model):
         FINISHED = "finished"
         FAILED = "failed"
 
-    match = models.OneToOneField(Match, models.CASCADE, related_name="review")
+    # It is of a match, or of an online table that made none.
+    match = models.OneToOneField(
+        Match, models.CASCADE, null=True, blank=True, related_name="review"
+    )
+    table = models.OneToOneField(
+        Table, models.CASCADE, null=True, blank=True, related_name="review"
+    )
     match_revision = models.PositiveIntegerField()
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING, db_index=True)
     deals = models.JSONField(default=list, help_text="For each deal done, a verdict per card.")
@@ -23,4 +30,4 @@ class Review(models.Model):
     lease_until = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return f"Review of match {self.match_id}"
+        return f"Review of match {self.match_id}" if self.match_id else "Review of a table"

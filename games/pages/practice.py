@@ -15,7 +15,7 @@ from engine import HOUSE_BOTS
 from games.actions.practice import KEPT_DAYS, start_practice
 from games.card_table.words import table_words
 from games.models import PracticeGame
-from games.practice.state import match_of, visible_state
+from games.online.practice import visible_state
 from games.requesters import requester_of
 
 LAST_GAME_COOKIE = "practice"
@@ -86,4 +86,4 @@ def _unfinished_game(request: HttpRequest) -> PracticeGame | None:
         game = PracticeGame.objects.filter(pk=request.COOKIES.get(LAST_GAME_COOKIE, "")).first()
     except ValidationError:
         return None
-    return game if game and not match_of(game).is_over else None
+    return game if game and not game.is_finished else None

@@ -9,3 +9,4 @@ from sixtyfive.settings.logs import *
 from sixtyfive.settings.network import *
 from sixtyfive.settings.pages import *
 from sixtyfive.settings.queue import *
+from sixtyfive.settings.tables import *

@@ -2,14 +2,14 @@
 
 import re
 
+from games.models.practice import PracticeGame
 from playwright.sync_api import expect
 
 from games.actions import practice
 from games.actions.review import review_next_deal
 from games.card_table.records import record_of
-from games.models.practice import PracticeGame
 from games.models.review import Review
-from games.practice.state import match_of
+from games.online.practice import match_of
 from tests.cards_played import played_bot_match
 
 

@@ -17,7 +17,8 @@ from common.errors import Conflict, Invalid
 from common.moments import check_past
 from common.names import name_key
 from engine.scoring import DEFAULT_TARGET
-from games.models import Kind, Match
+from games.models import Kind, Match, Table
+from games.modes import Mode
 from games.results import sheet_of, store_sheet
 from games.sheets import Sheet, complete_for, complete_imported
 from games.waking import wake_workers
@@ -63,6 +64,26 @@ def record_friendly(
         else:
             _report(match, sheet)
         _log_result(actor, "record_friendly", match, None, sheet)
+    return match
+
+
+def record_online_friendly(table: Table, sheet: Sheet) -> Match | None:
+    """Record what a club's table came to. The site saw it played, so nobody has to confirm it.
+
+    The caller holds the club's lock. There is no match if a player has been deleted meanwhile,
+    or if two of them have been merged.
+    """
+    seats = table.seats.select_related("player__merged_into")
+    at = {seat.seat: seat.player.merged_into or seat.player for seat in seats if seat.player}
+    if len(set(at.values())) < 4:
+        return None
+    match = Match(kind=Kind.PEOPLE, mode=Mode.ONLINE, club=table.club, seed=table.seed)
+    match.ns, match.ew = Team.of(at["N"], at["S"]), Team.of(at["E"], at["W"])
+    match.target, match.rated = table.target, table.rated
+    match.save()
+    Friendly.objects.create(match=match)
+    _store(match, sheet)
+    _log_result(None, "record_friendly", match, None, sheet)
     return match
 
 

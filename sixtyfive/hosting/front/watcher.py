@@ -11,14 +11,14 @@ from dataclasses import dataclass, field
 
 from django.db import connections
 
-from common.topics import Stamp, Topic
+from common.topics import Key, Stamp, Topic
 
 log = logging.getLogger(__name__)
 
 # How often followed rows are read, which is how soon another process's change is heard of.
 EVERY = 0.05
 
-Row = tuple[Topic, int]
+Row = tuple[Topic, Key]
 
 
 @dataclass

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from common.errors import Conflict
 from engine import house_bot
-from games.actions import practice
+from games.actions import practice, table_play
 from games.models import Match, PracticeGame
-from games.practice.state import match_of
+from games.online.cards import match_of
 from tests.factories import api_client, make_user
 
 pytestmark = pytest.mark.django_db
@@ -93,7 +93,7 @@ def test_a_stand_ins_hint_is_not_kept_once_expert_is_back(monkeypatch):
     start()
     game = PracticeGame.objects.get()
     answers = iter([("3C", True), ("4C", False)])
-    monkeypatch.setattr(practice, "bot_card", lambda *args: next(answers))
+    monkeypatch.setattr(table_play, "bot_card", lambda *args: next(answers))
     assert [practice.hint_for(game) for _ in range(3)] == ["3C", "4C", "4C"]
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from engine import Match
 from games.actions import practice
-from games.practice import expert_process, state
-from games.practice.expert_process import ExpertProcess, choose_with
+from games.online import expert_process, state
+from games.online.expert_process import ExpertProcess, choose_with
 
 COMPILE_SECONDS = 300
 

@@ -1,0 +1,180 @@
+"""Opening an online table, and taking its seats."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from clubs.models import Club, Player, User
+from clubs.throttling import Limit
+from common.errors import Conflict, Invalid, check_choice
+from common.names import clean_name
+from engine import HOUSE_BOTS, SEATS, new_seed
+from engine.scoring import DEFAULT_TARGET
+from games.actions.table_play import advance, changing
+from games.models import Seat, Table
+from games.online import timing
+from games.online.cards import match_of
+from games.online.expert_process import expert
+from games.online.hosts import FRIENDLY, is_arranged
+from games.online.seats import Seats
+
+PER_VISITOR = Limit("tables", 120, timedelta(hours=1))
+PER_SITE = Limit("all tables", 5000, timedelta(hours=1))
+KEPT_DAYS = 2
+MOST_TARGET = 20
+LONGEST_NAME = 40
+
+
+def open_table(
+    actor: User | None,
+    requester: str,
+    club: Club | None = None,
+    target: int = DEFAULT_TARGET,
+    bots: Mapping[str, str] | None = None,
+    seconds: int | None = None,
+) -> Table:
+    """Open a table, with house bots in the seats that `bots` names."""
+    bots = bots or {}
+    _check_range("target", target, 1, MOST_TARGET)
+    if seconds is not None:
+        _check_range("seconds", seconds, timing.LEAST_SECONDS, timing.MOST_SECONDS)
+    for seat, bot in bots.items():
+        check_choice("bots", seat, SEATS)
+        check_choice("bots", bot, HOUSE_BOTS)
+    if len(bots) == len(SEATS):
+        raise Invalid("bots", _("Leave at least one seat for a person."))
+    _count_opening(requester)
+    table = Table(user=actor, club=club, target=target, seconds=seconds, seed=new_seed())
+    set_up(table, [Seat(seat=seat, bot=bot) for seat, bot in bots.items()])
+    return table
+
+
+def set_up(table: Table, seats: list[Seat]) -> None:
+    """Save a new table with its seats. If all four are taken, play starts."""
+    for seat in seats:
+        seat.table = table
+        if seat.bot == "expert":
+            expert.warm_up()
+    _start_if_full(table, {seat.seat: seat for seat in seats})
+    with transaction.atomic():
+        table.save(force_insert=True)
+        Seat.objects.bulk_create(seats)
+
+
+def sit(actor: User | None, table: Table, seat: str, name: str = "", token: str = "") -> Seat:
+    """Take a seat. Whoever holds it already, by its token or by account, is given it again."""
+    check_choice("seat", seat, SEATS)
+    name = clean_name(name)
+    if len(name) > LONGEST_NAME:
+        raise Invalid("name", _("Give at most %(most)d characters.") % {"most": LONGEST_NAME})
+    with changing(table) as seats:
+        held = seats.get(seat)
+        if held is None:
+            held = _newcomer(actor, table, seats, name)
+            held.table, held.seat = table, seat
+        elif held.bot or not (token == held.token or (actor and actor.pk == held.user_id)):
+            raise Conflict(_("That seat is taken."), "taken")
+        held.arrived, held.away, held.missed_since = True, False, None
+        held.save()
+        seats[seat] = held
+        _start_if_full(table, seats)
+    return held
+
+
+def leave_seat(table: Table, seat: str) -> None:
+    """Get up from a table at which play has not started."""
+    with changing(table) as seats:
+        _require_open_seating(table)
+        if seat in seats:
+            seats.pop(seat).delete()
+
+
+def seat_bot(table: Table, seat: str, bot: str) -> None:
+    """Give a house bot a seat that is free, or is kept for someone who has not come."""
+    check_choice("seat", seat, SEATS)
+    check_choice("bot", bot, HOUSE_BOTS)
+    if bot == "expert":
+        expert.warm_up()
+    with changing(table) as seats:
+        _require_open_seating(table)
+        if seat in seats and seats[seat].arrived:
+            raise Conflict(_("That seat is taken."), "taken")
+        if sum(bool(each.bot) for each in seats.values()) == len(SEATS) - 1:
+            raise Conflict(_("Leave at least one seat for a person."))
+        table.seats.filter(seat=seat).delete()
+        seats[seat] = Seat.objects.create(table=table, seat=seat, bot=bot)
+        _start_if_full(table, seats)
+
+
+def rematch(requester: str, table: Table, seat: Seat) -> Table:
+    """Sit at the table that follows this one, where everybody keeps their seat and its token."""
+    if not table.is_finished or is_arranged(table) or table.bot:
+        raise Conflict(_("This table cannot have a rematch."))
+    if not table.rematch_id:
+        _count_opening(requester)
+    with changing(table) as seats:
+        if table.rematch is None:
+            again = Table(club=table.club, target=table.target, seconds=table.seconds)
+            again.seed = new_seed()
+            set_up(again, [_kept_for(each) for each in seats.values()])
+            table.rematch = again
+    sit(None, table.rematch, seat.seat, token=seat.token)
+    return table.rematch
+
+
+def clear_abandoned_tables() -> None:
+    """Delete the tables that nobody has played at for a while, unless a match rests on them."""
+    long_ago = timezone.now() - timedelta(days=KEPT_DAYS)
+    old = Table.objects.filter(played_at__lt=long_ago, match=None)
+    # Reading first spares an idle SQLite site the write lock.
+    if batch := list(old.values_list("pk", flat=True)[:500]):
+        old.filter(pk__in=batch).delete()
+
+
+def _count_opening(requester: str) -> None:
+    PER_VISITOR.spend(requester)
+    PER_SITE.spend("site")
+
+
+def _check_range(field: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        raise Invalid(field, _("Give a number from 1 to %(most)d.") % {"most": most})
+
+
+def _require_open_seating(table: Table) -> None:
+    if table.status != Table.Status.WAITING or is_arranged(table):
+        raise Conflict(_("The seats at this table can no longer be changed."))
+
+
+def _newcomer(actor: User | None, table: Table, seats: Seats, name: str) -> Seat:
+    """An account sits as its player in the table's club, if it has one. Anyone else is a guest."""
+    if actor and any(seat.user_id == actor.pk for seat in seats.values()):
+        if not name:
+            raise Conflict(_("You already have a seat at this table."), "seated")
+        actor = None
+    if actor is None and not name:
+        raise Invalid("name", _("Give your name."))
+    if actor and table.club_id:
+        player = Player.objects.filter(club=table.club_id, user=actor).first()
+        if player:
+            return Seat(user=actor, player=player)
+    return Seat(user=actor, name=name or (actor.username if actor else ""))
+
+
+def _kept_for(seat: Seat) -> Seat:
+    kept = ("seat", "player_id", "user_id", "name", "bot", "token")
+    return Seat(**{name: getattr(seat, name) for name in kept}, arrived=bool(seat.bot))
+
+
+def _start_if_full(table: Table, seats: Seats) -> None:
+    if table.status != Table.Status.WAITING:
+        return
+    table.played_at = timezone.now()
+    if sum(seat.arrived for seat in seats.values()) < len(SEATS):
+        return
+    if table.club and not table.host and all(seat.player_id for seat in seats.values()):
+        table.host, table.rated = FRIENDLY, table.club.friendlies != Club.Friendlies.NEVER
+    advance(table, seats, match_of(table))

@@ -1,0 +1,1 @@
+"""Tables at which people play on the site. Practice is a table with three bots."""

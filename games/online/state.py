@@ -1,0 +1,101 @@
+"""What one viewer may know of a table. Every page and route shows a table through this."""
+
+from typing import Any
+
+from django.utils import timezone
+
+from clubs.privacy import Names
+from engine import DECK, SEATS, Match
+from games.card_table.words import in_hand_order
+from games.models import Seat, Table
+from games.online import timing
+from games.online.cards import match_of, score_of
+from games.online.hosts import is_arranged
+from games.online.results import winner_of
+from games.online.seats import Seats, name_at
+
+# Enough for a page to show, card by card, all that bots played between two of its turns.
+RECENT_TRICKS = 3
+
+
+def table_state(table: Table, seats: Seats, own: Seat | None, names: Names) -> dict[str, Any]:
+    """The table as the holder of the seat `own`, or a spectator, sees it."""
+    deadline = timing.deadline(table, seats)
+    state: dict[str, Any] = {
+        "id": str(table.pk),
+        "page": table.get_absolute_url(),
+        "status": table.status,
+        "revision": table.revision,
+        "club": table.club_id,
+        "match": table.match_id,
+        "rated": table.rated,
+        "hidden": table.hidden,
+        "arranged": is_arranged(table),
+        "hints": not table.host,
+        "target": table.target,
+        "deals_per_match": table.fixed_deals,
+        "seconds": table.seconds,
+        "seconds_left": deadline and max(0, (deadline - timezone.now()).total_seconds()),
+        "seats": {seat: _seat(seats[seat], names) if seat in seats else None for seat in SEATS},
+        "seat": own.seat if own else None,
+        "turn": table.turn if table.is_playing else None,
+        "position": table.position,
+        "stand_in": table.stand_in,
+        "forfeit": table.forfeit_seat or None,
+        "closed": table.closed,
+        "rematch": str(table.rematch_id) if table.rematch_id and own else None,
+        "score": {"NS": table.ns_score, "EW": table.ew_score},
+        "winner": None,
+        "deals": [],
+        "recent": [],
+    }
+    if not table.turn:
+        # No hand is shown before play starts, or a visitor could try each seat in turn.
+        return state | ({"view": None} if own else {})
+    match = match_of(table)
+    state |= {"score": score_of(match), "winner": winner_of(table, match)}
+    if own or not table.hidden:
+        state |= {"deals": _finished_deals(match), "recent": _recent_tricks(table, match)}
+    if own:
+        view = match.view(own.seat)
+        state["view"] = (view if table.is_playing else view._replace(legal=())).to_json()
+        state["hand"] = in_hand_order(view.hand)
+    return state
+
+
+def _seat(seat: Seat, names: Names) -> dict[str, Any]:
+    return {
+        "name": name_at(seat, names),
+        "bot": seat.bot or None,
+        "player": seat.player_id,
+        "arrived": seat.arrived,
+        "away": seat.away,
+    }
+
+
+def _finished_deals(match: Match) -> list[dict[str, Any]]:
+    return [
+        {"points": deal.points, "victory_points": deal.victory_points}
+        for deal in match.deals
+        if deal.is_over
+    ]
+
+
+def _recent_tricks(table: Table, match: Match) -> list[dict[str, Any]]:
+    """The last tricks and the one in progress. `position` is that of a trick's first card."""
+    tricks: list[dict[str, Any]] = []
+    for index, deal in list(enumerate(match.deals))[-2:]:
+        start = index * len(DECK)
+        for number, trick in list(enumerate(deal.tricks))[-RECENT_TRICKS:]:
+            split = {"kept": trick.kept, "given": list(trick.given), "points": trick.points}
+            tricks.append({"position": start + 4 * number, **trick.to_json(), **split})
+        if not deal.is_over:
+            start += 4 * len(deal.tricks)
+            tricks.append({"position": start, "leader": deal.leader, "cards": list(deal.trick)})
+    tricks = tricks[-RECENT_TRICKS - 1 :]
+    for each in tricks:
+        each["by_clock"] = [n for n in range(4) if each["position"] + n in table.by_clock]
+        deal = match.deals[each["position"] // len(DECK)]
+        before = deal.tricks[: each["position"] % len(DECK) // 4]
+        each["before"] = {side: sum(t.points[side] for t in before) for side in ("NS", "EW")}
+    return tricks

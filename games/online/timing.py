@@ -1,0 +1,40 @@
+"""How long a table waits for a card."""
+
+from datetime import datetime, timedelta
+
+from games.models import Table
+from games.online.seats import Seats
+
+LEAST_SECONDS = 1
+MOST_SECONDS = 300
+# With no clock, a player who has not played for this long is shown as away.
+AWAY_AFTER = timedelta(minutes=1)
+# After this, a match that counts is forfeited. In any other, steady plays for the absent player.
+LONGEST_ABSENCE = timedelta(minutes=5)
+STAND_IN_PAUSE = timedelta(seconds=3)
+
+
+def absence_ends(table: Table, seats: Seats) -> datetime:
+    """When the player to play will have kept the table waiting for too long."""
+    return (seats[table.turn].missed_since or table.turn_since) + LONGEST_ABSENCE
+
+
+def deadline(table: Table, seats: Seats) -> datetime | None:
+    """When the table stops waiting for the card. None if nobody is kept waiting."""
+    if not table.is_playing:
+        return None
+    out_of_patience = max(absence_ends(table, seats), table.turn_since + STAND_IN_PAUSE)
+    if table.seconds:
+        return min(table.turn_since + timedelta(seconds=table.seconds), out_of_patience)
+    others = (seat for seat in seats.values() if seat.seat != table.turn)
+    if table.host or any(not (seat.bot or seat.away) for seat in others):
+        return out_of_patience
+    return None
+
+
+def next_look(table: Table, seats: Seats) -> datetime | None:
+    """When the clock next has something to do at this table."""
+    limit = deadline(table, seats)
+    if limit is None or table.seconds or seats[table.turn].away:
+        return limit
+    return min(limit, table.turn_since + AWAY_AFTER)

@@ -1,0 +1,48 @@
+from games.actions import tables
+from games.online.cards import match_of
+from tests.online import full_table, play_on
+from tests.routes.route import EVERYONE, LOGGED_IN, MEMBERS, Route
+
+
+def empty(world):
+    return [tables.open_table(None, "someone").pk]
+
+
+def finished(world):
+    return [play_on(full_table(bots=dict.fromkeys("NEW", "steady"))).pk]
+
+
+def seated_at(bots="", played=0):
+    """A table at which the account that is about to ask, if any, has the South seat."""
+
+    def args(world):
+        table = tables.open_table(None, "someone", target=1, bots=dict.fromkeys(bots, "steady"))
+        tables.sit(world.user, table, "S", "Cy")
+        world.table = play_on(table, played)
+        return [table.pk]
+
+    return args
+
+
+def legal_card(world):
+    return {"card": match_of(world.table).legal()[0], "position": world.table.position}
+
+
+ROUTES = [
+    Route("table", EVERYONE, empty),
+    Route("table-seat", EVERYONE, lambda w: [*empty(w), "token"]),
+    Route("api-table-list", EVERYONE, method="POST"),
+    Route(
+        "api-table-list", MEMBERS, method="POST", data=lambda w: {"club": w.club.pk}, note="club"
+    ),
+    Route("api-table-detail", EVERYONE, empty),
+    Route("api-table-events", EVERYONE, empty),
+    Route("api-table-record", EVERYONE, finished),
+    Route("api-table-sit", EVERYONE, empty, "POST", lambda w: {"seat": "N", "name": "Ada"}),
+    Route("api-table-leave", LOGGED_IN, seated_at(), "POST"),
+    Route("api-table-bots", LOGGED_IN, seated_at(), "POST", lambda w: {"seat": "N"}),
+    Route("api-table-presence", LOGGED_IN, seated_at(), "POST", lambda w: {"away": True}),
+    Route("api-table-hint", LOGGED_IN, seated_at("NEW")),
+    Route("api-table-play", LOGGED_IN, seated_at("NEW"), "POST", legal_card),
+    Route("api-table-rematch", LOGGED_IN, seated_at("NEW", 12), "POST"),
+]
