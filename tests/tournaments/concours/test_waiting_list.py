@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone, translation
 
 from clubs.models import AuditEvent
@@ -11,7 +12,12 @@ from tests.tournaments.evening import Evening
 from tournaments.actions.anonymising import anonymise_player
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.entries import register
-from tournaments.actions.entry_changes import check_in_all, remove_entry, update_entry
+from tournaments.actions.entry_changes import (
+    check_in_all,
+    remove_entry,
+    replace_player,
+    update_entry,
+)
 from tournaments.actions.rounds import undo_round
 from tournaments.actions.setup import update_tournament
 from tournaments.desk.details import Details
@@ -112,3 +118,18 @@ def test_only_organisers_see_the_desks_notes_and_anonymising_erases_them():
         False,
     ]
     assert "Roux" not in evening.entry(2).note
+
+
+@pytest.mark.parametrize("started", [False, True])
+def test_every_page_of_an_entry_that_waits_opens(client, started):
+    evening = Evening(size=3, capacity=2, fee=5, self_registration=True)
+    if started:
+        evening.pair()
+    entry, user = evening.entry(3), factories.make_user(club=evening.club)
+    evening.club.players.filter(pk=entry.players[0].pk).update(user=user)
+    client.force_login(user)
+    names = ("entry-edit", "entry-withdraw", "entry-replace", "entry-remove")
+    for url in (*(reverse(name, args=[entry.pk]) for name in names), entry.private_path, "/me/"):
+        assert client.get(url).status_code == 200, url
+    replace_player(None, entry, entry.players[1], "Zoé")
+    assert "Give a place" in client.get(reverse("tournament-desk", args=[evening.pk])).text

@@ -62,3 +62,16 @@ def test_deleting_says_what_goes(organiser, club):
     assert "4 entries 1 round 2 results" in organiser.get("tournament-delete", tournament)
     organiser.post("tournament-delete", tournament)
     assert not Tournament.objects.exists()
+
+
+def test_a_starting_point_fills_the_form_and_the_settings_keep_it(organiser, club):
+    organiser.get(f"/clubs/{club.pk}/tournaments/new/", start="concours")
+    assert organiser.hidden("deals_per_match") == ["8"]
+    desk = {"deals_per_match": 8, "ranking": "points", "fee": "7,5", "description": "A\r\nB"}
+    organiser.post("tournament-new", club, **OPTIONS, **desk)
+    tournament = Tournament.objects.get()
+    organiser.post("tournament-settings", tournament, **OPTIONS | desk | {"name": "Sunday"})
+    tournament.refresh_from_db()
+    assert (tournament.name, tournament.fee, tournament.currency) == ("Sunday", 7.5, "€")
+    assert (tournament.description, tournament.tiebreaks[0]) == ("A\nB", "wins")
+    assert club.events.get(verb="update_tournament").after.keys() == {"tournament", "name"}

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from clubs.access import require_organiser
@@ -67,10 +68,14 @@ def _preview_or_import(
     if is_confirmed:
         with refusal_as_message(request):
             choices = _choices(request, listed.entries)
-            count = len(import_entries(actor, tournament, listed.entries, choices))
+            entries = import_entries(actor, tournament, listed.entries, choices)
+            count, waiting = len(entries), sum(entry.waiting for entry in entries)
             remember_columns(opened)
             done = ngettext("%(count)s entry added.", "%(count)s entries added.", count)
             messages.success(request, done % {"count": count})
+            if waiting:
+                message = _("The tournament is full. Of these, on the waiting list: %(count)d.")
+                messages.warning(request, message % {"count": waiting})
             return redirect("tournament-control", tournament.pk)
     matched = list(zip(listed.entries, match_names(tournament.club, listed.entries), strict=True))
     if not is_confirmed:
