@@ -62,9 +62,9 @@ def compare(greedy: Program, matches: int) -> None:
             wall[name] += (time.perf_counter() - wall_before) * 1000 / matches
     for name in jobs:
         print(f"{name:15} {cpu[name]:6.1f} ms of CPU {wall[name]:6.1f} ms of wall clock")
-    for name, target in (("unconfined", 1.5), ("start and exit", 2)):
+    for name in ("unconfined", "start and exit"):
         ratios = [times["confined"] / times[name] for times in (cpu, wall)]
-        print(f"confined / {name}: {ratios[0]:.2f} CPU, {ratios[1]:.2f} wall (at most {target})")
+        print(f"confined / {name}: {ratios[0]:.2f} CPU, {ratios[1]:.2f} wall")
 
 
 def compare_search(folder: Path, matches: int) -> None:

@@ -1,3 +1,5 @@
+"""Full addresses, for links that are opened on another device."""
+
 from django.conf import settings
 from django.http import HttpRequest
 

@@ -111,7 +111,7 @@ def plain_rows(rows: models.QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
 
 
 def update_rows(rows: Sequence[models.Model], names: Sequence[str]) -> None:
-    """As `bulk_update`, which builds a CASE for each row and field, and is ten times as slow."""
+    """Save these fields of many rows, ten times as fast as `bulk_update` with its CASE for each."""
     if not rows:
         return
     meta, quote = rows[0]._meta, connection.ops.quote_name
@@ -126,7 +126,7 @@ def update_rows(rows: Sequence[models.Model], names: Sequence[str]) -> None:
 
 
 def delete_rows(rows: models.QuerySet[Any]) -> int:
-    """As `rows.delete()`, but without loading the rows. The caller holds a transaction."""
+    """Delete these rows without loading them. The caller holds a transaction."""
     ids = sorted(set(rows.order_by().values_list("pk", flat=True)))
     for lookup, value in _selections(ids):
         _delete(rows.model._base_manager.filter(**{f"pk__{lookup}": value}))

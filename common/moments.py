@@ -26,7 +26,7 @@ def check_moment(field: str, moment: datetime | None) -> None:
 
 
 def check_past(field: str, moment: datetime | None) -> None:
-    """`check_moment` for something that has happened. A phone's clock may be a little fast."""
+    """Check the time of something that has happened, allowing for a phone's fast clock."""
     check_moment(field, moment)
     if moment and moment > timezone.now() + CLOCK_SLACK:
         raise Invalid(field, _("That time is still to come."))

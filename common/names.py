@@ -31,9 +31,10 @@ def clean_name(text: str) -> str:
 
 
 def name_key(text: str) -> str:
-    """Equal for names that differ only in case, spacing or Unicode form. Accents count.
+    """The form in which names are compared.
 
-    A key can be longer than its name: ß folds to ss.
+    Equal for names that differ only in case, spacing or Unicode form. Accents count. A key can be
+    longer than its name: ß folds to ss.
     """
     plain = unicodedata.normalize("NFKC", clean_name(text).translate(_PLAIN_PUNCTUATION))
     folded = " ".join(unicodedata.normalize("NFKC", plain.casefold()).split())
@@ -47,7 +48,7 @@ def search_key(text: str) -> str:
 
 
 def initials(name: str) -> str:
-    """`Jean-Noël Le Goff` gives `J.-N. L. G.`"""
+    """A name's initials: `Jean-Noël Le Goff` gives `J.-N. L. G.`"""
     words = (
         "-".join(f"{first.upper()}." for part in word.split("-") for first in _first_letter(part))
         for word in clean_name(name).split()

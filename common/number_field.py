@@ -1,3 +1,5 @@
+"""A form field for whole numbers."""
+
 from typing import Any
 
 from django import forms

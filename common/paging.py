@@ -1,3 +1,5 @@
+"""Splits a long list into pages."""
+
 from typing import TypeVar
 
 from django.core.paginator import Page, Paginator

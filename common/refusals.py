@@ -28,7 +28,7 @@ def refusal_on_form(form: BaseForm) -> Iterator[None]:
 
 @contextmanager
 def refusal_as_message(request: HttpRequest) -> Iterator[None]:
-    """For a button with no form of its own: the next page shows why it did nothing."""
+    """Turn a refusal into a message on the next page, for a button with no form of its own."""
     try:
         yield
     except Refusal as refusal:

@@ -1,3 +1,5 @@
+"""The games' tables in Django admin, read-only."""
+
 from typing import Any
 
 from django.contrib import admin

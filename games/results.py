@@ -11,7 +11,10 @@ from games.wording import Result
 
 
 def store_sheet(match: Match, sheet: Sheet) -> None:
-    """`sheet` has been through `complete_for`. A correction keeps `played_at`."""
+    """Store a sheet as the match's result.
+
+    `sheet` has been through `complete_for`. A correction keeps `played_at`.
+    """
     match.status = Match.Status.FINISHED
     match.played_at = match.played_at or timezone.now()
     _write_sheet(match, sheet)

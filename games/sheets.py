@@ -59,7 +59,10 @@ class Sheet:
         return self.totals or _sum_of(self.deals)
 
     def agrees_with(self, other: "Sheet") -> bool:
-        """For two completed sheets. One side may give the deals and the other only the total."""
+        """Whether two completed sheets give the same result.
+
+        One side may give the deals and the other only the total.
+        """
         same_deals = not self.deals or not other.deals or self.deals == other.deals
         return same_deals and all(
             getattr(self, name) == getattr(other, name)

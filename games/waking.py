@@ -14,7 +14,10 @@ logger = logging.getLogger(__name__)
 
 
 def wake_workers(jobs: int = 1) -> None:
-    """Sends after the commit. A broker that is down fails nothing: the sweeper tries again."""
+    """Wake the workers once the transaction has committed.
+
+    A broker that is down fails nothing: the sweeper tries again.
+    """
 
     def send() -> None:
         try:

@@ -102,7 +102,10 @@ class Result:
         return message % facts
 
     def score(self, side: str = "NS") -> str:
-        """Such as `5–3`, with that side's figure first. A forfeit has none. Show `note` with it."""
+        """The score as text, such as `5–3`, with that side's figure first.
+
+        A forfeit has none. Show `note` with it.
+        """
         ours, theirs = self.figures if side == "NS" else self.figures[::-1]
         return "" if self.forfeit else f"{ours}–{theirs}"
 

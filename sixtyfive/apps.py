@@ -1,3 +1,5 @@
+"""The Django app for what spans all the others."""
+
 from importlib import import_module
 
 from django.apps import AppConfig

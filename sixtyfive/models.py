@@ -1,3 +1,5 @@
+"""The tables that belong to the site as a whole."""
+
 from datetime import timedelta
 
 from django.db import models
@@ -27,7 +29,7 @@ class Heartbeat(models.Model):
 
     @classmethod
     def alive(cls) -> models.QuerySet["Heartbeat"]:
-        """By the database's clock, since machines' own may disagree."""
+        """The recent heartbeats, by the database's clock, since machines' own may disagree."""
         return cls.objects.filter(seen_at__gt=Now() - 3 * cls.EVERY)
 
 

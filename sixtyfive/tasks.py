@@ -17,7 +17,10 @@ log = logging.getLogger(__name__)
 
 @shared_task(name=WORK_TASK)
 def work() -> None:
-    """Goes on by itself while there is work: a message might wake a worker that cannot do it."""
+    """Do the queued work until none is left.
+
+    It goes on by itself, since another message might wake a worker that cannot do the work.
+    """
     try:
         while state.should_stop is None:
             # As before a request: the database may have been restarted since the last turn.

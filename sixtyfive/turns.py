@@ -29,7 +29,10 @@ class Turn:
 
 
 def waiting_turns() -> list[Turn]:
-    """Those that somebody is watching come first, which decides between equals."""
+    """The turns that have work waiting.
+
+    Those that somebody is watching come first, which decides between equals.
+    """
     authors = trials.due_trials().order_by("due_at").values_list("version__bot__owner", flat=True)
     turns = [
         Turn(shares.of_uploads(author), partial(check_and_follow, author))

@@ -63,7 +63,10 @@ def unsent_page(request: HttpRequest) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Logging in from another tab is enough to make an open page's token stale."""
+    """Answer a form whose CSRF token was refused.
+
+    Logging in from another tab is enough to make an open page's token stale.
+    """
     if typed := _typed(request):
         return _offer(request, request.get_full_path(), typed, 403)
     return csrf.csrf_failure(request, reason)

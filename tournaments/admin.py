@@ -1,3 +1,5 @@
+"""The tournaments' tables in Django admin, read-only."""
+
 from common.admin_site import show_in_admin
 from tournaments.models import (
     Appointment,

@@ -46,6 +46,6 @@ def _initials(words: str) -> str:
 # Every new entry compares all the names of its tournament.
 @lru_cache(maxsize=10_000)
 def team_key(name: str) -> str:
-    """Equal for team names that differ only in case, accents, spaces or punctuation."""
+    """A team name as it is compared, without regard to case, accents, spaces or punctuation."""
     # A name of emoji alone has no letters, and is compared as it is.
     return search_key(name).replace(" ", "") or name_key(name)

@@ -80,7 +80,7 @@ class Consequence:
     entries: tuple[int, ...] = ()
 
     def sentence(self, name_entries: Callable[[Sequence[int]], str]) -> str:
-        """In the reader's language. `name_entries` gives the names for some ids."""
+        """Word it in the reader's language. `name_entries` gives the names for some ids."""
         return str(SENTENCES[self.kind]) % {
             "round": self.round,
             "table": self.table,

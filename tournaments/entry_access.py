@@ -15,7 +15,10 @@ REGISTRATIONS = Limit("registrations", 300, timedelta(hours=1))
 
 
 def require_withdrawer(viewer: Viewer, entry: Entry) -> User:
-    """Once play has begun only an organiser can, or an author could dodge a rated loss."""
+    """Refuse anyone who may not withdraw this entry.
+
+    Once play has begun only an organiser can, or an author could dodge a rated loss.
+    """
     if entry.tournament.is_open:
         return require_registrant(viewer, entry)
     return require_organiser(viewer, entry.tournament.club)

@@ -39,7 +39,7 @@ def honesty(seeds: range) -> None:
         for player, belief in rater.players.items():
             truth = CENTRE + per_point * (skills[player] - centre)
             inside.append(abs(belief.mean - truth) < 2 * sqrt(belief.variance))
-    print(f"True strengths within two deviations: {fmean(inside):.1%} (target: about 95%)")
+    print(f"True strengths within two deviations: {fmean(inside):.1%}")
     for _, pairs in sorted(bins.items()):
         stated, won = map(fmean, zip(*pairs, strict=True))
         print(f"Favourites given {stated:.1%} won {won:.1%} of {len(pairs)} matches")
@@ -61,7 +61,7 @@ def inflation(seeds: range, turnover: int) -> None:
         means.append(fmean(player.mean for player in rater.players.values()) - CENTRE)
         slides.append(errors[-1] - errors[0])
     print(f"Ten seasons, {turnover} members replaced a year, in {len(seeds)} clubs")
-    for what, moves in ("pool's mean (target: within 25)", means), ("slide", slides):
+    for what, moves in ("pool's mean", means), ("slide", slides):
         print(f"  {what}: {fmean(moves):+.1f} on average, {max(map(abs, moves)):.1f} at most")
 
 
@@ -70,7 +70,7 @@ def inflation(seeds: range, turnover: int) -> None:
 @click.option("--peers/--no-peers", default=True)
 def main(clubs: int, peers: bool) -> None:
     seeds = range(FIRST_SEED, FIRST_SEED + clubs)
-    print(f"Rank correlation with true skill, mean of {clubs} clubs (target: 0.87)")
+    print(f"Rank correlation with true skill, mean of {clubs} clubs")
     print(f"  sixtyfive, from points          {order_found(Ours, seeds):.3f}")
     print(f"  sixtyfive, from victory points  {order_found(Ours, seeds, sheets=False):.3f}")
     for name, peer in PEERS.items() if peers else ():

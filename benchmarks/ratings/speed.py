@@ -43,7 +43,7 @@ def main(matches: int, runs: int) -> None:
         ]
     ours, theirs = map(min, zip(*times, strict=True))
     print(f"sixtyfive rate: {matches / ours:.0f} matches/s; openskill: {matches / theirs:.0f}")
-    print(f"Ratio: {theirs / ours:.1f} (target: 3)")
+    print(f"Ratio: {theirs / ours:.1f}")
 
 
 if __name__ == "__main__":

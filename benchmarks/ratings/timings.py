@@ -96,7 +96,7 @@ def measure(matches: int, players: int) -> dict[str, float]:
         worker.join(0.1)
     if worker.exitcode:
         raise RuntimeError("The rebuild failed")
-    times["Rebuild, with scores coming in (target: 60 s)"] = perf_counter() - start
+    times["Rebuild, with scores coming in"] = perf_counter() - start
     for what, waits in ("a score", scores), ("a page", reads):
         times[f"  meanwhile {what}, median"] = median(waits)
         times[f"  meanwhile {what}, slowest"] = max(waits)

@@ -27,7 +27,7 @@ class GarbledAccents(SpreadsheetError):
 
 
 def is_name(text: str) -> bool:
-    """False of an empty cell, a number, a date and an e-mail address."""
+    """Whether a cell could be a name: it is not empty, a number, a date or an e-mail address."""
     return not _NOT_A_NAME.fullmatch(text[:200])
 
 

@@ -66,7 +66,7 @@ def rows_before(rows: Sequence[Row], skip_rows: int) -> int:
 
 
 def checked_roles(given: Sequence[str], roles: Collection[str], width: int) -> tuple[str, ...]:
-    """Someone's roles for a file of `width` columns. Columns past the last role are ignored."""
+    """Check the roles chosen for a file of `width` columns. Columns past the last are ignored."""
     for place, role in enumerate(given):
         if role == IGNORE:
             continue
@@ -87,5 +87,5 @@ def check_no_role_twice(layout: Layout) -> None:
 
 
 def header_key(text: str) -> str:
-    """Equal for `Équipe n° 1`, `EQUIPE_N1` and `equipe n1`."""
+    """A heading as it is compared: the same for `Équipe n° 1`, `EQUIPE_N1` and `equipe n1`."""
     return search_key(text[:200]).replace(" ", "")

@@ -16,8 +16,9 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def write_csv(rows: Iterable[Sequence[Cell]], *, separator: str = ",") -> bytes:
-    """UTF-8 with the mark that Excel needs. Semicolons come with decimal commas, as in France.
+    """Write rows as a CSV file.
 
+    It is UTF-8 with the mark that Excel needs. Semicolons come with decimal commas, as in France.
     Pass numbers as numbers: the text `-3` gets an apostrophe, and the number does not.
     """
     text = io.StringIO()

@@ -105,6 +105,6 @@ class Margins:
         return elo, low, high
 
     def log_likelihood_ratio(self, elo: float) -> float:
-        """Of "A is `elo` ahead" against "A is no better", with the mean taken as normal."""
+        """Weigh "A is `elo` ahead" against "A is no better", taking the mean as normal."""
         gain = margin_of_elo(elo, round(self.spread, 2), self.target)
         return gain * (self.mean - gain / 2) / self.variance

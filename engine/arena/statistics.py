@@ -89,11 +89,11 @@ class Sprt:
         return _misfit(counts, 0.5) - _misfit(counts, expected_score(self.elo))
 
     def verdict(self, counts: Counts) -> Literal["better", "not_better"] | None:
-        """From the scores of the samples, or None while it is not settled."""
+        """The test's verdict on the scores of the samples, or None while it is not settled."""
         return self.verdict_of(self.log_likelihood_ratio(counts))
 
     def verdict_of(self, ratio: float) -> Literal["better", "not_better"] | None:
-        """From a log-likelihood ratio of "better" against "no better"."""
+        """The test's verdict on a log-likelihood ratio of "better" against "no better"."""
         if abs(ratio) < self.bound:
             return None
         return "better" if ratio > 0 else "not_better"

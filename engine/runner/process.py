@@ -71,7 +71,10 @@ class BotProcess:
             raise RunnerError(f"The sandbox did not start: {self.pipes.log.text()[-500:]}")
 
     def kill(self, fault: Fault | None = None) -> None:
-        """Safe from any thread: until `close` has reaped the bot, no other can have its id."""
+        """Kill the bot.
+
+        This is safe from any thread: until `close` has reaped the bot, no other can have its id.
+        """
         with self._lock:
             if self._child.returncode is None:
                 self.stopped_for = self.stopped_for or fault

@@ -60,7 +60,10 @@ def play_table(
     host: Host,
     target: int = DEFAULT_TARGET,
 ) -> Played:
-    """`bots` and `names` are by seat. A bot's fault is in the result; ours is raised."""
+    """Play one match between four bots.
+
+    `bots` and `names` are by seat. A bot's fault is in the result; ours is raised.
+    """
     players: dict[str, Player] = {
         seat: house_bot(bot) for seat, bot in bots.items() if isinstance(bot, str)
     }
@@ -109,7 +112,7 @@ def running(programs: Mapping[str, Program], host: Host) -> Iterator[dict[str, P
 
 
 def _require_disk_space() -> None:
-    """With none, a bot that writes a file fails through our fault."""
+    """Raise if the disk is full, since a bot that writes a file would fail through our fault."""
     if shutil.disk_usage(tempfile.gettempdir()).free < MB:
         raise RunnerError("The temporary folder is full.")
 

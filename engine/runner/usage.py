@@ -44,7 +44,10 @@ def _threads(pid: int) -> list[str]:
 
 
 def clock_rate(pid: int) -> float:
-    """Slow while any thread is running, or is held up by a busy processor or disk."""
+    """How fast the bot's clock should run.
+
+    It is slow while any thread is running, or is held up by a busy processor or disk.
+    """
     states = (_proc(pid, f"task/{n}/stat").rpartition(b") ")[2][:1] for n in _threads(pid))
     return BUSY_RATE if any(state in (b"R", b"D") for state in states) else 1.0
 
@@ -71,7 +74,7 @@ def peak_memory(pid: int, with_reserved: bool) -> int:
 
 
 def bytes_written(pid: int) -> int:
-    """To pipes and files alike, deleted files included."""
+    """How many bytes a process has written, to pipes and files alike, deleted files included."""
     return _field(_proc(pid, "io"), b"wchar")
 
 

@@ -38,7 +38,7 @@ def over_size(process: BotProcess) -> Fault | None:
 
 @contextmanager
 def watching(processes: Sequence[BotProcess]) -> Iterator[None]:
-    """Kill whichever breaks a limit. It forfeits when its next reply is due."""
+    """Watch the bots and kill any that breaks a limit. It forfeits when its next reply is due."""
     done = threading.Event()
 
     def patrol() -> None:

@@ -41,7 +41,7 @@ def remove_abandoned() -> None:
 
 
 def _remove(folder: Path) -> None:
-    """Never raises, or a bot could turn its lost match into a failure of ours."""
+    """Delete a bot's folder. It never raises, or a bot could turn a loss into a failure of ours."""
     # Folders are first moved to the top: a bot can nest them deeper than a path or a stack allows.
     pending, moved = [folder], 0
     while pending:

@@ -23,7 +23,10 @@ def rlimits(limits: Limits, runtime: str) -> dict[str, int]:
 
 
 def node_flags(limits: Limits) -> list[str]:
-    """Left alone, Node.js sizes its heap from the machine, and collects too late for our limit."""
+    """The flags that keep Node.js within the memory limit.
+
+    Left alone, Node.js sizes its heap from the machine, and collects too late for our limit.
+    """
     heap = max(16, (limits.memory - NODE_OVERHEAD) // MB)
     return [f"--max-old-space-size={heap}", "--max-semi-space-size=16"]
 

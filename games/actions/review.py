@@ -32,7 +32,10 @@ def review_of(match: Match, reader: int | None = None) -> Review | None:
 
 
 def request_review(requester: str, match: Match, reader: int | None = None) -> Review:
-    """Asking again is free, and starts nothing unless the last review failed."""
+    """Queue a review of the match.
+
+    Asking again is free, and starts nothing unless the last review failed.
+    """
     record_of(match, reader)
     review = review_of(match, reader)
     if review and review.status != Review.Status.FAILED:

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 def due_trials() -> QuerySet[Trial]:
-    """New ones, and those whose worker failed or died."""
+    """The uploads that wait for their check: new ones, and those whose worker failed or died."""
     return Trial.objects.filter(due_at__lte=database_now())
 
 

@@ -1,3 +1,5 @@
+"""API routes for bots and their versions."""
+
 from typing import Any
 
 from django.db.models import QuerySet

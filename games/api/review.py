@@ -1,3 +1,5 @@
+"""The API route that asks for a match's review, and reads it."""
+
 from typing import Any
 
 from django.shortcuts import get_object_or_404

@@ -20,7 +20,10 @@ def playable_versions() -> QuerySet[BotVersion]:
 
 
 def enterable_versions(user: User, is_organiser: bool) -> QuerySet[BotVersion]:
-    """An organiser may enter any bot; an author, their own and those open to partners."""
+    """The versions that this user may enter in a tournament.
+
+    An organiser may enter any bot; an author, their own and those open to partners.
+    """
     versions = playable_versions()
     if not is_organiser:
         versions = versions.filter(
@@ -30,7 +33,10 @@ def enterable_versions(user: User, is_organiser: bool) -> QuerySet[BotVersion]:
 
 
 def check_can_enter(user: User | None, versions: Sequence[BotVersion], is_organiser: bool) -> None:
-    """`user` is None when the site itself makes the entry."""
+    """Refuse a version that this user may not enter.
+
+    `user` is None when the site itself makes the entry.
+    """
     bots = [version.bot for version in versions]
     if user and not is_organiser and not any(owns(user, bot) for bot in bots):
         raise PermissionDenied(_("At least one of the two bots must be your own."))
@@ -70,14 +76,17 @@ def owns(viewer: Viewer, bot: Bot) -> bool:
 
 
 def require_author(viewer: Viewer, bot: Bot) -> User:
-    """Not even an admin passes: admins enter bots too."""
+    """Refuse anyone but the bot's author. Not even an admin passes, as admins enter bots too."""
     if not owns(viewer, bot):
         raise PermissionDenied(_("Only this bot's author can do that."))
     return require_user(viewer)
 
 
 def require_reader(viewer: Viewer, version: BotVersion) -> User:
-    """For a version's files and logs: its author, or an organiser of a contest that shares them."""
+    """Refuse anyone who may not read a version's files and logs.
+
+    Its author may, and so may an organiser of a contest that shares them.
+    """
     if version.shared_with and can_organise(viewer, version.shared_with):
         return require_user(viewer)
     return require_author(viewer, version.bot)

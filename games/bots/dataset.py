@@ -33,7 +33,7 @@ def dataset_download(request: HttpRequest, before: int | None) -> StreamingHttpR
 
 
 def _lines(ids: list[int]) -> Iterator[str]:
-    """In batches, so that a slow download holds neither memory nor a read lock."""
+    """Yield the records in batches, so that a slow download holds no memory or read lock."""
     matches = Match.objects.select_related("ns__a", "ns__b", "ew__a", "ew__b").order_by("-id")
     for start in range(0, len(ids), BATCH):
         batch = matches.filter(pk__in=ids[start : start + BATCH]).prefetch_related("logs")
@@ -41,7 +41,7 @@ def _lines(ids: list[int]) -> Iterator[str]:
 
 
 def _still_has_cards(match: Match) -> bool:
-    """A ladder game can lose them to age while the download runs."""
+    """Whether a match still has its cards. An old ladder game can lose them during the download."""
     logs = match.logs.all()
     return bool(logs) and all(log.hands is not None for log in logs)
 

@@ -51,7 +51,7 @@ def due_shares() -> list[str]:
 
 
 def left() -> QuerySet[Match]:
-    """Those that a worker could not run, with its reason in `error`."""
+    """The matches that a worker could not run, with its reason in `error`."""
     return waiting().filter(setback=Match.Setback.LEFT)
 
 
@@ -67,7 +67,7 @@ def claim_next(share: str | None = None) -> Match | None:
 
 
 def _claim_any(rows: QuerySet[Match]) -> Match | None:
-    """Of two workers that try one row, one gets it."""
+    """Claim one of these matches. Of two workers that try the same row, only one gets it."""
     while candidates := list(rows.order_by("priority", "id").values_list("id", flat=True)[:8]):
         for pk in candidates:
             lease = secrets.token_hex(16)
@@ -80,7 +80,10 @@ def _claim_any(rows: QuerySet[Match]) -> Match | None:
 
 
 def _load_bots(match: Match) -> list[BotVersion]:
-    """Joining each seat to its bot would take as long as house bots take to play the match."""
+    """Load the bots of a match's seats.
+
+    Joining each seat to its bot would take as long as house bots take to play the match.
+    """
     teams = match.ns, match.ew
     seated = {player for team in teams for player in (team.a_id, team.b_id)}
     versions = BotVersion.objects.select_related("bot", "player").filter(player__in=seated)
@@ -102,7 +105,10 @@ def renewing(match: Match) -> AbstractContextManager[None]:
 
 
 def give_back(match: Match, error: str) -> None:
-    """Our own failure is never a result: the match waits again, until it has failed too often."""
+    """Put a match back in the queue after a failure of ours.
+
+    Such a failure is never a result: the match waits again, until it has failed too often.
+    """
     pause = timedelta(seconds=PAUSES[min(match.attempts, len(PAUSES)) - 1])
     # On SQLite, `Now() + 0` sorts after the `Now()` of the same millisecond.
     _requeue(still_held(match), Match.Setback.ERROR, error, Now() + pause if pause else None)

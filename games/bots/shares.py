@@ -29,7 +29,10 @@ def of_ladder(author: int | None) -> str:
 
 
 def group_of(share: str) -> str:
-    """The whole ladder has one turn against a tournament's, and its authors take turns in that."""
+    """The group in which a share takes its turn.
+
+    The whole ladder has one turn against a tournament's, and its authors take turns in that.
+    """
     return "ladder" if share.startswith("ladder:") else share
 
 

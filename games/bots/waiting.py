@@ -41,7 +41,10 @@ class Wait:
 
 
 def waits_of_uploads() -> dict[int, Wait]:
-    """By version, for those whose check has not begun. Authors take turns, an upload at a time."""
+    """The wait of each upload whose check has not begun, by version.
+
+    Authors take turns, an upload at a time.
+    """
     seen: dict[int | None, int] = {}
     line = []
     waiting = due_trials().order_by("due_at").values_list("version", "version__bot__owner")
@@ -53,9 +56,10 @@ def waits_of_uploads() -> dict[int, Wait]:
 
 
 def wait_of_matches(matches: QuerySet[Match]) -> Wait | None:
-    """For matches queued together. None once any has begun, or if none waits.
+    """The wait of some matches that were queued together.
 
-    Their share has its turn within seconds, so they wait only for what it queued before them.
+    It is None once any has begun, or if none waits. Their share has its turn within seconds, so
+    they wait only for what it queued before them.
     """
     if matches.filter(attempts__gt=0).exists():
         return None

@@ -20,7 +20,7 @@ def replay_context(match: Match, record: MatchRecord, reader: int | None = None)
 
 
 def record_context(record: MatchRecord) -> dict[str, Any]:
-    """For the card table and the list of deals. It needs no database."""
+    """The template context of the card table and the list of deals. It needs no database."""
     deals = [deal.replay() for deal in record.deals]
     told = story(deals)
     return {
@@ -39,7 +39,7 @@ def review_context(match: Match, reader: int | None = None) -> dict[str, Any]:
 
 
 def verdicts_context(review: Review | None, seats: Mapping[str, str]) -> dict[str, Any]:
-    """For what a review found. It needs no database, and the review need not be saved."""
+    """The template context of a review's findings. The review need not be saved."""
     deals = review.deals if review else []
     verdicts = [[{"best": m["best"], "lost": m["lost"]} for m in moves] for moves in deals]
     costly = [move for moves in deals for move in moves if move["lost"] >= COSTLY_POINTS]

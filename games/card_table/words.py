@@ -46,7 +46,7 @@ def card_name(card: str) -> str:
 
 
 def in_hand_order(cards: tuple[str, ...]) -> list[str]:
-    """Trumps first and colours alternating, high to low, as players hold them."""
+    """Sort cards as players hold them: trumps first, colours alternating, and high to low."""
     return sorted(cards, key=lambda card: ("SHCD".index(card[1]), -RANKS.index(card[0])))
 
 

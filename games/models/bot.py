@@ -1,3 +1,5 @@
+"""Bots, and the versions that their authors upload."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone

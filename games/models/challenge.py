@@ -1,3 +1,5 @@
+"""A challenge: the matches that an author asks for against another bot."""
+
 from django.db import models
 from django.utils import timezone
 

@@ -1,3 +1,5 @@
+"""A match, and what is stored of its play."""
+
 from typing import Any
 
 from django.db import models

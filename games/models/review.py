@@ -1,3 +1,5 @@
+"""A review of a match by `expert`."""
+
 from django.db import models
 from django.utils import timezone
 

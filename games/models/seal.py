@@ -1,3 +1,5 @@
+"""The seal that keeps a contest's match from the public."""
+
 from django.db import models
 
 from clubs.models import User

@@ -1,3 +1,5 @@
+"""How the API knows who is asking."""
+
 from django.utils.translation import gettext as _
 from rest_framework import authentication, exceptions
 

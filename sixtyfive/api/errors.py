@@ -25,7 +25,7 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
 
 
 def _short(detail: Any) -> Any:
-    """An error may quote the request, which can be huge or hold what is not Unicode text."""
+    """Shorten and clean an error, which may quote a request that is huge or is not Unicode text."""
     if isinstance(detail, str):
         text = detail[:_LONGEST_ERROR] + "…" if len(detail) > _LONGEST_ERROR else detail
         plain = text.encode(errors="replace").decode()
@@ -65,20 +65,23 @@ def _refusal(error: Exception, context: dict[str, Any]) -> Response | None:
 
 
 def _is_json_too_deep(error: Exception) -> bool:
-    """DRF expects only `ValueError` from the decoder, in a body as in a form's JSON field."""
+    """Whether an error comes from JSON that is nested too deeply.
+
+    DRF expects only `ValueError` from the decoder, in a body as in a form's JSON field.
+    """
     modules = (frame.f_globals.get("__name__") for frame, _line in walk_tb(error.__traceback__))
     return isinstance(error, RecursionError) and "json.decoder" in modules
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """For a path that no route matches, which never reaches the handler above."""
+    """Answer 404 for a path that no route matches, which never reaches the handler above."""
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": exceptions.NotFound.default_detail}, status=404)
     return defaults.page_not_found(request, exception)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """For what Django refuses by itself, such as a body over the size limit."""
+    """Answer 400 for what Django refuses by itself, such as a body over the size limit."""
     if request.path.startswith("/api/"):
         is_too_big = isinstance(exception, RequestDataTooBig)
         detail = _("The request is too large.") if is_too_big else _("Malformed request.")

@@ -1,3 +1,5 @@
+"""How the API splits a list into pages."""
+
 from rest_framework.pagination import PageNumberPagination
 
 

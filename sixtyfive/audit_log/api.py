@@ -45,7 +45,7 @@ class AuditList(generics.GenericAPIView[AuditEvent]):
 class ClubAudit(AuditList):
     @extend_schema(parameters=[AuditFilterSerializer], responses=AuditEventSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        """Newest first."""
+        """List the audit log, newest first."""
         club = organised_club(request, pk)
         asked = checked(AuditFilterSerializer, request.query_params)
         return self.answer(club, asked.get("tournament"))

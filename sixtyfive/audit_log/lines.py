@@ -24,7 +24,7 @@ class Line:
 
 
 def events_of(club: Club | None, tournament: int | None = None) -> QuerySet[AuditEvent]:
-    """Newest first. With no club, the site's own: accounts, bots and backups."""
+    """A club's events, newest first. With no club, the site's own: accounts, bots and backups."""
     events = AuditEvent.objects.filter(club=club).select_related("actor").order_by("-pk")
     return events.filter(after__tournament=tournament) if tournament else events
 

@@ -65,7 +65,7 @@ class Past:
 
 
 def _events(kind: str, ids: Collection[int], *verbs: str) -> dict[int, list[AuditEvent]]:
-    """By the id of their subject, the newest first."""
+    """The logged events by the id of their subject, the newest first."""
     events = AuditEvent.objects.filter(subject__in=[f"{kind}:{pk}" for pk in ids], verb__in=verbs)
     by_subject = defaultdict(list)
     for event in events.order_by("-pk"):

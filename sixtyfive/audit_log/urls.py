@@ -1,3 +1,5 @@
+"""The addresses of the audit log."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from sixtyfive.audit_log.api import ClubAudit, SiteAudit

@@ -1,3 +1,5 @@
+"""`sixtyfive backup`: saves the site to a file."""
+
 from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 

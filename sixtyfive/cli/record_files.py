@@ -10,7 +10,7 @@ from engine.record_file import RecordText, record_texts
 
 
 def texts_in(path: str) -> Iterator[RecordText]:
-    """`-` is standard input."""
+    """The text of each record in a file. `-` is standard input."""
     try:
         with open(0, "rb", closefd=False) if path == "-" else Path(path).open("rb") as file:
             yield from record_texts(file)

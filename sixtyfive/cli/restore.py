@@ -1,3 +1,5 @@
+"""`sixtyfive restore`: loads a backup into the site."""
+
 import sys
 from pathlib import Path
 

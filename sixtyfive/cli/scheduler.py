@@ -1,3 +1,5 @@
+"""`sixtyfive scheduler`: runs the periodic jobs."""
+
 import time
 
 import click

@@ -1,3 +1,5 @@
+"""`sixtyfive serve`: runs the site, its workers and the sweeper."""
+
 import os
 import sys
 from contextlib import ExitStack

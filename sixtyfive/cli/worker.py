@@ -1,3 +1,5 @@
+"""`sixtyfive worker`: runs a worker, which plays the queued matches."""
+
 import sys
 
 import click

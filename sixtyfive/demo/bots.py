@@ -1,3 +1,5 @@
+"""The demo's bot tournament."""
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from clubs.actions.clubs import create_club

@@ -1,3 +1,5 @@
+"""The addresses of the home page, the list of tournaments and an unsent form."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from sixtyfive.home.pages import home, tournament_list

@@ -1,3 +1,5 @@
+"""The error for a problem that whoever hosts the site must mend."""
+
 import click
 
 

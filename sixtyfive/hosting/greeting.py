@@ -37,7 +37,10 @@ def greeting(local: str, addresses: list[str], *, demo: bool, first_page: str | 
 
 
 def qr_code(address: str) -> str:
-    """White on black whatever the terminal's theme, since the blocks are the light modules."""
+    """Draw a QR code for the terminal.
+
+    It is white on black whatever the terminal's theme, since the blocks are the light modules.
+    """
     drawing = io.StringIO()
     segno.make_qr(address).terminal(drawing, compact=True, border=2)
     try:

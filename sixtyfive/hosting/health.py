@@ -1,3 +1,5 @@
+"""The health check, for a proxy or a container."""
+
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
@@ -8,7 +10,7 @@ from django.views.decorators.http import require_safe
 @require_safe
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    """Ready means that the database answers. Pages and score entry need no broker."""
+    """Say whether the database answers. Pages and score entry need no broker."""
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")

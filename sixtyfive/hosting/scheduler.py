@@ -25,7 +25,10 @@ class Chore:
 
 @contextmanager
 def scheduling(chores: Sequence[Chore]) -> Iterator[None]:
-    """One thread per period, so that a long backup never holds the sweeper up."""
+    """Run the periodic jobs while the block runs.
+
+    Each period has its own thread, so that a long backup never holds the sweeper up.
+    """
     stopped = threading.Event()
     threads = [
         threading.Thread(

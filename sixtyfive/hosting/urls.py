@@ -1,3 +1,5 @@
+"""The addresses that serve whoever hosts the site."""
+
 from django.urls import path
 
 from sixtyfive.hosting.health import healthz

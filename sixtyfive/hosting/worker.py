@@ -33,7 +33,7 @@ def greeting() -> str:
 
 
 def work() -> int:
-    """Returns the exit status, since Celery logs a fatal error and raises nothing."""
+    """Run a worker and return its exit status, as Celery logs a fatal error and raises nothing."""
     if not (sandbox := sandbox_state()).runs_bots:
         log.warning("%s", sandbox.message)
     # `app.Worker` would also replace the log handlers, and with them the masking of secrets.

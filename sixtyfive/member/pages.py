@@ -66,7 +66,10 @@ def mail_page(request: HttpRequest) -> HttpResponse:
 
 
 def stop_mail_page(request: HttpRequest, token: str) -> HttpResponse:
-    """Opening it changes nothing, because mail programs open links by themselves."""
+    """Offer to stop the mail.
+
+    Opening it changes nothing, because mail programs open links by themselves.
+    """
     wish = Subscription.objects.select_related("user").filter(token=token).first()
     if wish and request.method != "POST":
         title, action = _("Stop the mail about your matches?"), _("Stop the mail")

@@ -1,3 +1,5 @@
+"""The addresses of a member's own pages."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from sixtyfive.member import pages as views

@@ -34,7 +34,10 @@ View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def act_once(get_response: View) -> View:
-    """Runs outside the session, CSRF and message middleware, whose cookies a repeat needs."""
+    """Middleware that answers a repeated form as it answered the first.
+
+    It runs outside the session, CSRF and message middleware, whose cookies a repeat needs.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         form = digest_of_form(request, "receipt") if _may_be_a_form(request) else None
@@ -63,7 +66,10 @@ def forget_old_receipts() -> None:
 
 
 def _may_be_a_form(request: HttpRequest) -> bool:
-    """Not so for the API, nor for a body that `LargeBodies` is about to refuse unread."""
+    """Whether a request may be a page's form.
+
+    An API call is not, nor is a body that `LargeBodies` is about to refuse unread.
+    """
     is_page = request.method == "POST" and not request.path.startswith("/api/")
     return is_page and not is_too_large(request)
 

@@ -1,3 +1,5 @@
+"""Adds the Content-Security-Policy to each answer."""
+
 from csp.constants import HEADER
 from csp.middleware import CSPMiddleware
 from django.http import HttpRequest, HttpResponseBase

@@ -15,7 +15,10 @@ View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def language_switch(get_response: View) -> View:
-    """Runs inside Django's LocaleMiddleware, which follows the cookie and then the browser."""
+    """Middleware that lets a visitor switch language.
+
+    It runs inside Django's LocaleMiddleware, which follows the cookie and then the browser.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         code = request.GET.get("lang", "")

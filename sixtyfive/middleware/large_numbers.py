@@ -1,3 +1,5 @@
+"""Answers 404 for an address with a number that is too large for the database."""
+
 from collections.abc import Mapping
 
 from django.db.models import BigIntegerField

@@ -1,3 +1,5 @@
+"""Redirects an address that lacks its final slash, and keeps the method."""
+
 from django.http import HttpResponsePermanentRedirect
 from django.middleware.common import CommonMiddleware
 

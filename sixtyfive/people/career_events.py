@@ -42,7 +42,7 @@ class Event:
 
 
 def by_event(career: Career, shown: list[Outing]) -> list[Event]:
-    """`shown` is one page of the career's matches, newest first."""
+    """Group `shown`, one page of a career's matches with the newest first, by event."""
     known = {outing.match: outing for outing in (*career.recent, *shown)}
     legs = Leg.objects.filter(match__in=known)
     columns = "match", "pairing__round__tournament", "pairing__round__tournament__name"

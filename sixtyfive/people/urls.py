@@ -1,3 +1,5 @@
+"""The addresses of the pages and API routes about a player or a team."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from sixtyfive.people import pages as views

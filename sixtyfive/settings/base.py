@@ -17,7 +17,7 @@ env = environ.Env()
 
 
 def switch(name: str, default: bool) -> bool:
-    """A misspelt value is refused, where `env.bool` would take it for off."""
+    """Read an on-or-off setting. A misspelt value is refused, where `env.bool` would give off."""
     word = os.environ.get(name, "").strip().lower()
     if word in ("on", "true", "yes", "1"):
         return True

@@ -19,7 +19,10 @@ _KEEPALIVES = {
 
 
 def wal_is_safe(version: tuple[int, int, int]) -> bool:
-    """Older releases can corrupt a write-ahead log that several processes write to."""
+    """Whether this SQLite can safely use a write-ahead log.
+
+    Older releases can corrupt a write-ahead log that several processes write to.
+    """
     backports = {(3, 44): 6, (3, 50): 7}
     return version >= (3, 51, 3) or version[2] >= backports.get(version[:2], 1000)
 

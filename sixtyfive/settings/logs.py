@@ -12,7 +12,10 @@ if _level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
 
 
 def _name_our_setting(record: logging.LogRecord) -> bool:
-    """Scanners try other host names all day: one line is enough, and no traceback."""
+    """Log a refused host name as one line that names our setting.
+
+    Scanners try other host names all day, so there is no traceback.
+    """
     record.msg = record.getMessage().replace("ALLOWED_HOSTS", "SIXTYFIVE_ALLOWED_HOSTS")
     record.args = record.exc_info = None
     return True

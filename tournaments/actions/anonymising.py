@@ -21,7 +21,10 @@ Words = tuple[str, ...]
 
 @transaction.atomic
 def anonymise_player(actor: User | None, player: Player) -> Player:
-    """For good. It covers earlier names, merged spellings and the names of the player's teams."""
+    """Erase a player's name for good.
+
+    It covers earlier names, merged spellings and the names of the player's teams.
+    """
     assert player.club
     lock_tournaments(player.club)
     club = lock_player(player)
@@ -55,7 +58,7 @@ def _with_merged(player: Player) -> list[Player]:
 
 
 def _erase_team_names(club: Club, player: Player, ids: list[int]) -> None:
-    """All of them, as nothing can tell whether "Lulu and Jo" names the person."""
+    """Erase all the player's team names, as nothing can tell whether "Lulu and Jo" names them."""
     entries = set(entries_of(player).values_list("pk", flat=True))
     # The log alone remembers the entries in which the player was replaced.
     for event in club.events.filter(verb="replace_player"):
@@ -94,7 +97,10 @@ def _erase_desk_notes(club: Club, entries: list[Entry]) -> None:
 
 
 def _erase_from_titles(club: Club, player: Player, names: Collection[str]) -> None:
-    """Such as "Hélène Dupré Trophy". One word is not enough: Noël is also Christmas."""
+    """Erase the name from titles such as "Hélène Dupré Trophy".
+
+    One word is not enough for a match: Noël is also Christmas.
+    """
     spelled = {tuple(search_key(name).split()) for name in names}
     wanted = {order for words in spelled if len(words) > 1 for order in (words, words[::-1])}
     namesakes = club.players.filter(search__in=map(" ".join, wanted)).exclude(pk=player.pk)

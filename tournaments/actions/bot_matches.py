@@ -87,7 +87,7 @@ def advance(tournament: Tournament) -> None:
 
 
 def advance_all() -> None:
-    """A tournament that cannot advance holds no other up."""
+    """Advance every tournament that runs by itself. One that cannot advance holds no other up."""
     errors = []
     for tournament in Tournament.objects.filter(kind=Kind.BOTS, status=Tournament.Status.RUNNING):
         try:

@@ -1,3 +1,5 @@
+"""Deleting a club that was made by mistake."""
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -9,7 +11,10 @@ from games.models import Kind, Match
 
 @transaction.atomic
 def delete_club(actor: User, club: Club) -> None:
-    """For a club made by mistake: one click must not be able to erase years of results."""
+    """Delete a club that has no tournaments and no results.
+
+    It is for a club made by mistake: one click must not be able to erase years of results.
+    """
     # The full lock also holds back a tournament that is being created.
     if not list(Club.objects.select_for_update().filter(pk=club.pk)):
         raise Conflict(_("Someone has just removed it. Reload the page."), "gone")

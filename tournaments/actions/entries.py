@@ -54,7 +54,7 @@ def add_entry(
 
 
 def add_entries(actor: User | None, tournament: Tournament, new: Sequence[NewEntry]) -> list[Entry]:
-    """All or nothing. Those past the capacity go on the waiting list."""
+    """Add all of these entries or none. Those past the capacity go on the waiting list."""
     with changing(tournament):
         return _add_people(actor, tournament, new)
 
@@ -98,7 +98,7 @@ def as_registrant_may_name(
 def enter_bots(
     actor: User, tournament: Tournament, versions: Sequence[BotVersion], name: str = ""
 ) -> Entry:
-    """The entry keeps these versions, whatever is uploaded later."""
+    """Enter bots in a tournament. The entry keeps these versions, whatever is uploaded later."""
     with changing(tournament):
         if not tournament.for_bots:
             raise Invalid("bots", _("This tournament is for people: give its players."))
@@ -134,7 +134,7 @@ def enter_submission(contest: Tournament, version: BotVersion) -> None:
 
 
 def require_not_entered(tournament: Tournament, players: Sequence[Player]) -> None:
-    """A player whose team has withdrawn is free to play in another."""
+    """Refuse a player who is already entered. One whose team has withdrawn may play in another."""
     others = tournament.entries.filter(withdrawn=False)
     holding = others.filter(Q(team__a__in=players) | Q(team__b__in=players) | Q(player__in=players))
     if entry := holding.first():

@@ -26,8 +26,11 @@ def import_entries(
     listed: Sequence[ListedEntry],
     choices: Choices | None = None,
 ) -> list[Entry]:
-    """All or nothing. A name with no choice means the club's one player of that name, or else a
-    new player: a near match is never assumed."""
+    """Add all the entries of a list, or none.
+
+    A name with no choice means the club's one player of that name, or else a new player: a near
+    match is never assumed.
+    """
     # On SQLite the lock stops the whole site's writes, so the rows are made before taking it.
     for _attempt in range(ATTEMPTS):
         seen = _state_of(tournament)
@@ -72,7 +75,7 @@ def _new_entries(
 
 
 def check_not_entered(tournament: Tournament, rows: Mapping[int, int]) -> None:
-    """`rows` gives the row of each known player in the list."""
+    """Refuse a list with a player who is already entered. `rows` gives each known player's row."""
     entries = tournament.entries.with_players().filter(withdrawn=False)
     twice = [(rows[p.pk], p.name) for entry in entries for p in entry.players if p.pk in rows]
     if twice:

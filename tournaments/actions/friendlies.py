@@ -200,7 +200,10 @@ def _check_length(match: Match) -> None:
 
 
 def _require_changeable(actor: User, match: Match) -> None:
-    """An opponent may have confirmed the match since the recorder's right was checked."""
+    """Refuse a change to a match that can no longer be changed.
+
+    An opponent may have confirmed the match since the recorder's right was checked.
+    """
     if not can_change(actor, match):
         raise Conflict(_("This result is already in. Ask the organiser to correct it."), "stale")
 

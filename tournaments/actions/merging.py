@@ -18,7 +18,10 @@ from tournaments.models import Entry, Merge, Place, Round, Tournament
 
 @transaction.atomic
 def merge_players(actor: User | None, source: Player, target: Player) -> Merge:
-    """`target` takes over the entries, matches and account of `source`, and keeps its own name."""
+    """Merge two players who are one person.
+
+    `target` takes over the entries, matches and account of `source`, and keeps its own name.
+    """
     if source == target or source.club is None or source.club_id != target.club_id:
         raise Invalid("into", _("Choose another player of the same club."))
     lock_tournaments(source.club)
@@ -47,7 +50,7 @@ def merge_players(actor: User | None, source: Player, target: Player) -> Merge:
 
 @transaction.atomic
 def undo_merge(actor: User | None, merge: Merge) -> Player:
-    """Gives back what moved, with the matches that those entries have played since."""
+    """Undo a merge: give back what moved, with the matches that those entries have played since."""
     source, target = merge.source, merge.target
     assert source.club
     lock_tournaments(source.club)
@@ -73,7 +76,7 @@ def undo_merge(actor: User | None, merge: Merge) -> Player:
 
 
 def lock_tournaments(club: Club) -> None:
-    """All of them, since any could be taking this player's entry right now."""
+    """Lock all the club's tournaments, since any could be taking this player's entry right now."""
     list(club.tournaments.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 

@@ -31,6 +31,6 @@ def mark_namesakes(tournament: Tournament | int, *held: Entry) -> None:
 
 
 def mark_namesakes_beside(entries: QuerySet[Entry]) -> None:
-    """Do so in the tournaments of these entries, after a change to one of their players."""
+    """Mark the namesakes in these entries' tournaments, after a change to one of their players."""
     for tournament in set(entries.values_list("tournament", flat=True)):
         mark_namesakes(tournament)

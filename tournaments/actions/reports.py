@@ -20,7 +20,10 @@ from tournaments.models import Entry, Pairing, Report
 def report_result(
     actor: User | None, match: Match, entry: Entry, sheet: Sheet, played_at: datetime | None = None
 ) -> None:
-    """Replaces that side's earlier report. Two that agree make the result; else neither counts."""
+    """Record one side's report of a result.
+
+    It replaces that side's earlier report. Two that agree make the result; else neither counts.
+    """
     with changing_result(match) as pairing:
         side = _side_of(pairing, match, entry)
         sheet = complete_for(sheet, match)

@@ -48,7 +48,7 @@ def update_season(actor: User | None, season: Season, **fields: Unpack[SeasonFie
 
 @transaction.atomic
 def delete_season(actor: User | None, season: Season) -> None:
-    """Its tournaments and their results stay."""
+    """Delete a season. Its tournaments and their results stay."""
     season = _locked(season)
     log(season.club, actor, "delete_season", season, before=_described(season))
     season.delete()

@@ -85,7 +85,10 @@ RANGES = {
 
 
 def create_tournament(actor: User | None, club: Club, **options: Any) -> Tournament:
-    """Any of `OPTIONS`. Authors can enter their bots unless `self_registration` says otherwise."""
+    """Create a tournament with any of `OPTIONS`.
+
+    Authors can enter their bots unless `self_registration` says otherwise.
+    """
     assert options.keys() <= set(OPTIONS), options
     if options.get("kind") == Kind.BOTS:
         defaults = {"matches_per_pairing": DEFAULT_MATCHES_PER_PAIRING, "self_registration": True}
@@ -145,7 +148,7 @@ def update_tournament(
 
 
 def delete_tournament(actor: User | None, tournament: Tournament) -> None:
-    """With its entries and matches. The ratings then forget them."""
+    """Delete a tournament with its entries and matches. The ratings then forget them."""
     with transaction.atomic():
         reread(tournament, lock=True)
         matches = matches_of(tournament)

@@ -29,7 +29,10 @@ def line_up(tournament: Tournament, entries: Sequence[Entry]) -> None:
 
 
 def line_up_again(tournament: Tournament, entry: Entry) -> None:
-    """For an entry that is about to come back. One that is already in the draw keeps its place."""
+    """Find a place for an entry that is about to come back, or have it wait.
+
+    One that is already in the draw keeps its place.
+    """
     if tournament.is_open or not entry.seeding:
         entry.waiting = not count_free_places(tournament)
 

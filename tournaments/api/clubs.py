@@ -11,7 +11,7 @@ from tournaments.actions.club_deletion import delete_club
 
 class ClubDetail(ClubSettings):
     def delete(self, request: Request, pk: int) -> Response:
-        """Only a club with no tournaments and no results can be deleted."""
+        """Delete a club that has no tournaments and no results."""
         club = organised_club(request, pk)
         delete_club(require_user(request.user), club)
         return Response(status=status.HTTP_204_NO_CONTENT)

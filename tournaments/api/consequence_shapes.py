@@ -1,3 +1,5 @@
+"""How the API shows what else an action changed."""
+
 from typing import Any
 
 from rest_framework import serializers

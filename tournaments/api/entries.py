@@ -1,3 +1,5 @@
+"""API routes for a tournament's entries."""
+
 from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
@@ -59,7 +61,7 @@ class TournamentEntries(generics.GenericAPIView[Entry]):
 
     @extend_schema(request=shapes.NewEntrySerializer, responses={201: shapes.EntrySerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """By an organiser, or by anyone with an account where teams can register themselves."""
+        """Add an entry, as an organiser, or with any account where teams register themselves."""
         tournament, actor = find_tournament(pk), require_user(request.user)
         organises = can_organise(actor, tournament.club)
         if not organises and not tournament.self_registration:
@@ -109,7 +111,7 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
     @extend_schema(request=shapes.WithdrawalSerializer)
     @action(detail=True, methods=["post"])
     def withdraw(self, request: Request, pk: int) -> Response:
-        """By an organiser, or before round 1 by the account that entered it."""
+        """Withdraw an entry, as an organiser, or before round 1 as the account that entered it."""
         entry = self.get_object()
         actor = require_withdrawer(request.user, entry)
         stand_in = validated(shapes.WithdrawalSerializer, request).get("stand_in")

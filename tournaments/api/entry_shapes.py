@@ -1,3 +1,5 @@
+"""How the API shows and takes an entry."""
+
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
@@ -70,7 +72,11 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
             "seeding",
             "pool",
             "also",
-            *("number", "waiting", "affiliation", "adjustments", *FOR_ORGANISERS),
+            "number",
+            "waiting",
+            "affiliation",
+            "adjustments",
+            *FOR_ORGANISERS,
         )
 
     def to_representation(self, entry: Entry) -> dict[str, Any]:

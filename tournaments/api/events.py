@@ -1,3 +1,5 @@
+"""The API's stream of a tournament's changes."""
+
 from rest_framework.request import Request
 
 from common.api_events import EventsView, events_schema

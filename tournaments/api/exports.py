@@ -1,3 +1,5 @@
+"""API routes that download a tournament's exports."""
+
 from functools import partial
 
 from django.http import HttpResponse

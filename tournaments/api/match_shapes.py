@@ -102,7 +102,7 @@ def match_as_json(viewer: Viewer, pk: int) -> dict[str, Any]:
 
 
 def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, Any]]:
-    """`matches` come from `with_details`."""
+    """Some matches as the API gives them. `matches` come from `with_details`."""
     pairings = {match.leg.pairing_id for match in matches if hasattr(match, "leg")}
     seats: dict[tuple[int, str], list[tuple[int, str]]] = defaultdict(list)
     places = Place.objects.filter(pairing__in=pairings).order_by("id")

@@ -1,3 +1,5 @@
+"""API routes for matches and their results."""
+
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""The API route for a tournament's place in the workers' queue."""
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response

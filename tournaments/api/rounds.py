@@ -1,3 +1,5 @@
+"""API routes for a tournament's rounds."""
+
 from collections.abc import Sequence
 from typing import Any
 

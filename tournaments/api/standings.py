@@ -1,3 +1,5 @@
+"""The API route for a tournament's standings."""
+
 from contextlib import suppress
 from typing import Any
 
@@ -61,7 +63,7 @@ class Standings(generics.GenericAPIView[Any]):
 
     @extend_schema(responses={200: StandingSerializer(many=True), 304: None})
     def get(self, request: Request, pk: int) -> HttpResponse:
-        """To poll, send the last `ETag` back in `If-None-Match`."""
+        """Get the standings. To poll, send the last `ETag` back in `If-None-Match`."""
 
         def build(names: Names) -> HttpResponse:
             history = shared_history(pk)

@@ -1,3 +1,5 @@
+"""How the API shows and takes a tournament."""
+
 from typing import Any
 
 from rest_framework import serializers

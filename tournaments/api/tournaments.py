@@ -1,3 +1,5 @@
+"""API routes that list, create and run tournaments."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 

@@ -1,3 +1,5 @@
+"""API routes for a contest's submissions and authors."""
+
 from typing import Any
 
 from django.db.models import QuerySet

@@ -59,5 +59,5 @@ class ContestForm(EditForm):
         return read_moment(self.cleaned_data["entries_close_at"], self.zone)
 
     def options(self) -> dict[str, Any]:
-        """For a stored contest, only what was changed."""
+        """The options that the form gives. For a stored contest, only those that were changed."""
         return self.changes() if self.contest.pk else self.values()

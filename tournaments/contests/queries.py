@@ -37,7 +37,7 @@ class Author:
 
 
 def submissions_to(contest: Tournament) -> QuerySet[Submission]:
-    """Newest first."""
+    """A contest's submissions, newest first."""
     related = "version__bot__owner", "version__player", "version__trial"
     return contest.submissions.select_related(*related).order_by("-id")
 

@@ -1,3 +1,5 @@
+"""The addresses of a contest's pages and API routes."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.contests import api as views

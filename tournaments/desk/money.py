@@ -11,7 +11,7 @@ from tournaments.models import Entry, Tournament
 
 
 def in_words(amount: Decimal | None, currency: str) -> str:
-    """Such as €12.50, or in French 12,50 €. A whole amount has no decimals."""
+    """An amount as text, such as €12.50, or in French 12,50 €. A whole amount has no decimals."""
     if amount is None:
         return ""
     figure = number_format(amount, 2 if amount % 1 else 0, force_grouping=True)

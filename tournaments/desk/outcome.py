@@ -29,12 +29,12 @@ def prizes_of(tournament: Tournament) -> list[Prize]:
 
 
 def awards_of(history: History) -> list[Award]:
-    """As the standings are now. An entry that has not played wins nothing."""
+    """Who wins each prize as the standings are now. An entry that has not played wins nothing."""
     return award(prizes_of(history.tournament), {row.entry: row.rank for row in _played(history)})
 
 
 def affiliation_standings(history: History) -> list[AffiliationRow]:
-    """Empty unless two affiliations or more have played."""
+    """The affiliations' standings, which are empty unless two or more have played."""
     if not (affiliations := affiliations_of(history)):
         return []
     table = affiliation_table(_played(history), affiliations, history.tournament.affiliation_best)

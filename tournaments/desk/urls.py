@@ -1,3 +1,5 @@
+"""The addresses of the desk's pages and API routes."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.desk import api as routes

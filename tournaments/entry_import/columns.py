@@ -23,7 +23,10 @@ _PARTS = {Kind.PLAYER: "player", Kind.FIRST_NAME: "first", Kind.SURNAME: "last",
 
 
 def guess_layout(rows: Sequence[Row], skip_rows: int | None, size: int) -> Layout:
-    """`size` is the number of players in an entry. `skip_rows` is given when it is known."""
+    """Guess where a list's data starts and what each column holds.
+
+    `size` is the number of players in an entry. `skip_rows` is given when it is known.
+    """
     start = _below_header(rows, size) if skip_rows is None else rows_before(rows, skip_rows)
     if start and (headings := _two_rows_of_headings(rows, start - 1)):
         layout = with_details(_layout_by_header(rows, start, headings, size), rows)
@@ -63,7 +66,10 @@ def _names_a_player(headings: Headings) -> bool:
 
 
 def _is_data(rows: Sequence[Row], index: int, headings: Headings, size: int) -> bool:
-    """True of "Player 1" followed by "Player 3", and of a team called "La Paire"."""
+    """Whether a row that reads like a header is really data.
+
+    That is true of "Player 1" followed by "Player 3", and of a team called "La Paire".
+    """
     if index + 1 < len(rows):
         here, below = rows[index], rows[index + 1]
         pairs = [(here.cell(column), below.cell(column)) for column in headings]
@@ -113,13 +119,13 @@ def _layout_by_header(rows: Sequence[Row], start: int, headings: Headings, size:
 
 
 def _may_hold_names(body: Sequence[Row], column: int) -> bool:
-    """False of a column "Player" that holds their numbers."""
+    """Whether a column may hold names. A column "Player" that holds their numbers does not."""
     cells = filled(body, column)
     return not cells or not all(map(str.isdigit, cells)) or len(body[0].cells) <= 2
 
 
 def _player_roles(headings: Headings, body: Sequence[Row]) -> dict[int, str]:
-    """Seats the headings: the parts of names first, and those with a number before the others."""
+    """Give the headings their seats: the parts of names first, and numbered ones before others."""
     taken: dict[str, int] = {}
     in_turn = sorted(headings.items(), key=lambda h: (not h[1].number, h[1].kind is Kind.PLAYER))
     has_first_names = any(heading.kind is Kind.FIRST_NAME for heading in headings.values())

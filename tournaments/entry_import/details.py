@@ -18,8 +18,26 @@ _HEADINGS = {
     "paid": "paid paye payee regle paiement payment reglement",
 }
 _YES = {
-    *["yes", "y", "oui", "o", "x", "ok", "true", "vrai", "paid", "paye", "payee", "regle"],
-    *["cash", "especes", "cheque", "card", "carte", "cb", "transfer", "virement"],
+    "yes",
+    "y",
+    "oui",
+    "o",
+    "x",
+    "ok",
+    "true",
+    "vrai",
+    "paid",
+    "paye",
+    "payee",
+    "regle",
+    "cash",
+    "especes",
+    "cheque",
+    "card",
+    "carte",
+    "cb",
+    "transfer",
+    "virement",
 }
 _NO = {"no", "n", "non", "false", "faux", "unpaid", "not paid", "impaye", "non paye", "a payer"}
 _TICKS, _CROSSES = set("✓✔☑✅"), set("-–—✗✘☐❌")
@@ -66,7 +84,7 @@ def _fits(role: str, cell: str) -> bool:
 
 
 def _is_paid(cell: str) -> bool | None:
-    """None for a cell that says neither. An amount above zero says yes."""
+    """Whether a cell says paid, or None if it says neither. An amount above zero says yes."""
     if amount := re.fullmatch(r"[€$£]?\s?([0-9]{1,6}([.,][0-9]+)?)\s?(?:[€$£]|euros?)?", cell):
         return float(amount[1].replace(",", ".")) > 0
     word = search_key(cell[:30])

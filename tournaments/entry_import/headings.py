@@ -63,7 +63,7 @@ def read_heading(text: str) -> Heading | None:
 
 
 def mentions_a_partner(text: str) -> bool:
-    """True of "Who do you play with?" and "Nom de ton coéquipier, si tu en as un"."""
+    """Whether a heading asks for a partner, as "Who do you play with?" does."""
     words = {word.removesuffix("s") for word in search_key(text[:200]).split()}
     return bool(words & {*_WORDS["partner"].split(), "with", "avec", "mate", "friend"})
 

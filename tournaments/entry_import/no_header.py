@@ -32,9 +32,10 @@ _A_TEAM = re.compile(r"(?i:les|the|team|équipe) ")
 
 
 def layout_by_content(rows: Sequence[Row], start: int | None, size: int) -> Layout:
-    """Two columns of names are the players, and three a team and its players.
+    """Guess the layout of a list with no header from what its cells hold.
 
-    `start` is the index of the first row of data, where it is known.
+    Two columns of names are the players, and three a team and its players. `start` is the index of
+    the first row of data, where it is known.
     """
     doubt = None
     if start is None:
@@ -52,7 +53,10 @@ def layout_by_content(rows: Sequence[Row], start: int | None, size: int) -> Layo
 
 
 def _title_rows(rows: Sequence[Row], size: int) -> int:
-    """Lone cells at the top are a title only where they cannot be a player who lacks a partner."""
+    """Find the title at the top of a list.
+
+    Lone cells at the top are a title only where they cannot be a player who lacks a partner.
+    """
     top = rows[:HEADER_SEARCH_ROWS]
     for index, row in enumerate(top):
         cells = list(filter(None, row.cells))
@@ -105,7 +109,7 @@ def _has_digits(text: str) -> bool:
 
 
 def _is_full_name(text: str) -> bool:
-    """True of "Mara Quill" and "mara quill", and not of "North" or "Second seat"."""
+    """Whether a cell is a full name, as "mara quill" is, and "North" and "Second seat" are not."""
     words = [word for word in re.findall(r"\w+", text) if word not in _PARTICLES]
     return len(words) > 1 and not (words[0].istitle() and all(map(str.islower, words[1:])))
 
@@ -140,7 +144,7 @@ def _roles(named: list[int], body: Sequence[Row], size: int) -> tuple[dict[int, 
 
 
 def _could_be_players(body: Sequence[Row], column: int) -> bool:
-    """False of a column of countries, clubs, teams, or yes and no."""
+    """Whether a column could hold players, and not countries, clubs, teams, or yes and no."""
     cells = filled(body, column)
     # "A", "B", "C" may be a trial's players, where nobody has a longer name.
     is_trial = all(len(cell) <= 3 for row in body for cell in row.cells[-2:])

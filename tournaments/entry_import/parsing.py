@@ -64,7 +64,10 @@ def read_entries(source: bytes | str, size: int = 2) -> list[ListedEntry]:
 def read_entry_file(
     source: bytes | str, sheet: str | None, encoding: str | None, size: int
 ) -> Spreadsheet:
-    """Under a lone heading there is no separator, so the comma of "Dupré, Hélène" is not one."""
+    """Read a list of entries into rows.
+
+    Under a lone heading there is no separator, so the comma of "Dupré, Hélène" is not one.
+    """
     read = read_spreadsheet(source, sheet=sheet, encoding=encoding)
     headers = [r for r in read.rows[:HEADER_SEARCH_ROWS] if any(map(read_heading, r.cells))]
     if read.sheets or not headers or any(len(header.cells) > 1 for header in headers):

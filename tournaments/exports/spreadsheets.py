@@ -1,3 +1,5 @@
+"""A tournament's exports, as rows for a spreadsheet."""
+
 from django.db.models import Q
 from django.http import HttpResponse
 from django.utils.translation import gettext as _

@@ -15,7 +15,7 @@ class DrawnAfresh(Format, ABC):
     is_drawn_afresh = True
 
     def plan_by_hand(self, history: History, number: int, given: GivenPairings) -> RoundPlan:
-        """An entry that is left out is absent from the round."""
+        """Plan a round as the organiser gives it. An entry that is left out is absent from it."""
         by_hand.refuse_withdrawn(history, given)
         return by_hand.as_given(history, number, given)
 

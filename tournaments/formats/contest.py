@@ -72,7 +72,10 @@ class Contest(Format):
         return history.tournament.total_rounds is not None and super().is_played_out(history)
 
     def standings(self, history: History) -> list[Row]:
-        """By strength, which is also the score. The withdrawn and the unplayed share last place."""
+        """Rank by strength, which is also the score.
+
+        The withdrawn and unplayed share last place.
+        """
         scores = {pk: round(one.estimate.mean, 1) for pk, one in strengths_of(history).items()}
         merits = {pk: scores[pk] for pk in scores.keys() - history.withdrawn}
 

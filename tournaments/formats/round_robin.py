@@ -48,7 +48,7 @@ class RoundRobin(Format):
         return Scoring(all_meet_until=math.inf)
 
     def standings(self, history: History) -> list[Row]:
-        """Entries that were not there for the draw come last, not above the teams that lost."""
+        """Rank the entries. Those that missed the draw come last, below the teams that lost."""
         if not history.rounds:
             return super().standings(history)
         others = [pk for pk, entry in history.entries.items() if not entry.seeding]

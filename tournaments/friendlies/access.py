@@ -28,7 +28,10 @@ def side_of_account(match: Match, user_id: int | None) -> str:
 
 
 def can_confirm(viewer: Viewer, match: Match, has_link: bool = False) -> bool:
-    """An organiser can, and so can an opponent of the recorder, by account or with the link."""
+    """Whether someone may confirm a friendly.
+
+    An organiser can, and so can an opponent of the recorder, by account or with the link.
+    """
     if match.club and can_organise(viewer, match.club):
         return True
     if not hasattr(match, "friendly") or is_recorder(viewer, match):
@@ -40,7 +43,7 @@ def can_confirm(viewer: Viewer, match: Match, has_link: bool = False) -> bool:
 
 
 def can_change(viewer: Viewer, match: Match) -> bool:
-    """An organiser always can. The recorder can until the match counts."""
+    """Whether someone may change a friendly: an organiser always, the recorder until it counts."""
     if match.club and can_organise(viewer, match.club):
         return True
     return is_recorder(viewer, match) and not match.is_finished

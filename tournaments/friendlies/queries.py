@@ -36,7 +36,7 @@ def with_players(matches: QuerySet[Match]) -> QuerySet[Match]:
 
 
 def friendlies_of(club: Club) -> QuerySet[Match]:
-    """Latest first."""
+    """A club's friendlies, latest first."""
     return with_players(club.matches.filter(friendly__isnull=False)).order_by("-played_at", "-pk")
 
 

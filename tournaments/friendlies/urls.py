@@ -1,3 +1,5 @@
+"""The addresses of friendly matches."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.friendlies import match_pages, recording_pages

@@ -5,7 +5,10 @@ from tournaments.history.loading import History
 
 
 def affiliations_of(history: History) -> dict[int, str]:
-    """By entry, for those that have one. "St-Étienne" and "st etienne" get the first spelling."""
+    """The affiliation of each entry that has one.
+
+    "St-Étienne" and "st etienne" get the first spelling.
+    """
     spellings: dict[str, str] = {}
     return {
         pk: spellings.setdefault(search_key(entry.affiliation), entry.affiliation)

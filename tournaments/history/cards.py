@@ -30,7 +30,10 @@ def record_with_proof(match: Match, reader: int | None = None) -> MatchRecord:
 
 
 def public_records(tournament: Tournament) -> Iterator[MatchRecord]:
-    """In batches, so that a slow download holds neither memory nor a read lock."""
+    """Yield the records whose cards are public.
+
+    They are read in batches, so that a slow download holds neither memory nor a read lock.
+    """
     matches = (
         public_matches().filter(leg__pairing__round__tournament=tournament).exclude(mode=Mode.TABLE)
     )

@@ -1,3 +1,5 @@
+"""Reads the database as it stood at one moment."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -6,7 +8,10 @@ from django.db import connection
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Several reads of one moment. Unlike `atomic`, it takes no write lock on SQLite."""
+    """Have a block's reads all see one moment.
+
+    Unlike `atomic`, it takes no write lock on SQLite.
+    """
     if connection.in_atomic_block:
         yield
         return

@@ -1,3 +1,5 @@
+"""API routes for the ladder."""
+
 from typing import Any
 
 from django.shortcuts import get_object_or_404

@@ -52,7 +52,7 @@ def bot_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def bot_page(request: HttpRequest, pk: int) -> HttpResponse:
-    """It opens on the version that plays, or on the one that `?version=` asks for."""
+    """A bot's page. It opens on the version that plays, or on the one that `?version=` asks for."""
     bot = get_object_or_404(visible_bots(request.user).select_related("owner"), pk=pk)
     versions = list(bot.versions.select_related("player", "trial").order_by("-number"))
     ready = [version for version in versions if version.status == BotVersion.Status.READY]

@@ -1,3 +1,5 @@
+"""API routes for challenges between bots."""
+
 from typing import Any
 
 from django.shortcuts import get_object_or_404

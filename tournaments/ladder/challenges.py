@@ -23,7 +23,7 @@ class Progress:
 
 
 def challenges_of(version: BotVersion) -> QuerySet[Challenge]:
-    """Those that it made or received, newest first."""
+    """The challenges that a version made or received, newest first."""
     challenges = Challenge.objects.filter(Q(challenger=version) | Q(opponent=version))
     return challenges.select_related("challenger__player", "opponent__player").order_by("-id")
 

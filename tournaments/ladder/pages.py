@@ -1,3 +1,5 @@
+"""The ladder's pages."""
+
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator

@@ -66,7 +66,7 @@ def ladder_versions() -> QuerySet[BotVersion]:
 
 
 def ladder_standings() -> list[Standing]:
-    """Best first. Provisional ones come last, with no rank."""
+    """The ladder's rows, best first. Provisional ones come last, with no rank."""
     standings = sorted(rated(ladder_versions()), key=lambda row: (row.provisional, -row.rating))
     for rank, row in enumerate(standings, 1):
         row.rank = None if row.provisional else rank

@@ -16,6 +16,9 @@ def uncertainty_of(rungs: Sequence[Rung]) -> JointFit:
 
 @lru_cache(maxsize=1)
 def _fit(players: tuple[int, ...], _edition: str) -> JointFit:
-    """`_edition` changes whenever the pool is rated, and so expires the cached answer."""
+    """The joint fit of the bots' pool.
+
+    `_edition` changes whenever the pool is rated, and so expires the cached answer.
+    """
     _ids, matches, _sides = all_played()
     return fit_jointly(matches, anchor_player(), players, margins_only=True)

@@ -1,3 +1,5 @@
+"""The addresses of the ladder's pages and API routes."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.ladder import bot_pages as bots

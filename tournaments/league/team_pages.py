@@ -20,7 +20,7 @@ from tournaments.pages.scoring.private_page import actor_of, private_page
 
 @private_page
 def propose_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse:
-    """Proposing what the opponents have proposed accepts it."""
+    """Propose a time for a match. Proposing what the opponents have proposed accepts it."""
     if (fixture := _own_fixture(request, entry, match)) is None:
         return redirect(entry.private_path)
     form = AppointmentForm(posted(request), fixture, needs_time=True)
@@ -70,7 +70,10 @@ def contact_page(request: HttpRequest, entry: Entry) -> HttpResponse:
 
 @private_page
 def stop_mail_page(request: HttpRequest, entry: Entry) -> HttpResponse:
-    """Opening it changes nothing, because mail programs open links by themselves."""
+    """Offer to stop the mail.
+
+    Opening it changes nothing, because mail programs open links by themselves.
+    """
     if request.method == "POST":
         with refusal_as_message(request):
             stop_reminders(actor_of(request), entry)

@@ -1,3 +1,5 @@
+"""The addresses of a league's pages and API routes."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.league import api as routes

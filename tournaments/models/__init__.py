@@ -1,3 +1,5 @@
+"""The tables of tournaments, and of what is built on them."""
+
 from tournaments.models.appointment import Appointment
 from tournaments.models.entry import Entry
 from tournaments.models.friendly import Friendly

@@ -1,3 +1,5 @@
+"""When a tournament's match is to be played."""
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 

@@ -1,3 +1,5 @@
+"""An entry: a team, or in a mêlée a player, in one tournament."""
+
 import secrets
 from collections.abc import Sequence
 
@@ -25,7 +27,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return self.filter(waiting=False, withdrawn=False)
 
     def on_the_waiting_list(self) -> "EntryQuerySet":
-        """First come, first served."""
+        """The entries on the waiting list, first come first."""
         return self.filter(waiting=True, withdrawn=False).order_by("pk")
 
 

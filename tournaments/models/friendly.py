@@ -1,3 +1,5 @@
+"""A friendly: a club's match outside any tournament."""
+
 from django.db import models
 from django.urls import reverse
 

@@ -1,3 +1,5 @@
+"""What is stored of the ladder."""
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 

@@ -1,3 +1,5 @@
+"""The record of two players merged, from which the merge can be undone."""
+
 from django.db import models
 from django.utils import timezone
 

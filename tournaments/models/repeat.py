@@ -1,3 +1,5 @@
+"""The rule by which a tournament is copied each time that it is over."""
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 

@@ -1,3 +1,5 @@
+"""A round, with its pairings, their legs, and each entry's place in it."""
+
 from collections.abc import Sequence
 
 from django.db import models

@@ -1,3 +1,5 @@
+"""A season, which adds up several of a club's tournaments."""
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse

@@ -1,3 +1,5 @@
+"""A bot submitted to a contest."""
+
 from django.db import models
 
 from games.models import BotVersion

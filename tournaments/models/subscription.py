@@ -1,3 +1,5 @@
+"""An account's request for mail about its matches."""
+
 from django.db import models
 from django.urls import reverse
 

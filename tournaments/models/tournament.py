@@ -1,3 +1,5 @@
+"""A tournament and its options."""
+
 from typing import TYPE_CHECKING
 
 from django.db import models
@@ -196,7 +198,10 @@ class Tournament(models.Model):
 
     @property
     def takes_registrations(self) -> bool:
-        """It depends on the clock, so a cached page must not ask."""
+        """Whether teams can register now.
+
+        It depends on the clock, so a cached page must not ask.
+        """
         return self.is_open and self.self_registration and not self.is_past_closing_time
 
     @property
@@ -224,6 +229,9 @@ class Tournament(models.Model):
 
     @property
     def version(self) -> str:
-        """Changes with anything that its pages show. The times tell a restored revision apart."""
+        """A stamp that changes with anything that its pages show.
+
+        The times in it tell a restored revision apart.
+        """
         times = (self.changed_at.timestamp(), self.club.changed_at.timestamp())
         return f"{self.pk}-{self.revision}-{times[0]}-{times[1]}"

@@ -1,3 +1,5 @@
+"""The addresses for copying and repeating a tournament."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.next_week import pages as views

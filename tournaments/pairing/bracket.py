@@ -41,7 +41,7 @@ class Slot:
 
     @property
     def key(self) -> str:
-        """Such as `main-2-1`. Keys are stored, so their form must never change."""
+        """The slot's name, such as `main-2-1`. Keys are stored, so their form must never change."""
         return f"{self.stage}-{self.round}-{self.position}"
 
 

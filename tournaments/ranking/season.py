@@ -26,9 +26,10 @@ def season_table(
     other_points: int = 0,
     best: int | None = None,
 ) -> list[SeasonRow]:
-    """`places` is by tournament, in playing order, then by player.
+    """Rank a season's players on the points that their places earn.
 
-    All who share a place get its points in full, and players with equal totals share a rank.
+    `places` is by tournament, in playing order, then by player. All who share a place get its
+    points in full, and players with equal totals share a rank.
     """
 
     def worth(place: int) -> int:
@@ -44,7 +45,10 @@ def season_table(
 def add_up(
     results: Mapping[int, Mapping[int, tuple[int, float]]], best: int | None = None
 ) -> list[SeasonRow]:
-    """`results` holds a place and what it earned, by tournament and then by player or pair."""
+    """Add results up into a season's table.
+
+    `results` holds a place and what it earned, by tournament and then by player or pair.
+    """
     by_player: dict[int, dict[int, tuple[int, float]]] = defaultdict(dict)
     for tournament, placed in results.items():
         for player, result in placed.items():

@@ -1,3 +1,5 @@
+"""API routes for seasons."""
+
 from typing import Any
 
 from django.http import HttpResponse
@@ -114,7 +116,7 @@ class SeasonViewSet(viewsets.ModelViewSet[Season]):
     @extend_schema(responses=SeasonStandingSerializer(many=True))
     @action(detail=True, filter_backends=[])
     def standings(self, request: Request, pk: int) -> Response:
-        """Over the season's finished tournaments."""
+        """Get the standings over the season's finished tournaments."""
         season = self.get_object()
         names = names_for(request.user, season.club)
         rows: Any = [

@@ -1,3 +1,5 @@
+"""A season's table, as rows for a spreadsheet."""
+
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 

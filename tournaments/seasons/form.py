@@ -1,3 +1,5 @@
+"""The form that creates or edits a season."""
+
 import re
 
 from django import forms

@@ -52,7 +52,7 @@ def tournaments_of(season: Season) -> list[Tournament]:
 
 
 def table_of(season: Season, tournaments: Sequence[Tournament]) -> list[PlayerRow]:
-    """Only finished tournaments count: until then, a place is not final."""
+    """A season's table. Only finished tournaments count: until then, a place is not final."""
     finished = [tournament for tournament in tournaments if tournament.is_finished]
     rows = _ranked(season, _cached_results(finished, season.is_by_pair))
     ids = [row.player for row in rows]

@@ -1,3 +1,5 @@
+"""The template filter that writes an amount of money."""
+
 from decimal import Decimal
 
 from django import template

@@ -1,3 +1,5 @@
+"""The addresses of the views for a wall, for paper and for other sites."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from games.api.review import ReviewView

@@ -1,3 +1,5 @@
+"""The addresses of the organiser's pages."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.api.registrations import Registration

@@ -1,3 +1,5 @@
+"""The addresses of a tournament's public pages."""
+
 from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 

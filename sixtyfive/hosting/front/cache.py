@@ -68,7 +68,10 @@ class Cache:
         self._kept: FIFOCache[Hashable, Kept] = FIFOCache(_MOST_BYTES, _size)
 
     def django_has_answered(self) -> None:
-        """Someone may now know of a change, and must not be shown anything older."""
+        """Note that Django has answered a request.
+
+        Someone may now know of a change, and must not be shown anything older.
+        """
         self._django_answered_at = time.perf_counter()
 
     def oldest_allowed(self) -> float:

@@ -44,13 +44,16 @@ class Lanes:
         return self._costly_reads if self._costly.get(_page(path)) else self._reads
 
     def note_cost(self, path: str, seconds: float) -> None:
-        """A cheap answer does not clear a page's name, since it may have come from a cache."""
+        """Note how costly a request was.
+
+        A cheap answer does not clear a page's name, since it may have come from a cache.
+        """
         if seconds > _COSTLY_SECONDS:
             self._costly[_page(path)] = True
 
 
 def _thing(path: str) -> str:
-    """`/tournaments/7` for each page and route of that tournament."""
+    """What a path is about, such as `/tournaments/7` for each page and route of that tournament."""
     found = _THING.match(path[:200])
     return f"{found[1]}/{found[2]}" if found else path[:200]
 

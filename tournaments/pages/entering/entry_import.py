@@ -117,5 +117,8 @@ def _entries(
 
 
 def _field(name: str) -> str:
-    """Named after the player, so that a choice follows its name when the columns change."""
+    """The name of the form field that holds the choice for one player.
+
+    It is named after the player, so that a choice follows its name when the columns change.
+    """
     return f"player-{name}"

@@ -145,7 +145,7 @@ def _free_seats(history: History) -> list[tuple[int | None, Entry, Entry]]:
 
 
 def _bots_at_play(tournament: Tournament) -> dict[str, Any]:
-    """Counted in the database: a bot tournament can hold tens of thousands of matches."""
+    """Count a bot tournament's matches in the database, as there can be tens of thousands."""
     matches = matches_of(tournament)
     counts = dict(matches.values_list("status").annotate(Count("id")))
     failed = matches.filter(status=Match.Status.FAILED).select_related("leg__pairing__round")

@@ -47,7 +47,7 @@ def entry_page(view: Page) -> Page:
 
 
 def explains_gone(template: str) -> Callable[[Page], Page]:
-    """For an address that dies in the course of an evening: its 404 says why."""
+    """Have a view's 404 say why, for an address that dies in the course of an evening."""
 
     def decorate(view: Page) -> Page:
         @wraps(view)

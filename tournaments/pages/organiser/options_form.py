@@ -103,7 +103,10 @@ class OptionsForm(TiebreakForm, ConcoursFields):
         super().clean()
 
     def options(self) -> dict[str, Any]:
-        """For a stored tournament, only what was changed."""
+        """The options that the form gives.
+
+        For a stored tournament, only those that were changed.
+        """
         given = self.changes() if self.tournament.pk else self.values()
         options = {name: value for name, value in given.items() if name in OPTIONS}
         return {**options, "tiebreaks": self.tiebreaks()}

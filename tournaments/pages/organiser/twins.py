@@ -23,7 +23,10 @@ class Twin:
 def possible_twins(
     tournament: Tournament, entries: Sequence[Entry], known: KnownPlayers
 ) -> list[Twin]:
-    """Of `entries`, latest first. Where names are hidden, a registration cannot ask for itself."""
+    """The players of `entries` who may be someone that the club knows, latest first.
+
+    Where names are hidden, the registration form cannot ask this itself.
+    """
     if not (tournament.is_open and tournament.self_registration) or tournament.for_bots:
         return []
     entered = {player for entry in entries for player in entry.players}

@@ -1,3 +1,5 @@
+"""What a template shows of a cross table."""
+
 from collections import defaultdict
 from dataclasses import dataclass
 

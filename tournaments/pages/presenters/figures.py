@@ -1,3 +1,5 @@
+"""Scores and tie-breaks, written for a page."""
+
 from django.utils.formats import get_format
 
 from tournaments.ranking.tiebreaks import DIFFERENCES

@@ -1,3 +1,5 @@
+"""Entries as a page names them."""
+
 from dataclasses import dataclass
 
 from django.urls import reverse

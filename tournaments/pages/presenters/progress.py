@@ -1,3 +1,5 @@
+"""What a template shows of a tournament's progress."""
+
 from dataclasses import dataclass
 
 from games.models import Match

@@ -1,3 +1,5 @@
+"""What a template shows of a round and its tables."""
+
 from dataclasses import dataclass
 
 from django.urls import reverse

@@ -1,3 +1,5 @@
+"""What a template shows of the standings."""
+
 from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
@@ -84,7 +86,7 @@ def standings_tables(history: History, shown: dict[int, Shown]) -> list[Standing
 
 
 def adjustments_in_words(entry: Entry) -> list[str]:
-    """Such as "Penalty of 20 (late)"."""
+    """An entry's bonuses and penalties as text, such as "Penalty of 20 (late)"."""
     lines = []
     for one in entry.adjustments:
         bonus, penalty = _("Bonus of %(points)d"), _("Penalty of %(points)d")

@@ -67,7 +67,10 @@ def wall(request: HttpRequest, pk: int) -> HttpResponse:
 @csp_replace({"frame-ancestors": None})  # type: ignore[arg-type]
 @require_safe
 def embed(request: HttpRequest, pk: int) -> HttpResponse:
-    """Always as a visitor sees it: the club's own site is public, whoever is looking."""
+    """The view that a club embeds in its own site.
+
+    It is always as a visitor sees it, since that site is public, whoever is looking.
+    """
 
     def build(names: Names) -> HttpResponse:
         history = shared_history(pk)

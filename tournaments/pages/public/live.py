@@ -77,7 +77,7 @@ def live_page(tab: str) -> Callable[[Tab], View]:
 
 
 def _live_part(context: dict[str, Any]) -> str:
-    """Rendered without the request, so that nothing of one viewer can reach another."""
+    """Render the live part without the request, so that nothing of one viewer reaches another."""
     return render_to_string("tournaments/live.html", context)
 
 

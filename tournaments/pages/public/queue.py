@@ -1,3 +1,5 @@
+"""What a page says of a tournament that waits for the workers."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe

@@ -33,7 +33,7 @@ def standings(history: History, shown: Entries) -> dict[str, Any]:
 
 @live_page("round")
 def round_page(history: History, shown: Entries, number: int | None = None) -> dict[str, Any]:
-    """Without a number it is the latest round, and follows the evening."""
+    """A round's tables. Without a number it is the latest round, and follows the evening."""
     if number is None:
         number = history.round_in_view
     paired = 1 <= number <= history.last_round

@@ -111,7 +111,10 @@ def _names(request: HttpRequest, entry: Entry) -> Names:
 
 
 def _open_leg(request: HttpRequest, entry: Entry, match: int) -> Leg | None:
-    """A phone can lie on the table for a whole round, so its page may be long out of date."""
+    """The leg that this entry may report.
+
+    A phone can lie on the table for a whole round, so its page may be long out of date.
+    """
     legs = Leg.objects.select_related("match", "pairing__round")
     leg = legs.filter(match=match, pairing__places__entry=entry).first()
     if leg is None:

@@ -19,7 +19,10 @@ class OwnPlace:
 
 
 def own_places(history: History) -> dict[int, OwnPlace | None]:
-    """By entry. There is none before the first result, nor for an entry still in a bracket."""
+    """Each entry's place in the standings.
+
+    There is none before the first result, nor for an entry still in a bracket.
+    """
     tournament = history.tournament
     has_results = any(pairing.is_played_out and pairing.legs for pairing in history.pairings)
     if not has_results:

@@ -55,7 +55,7 @@ class OwnRound:
 
 
 def own_rounds(history: History, entry: Entry, names: Names) -> list[OwnRound]:
-    """Latest first. An earlier round whose result was cleared is current again."""
+    """An entry's rounds, latest first. An earlier one whose result was cleared is current again."""
     pairings = {p.round: p for p in history.pairings if entry.pk in p.entries}
     tables = {table.round: table for table in tables_of(history, pairings.values(), names)}
     idle = {one.round: one.state for one in history.idle if one.entry == entry.pk}

@@ -200,7 +200,10 @@ def _is_possible(deal: Score) -> bool:
 
 
 def _initial(sheet: Sheet) -> dict[str, Any]:
-    """Only what does not follow from the rest, so that a correction changes one box."""
+    """The values that the form opens with.
+
+    It holds only what does not follow from the rest, so that a correction changes one box.
+    """
     initial: dict[str, Any] = {f"ns{n}": ns for n, (ns, _ew) in enumerate(sheet.deals, 1)}
     if final := sheet.victory_points or sheet.totals:
         if not sheet.deals:

@@ -78,7 +78,7 @@ class FixedSlipForm(SlipForm):
         del self.fields["time_called"]
 
     def clean(self) -> None:
-        """Unlike a score in victory points, a total may be missing."""
+        """Check a slip. Unlike a score in victory points, a total may be missing."""
 
     def sheet(self) -> Sheet:
         given = self.cleaned_data
