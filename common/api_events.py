@@ -10,6 +10,9 @@ events_schema = extend_schema(responses={(200, "text/event-stream"): OpenApiType
 
 
 class EventsView(APIView):
-    """Its `get`, under `@events_schema`, checks the viewer and returns an `EventStream`."""
+    """A view that serves a stream of events.
+
+    Its `get`, under `@events_schema`, checks the viewer and returns an `EventStream`.
+    """
 
     content_negotiation_class = WhateverIsAccepted

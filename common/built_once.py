@@ -22,7 +22,10 @@ class _Builder(Generic[Value]):
 
 
 class BuiltOnce(Generic[Value]):
-    """It keeps the latest value for each key, and drops the least used beyond `capacity`."""
+    """A cache whose values are built by one thread while the others wait.
+
+    It keeps the latest value for each key, and drops the least used beyond `capacity`.
+    """
 
     def __init__(self, capacity: int, size_of: Callable[[Value], int]) -> None:
         self._lock = threading.Lock()

@@ -12,7 +12,9 @@ _signer = signing.Signer(salt="edit form")
 
 
 class EditForm(forms.Form):
-    """Its page carries the values that it showed, so `changed_data` is what this person changed.
+    """A form that two people may have open at once.
+
+    Its page carries the values that it showed, so `changed_data` is what this person changed.
 
     A field that they left alone follows what is stored now. One that both have changed is refused
     once, with the other's value. `initial` holds the stored values, as plain JSON.

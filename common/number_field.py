@@ -6,7 +6,10 @@ from django import forms
 
 
 class NumberField(forms.IntegerField):
-    """Brings up a phone's keypad. Unlike `type="number"`, scrolling over it changes nothing."""
+    """A field for a whole number.
+
+    It brings up a phone's keypad. Unlike `type="number"`, scrolling over it changes nothing.
+    """
 
     def __init__(self, *, min_value: int = 0, max_value: int = 9_999, **options: Any) -> None:
         widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})

@@ -12,7 +12,7 @@ COLUMNS = ("pk", "name", "team__a__search", "team__b__search", "player__search")
 
 
 class Namesake(IntEnum):
-    """When another entry is shown under the same name."""
+    """What tells an entry from another that is shown under the same name."""
 
     NEVER = 0
     IN_INITIALS = 1

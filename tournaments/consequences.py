@@ -9,7 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 
 class Effect(StrEnum):
-    """The values are stored in the audit log, so they must never change."""
+    """The kinds of consequence.
+
+    The values are stored in the audit log, so they must never change.
+    """
 
     FORFEIT = "forfeit"
     DOUBLE_FORFEIT = "double_forfeit"

@@ -24,7 +24,10 @@ MOST_SHEETS = 100
 
 
 class Refused(Exception):
-    """Its argument is a key of `workbook._REFUSALS`."""
+    """A workbook that will not be read.
+
+    Its argument is a key of `workbook._REFUSALS`.
+    """
 
 
 def main() -> None:

@@ -21,7 +21,10 @@ CHI_SQUARED_98 = 5.412
 
 
 class Tally:
-    """Judges by points where it can, and by wins after a forfeit or where the two disagree."""
+    """The running count of a series between two sides.
+
+    It judges by points where it can, and by wins after a forfeit or where the two disagree.
+    """
 
     def __init__(
         self,

@@ -19,7 +19,10 @@ EXIT_SECONDS = 1.0
 
 
 class BotProcess:
-    """Raises `Fault` or `RunnerError` if it cannot start. `close` must follow."""
+    """A bot's running process.
+
+    Making one raises `Fault` or `RunnerError` if it cannot start. `close` must follow.
+    """
 
     def __init__(self, program: Program, host: Host, scratch: Path) -> None:
         self.program, self.host, self.scratch = program, host, scratch

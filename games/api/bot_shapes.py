@@ -94,7 +94,7 @@ class BotUploadSerializer(serializers.Serializer[Any]):
 
 
 class BotChangeSerializer(serializers.Serializer[Any]):
-    """These hold for all the versions of the bot."""
+    """The settings of a bot, which hold for all its versions."""
 
     retired = serializers.BooleanField(required=False)
     open_to_partners = serializers.BooleanField(required=False)

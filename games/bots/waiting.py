@@ -20,7 +20,10 @@ _SLOWEST_MATCH_SECONDS = 600
 
 @dataclass(frozen=True)
 class Wait:
-    """`place` 1 is next. `seconds` is the time until it starts."""
+    """A place in the workers' queue.
+
+    `place` 1 is next. `seconds` is the time until it starts.
+    """
 
     place: int
     seconds: int

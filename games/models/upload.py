@@ -54,7 +54,10 @@ class Trial(Evidence):
 
 
 class SeatLog(Evidence):
-    """Stored only for a seat that wrote something or forfeited."""
+    """What a bot wrote in one match.
+
+    It is stored only for a seat that wrote something or forfeited.
+    """
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seat_logs", db_index=False)
     seat = models.CharField(max_length=1)

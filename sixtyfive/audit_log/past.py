@@ -21,7 +21,10 @@ class _Makeup(NamedTuple):
 
 
 class Past:
-    """It takes a fixed number of queries. `tournaments` are where deleted entries are sought."""
+    """Finds the names that things had at the time of an event.
+
+    It takes a fixed number of queries. `tournaments` are where deleted entries are sought.
+    """
 
     def __init__(
         self, entries: Collection[int], players: Collection[int], tournaments: Collection[int]

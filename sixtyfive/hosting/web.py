@@ -18,7 +18,7 @@ _SECONDS_TO_FINISH = 4
 
 
 class Server(uvicorn.Server):
-    """Must be made inside its event loop."""
+    """The web server. It must be made inside its event loop."""
 
     def __init__(self) -> None:
         from sixtyfive.hosting.front.application import Front

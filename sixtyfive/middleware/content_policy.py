@@ -6,7 +6,10 @@ from django.http import HttpRequest, HttpResponseBase
 
 
 class ContentPolicy(CSPMiddleware):
-    """Builds the site's usual policy once: each time, it took a quarter of a small request."""
+    """Adds the policy to each answer, and builds the site's usual one only once.
+
+    Built each time, it took a quarter of a small request.
+    """
 
     _usual: str | None = None
 

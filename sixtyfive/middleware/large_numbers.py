@@ -8,7 +8,10 @@ from django.utils.deprecation import MiddlewareMixin
 
 
 class LargeNumbers(MiddlewareMixin):
-    """No row has such an id, and SQLite raises an error where a foreign key is compared to one."""
+    """Refuses an id that is too large to be stored.
+
+    No row has such an id, and SQLite raises an error where a foreign key is compared to one.
+    """
 
     def process_view(
         self, request: HttpRequest, view: object, args: object, named: Mapping[str, object]

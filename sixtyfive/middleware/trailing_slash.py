@@ -9,6 +9,9 @@ class _SameRequestRedirect(HttpResponsePermanentRedirect):
 
 
 class TrailingSlash(CommonMiddleware):
-    """After Django's 301 a client repeats a POST as a GET, and takes the 200 for a success."""
+    """Adds the final slash with a 308.
+
+    After Django's 301 a client repeats a POST as a GET, and takes the 200 for a success.
+    """
 
     response_redirect_class = _SameRequestRedirect

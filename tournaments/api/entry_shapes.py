@@ -43,7 +43,7 @@ class NamedPlayerSerializer(serializers.Serializer[Any]):
 
 
 class EntrySerializer(serializers.ModelSerializer[Entry]):
-    """Names are as the club lets this viewer see them."""
+    """An entry, with names as the club lets this viewer see them."""
 
     name = serializers.SerializerMethodField()
     label = serializers.SerializerMethodField(help_text="Told apart from a namesake.")  # type: ignore[assignment]

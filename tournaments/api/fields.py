@@ -33,7 +33,10 @@ class IdFilter(NumberFilter):  # type: ignore[misc]
 
 @extend_schema_field({"oneOf": [ID_SCHEMA, {"type": "string", "minLength": 1}]})
 class NameOrId(serializers.CharField):
-    """A number is a player's id. Text is a name, and makes the player if the club has none."""
+    """A player, given by id or by name.
+
+    A number is a player's id. Text is a name, and makes the player if the club has none.
+    """
 
     def run_validation(self, data: Any = serializers.empty) -> Any:
         if isinstance(data, float):

@@ -47,7 +47,9 @@ from tournaments.telling import with_consequences
 
 
 class MatchChangesSerializer(serializers.Serializer[Any]):
-    """`ns`, `ew` and `played_at` are for a friendly or an imported match.
+    """Changes to a match.
+
+    `ns`, `ew` and `played_at` are for a friendly or an imported match.
 
     `scheduled_at` and `venue` are for a match of a tournament.
     """

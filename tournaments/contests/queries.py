@@ -12,7 +12,10 @@ from tournaments.models import Entry, Submission, Tournament
 
 @dataclass
 class Author:
-    """`identical_to` and `imports_house_bot` are known only where the contest shares sources."""
+    """Somebody who has submitted to a contest.
+
+    `identical_to` and `imports_house_bot` are known only where the contest shares sources.
+    """
 
     user: User
     submissions: list[Submission] = field(default_factory=list)

@@ -19,7 +19,10 @@ SPARE_PRIZES = 5
 
 
 class AmountField(forms.DecimalField):
-    """Takes a comma or a point, in any language, and ignores a currency sign."""
+    """A field for an amount of money.
+
+    It takes a comma or a point, in any language, and ignores a currency sign.
+    """
 
     def __init__(self, **options: Any) -> None:
         widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})

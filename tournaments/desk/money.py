@@ -22,7 +22,10 @@ def in_words(amount: Decimal | None, currency: str) -> str:
 
 @dataclass(frozen=True)
 class Takings:
-    """`taken` counts every entry marked as paid, and `to_refund` those of them with no place."""
+    """The sums of a tournament's entry fees.
+
+    `taken` counts every entry marked as paid, and `to_refund` those of them with no place.
+    """
 
     entered: int
     checked_in: int

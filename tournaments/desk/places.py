@@ -8,7 +8,7 @@ from tournaments.models import Entry, Tournament
 
 @dataclass(frozen=True)
 class Places:
-    """`left` is None where there is no capacity."""
+    """How full a tournament is. `left` is None where there is no capacity."""
 
     left: int | None
     waiting: list[Entry]

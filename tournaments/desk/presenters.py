@@ -11,7 +11,7 @@ from tournaments.ranking.prizes import Award
 
 @dataclass(frozen=True)
 class PrizeLine:
-    """`entry` is None before anyone has played."""
+    """A line of the prize list. `entry` is None before anyone has played."""
 
     rank: int
     entry: Shown | None

@@ -11,7 +11,10 @@ from tournaments.entry_import.parsing import ListedEntry
 
 @dataclass(frozen=True)
 class TypedName:
-    """`same` are the players of that name; `near` are offered only when there is none."""
+    """A name from a list, with the club's players whom it may mean.
+
+    `same` are the players of that name; `near` are offered only when there is none.
+    """
 
     name: str
     same: Sequence[Player]

@@ -20,7 +20,10 @@ MOST_TEAMS = 50
 
 
 class League(RoundRobin):
-    """NS hosts each fixture. The Berger tables give every team as many hosts as visits."""
+    """A round robin whose matches are played on their own dates.
+
+    NS hosts each fixture. The Berger tables give every team as many hosts as visits.
+    """
 
     summary = gettext_lazy("Every team meets every other, on dates of their own, over a season.")
     options = ("double", "round_days", "window_days")

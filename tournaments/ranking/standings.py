@@ -13,11 +13,13 @@ from tournaments.ranking.tiebreaks import DEFAULTS, EVERY_TIEBREAK, HEAD_TO_HEAD
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`played` and `won` count matches, forfeits included, and never byes.
+    """An entry's row in the standings.
 
-    `placed_by` is the last tie-break that parted the entry from others on its score. Each
-    tie-break is the sum of its counted `terms`, except head-to-head: its terms are the matches
-    among the level entries, and its value is how many of them it puts below this one.
+    `played` and `won` count matches, forfeits included, and never byes.
+
+    `placed_by` is the last tie-break that parted the entry from others on its score. Each tie-break
+    is the sum of its counted `terms`, except head-to-head: its terms are the matches among the
+    level entries, and its value is how many of them it puts below this one.
     """
 
     rank: int

@@ -59,7 +59,10 @@ def key_of(scope: Scope, headers: dict[bytes, bytes]) -> Hashable | None:
 
 
 class Cache:
-    """`alone` says that no other web process can exist, as is so on SQLite."""
+    """The public answers that the front can repeat without Django.
+
+    `alone` says that no other web process can exist, as is so on SQLite.
+    """
 
     def __init__(self, watcher: Watcher, *, alone: bool) -> None:
         self._watcher = watcher

@@ -30,7 +30,10 @@ def score_field() -> forms.FloatField:
 
 
 class PeopleForm(forms.Form):
-    """`known` is None for someone who may not see the club's names."""
+    """The form that enters people in a tournament.
+
+    `known` is None for someone who may not see the club's names.
+    """
 
     player1 = player_field(_("Player 1"))
     player2 = player_field(_("Player 2"))

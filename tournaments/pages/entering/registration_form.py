@@ -18,7 +18,10 @@ OWN_DETAILS = ("affiliation", "contact")
 
 
 class RegistrationForm(PeopleForm):
-    """Asks "Did you mean" about a name that is new to the club and close to one of its players'."""
+    """The form by which people register themselves.
+
+    It asks "Did you mean" about a name that is new to the club and close to a known player's.
+    """
 
     def __init__(
         self, data: QueryDict | None, tournament: Tournament, known: KnownPlayers | None

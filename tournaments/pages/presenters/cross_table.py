@@ -17,7 +17,7 @@ MOST_ENTRIES = 40
 
 @dataclass(frozen=True)
 class Meeting:
-    """From the row's side."""
+    """A pairing in a cross table, seen from the row's side."""
 
     text: str
     won: bool

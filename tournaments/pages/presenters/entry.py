@@ -25,7 +25,10 @@ class EntryRound:
 
 @dataclass(frozen=True)
 class TiebreakSum:
-    """`terms` holds a round, its value, and whether that counts."""
+    """How one tie-break adds up for an entry.
+
+    `terms` holds a round, its value, and whether that counts.
+    """
 
     name: str
     meaning: str

@@ -8,7 +8,10 @@ from tournaments.history.loading import History
 
 @dataclass(frozen=True)
 class Progress:
-    """`done` and `due` count the matches of the round in view."""
+    """How far a tournament has got.
+
+    `done` and `due` count the matches of the round in view.
+    """
 
     round: int
     rounds: int

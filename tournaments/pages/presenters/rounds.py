@@ -20,7 +20,10 @@ from tournaments.ranking.outcomes import Kind
 
 @dataclass(frozen=True)
 class TableRow:
-    """`score` is a match's own for people, and in matches for bots. `chances` are per cent."""
+    """One table in the list of a round.
+
+    `score` is a match's own for people, and in matches for bots. `chances` are per cent.
+    """
 
     table: int | None
     stage: str

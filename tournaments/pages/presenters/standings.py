@@ -19,7 +19,10 @@ from tournaments.ranking.tiebreaks import POINT_DIFFERENCE
 
 @dataclass(frozen=True)
 class Standing:
-    """`tiebreaks` holds each value, and whether it is the one that placed the entry."""
+    """One row of the standings.
+
+    `tiebreaks` holds each value, and whether it is the one that placed the entry.
+    """
 
     rank: int
     entry: Shown

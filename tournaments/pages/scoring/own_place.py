@@ -10,7 +10,10 @@ from tournaments.ranking.standings import Row
 
 @dataclass(frozen=True)
 class OwnPlace:
-    """`row` is among `field` entries: those of `pool`, if any. `is_final` once it plays no more."""
+    """An entry's place, as its private page shows it.
+
+    `row` is among `field` entries: those of `pool`, if any. `is_final` once it plays no more.
+    """
 
     row: Row
     field: int

@@ -11,7 +11,10 @@ from tournaments.pages.scoring.tables import Table, Told, side_name, tables_of
 
 @dataclass(frozen=True)
 class OwnRound:
-    """With no table, the entry has a bye, is absent, or waits for a bracket's other side."""
+    """One of an entry's rounds, as its private page shows it.
+
+    With no table, the entry has a bye, is absent, or waits for a bracket's other side.
+    """
 
     number: int
     is_current: bool

@@ -140,7 +140,10 @@ class SheetForm(forms.Form):
 
 
 class FixedSheetForm(SheetForm):
-    """For a match of fixed length. The final score is the total points, and one side's will do."""
+    """The score sheet of a match of fixed length.
+
+    The final score is the total points, and one side's will do.
+    """
 
     fixed_deals: int
 
