@@ -1,3 +1,5 @@
+"""The tables of matches, bots and online play."""
+
 from games.models.bot import Bot, BotVersion
 from games.models.challenge import Challenge
 from games.models.match import Kind, Match, RoundLog

@@ -227,7 +227,7 @@ def _check_length(tournament: Tournament) -> None:
 
 
 def _check_entries_fit(tournament: Tournament) -> None:
-    """The new format's pages would hide these, and they would still count."""
+    """Refuse a new format that some entries do not fit: its pages would hide what still counts."""
     for entry in tournament.entries.with_players().order_by("pk"):
         if entry.starting_score and not tournament.rules.is_drawn_afresh:
             message = _("%(entry)s has a starting score, and that format has none. Clear it first.")

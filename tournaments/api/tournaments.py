@@ -37,7 +37,7 @@ class TournamentFilter(filters.FilterSet):  # type: ignore[misc]
 
 @contextmanager
 def _reading_options(club: Club) -> Iterator[None]:
-    """A time with no offset is the club's, and errors bear the API's field names."""
+    """Read options with times in the club's zone, and errors under the API's field names."""
     try:
         with timezone.override(club.zone):
             yield

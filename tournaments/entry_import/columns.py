@@ -51,7 +51,7 @@ def _headings(row: Row) -> Headings:
 
 
 def _two_rows_of_headings(rows: Sequence[Row], index: int) -> Headings:
-    """A header of two rows has "Team" and "Player 1" above "First name" and "Surname"."""
+    """Read a header of two rows, such as "Team" and "Player 1" above "First name" and "Surname"."""
     above = _headings(rows[index - 1]) if index else {}
     teams = {
         column: heading

@@ -21,7 +21,7 @@ class Knockout(BracketFormat):
         return knockout_rounds(size)
 
     def late_options(self, tournament: Tournament) -> tuple[str, ...]:
-        """The match for third place is played beside the final, so it can wait until then."""
+        """What can still change: the match for third place, until the final is paired."""
         final_is_paired = tournament.rounds.count() >= (tournament.total_rounds or 0)
         is_closed = tournament.is_finished and tournament.site_deals
         return () if final_is_paired or is_closed else ("third_place",)
