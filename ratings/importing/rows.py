@@ -11,7 +11,7 @@ from common.spreadsheets.layout import check_no_role_twice, header_key
 from ratings.importing.headings import read_heading
 from ratings.importing.scores import NotPlayed, read_both_scores, read_score
 
-_OUR_HEADINGS = ("nsvictorypoints", "pointsdevictoirens")
+_OUR_HEADINGS = ("nsvictorypoints", "pointsdevictoirens", "nsplayer1", "joueur1ns")
 _NAME_MISSING = gettext_noop("A player's name is missing.")
 
 Cells = list[str]

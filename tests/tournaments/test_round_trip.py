@@ -99,3 +99,12 @@ def test_a_typed_name_made_of_the_players_is_not_stored(evening):
     assert entry.name == ""
     evening.enter("Ed Roo", "Al Roy", name="Ed Roo / Al Roy")
     assert entered(evening.tournament)[-1] == ("", {"Ed Roo", "Al Roy"})
+
+
+@pytest.mark.parametrize(("language", "file_type"), FILES)
+def test_a_concours_with_a_bye_comes_back_without_a_question(language, file_type):
+    evening = Evening(size=5, deals_per_match=8)
+    evening.pair()
+    evening.score(1, 239)
+    answer = send_file(make_club(), export(evening.tournament, "results", language, file_type))
+    assert (answer.status_code, len(answer.data["rows_left_out"])) == (201, 2)
