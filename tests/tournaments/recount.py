@@ -63,6 +63,7 @@ class Recount:
         awaited = {table.round for table in self.tables if table.matches and not table.is_decided}
         played = {table.round for table in self.tables if self.has_result(table)}
         self.void = awaited - played if tournament.finished_early else set()
+        self.byes_to_come = awaited - played if tournament.format == "league" else set()
 
     def read(self, pairing):
         seated = [place for place in self.places if place.pairing_id == pairing.pk]
@@ -121,7 +122,8 @@ class Recount:
                             point_difference=own[2] - their[2],
                         )
         for place in self.places:
-            if place.state == "bye" and not place.left and counts(place.round.number):
+            has_come = place.round.number not in self.byes_to_come
+            if place.state == "bye" and not place.left and counts(place.round.number) and has_come:
                 wins = tournament.format in BYE_WINS and place.round.number > tournament.pool_rounds
                 tally[place.entry_id].update(byes=1, bye_wins=int(wins), points=free_points)
         for pk, entry in self.entries.items():

@@ -1,6 +1,6 @@
 """A league: a round robin whose fixtures are published at once, and played on their own dates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.utils import timezone
@@ -14,6 +14,8 @@ from tournaments.formats.round_robin import RoundRobin
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.pairing.berger import berger_round
+from tournaments.ranking.outcomes import Kind, Outcome
+from tournaments.ranking.standings import Row
 
 # Home and away, they take 98 rounds.
 MOST_TEAMS = 50
@@ -59,6 +61,14 @@ class League(RoundRobin):
             "can take the fixtures back, add the team and publish them again."
         )
         raise Conflict(message, "closed")
+
+    def rank(
+        self, history: History, entries: Sequence[int], outcomes: Iterable[Outcome]
+    ) -> list[Row]:
+        """Byes are published months ahead, so each counts only once its round has a result."""
+        to_come = set(history.unplayed_rounds)
+        counted = [o for o in outcomes if o.kind is not Kind.BYE or o.round not in to_come]
+        return super().rank(history, entries, counted)
 
     def current_rounds(self, history: History) -> Sequence[int]:
         return range(1, history.last_round + 1)

@@ -196,3 +196,12 @@ def test_the_fixtures_can_be_taken_back_only_whole_and_before_any_result():
     with pytest.raises(Conflict, match="has a result"):
         undo_round(None, evening.tournament, 3)
     assert fixture_of(evening.match(1, 3))
+
+
+def test_a_bye_scores_its_points_only_once_its_round_has_a_result():
+    evening = league(5, deals_per_match=8, ranking="points")
+    assert {row.points for row in evening.rows.values()} == {0}
+    (host, guest), (resting,) = evening.tables(1)[0], evening.byes(1)
+    evening.score(host, 281, round=1)
+    scored = {number: row.points for number, row in evening.rows.items() if row.points}
+    assert scored == {host: 281, guest: 239, resting: 264}
