@@ -166,3 +166,19 @@ def test_the_fairest_pairs_put_the_strongest_with_the_weakest(club, users):
     pairs = api_client().get(f"/api/v1/clubs/{club.pk}/fair-pairs/", query).json()["pairs"]
     assert pairs[0]["ns"] == [ids["Ann"], ids["Di"]]
     assert abs(pairs[0]["chance"] - 0.5) < abs(pairs[1]["chance"] - 0.5)
+
+
+def test_two_totals_tell_the_number_of_deals(club, users):
+    sheet = {"club": club.pk, "ns": NAMES[:2], "ew": NAMES[2:]}
+    send = api_client(users["organiser"]).post
+    match = send("/api/v1/matches/", {**sheet, "points": [281, 239]}).json()
+    assert (match["deals_per_match"], match["winner"]) == (8, "NS")
+    mistyped = send("/api/v1/matches/", {**sheet, "points": [281, 240]}).json()
+    assert mistyped == {"points": ["281 and 240 add up to 521, not 520."]}
+
+
+def test_the_recorder_is_told_who_can_delete_a_confirmed_friendly(club, users):
+    match = record(users["Ann"], club).json()
+    api_client(users["Cy"]).post(url(match, "confirm/"))
+    refusal = api_client(users["Ann"]).delete(url(match))
+    assert refusal.json()["detail"] == "Only this club's organisers can do that."

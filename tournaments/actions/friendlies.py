@@ -16,7 +16,7 @@ from clubs.throttling import Limit
 from common.errors import Conflict, Invalid
 from common.moments import check_past
 from common.names import name_key
-from engine.scoring import DEFAULT_TARGET
+from engine.scoring import DEAL_POINTS, DEFAULT_TARGET
 from games.models import Kind, Match, Table
 from games.modes import Mode
 from games.results import sheet_of, store_sheet
@@ -45,6 +45,9 @@ def record_friendly(
     deals_per_match: int | None = None,
 ) -> Match:
     """Record a match that has been played. A member's waits for confirmation, if the club asks."""
+    if sheet.totals and deals_per_match is None:
+        nearest = round(sum(sheet.totals) / DEAL_POINTS)
+        deals_per_match = min(max(nearest, 1), limits.MOST_DEALS)
     match = Match(kind=Kind.PEOPLE, club=club, target=target, fixed_deals=deals_per_match)
     match.can_draw = bool(deals_per_match)
     _check_length(match)

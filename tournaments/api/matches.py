@@ -154,8 +154,8 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
     def destroy(self, request: Request, pk: int) -> Response:
         """Delete a friendly or an imported match. An opponent can, until it is confirmed."""
         match = self.get_object()
-        if access.can_change(request.user, match):
-            friendlies.delete_match(require_user(request.user), match)
+        if access.can_change(request.user, match) or access.is_recorder(request.user, match):
+            friendlies.delete_match(access.require_changer(request.user, match), match)
         else:
             friendlies.decline_friendly(self._confirmer(match), match)
         return Response(status=status.HTTP_204_NO_CONTENT)
