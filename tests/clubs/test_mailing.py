@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -7,6 +8,7 @@ from clubs import mailing
 from clubs.models import Mail
 from sixtyfive.work import drain
 from tests import factories
+from tests.serving import wait_for
 
 pytestmark = pytest.mark.django_db
 
@@ -53,3 +55,25 @@ def test_a_failed_mail_is_tried_later_and_then_given_up(club, monkeypatch):
 def test_nothing_is_queued_without_a_mail_server():
     mailing.queue_mail("jo@example.org", "Subject", "Text", factories.make_club())
     assert not Mail.objects.exists()
+
+
+@pytest.mark.slow
+def test_two_real_workers_send_each_mail_once(new_site, tmp_path):
+    mail = {"SIXTYFIVE_EMAIL_URL": f"filemail:///{tmp_path}", "SIXTYFIVE_EMAIL_FROM": "a@b.example"}
+    site = new_site(SIXTYFIVE_SITE_URL="http://127.0.0.1", **mail).start("--workers", "2")
+    api = site.api(site.admin_token)
+    club = api.ok("post", "clubs/", name="Club")["id"]
+    options = {"name": "Sunday", "kind": "people", "format": "swiss", "capacity": 1}
+    route = f"tournaments/{api.ok('post', 'tournaments/', club=club, **options)['id']}/"
+    addresses = [f"zoe{number}@example.org" for number in range(10)]
+    for address in addresses:
+        api.ok("post", f"{route}entries/", players=[address, f"Jo {address}"], contact=address)
+    api.ok("patch", route, capacity=10)
+
+    def sent():
+        texts = (file.read_text() for file in tmp_path.iterdir())
+        return sorted(re.findall(r"^To: (\S+)", "\n".join(texts), re.MULTILINE))
+
+    wait_for(lambda: len(sent()) >= 9)
+    site.stop()
+    assert sent() == addresses[1:]
