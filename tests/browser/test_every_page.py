@@ -43,6 +43,8 @@ def shower(page):
     def answer(route):
         if "x-live" in route.request.headers:
             route.fulfill(status=304)
+        elif route.request.resource_type == "eventsource":
+            route.fulfill(status=204)
         else:
             route.fulfill(body=shown[-1].content, headers=dict(shown[-1].headers))
 

@@ -26,8 +26,8 @@ class Route:
     multipart: bool = False
     # Set where those allowed get something other than 2xx or a redirect.
     status: int | None = None
-    # Roles that are tried beside `EVERYONE`, such as a contest's `rival`.
-    more_roles: frozenset = frozenset()
+    # In a contest: whether a `rival`, another student who has submitted, is let in.
+    rival: bool | None = None
     note: str = field(default="", compare=False)
 
     def __str__(self):

@@ -52,10 +52,12 @@ def is_turned_away(response):
 @pytest.mark.django_db
 @pytest.mark.parametrize("route", ROUTES, ids=str)
 def test_route_admits_its_roles_and_no_others(route):
-    for role, world, url in visits(route, sorted(EVERYONE | route.more_roles)):
+    roles = EVERYONE if route.rival is None else EVERYONE | {"rival"}
+    allowed = route.who | {"rival"} if route.rival else route.who
+    for role, world, url in visits(route, sorted(roles)):
         response, queries = send(world, url, route.method, route.data(world), route.multipart)
         said = f"{role} got {response.status_code}: {getattr(response, 'content', b'')[:300]}"
-        if role not in route.who:
+        if role not in allowed:
             assert is_turned_away(response), said
             assert not writes(queries), f"{role} was turned away, but wrote"
         elif route.status:

@@ -18,6 +18,7 @@ from tests.contests import judge, make_contest, passed, play_as_house, sent
 from tests.factories import api_client, house, make_club, make_user
 from tests.games.uploading import file_of, logged_in, ready_version, words_of
 from tournaments.actions.attendance import withdraw
+from tournaments.actions.bot_matches import play_next_match
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.finals import start_due_finals
 from tournaments.actions.setup import delete_tournament
@@ -228,17 +229,25 @@ def test_the_organiser_gets_a_row_for_each_author_and_the_sources(contest, teach
     passed(make_user("bo"), contest, "print(1)\r\n")
     passed(make_user("weak"), contest, "from engine import house_bot")
     judge(sent(make_user("cy"), contest), "rejected")
-    pass_the_deadline(contest)
-    drain()
     client = logged_in(teacher)
+
+    def sources():
+        answer = client.get(f"/tournaments/{contest.pk}/sources.zip")
+        return zipfile.ZipFile(io.BytesIO(answer.getvalue()))
+
+    drain()
+    before_the_final = sources().read("ada-v1/logs.txt")
+    pass_the_deadline(contest)
+    assert all(play_next_match() for _ in range(4))
+    assert sources().read("ada-v1/logs.txt") == before_the_final
+    drain()
     text = client.get(f"/tournaments/{contest.pk}/authors.csv").content.decode("utf-8-sig")
     rows = {row["Author"]: row for row in csv.DictReader(io.StringIO(text))}
     assert list(rows)[2:] == ["weak", "cy"] and rows["cy"]["Note"] == "Nothing passed its check"
     assert (rows["ada"]["Identical to"], rows["weak"]["Imports a house bot"]) == ("bo", "1")
     assert int(rows["weak"]["Strength"]) < int(rows["ada"]["Strength"])
-    files = zipfile.ZipFile(
-        io.BytesIO(client.get(f"/tournaments/{contest.pk}/sources.zip").getvalue())
-    )
+    files = sources()
+    assert len(files.read("ada-v1/logs.txt")) > len(before_the_final)
     assert files.read("ada-v1/bot.py") == b"print(1)\n"
     assert b"notes of ada" in files.read("ada-v1/logs.txt")
     assert b"notes of bo" not in files.read("ada-v1/logs.txt")
@@ -262,3 +271,13 @@ def test_the_same_program_has_one_digest_however_it_is_packed():
     packed = Bundle.read("a.zip", zipped({"bot.toml": MANIFEST, "bot.py": source()}))
     assert digest_of(packed) == digest_of(Bundle.read("mine.py", source().encode()))
     assert digest_of(packed) != digest_of(Bundle.read("mine.py", source("import re").encode()))
+
+
+def test_the_settings_page_changes_a_contest_and_keeps_its_promise(contest, teacher):
+    client, address = logged_in(teacher), f"/tournaments/{contest.pk}/control/settings/"
+    passed(make_user("ada"), contest)
+    typed = {"name": "Class", "description": "Beat steady.", "budget": 300}
+    assert "on the promise" in words_of(client.post(address, typed | {"share_source": "on"}))
+    assert client.post(address, typed).status_code == 302
+    contest.refresh_from_db()
+    assert (contest.matches, contest.entries_close_at, contest.share_source) == (300, None, False)

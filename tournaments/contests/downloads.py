@@ -1,16 +1,19 @@
 """What an organiser takes away from a contest: a row for each author, and the sources."""
 
+from collections.abc import Collection, Iterator
+from itertools import groupby
 from tempfile import TemporaryFile
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, F, OuterRef, Q
 from django.http import FileResponse, HttpResponse
 from django.utils.translation import gettext as _
 
 from common.downloads import Rows, download
 from common.spreadsheets.writing import Cell
-from games.bots.access import readable_logs
-from games.models import Archive, BotVersion
+from games.bots.access import public_matches
+from games.models import Archive, BotVersion, SeatLog
 from games.models.upload import Evidence
 from tournaments.contests.queries import Author, authors_in
 from tournaments.exports.strengths import strength_cells, strength_headings
@@ -65,23 +68,33 @@ def sources_download(contest: Tournament) -> FileResponse:
     """A zip with a folder for each author: the file that counts, and its logs."""
     if not contest.share_source:
         raise PermissionDenied(_("This contest promised that sources stay private."))
+    shared = [author for author in authors_in(contest) if author.counted.version.shared_with_id]
+    versions = {author.counted.version_id: author.counted.version for author in shared}
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)
     with ZipFile(file, "w", ZIP_DEFLATED) as zipped:
-        for author in authors_in(contest):
-            version = author.counted.version
-            if version.shared_with_id:
-                _add_version(zipped, f"{author.user.username}-v{version.number}", version)
+        for archive in Archive.objects.filter(version__in=versions).iterator(1):
+            folder = _folder(versions[archive.version_id])
+            zipped.writestr(f"{folder}/{archive.filename}", bytes(archive.data))
+        for version in versions.values():
+            zipped.writestr(f"{_folder(version)}/check.txt", _section("Check", version.trial))
+        for pk, logs in groupby(_logs_of(versions), key=lambda log: log.version_id):
+            with zipped.open(f"{_folder(versions[pk])}/logs.txt", "w") as text:
+                for log in logs:
+                    text.write(_section(f"Match {log.match_id}, seat {log.seat}", log))
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"contest-{contest.pk}-sources.zip")
 
 
-def _add_version(zipped: ZipFile, folder: str, version: BotVersion) -> None:
-    if archive := Archive.objects.filter(version=version).first():
-        zipped.writestr(f"{folder}/{archive.filename}", bytes(archive.data))
-    with zipped.open(f"{folder}/logs.txt", "w") as logs:
-        logs.write(_section("Check", version.trial))
-        for log in readable_logs(version.bot).filter(version=version).order_by("id").iterator(100):
-            logs.write(_section(f"Match {log.match_id}, seat {log.seat}", log))
+def _folder(version: BotVersion) -> str:
+    return f"{version.bot.author}-v{version.number}"
+
+
+def _logs_of(versions: Collection[int]) -> Iterator[SeatLog]:
+    """Their logs against the house bots, and those of the final once its cards are public."""
+    public = Exists(public_matches().filter(pk=OuterRef("match")))
+    shown = Q(public) | Q(match__seal__reader=F("version__bot__owner"))
+    logs = SeatLog.objects.filter(shown, version__in=versions)
+    return logs.order_by("version", "id").iterator(100)
 
 
 def _section(title: str, evidence: Evidence) -> bytes:

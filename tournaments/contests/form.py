@@ -10,9 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from common.edit_form import EditForm
 from common.moments import LOCAL_TIME, read_moment
 from common.number_field import NumberField
+from tournaments.limits import MOST_MATCHES
 from tournaments.models import Tournament
 
-FIXED_ONCE_STARTED = ("entries_close_at", "matches", "members_only")
+FIXED_ONCE_STARTED = ("entries_close_at", "budget", "members_only")
 
 
 class ContestForm(EditForm):
@@ -32,7 +33,10 @@ class ContestForm(EditForm):
         required=False,
         help_text=_("Authors are told so. It cannot be turned on once somebody has submitted."),
     )
-    matches = NumberField(
+    # A box called `matches` would hide the form's own `matches()` from scripts.
+    budget = NumberField(
+        min_value=2,
+        max_value=MOST_MATCHES,
         label=_("Matches in the final"),
         required=False,
         help_text=_("Left empty, it is 50 for each entry."),
@@ -41,7 +45,8 @@ class ContestForm(EditForm):
     def __init__(self, data: QueryDict | None, contest: Tournament) -> None:
         """`contest` is the one to edit, or an unsaved one that holds the defaults."""
         self.contest, self.zone = contest, contest.club.zone
-        initial = {name: getattr(contest, name) for name in self.base_fields if name != "shown"}
+        names = self.base_fields.keys() - {"shown", "budget"}
+        initial = {name: getattr(contest, name) for name in names} | {"budget": contest.matches}
         if deadline := contest.entries_close_at:
             initial["entries_close_at"] = deadline.astimezone(self.zone).strftime(LOCAL_TIME)
         super().__init__(data, initial=initial)
@@ -60,4 +65,7 @@ class ContestForm(EditForm):
 
     def options(self) -> dict[str, Any]:
         """The options that the form gives. For a stored contest, only those that were changed."""
-        return self.changes() if self.contest.pk else self.values()
+        options = self.changes() if self.contest.pk else self.values()
+        if "budget" in options:
+            options["matches"] = options.pop("budget")
+        return options

@@ -33,6 +33,10 @@ class ChallengeForm(forms.Form):
         offered = offered.exclude(pk=version.pk).select_related("bot__owner", "player")
         field.queryset = offered.order_by("bot__name", "bot", "-number")
 
+    def add_prefix(self, field_name: str) -> str:
+        """Rename one box, since one called `matches` hides the form's `matches()` from scripts."""
+        return "match_count" if field_name == "matches" else field_name
+
 
 @login_required
 def challenge(request: HttpRequest, pk: int) -> HttpResponse:

@@ -22,7 +22,7 @@ def an_upload(world):
 
 
 def a_challenge(world):
-    return {"opponent": house("steady").pk, "matches": 2}
+    return {"opponent": house("steady").pk, "matches": 2, "match_count": 2}
 
 
 def a_budget(world):

@@ -5,10 +5,10 @@ from games.models import BotVersion, Match
 from tests.games.uploading import file_of
 from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, MEMBERS, ORGANISERS, Route
 
-RIVAL = frozenset({"rival"})
 AUTHOR = frozenset({"author"})
 RUNS_BOTS = sandbox_state().runs_bots
-InContest = partial(Route, more_roles=RIVAL, note="in a contest")
+InContest = partial(Route, rival=False, note="in a contest")
+OpenToRival = partial(InContest, rival=True)
 
 
 def club(world):
@@ -53,20 +53,20 @@ def a_name(world):
 ROUTES = [
     Route("contest-new", ORGANISERS, club),
     Route("contest-new", ORGANISERS, club, "POST", a_name, status=302),
-    InContest("tournament", EVERYONE | RIVAL, contest),
+    OpenToRival("tournament", EVERYONE, contest),
     InContest("tournament-control", ORGANISERS, contest),
     InContest("tournament-settings", ORGANISERS, contest),
-    InContest("contest-submit", LOGGED_IN | RIVAL, contest),
-    InContest("contest-submit", LOGGED_IN | RIVAL, contest, "POST", a_file),
+    OpenToRival("contest-submit", LOGGED_IN, contest),
+    OpenToRival("contest-submit", LOGGED_IN, contest, "POST", a_file),
     InContest("contest-start", ORGANISERS, contest),
     InContest("contest-start", ORGANISERS, contest, "POST", status=302),
     InContest("contest-link", ORGANISERS, contest, "POST", status=302),
     InContest("contest-authors", ORGANISERS, lambda world: [*contest(world), "csv"]),
     InContest("contest-sources", ORGANISERS, contest),
-    InContest("api-contest-submissions", LOGGED_IN | RIVAL, contest),
-    InContest(
+    OpenToRival("api-contest-submissions", LOGGED_IN, contest),
+    OpenToRival(
         "api-contest-submissions",
-        MEMBERS | RIVAL,
+        MEMBERS,
         members_contest,
         "POST",
         a_file,
