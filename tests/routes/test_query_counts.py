@@ -13,6 +13,8 @@ from tests.routes.walking import ROUTES, rolled_back, send, visits
 from tests.routes.world import World
 from tournaments.actions.seasons import create_season
 
+LEAST_RIGHTS_FIRST = ("visitor", "author", "rival", "member", "organiser", "admin", "outsider")
+
 
 def busy_world(scale):
     world = World(scale)
@@ -41,12 +43,7 @@ def query_counts(scale):
     with rolled_back():
         world = busy_world(scale)
         for route in (route for route in ROUTES if route.method == "GET"):
-            roles = [
-                min(
-                    route.who,
-                    key=["visitor", "author", "member", "organiser", "admin", "outsider"].index,
-                )
-            ]
+            roles = [min(route.who, key=LEAST_RIGHTS_FIRST.index)]
             roles += ["admin"] if "admin" in route.who - set(roles) else []
             for role, own, url in visits(route, roles, lambda: copy.deepcopy(world)):
                 cache.clear()

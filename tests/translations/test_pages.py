@@ -37,7 +37,8 @@ def test_a_page_holds_no_english(route):
             client.force_login(world.user, "django.contrib.auth.backends.ModelBackend")
         response = getattr(client, route.method.lower())(url, route.data(world), follow=True)
         if "text/html" in response.get("Content-Type", ""):
-            assert '<html lang="fr"' in response.text
+            is_one_region = response.text.startswith("<div")
+            assert is_one_region or '<html lang="fr"' in response.text
             found.update(english_in(response.text, typed_names() | TIME_ZONES))
     assert not found
 

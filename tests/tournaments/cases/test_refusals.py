@@ -42,5 +42,5 @@ def test_only_a_tournament_that_can_be_reopened_says_so():
         add_entry(None, early, ["Ann", "Bea"])
     reopen_tournament(None, early)
     add_entry(None, early, ["Ann", "Bea"])
-    with pytest.raises(Conflict, match=r"is finished\.$"):
+    with pytest.raises(Conflict, match="An organiser can add a round"):
         add_entry(None, whole, ["Ann", "Bea"])
