@@ -38,6 +38,7 @@ UPWARD_LINKS = {
     },
     "tournaments": {
         "club-audit",
+        "mail-stop",
         "player",
         "player-edit",
         "player-merge-into",

@@ -36,8 +36,9 @@ def test_standings_as_csv(evening, client):
     assert [",".join(row) for row in read_csv(response)] == [
         "Rank,Team,Player 1,Player 2,Played,Won,Score,Point difference,Note",
         "1,'=1+1,Hélène,Hélène bis,1,1,1,75,",
-        "2,山田・佐藤,Éric,Éric bis,0,0,1,0,Withdrawn",
-        "3,<b>Atout</b>,'@Zoé,'@Zoé bis,1,0,0,-75,",
+        "2,<b>Atout</b>,'@Zoé,'@Zoé bis,1,0,0,-75,",
+        # It left during the round, so its bye scores nothing.
+        "3,山田・佐藤,Éric,Éric bis,0,0,0,0,Withdrawn",
     ]
 
 

@@ -45,7 +45,8 @@ def test_every_page_shows_an_evening_that_goes_wrong(client, format):
 
     look()
     first, *_ = evenings.play_round(tournament)
-    pair_next_round(None, tournament)
+    if not tournament.rules.has_fixtures:
+        pair_next_round(None, tournament)
     clear_result(None, first, first.revision)
     look()
     record_result(None, first, Sheet(forfeit="both"))

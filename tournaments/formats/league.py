@@ -1,5 +1,6 @@
 """A league: a round robin whose fixtures are published at once, and played on their own dates."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
@@ -74,6 +75,9 @@ class League(RoundRobin):
         return range(1, history.last_round + 1)
 
     def round_in_view(self, history: History) -> int:
-        """The first round with a match to play that no later result has overtaken."""
-        reached = max((p.round for p in history.pairings if history.has_result(p)), default=1)
-        return next((p.round for p in history.awaited if p.round >= reached), reached)
+        """The first round that has most of its matches still to play."""
+        waiting = Counter(pairing.round for pairing in history.awaited)
+        for number in sorted(waiting):
+            if 2 * waiting[number] > len(history.pairings_of(number)):
+                return number
+        return max(waiting, default=history.last_round)

@@ -28,7 +28,7 @@ class LegState(NamedTuple):
     deal_count: int
     ns_points: int
     ew_points: int
-    time_called: bool
+    time_called: bool = False
     fixed_deals: int | None = None
 
     @property

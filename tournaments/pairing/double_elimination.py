@@ -1,5 +1,6 @@
 """A double elimination as a fixed plan of slots, and the places that its results give."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -83,7 +84,11 @@ def places(seeded: Sequence[int], meetings: Mapping[str, Meeting]) -> dict[int, 
         reached = place_by_round[last.round] if last.stage == Stage.LOSERS else 2
         for entry in meeting.beaten:
             place[entry] = min(reached, len(seeded))
-    return place
+    if any(meeting.winner is Vacancy.UNDECIDED for meeting in meetings.values()):
+        return place
+    # A double forfeit puts two entries out at once, which would leave a place empty.
+    in_order = sorted(place.values())
+    return {entry: bisect_left(in_order, own) + 1 for entry, own in place.items()}
 
 
 def _dropping(winners: Sequence[Slot], number: int) -> list[Source]:

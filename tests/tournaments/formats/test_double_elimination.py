@@ -85,7 +85,7 @@ def test_two_entries_that_both_fail_to_come_are_both_out():
     evening.pair()
     evening.record(1, forfeit="both")
     evening.finish_round()
-    assert evening.play().ranks == [4, 1, 2, 4]
+    assert evening.play().ranks == [3, 1, 2, 3]
 
 
 def test_a_latecomer_takes_a_bye():

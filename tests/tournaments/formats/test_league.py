@@ -205,3 +205,12 @@ def test_a_bye_scores_its_points_only_once_its_round_has_a_result():
     evening.score(host, 281, round=1)
     scored = {number: row.points for number, row in evening.rows.items() if row.points}
     assert scored == {host: 281, guest: 239, resting: 264}
+
+
+def test_one_early_or_late_match_does_not_move_the_round_in_view():
+    evening = league(6)
+    evening.win(1, round=5)
+    assert evening.history.round_in_view == 1
+    for number in (1, 2):
+        evening.win(number, round=1)
+    assert evening.history.round_in_view == 2

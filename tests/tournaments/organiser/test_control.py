@@ -13,6 +13,7 @@ from tournaments.actions.rounds import pair_next_round
 from tournaments.formats.registry import formats_for
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of
+from tournaments.pages.scoring.remembered import LINKS_COOKIE
 
 
 def test_a_double_click_makes_one_round(organiser, club):
@@ -136,6 +137,8 @@ def test_queries_do_not_grow_with_the_field(organiser, club):
             (f"tournament-{name}", tournament) for name in ("control", "desk", "links", "swap")
         ]
         pages += [("round-scores", tournament, 2), ("entry-link", tournament.entries.first().token)]
+        # A browser that remembers the last private link would cost one query more.
+        organiser.client.cookies.pop(LINKS_COOKIE, None)
         found = []
         for page in pages:
             with CaptureQueriesContext(connection) as queries:

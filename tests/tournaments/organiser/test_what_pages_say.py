@@ -83,7 +83,7 @@ def test_what_is_gone_says_so(organiser, running, match):
     page, link = running.get_absolute_url(), evenings.entries_of(running)[0].private_path
     undo_round(None, running, 1)
     assert "has undone round 1" in organiser.get(link)
-    assert "Its round was undone" in said(match.get_absolute_url())
+    assert "its round was undone" in said(match.get_absolute_url())
     assert "may have been undone" in said(f"{page}control/rounds/1/scores/")
     assert "The entry was removed" in said(f"{page}entries/999999/")
     pair_next_round(None, running)
