@@ -12,6 +12,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
+from engine.cards import DECK
 from engine.runner.faults import Fault
 from engine.runner.table import SeatReport
 from games.actions.seat_logs import expire_seat_logs
@@ -21,6 +22,7 @@ from games.card_table.records import record_of
 from games.models import Match, RoundLog, SeatLog
 from tests import factories
 from tournaments.actions.bot_matches import finish_match
+from tournaments.actions.ladder import expire_old_games
 
 pytestmark = pytest.mark.django_db
 migration = import_module("games.migrations.0010_fill_shares_and_pack_cards")
@@ -84,3 +86,30 @@ def test_a_log_ends_after_its_life_and_a_forfeits_reason_stays(monkeypatch, sett
     assert (expire_seat_logs(), expire_seat_logs()) == (2, 0)
     kept = {log.seat: (log.log, bool(log.message)) for log in SeatLog.objects.all()}
     assert kept == {"E": ("", True), "S": ("hello", False)}
+
+
+@pytest.mark.sqlite
+def test_expired_ladder_games_take_no_more_room_than_their_results():
+    def pages_used():
+        with connection.cursor() as cursor:
+            pages, free = (
+                cursor.execute(f"PRAGMA {n}_count").fetchone()[0] for n in ("page", "freelist")
+            )
+        return pages - free
+
+    def growth(played_at, **cards):
+        before = pages_used()
+        result = {"status": "finished", "winner": "NS", "played_at": played_at}
+        matches = Match.objects.bulk_create(
+            Match(kind="bots", ns=team, ew=team, priority=Match.Priority.LADDER, **result)
+            for _ in range(300)
+        )
+        deals = (RoundLog(match=match, number=n, **cards) for match in matches for n in range(7))
+        RoundLog.objects.bulk_create(deals)
+        expire_old_games()
+        return pages_used() - before
+
+    team, long_ago = factories.house_team("steady"), timezone.now() - timedelta(days=40)
+    cards = {"hands": {"N": list(DECK)}, "plays": list(DECK)}
+    results_alone, fresh = growth(timezone.now()), growth(timezone.now(), **cards)
+    assert growth(long_ago, **cards) <= 1.15 * results_alone < 0.7 * fresh

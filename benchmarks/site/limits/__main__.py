@@ -21,6 +21,7 @@ resource.setrlimit(resource.RLIMIT_DATA, (int(sys.argv[3]) * 2**20,) * 2)
 import sixtyfive.wsgi
 from django.conf import settings
 settings.ALLOWED_HOSTS.append("testserver")
+settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 from benchmarks.site.limits.walking import Walk
 Walk(float(sys.argv[1]), sys.argv[2]).run()
 print("Peak memory:", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10, "MB")

@@ -71,8 +71,8 @@ class Walk:
         world.open_tournament = self.scenes.entered("swiss", self.scenes.entries - 1)
         world.match = matches_of(swiss).filter(status="pending").earliest("id")
         world.team, world.player = world.match.ns, world.match.ns.a
-        for route, own, url in _visits(world):
-            self.time(f"{scene}: {route}", url, route.method, route.data(own), own, route.multipart)
+        for route, own, url, data in _visits(world):
+            self.time(f"{scene}: {route}", url, route.method, data, own, route.multipart)
         swiss.refresh_from_db()
         self._last_score_and_next_round(scene, swiss)
 
@@ -150,10 +150,16 @@ class Walk:
         return status
 
 
-def _visits(world: Any) -> Iterator[tuple[Any, Any, str]]:
+def _visits(world: Any) -> Iterator[tuple[Any, Any, str, Any]]:
     """Each route that the tests declare, as the least role that may use it."""
     for route in ROUTES:
         with rolled_back():
             own = copy.deepcopy(world)
-            own.role = min(route.who, key=ROLES.index)
-            yield route, own, reverse(route.name, args=route.args(own))
+            own.role = next((role for role in ROLES if role in route.who), "admin")
+            try:
+                url, data = reverse(route.name, args=route.args(own)), route.data(own)
+            except Exception as error:
+                # The tests set some routes up in a way that suits only a small tournament.
+                print(f"Not tried: {route} ({error!r})", flush=True)
+            else:
+                yield route, own, url, data

@@ -16,10 +16,11 @@ def test_it_is_refused_on_sqlite(new_site):
 def test_a_change_through_one_process_reaches_the_viewers_of_all(new_site):
     site = new_site().start("--web", "2", "--workers", "0", "--no-scheduler")
     servers = site.children("web")
-    wait_for(lambda: all(server.net_connections() for server in servers))
+    wait_for(lambda: all(any(c.status == "LISTEN" for c in s.net_connections()) for s in servers))
     api = site.api(site.admin_token)
     club = api.ok("post", "clubs/", name="Club")["id"]
-    route = f"tournaments/{api.ok('post', 'tournaments/', club=club, name='Cup')['id']}/"
+    cup = api.ok("post", "tournaments/", club=club, name="Cup", kind="people", format="swiss")
+    route = f"tournaments/{cup['id']}/"
     streams = [Events(site.port, f"/api/v1/{route}events/") for _ in range(30)]
     viewers = [site.api() for _ in range(30)]
     for server in servers:
