@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.models import User
+from common.bulk import update_rows
 from common.errors import Conflict, Refusal, check_choice
 from games.models import BotVersion
 from tournaments.actions.entries import NewEntry, add_entries, enter_bots
@@ -117,4 +118,4 @@ def _copy_entries(actor: User | None, entries: list[Entry], copy: Tournament) ->
     for old, entry in zip(entries, made, strict=True):
         for field in kept:
             setattr(entry, field, getattr(old, field))
-    Entry.objects.bulk_update(made, kept, batch_size=200)
+    update_rows(made, kept)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from clubs.mailing import cancel_mail
 from clubs.models import Player, User
+from common.bulk import update_rows
 from common.errors import Conflict, Invalid
 from tournaments.actions.entries import check_starting_score, checked_team_name, require_not_entered
 from tournaments.actions.latecomers import admit
@@ -165,7 +166,7 @@ def set_seeding(actor: User | None, tournament: Tournament, order: Sequence[int]
             raise Invalid("entries", _("Choose different entries of this tournament."))
         for pk, entry in entries.items():
             entry.seeding = numbers.get(pk)
-        Entry.objects.bulk_update(entries.values(), ["seeding"], batch_size=200)
+        update_rows(list(entries.values()), ["seeding"])
         tournament.seeding = Tournament.Seeding.HAND
         log(actor, tournament, "set_seeding", entries=list(order))
 
