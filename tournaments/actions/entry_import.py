@@ -1,6 +1,7 @@
 """Entering a whole list."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -45,7 +46,7 @@ def import_entries(
 
 def _state_of(tournament: Tournament) -> list[object]:
     """A value that differs once anything but a result has changed the tournament or its people."""
-    options = Tournament.objects.filter(pk=tournament.pk).values().first() or {}
+    options: Any = Tournament.objects.filter(pk=tournament.pk).values().first() or {}
     entries = tournament.entries.order_by("pk")
     return [
         {**options, "revision": None, "changed_at": None},
