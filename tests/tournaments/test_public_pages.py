@@ -44,8 +44,11 @@ def test_every_page_shows_an_evening_that_goes_wrong(client, format):
             assert client.get(url, headers=POLL).status_code == 200, url
 
     look()
-    first, *_ = evenings.play_round(tournament)
-    if not tournament.rules.has_fixtures:
+    played = evenings.play_round(tournament)
+    first, last = played[0], played[-1]
+    if tournament.rules.has_fixtures:
+        clear_result(None, last, last.revision)
+    else:
         pair_next_round(None, tournament)
     clear_result(None, first, first.revision)
     look()
