@@ -1,9 +1,12 @@
+from typing import Any
+
+from django.apps.registry import Apps
 from django.db import migrations
 
 from engine import SEATS, Match
 
 
-def seat_practice_tables(apps, schema_editor):
+def seat_practice_tables(apps: Apps, editor: Any) -> None:
     Table, Seat = apps.get_model("games", "Table"), apps.get_model("games", "Seat")
     for table in Table.objects.all():
         match = Match(table.seed, table.target)

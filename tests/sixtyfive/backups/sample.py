@@ -28,6 +28,11 @@ def assert_rows_are_kept(backup, later_backup):
     for label, rows in contents(backup).items():
         if label.startswith("ratings."):
             continue  # Derived from the results, so a later version may rebuild them.
+        if label == "games.practicegame":
+            label = "games.table"
+        if label == "contenttypes.contenttype":
+            renamed = {"model": "table"}
+            rows = [row | renamed if row["model"] == "practicegame" else row for row in rows]
         by_key = {next(iter(row.values())): row for row in now[label]}
         for row in rows:
             assert row.items() <= by_key[next(iter(row.values()))].items(), label
