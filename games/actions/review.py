@@ -1,4 +1,4 @@
-"""Reviews of bot matches: asked for by anyone, and computed by a worker one deal at a time."""
+"""Reviews of matches: asked for by anyone, and computed by a worker one deal at a time."""
 
 import logging
 from datetime import timedelta
@@ -7,13 +7,16 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from clubs.privacy import FULL_NAMES
 from clubs.throttling import Limit
 from common.errors import Conflict
+from engine import MatchRecord
 from engine.house.expert import is_reduced
 from engine.review import review_deal
 from games.card_table.records import record_of, stored_record
 from games.leases import database_now
-from games.models import Match, Review
+from games.models import Match, Review, Table
+from games.online.results import table_record, unguarded_record
 from games.waking import wake_workers
 
 PER_VISITOR = Limit("review", 10, timedelta(hours=1))
@@ -40,15 +43,40 @@ def request_review(requester: str, match: Match, reader: int | None = None) -> R
     review = review_of(match, reader)
     if review and review.status != Review.Status.FAILED:
         return review
-    if Review.objects.filter(status=Review.Status.PENDING).count() >= MOST_WAITING:
-        raise Conflict(_("Many reviews are waiting. Try again in a few minutes."), "busy")
-    PER_VISITOR.spend(requester)
+    _count_request(requester)
     useless = Q(status=Review.Status.FAILED) | ~Q(match_revision=match.revision)
     with transaction.atomic():
         Review.objects.filter(useless, match=match).delete()
         wake_workers()
         due = {"lease_until": database_now()}
         return Review.objects.get_or_create(due, match=match, match_revision=match.revision)[0]
+
+
+def request_table_review(requester: str, table: Table) -> Review:
+    """The same for a finished online table, which may have made no match."""
+    table_record(table, FULL_NAMES)
+    reviews = Review.objects.filter(table=table)
+    if review := reviews.exclude(status=Review.Status.FAILED).first():
+        return review
+    _count_request(requester)
+    with transaction.atomic():
+        reviews.filter(status=Review.Status.FAILED).delete()
+        wake_workers()
+        due = {"lease_until": database_now(), "match_revision": 0}
+        return Review.objects.get_or_create(due, table=table)[0]
+
+
+def _count_request(requester: str) -> None:
+    if Review.objects.filter(status=Review.Status.PENDING).count() >= MOST_WAITING:
+        raise Conflict(_("Many reviews are waiting. Try again in a few minutes."), "busy")
+    PER_VISITOR.spend(requester)
+
+
+def _reviewed_record(review: Review) -> MatchRecord:
+    if review.table:
+        return unguarded_record(review.table, FULL_NAMES)
+    assert review.match
+    return stored_record(review.match)
 
 
 def due_reviews() -> QuerySet[Review]:
@@ -74,10 +102,10 @@ def review_next_deal() -> bool:
         held.update(status=Review.Status.FAILED)
         return True
     try:
-        record = stored_record(review.match)
+        record = _reviewed_record(review)
         moves = review_deal(record, len(review.deals) + 1)
     except Exception:
-        logger.exception("Could not review match %s", review.match_id)
+        logger.exception("Could not make the %s", review)
         held.update(lease_until=database_now())
         return True
     deals = [*review.deals, moves]

@@ -6,10 +6,13 @@ if the table is still at the card from which it was worked out.
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from datetime import timedelta
+from typing import Any
 
 from django.core.cache import cache
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Value
+from django.db.models.functions import Least
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -61,8 +64,12 @@ def hint_at(table: Table, seat: str) -> str:
 def set_presence(table: Table, seat: str, away: bool) -> None:
     """Note that a player has left the table, or has come back to it."""
     with changing(table) as seats:
-        if seat in seats and _with_presence(seats[seat], away):
-            seats[seat].save()
+        if seat not in seats or not _with_presence(seats[seat], away):
+            return
+        seats[seat].save()
+        if table.due_at is None:
+            # Nobody was kept waiting until now.
+            table.turn_since = timezone.now()
 
 
 def stop_waiting(table: Table) -> None:
@@ -70,9 +77,8 @@ def stop_waiting(table: Table) -> None:
     seats, now = seats_of(table), timezone.now()
     deadline = timing.deadline(table, seats)
     if deadline is None or now < deadline:
-        position = table.position
         with changing(table) as seats:
-            if deadline and table.position == position and not table.seconds:
+            if table.is_playing and not table.seconds and now >= timing.shown_away_at(table):
                 seats[table.turn].away = True
                 seats[table.turn].save()
         return
@@ -84,6 +90,24 @@ def stop_waiting(table: Table) -> None:
         match.play(bot_card(STAND_IN, match)[0])
     seat.away, seat.missed_since = True, seat.missed_since or table.turn_since
     _store_move(table, seats, match, seat, unless_changed=True)
+
+
+def give_time_back(lost: timedelta | None) -> None:
+    """Charge nobody for the time that the site has `lost`. With None, every wait starts afresh."""
+    timed = Table.objects.filter(due_at__isnull=False)
+    # Reading first spares an idle SQLite site the write lock.
+    if not timed.exists():
+        return
+    absent = Seat.objects.filter(table__in=timed, missed_since__isnull=False)
+    now = timezone.now()
+
+    def moved(field: str) -> Any:
+        return now if lost is None else Least(F(field) + lost, Value(now))
+
+    with transaction.atomic():
+        # `due_at` stays: the clock looks too early, finds nothing to do, and sets it again.
+        timed.update(turn_since=moved("turn_since"), revision=F("revision") + 1)
+        absent.update(missed_since=moved("missed_since"))
 
 
 def advance(table: Table, seats: Seats, match: Match) -> None:

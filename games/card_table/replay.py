@@ -1,9 +1,13 @@
-"""All that a page needs to replay a bot match, with or without JavaScript."""
+"""All that a page needs to replay a match, with or without JavaScript."""
 
 import json
 from collections.abc import Mapping
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
+from django.urls import reverse
+
+from clubs.privacy import Names, names_for
 from engine import SEATS, Deal, MatchRecord, side_of
 from engine.review import COSTLY_POINTS
 from games.actions.review import PER_VISITOR, review_of
@@ -11,12 +15,16 @@ from games.card_table.records import seated
 from games.card_table.story import story
 from games.card_table.words import table_words
 from games.models import Match, Review
+from games.modes import Mode
+from games.online.seats import name_at, seats_of
 
 MOST_LISTED = 10  # for each side
 
 
-def replay_context(match: Match, record: MatchRecord, reader: int | None = None) -> dict[str, Any]:
-    return record_context(record) | review_context(match, reader)
+def replay_context(
+    match: Match, record: MatchRecord, reader: int | None = None, names: Names | None = None
+) -> dict[str, Any]:
+    return record_context(record) | review_context(match, reader, names)
 
 
 def record_context(record: MatchRecord) -> dict[str, Any]:
@@ -27,15 +35,22 @@ def record_context(record: MatchRecord) -> dict[str, Any]:
         "story": told,
         "deals": [{**tale, "rows": _rows(deal)} for tale, deal in zip(told, deals, strict=True)],
         "seats": record.seats,
-        "target": record.target,
+        "target": None if record.fixed_deals else record.target,
         "words": table_words(),
     }
 
 
-def review_context(match: Match, reader: int | None = None) -> dict[str, Any]:
+def review_context(
+    match: Match, reader: int | None = None, names: Names | None = None
+) -> dict[str, Any]:
     about_asking = {"review_limit": PER_VISITOR.times, "review_total": match.logs.count()}
-    seats = {seat: player.name for seat, player in seated(match).items()}
-    return verdicts_context(review_of(match, reader), seats) | about_asking
+    names = names or names_for(AnonymousUser(), match.club)
+    if match.mode == Mode.ONLINE and hasattr(match, "table"):
+        seats = {seat: name_at(held, names) for seat, held in seats_of(match.table).items()}
+    else:
+        seats = {seat: names.player(player) for seat, player in seated(match).items()}
+    address = {"review_address": reverse("match-review", args=[match.pk])}
+    return verdicts_context(review_of(match, reader), seats) | about_asking | address
 
 
 def verdicts_context(review: Review | None, seats: Mapping[str, str]) -> dict[str, Any]:

@@ -73,5 +73,4 @@ def table_words() -> dict[str, Any]:
         "follow": _("Your turn: follow suit."),
         "discard": _("Your turn: you cannot follow suit, so play any card."),
         "hint": _("The bot would play: %(card)s."),
-        "unreachable": _("The site did not answer. Your match is saved: try again."),
     }

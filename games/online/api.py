@@ -12,17 +12,19 @@ from rest_framework.response import Response
 
 from clubs.access import require_member
 from clubs.models import Club, User
-from clubs.privacy import FULL_NAMES, names_for
+from clubs.privacy import names_for
 from common.api_events import EventsView, events_schema
 from common.api_input import validated
 from common.errors import Invalid
 from common.topics import EventStream, Topic
 from games.actions import tables
+from games.actions.review import request_table_review
 from games.actions.table_play import hint_at, play_at, set_presence
+from games.api.review import ReviewSerializer
 from games.models import Seat, Table
 from games.online import api_shapes as shapes
 from games.online.results import table_record
-from games.online.seats import Seats, require_seat, seat_held, seats_of
+from games.online.seats import Seats, names_at, require_seat, seat_held, seats_of
 from games.online.state import table_state
 from games.requesters import requester_of
 
@@ -127,6 +129,13 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         table = self.get_object()
         return Response(table_record(table, names_for(request.user, table.club)).to_json())
 
+    @extend_schema(request=None, responses=ReviewSerializer)
+    @action(detail=True, methods=["post"])
+    def review(self, request: Request, pk: UUID) -> Response:
+        """Ask for expert's review of a finished table. Ask again to see how far it has got."""
+        review = request_table_review(requester_of(request), self.get_object())
+        return Response(ReviewSerializer(review).data)
+
     @property
     def _actor(self) -> User | None:
         return self.request.user if isinstance(self.request.user, User) else None
@@ -141,9 +150,7 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         return table, seats, require_seat(seats, self._token, self.request.user)
 
     def _state(self, table: Table, seats: Seats, own: Seat | None) -> dict[str, Any]:
-        # A club's players know each other. A guest sees of their names what any visitor does.
-        names = FULL_NAMES if own and own.player_id else names_for(self.request.user, table.club)
-        return table_state(table, seats, own, names)
+        return table_state(table, seats, own, names_at(table, own, self.request.user))
 
 
 class TableEvents(EventsView):

@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from clubs.access import Viewer
-from clubs.privacy import Names
+from clubs.privacy import FULL_NAMES, Names, names_for
 from games.models import Seat, Table
 
 Seats = dict[str, Seat]
@@ -34,6 +34,11 @@ def require_seat(seats: Seats, token: str, viewer: Viewer) -> Seat:
     if seat is None:
         raise PermissionDenied(_("Only a player at this table can do that."))
     return seat
+
+
+def names_at(table: Table, own: Seat | None, viewer: Viewer) -> Names:
+    """A club's players know each other. A guest sees of their names what any visitor does."""
+    return FULL_NAMES if own and own.player_id else names_for(viewer, table.club)
 
 
 def name_at(seat: Seat, names: Names) -> str:

@@ -37,4 +37,8 @@ def next_look(table: Table, seats: Seats) -> datetime | None:
     limit = deadline(table, seats)
     if limit is None or table.seconds or seats[table.turn].away:
         return limit
-    return min(limit, table.turn_since + AWAY_AFTER)
+    return min(limit, shown_away_at(table))
+
+
+def shown_away_at(table: Table) -> datetime:
+    return table.turn_since + AWAY_AFTER

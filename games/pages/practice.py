@@ -5,7 +5,6 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
@@ -13,9 +12,8 @@ from clubs.models import User
 from common.refusals import posted, refusal_on_form, render_form
 from engine import HOUSE_BOTS
 from games.actions.practice import KEPT_DAYS, start_practice
-from games.card_table.words import table_words
 from games.models import PracticeGame
-from games.online.practice import visible_state
+from games.online.pages import show_table
 from games.requesters import requester_of
 
 LAST_GAME_COOKIE = "practice"
@@ -70,15 +68,7 @@ def table(request: HttpRequest, pk: UUID) -> HttpResponse:
     game = PracticeGame.objects.filter(pk=pk).first()
     if game is None:
         return render(request, "games/practice_gone.html", {"days": KEPT_DAYS}, status=404)
-    context = {
-        "game": visible_state(game),
-        "seats": {"N": _("your partner"), "E": game.bot, "S": _("you"), "W": game.bot},
-        "sides": {"NS": _("Your side"), "EW": _("Opponents")},
-        "target": game.target,
-        "words": table_words(),
-        "noindex": True,
-    }
-    return render(request, "games/practice.html", context)
+    return show_table(request, game, token=str(game.pk))
 
 
 def _unfinished_game(request: HttpRequest) -> PracticeGame | None:

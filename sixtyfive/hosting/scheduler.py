@@ -51,6 +51,12 @@ def scheduling(chores: Sequence[Chore]) -> Iterator[None]:
                 thread.join(max(0, deadline - time.monotonic()))
 
 
+def keep_repeating(chore: Chore) -> None:
+    """Run one chore in a thread of this process, for as long as the process lives."""
+    arguments = ([chore], chore.every, threading.Event())
+    threading.Thread(target=_repeat, args=arguments, name=chore.run.__name__, daemon=True).start()
+
+
 def _repeat(chores: list[Chore], every: float, stopped: threading.Event) -> None:
     last_errors: dict[Chore, str] = {}
     while not stopped.is_set():

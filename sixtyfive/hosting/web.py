@@ -56,6 +56,8 @@ def run(host: str, port: int, shared: bool = False) -> None:
     # this long. Python's own 5 ms would make the cheap one many times slower.
     sys.setswitchinterval(0.001)
 
+    _start_table_clock()
+
     async def serve() -> None:
         await Server().serve([listen(host, port, shared=shared)])
 
@@ -65,6 +67,13 @@ def run(host: str, port: int, shared: bool = False) -> None:
         import uvloop
 
         uvloop.run(serve())
+
+
+def _start_table_clock() -> None:
+    from games.online.clock import TICK_SECONDS, Clock
+    from sixtyfive.hosting.scheduler import Chore, keep_repeating
+
+    keep_repeating(Chore(Clock().tick, TICK_SECONDS))
 
 
 if __name__ == "__main__":

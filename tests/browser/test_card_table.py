@@ -137,13 +137,13 @@ def test_from_the_rules_to_a_finished_match(visit, monkeypatch):
     expect(page.get_by_text("You win" if won else "The opponents win")).to_be_visible()
 
 
-def test_a_card_that_did_not_reach_the_site_can_be_played_again(visit):
+def test_a_card_that_did_not_reach_the_site_is_sent_again(visit):
     visit.allow("ERR_INTERNET_DISCONNECTED")
     page = visit(practice.start_practice(None, "someone", "steady").get_absolute_url())
     page.wait_for_selector(".choosing")
     page.context.set_offline(True)
     page.locator("button.pc:enabled").first.click()
-    expect(page.get_by_role("alert")).to_contain_text("Your match is saved")
+    expect(page.get_by_role("alert")).to_contain_text("Trying again")
     page.context.set_offline(False)
-    page.locator("button.pc:enabled").first.click()
+    expect(page.locator("[data-part=log]")).to_contain_text("(South) plays")
     expect(page.locator("button.pc")).to_have_count(11)

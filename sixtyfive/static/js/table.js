@@ -11,14 +11,14 @@ export const say = (key, values) => words[key].replace(/%\((\w+)\)s/g, (_, name)
 const seatElement = (seat) => root.querySelector(`.seat-${seat}`);
 const sideOf = (seat) => SIDES[SEATS.indexOf(seat) % 2];
 
-function element(tag, className, ...children) {
+export function element(tag, className, ...children) {
   const made = document.createElement(tag);
   made.className = className;
   made.append(...children);
   return made;
 }
 
-function cardElement(card, tag = "span") {
+export function cardElement(card, tag = "span") {
   const [rank, suit] = card;
   const face = [element("b", "", words.ranks[rank]), element("i", "", words.suits[suit])];
   const made = element(tag, `pc suit-${suit}`, ...face);
@@ -29,7 +29,7 @@ function cardElement(card, tag = "span") {
   return made;
 }
 
-function fly(target, from, delay = 0) {
+export function fly(target, from, delay = 0) {
   if (!from || still.matches) return;
   const to = target.getBoundingClientRect();
   const start = `translate(${from.x - to.x}px, ${from.y - to.y}px) scale(${from.width / to.width})`;
@@ -45,22 +45,18 @@ function turnAfter(deal, count) {
   return SEATS[(SEATS.indexOf(deal.plays[count - 1].seat) + 1) % 4];
 }
 
-function drawHands(deal, count, player) {
+function drawHands(deal, count) {
   const plays = deal.plays.slice(0, count);
   const gone = new Set(plays.map(({ card }) => card));
   for (const seat of SEATS) {
-    const left = 12 - plays.filter((play) => play.seat === seat).length;
-    const tag = seat === player ? "button" : "span";
-    const cards = deal.hands[seat]
-      ? deal.hands[seat].filter((card) => !gone.has(card)).map((card) => cardElement(card, tag))
-      : Array.from({ length: left }, () => element("span", "pc back"));
+    const cards = deal.hands[seat].filter((card) => !gone.has(card)).map((card) => cardElement(card));
     seatElement(seat).querySelector(".hand").replaceChildren(...cards);
     seatElement(seat).classList.toggle("turn", seat === turnAfter(deal, count));
   }
 }
 
-function drawTrick(deal, count, cleared) {
-  const plays = cleared ? [] : deal.plays.slice(Math.max(0, Math.ceil(count / 4) - 1) * 4, count);
+function drawTrick(deal, count) {
+  const plays = deal.plays.slice(Math.max(0, Math.ceil(count / 4) - 1) * 4, count);
   const trick = plays.length === 4 ? deal.tricks[count / 4 - 1] : null;
   for (const seat of SEATS) {
     const card = plays.find((play) => play.seat === seat)?.card;
@@ -71,7 +67,7 @@ function drawTrick(deal, count, cleared) {
   }
 }
 
-function haul(trick, side, isLast) {
+export function haul(trick, side, isLast) {
   const gain = element("strong", "", `+${trick.points[side]}`);
   if (sideOf(trick.winner) !== side) return [...trick.given.map((card) => cardElement(card)), gain];
   const kept = cardElement(trick.kept);
@@ -90,16 +86,16 @@ function drawTally(deal, count) {
   }
 }
 
-/** `moving` shows the last card arriving and the trick being split; `cleared` hides a finished trick. */
-export function draw(deal, count, { player, moving = false, cleared = false } = {}) {
+/** `moving` shows the last card arriving and the trick being split. */
+export function draw(deal, count, { moving = false } = {}) {
   const last = moving && deal.plays[count - 1];
   const hand = last && seatElement(last.seat).querySelector(".hand");
   const origin = last && (hand.querySelector(`[data-card="${last.card}"]`) ?? hand.lastChild);
   const from = origin?.getBoundingClientRect?.();
-  drawHands(deal, count, player);
-  drawTrick(deal, count, cleared);
+  drawHands(deal, count);
+  drawTrick(deal, count);
   drawTally(deal, count);
-  const trick = cleared ? count / 4 + 1 : Math.max(1, Math.ceil(count / 4));
+  const trick = Math.max(1, Math.ceil(count / 4));
   part("position").textContent = say("position", { deal: deal.number, trick });
   if (!last) return;
   const onFelt = (card) => root.querySelector(`.trick [data-card="${card}"]`);

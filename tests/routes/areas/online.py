@@ -30,6 +30,21 @@ def legal_card(world):
 
 ROUTES = [
     Route("table", EVERYONE, empty),
+    Route("table", EVERYONE, empty, "POST", lambda w: {"sit": "N", "name": "Ada"}, status=302),
+    Route("table-open", EVERYONE),
+    Route("table-open", EVERYONE, method="POST", data=lambda w: {"target": 1}, status=302),
+    Route("club-table-open", MEMBERS, lambda w: [w.club.pk]),
+    Route(
+        "club-table-open",
+        MEMBERS,
+        lambda w: [w.club.pk],
+        "POST",
+        lambda w: {"target": 1},
+        status=302,
+    ),
+    Route("table-replay", EVERYONE, finished),
+    Route("table-replay", EVERYONE, finished, "POST", status=302),
+    Route("api-table-review", EVERYONE, finished, "POST"),
     Route("table-seat", EVERYONE, lambda w: [*empty(w), "token"]),
     Route("api-table-list", EVERYONE, method="POST"),
     Route(

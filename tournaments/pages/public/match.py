@@ -60,14 +60,14 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
         "absence": ABSENCES.get(match.forfeit_reason),
         "noindex": bool(match.club and not match.club.indexable),
     }
-    if not match.site_deals:
+    if match.takes_sheets:
         context["sheet"] = _sheet_rows(match)
         if leg and match.club:
             plays_it = not match.is_finished and own_entry_in(match, request.user)
             context["can_score"] = plays_it or can_organise(request.user, match.club)
-    elif match.is_finished:
+    if match.site_deals and match.is_finished:
         try:
-            context |= replay_context(match, record_of(match, reader), reader)
+            context |= replay_context(match, record_of(match, reader, names), reader, names)
         except Conflict as refusal:
             context["no_replay"] = refusal
     if stands_alone(match):
@@ -85,7 +85,9 @@ def review_page(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect(f"{match.get_absolute_url()}#review")
     elif "X-Live" in request.headers:
         return render(
-            request, "games/review.html", {"match": match, **review_context(match, reader)}
+            request,
+            "games/review.html",
+            {"match": match, **review_context(match, reader, names_for(request.user, match.club))},
         )
     return redirect(match)
 
