@@ -27,6 +27,7 @@ AREAS = (
     "tournaments.friendlies.urls",
     "tournaments.desk.urls",
     "tournaments.league.urls",
+    "tournaments.online.urls",
     "tournaments.next_week.urls",
     "tournaments.seasons.urls",
     "tournaments.ladder.urls",

@@ -28,7 +28,7 @@ def finish_tournament(
         if awaited and not abandon_unplayed:
             message = _("Results are missing or unconfirmed: %(tables)s.")
             raise Conflict(message % {"tables": name_tables(awaited)}, "awaited")
-        if tournament.site_deals:
+        if tournament.is_automatic:
             # Finishing publishes the seed, so nothing may be played on its cards afterwards.
             delete_rows(matches_of(tournament).exclude(status=Match.Status.FINISHED))
         tournament.status, tournament.finished_early = Tournament.Status.FINISHED, True

@@ -14,6 +14,7 @@ from tournaments.actions.entries import check_starting_score, checked_team_name,
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.namesakes import mark_namesakes
+from tournaments.actions.online_tables import renew_seat_links
 from tournaments.actions.roster import Someone, find_players
 from tournaments.actions.substitutes import check_first_round, hand_over_matches, with_substitute
 from tournaments.actions.waiting_list import fill_places
@@ -152,6 +153,7 @@ def renew_link(actor: User | None, entry: Entry) -> None:
     with changing_entry(entry) as tournament:
         entry.token = new_token()
         entry.save()
+        renew_seat_links(entry)
         log(actor, tournament, "renew_link", entry)
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from clubs import audit
 from clubs.models import User
 from common.errors import Conflict
+from tournaments.actions.online_tables import follow_matches
 from tournaments.consequences import Consequence
 from tournaments.contests.seals import unseal
 from tournaments.models import Tournament
@@ -20,7 +21,8 @@ def changing(tournament: Tournament) -> Iterator[None]:
     """One transaction under the tournament's lock, which is taken before any other.
 
     `tournament` is read afresh on the way in, and saved with a new revision on the way out. A
-    contest that has finished meanwhile, in whatever way, is unsealed.
+    contest that has finished meanwhile, in whatever way, is unsealed, and online tables follow
+    their matches.
     """
     with transaction.atomic():
         reread(tournament, lock=True)
@@ -28,6 +30,8 @@ def changing(tournament: Tournament) -> Iterator[None]:
         yield
         if tournament.is_finished and not was_finished and tournament.rules.takes_submissions:
             unseal(tournament)
+        if tournament.is_online:
+            follow_matches(tournament, was_finished)
         tournament.revision += 1
         tournament.save()
 

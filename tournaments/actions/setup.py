@@ -9,14 +9,17 @@ from django.utils.translation import gettext as _
 from clubs.actions.naming import checked_name
 from clubs.models import Club, User
 from common.bulk import delete_rows
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, check_choice
 from common.moments import check_moment
 from engine import new_seed
 from engine.scoring import DEAL_POINTS
 from games.models import Kind, Match
+from games.modes import Mode
+from games.online.timing import MOST_SECONDS
 from ratings.recompute.updating import mark_stale
 from tournaments import limits
 from tournaments.actions.lock import changing, log, reread
+from tournaments.actions.online_tables import tables_in
 from tournaments.actions.settling import requalify, settle
 from tournaments.actions.waiting_list import fill_places
 from tournaments.consequences import Consequence
@@ -52,6 +55,8 @@ ALWAYS_EDITABLE = (
 EDITABLE_UNTIL_ROUND_1 = (
     "kind",
     "format",
+    "mode",
+    "seconds_per_card",
     "target",
     "deals_per_match",
     "ranking",
@@ -81,6 +86,7 @@ RANGES = {
     "affiliation_best": limits.MOST_ENTRIES,
     "matches": limits.MOST_MATCHES,
     "round_minutes": limits.MOST_ROUND_MINUTES,
+    "seconds_per_card": MOST_SECONDS,
 }
 
 
@@ -210,6 +216,7 @@ def _check(tournament: Tournament) -> None:
     if "planned_rounds" not in tournament.rules.options:
         tournament.planned_rounds = None
     _check_length(tournament)
+    _check_mode(tournament)
     allowed, chosen = tournament.allowed_tiebreaks, tournament.tiebreaks
     if len(set(chosen)) < len(chosen) or not set(chosen) <= set(allowed):
         message = _("This format can use each of these once: %(names)s.")
@@ -224,6 +231,21 @@ def _check_length(tournament: Tournament) -> None:
         raise Invalid("deals_per_match", message)
     if not 0 <= tournament.bye_points <= DEAL_POINTS:
         raise Invalid("bye_points", _("Give a number from 0 to %(most)d.") % {"most": DEAL_POINTS})
+
+
+def _check_mode(tournament: Tournament) -> None:
+    check_choice("mode", tournament.mode, (Mode.TABLE, Mode.ONLINE))
+    if tournament.for_bots and tournament.mode == Mode.ONLINE:
+        raise Invalid("mode", _("Only people play online."))
+    if not tournament.is_ranked_on_field:
+        return
+    if not tournament.is_online:
+        raise Invalid("ranking", _("Only online tables hold the same cards, as matchpoints need."))
+    if tournament.rules.has_fixtures:
+        raise Invalid("ranking", _("Each match of a league has its own cards, so none compare."))
+    if not tournament.deals_per_match:
+        message = _("To rank on matchpoints, give a number of deals, so that all play as many.")
+        raise Invalid("deals_per_match", message)
 
 
 def _check_entries_fit(tournament: Tournament) -> None:
@@ -256,6 +278,7 @@ def _change_rated(tournament: Tournament) -> None:
     if tournament.for_bots and not tournament.is_open:
         raise Conflict(_("Whether a bot tournament is rated is fixed once round 1 is paired."))
     matches_of(tournament).update(rated=tournament.rated)
+    tables_in(tournament).update(rated=tournament.rated)
     _outdate_ratings(tournament)
 
 

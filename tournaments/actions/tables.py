@@ -10,10 +10,11 @@ from clubs.models import Team
 from common.bulk import NewRows
 from engine import derive_seed
 from games.bots import shares
-from games.models import Match, Seal
+from games.models import Match, Seal, Table
 from games.results import store_forfeits, store_sheet
 from games.sheets import Sheet, complete
 from games.waking import wake_workers
+from tournaments.actions.online_tables import note_who_saw_cards
 from tournaments.actions.roster import find_teams
 from tournaments.consequences import Consequence, Effect, forfeit_at
 from tournaments.formats.plan import PlannedPairing, Side
@@ -49,6 +50,8 @@ def reseat(
     """
     round = history.rounds[changes[0][0].round - 1]
     stored = Pairing.objects.in_bulk([old.id for old, _ in changes])
+    if history.tournament.is_online:
+        note_who_saw_cards(Table.objects.filter(match__leg__pairing__in=stored))
     Match.objects.filter(leg__pairing__in=stored).delete()
     Place.objects.filter(pairing__in=stored).delete()
     seats = [(stored[old.id], new) for old, new in changes]
@@ -194,10 +197,9 @@ def _legs(
             can_draw=bool(tournament.deals_per_match) and not row.slot,
             rated=tournament.rated and teams[0] != teams[1],
         )
-        if tournament.site_deals:
+        if tournament.is_automatic:
             labels = card_labels(tournament, row.round.number, row.table, number)
             match.seed = derive_seed(tournament.seed, *labels)
-        if tournament.is_automatic:
             match.share = shares.of_club(tournament.club_id)
             # One time for a whole round, by which the queue tells it from the club's others.
             match.queued_at = row.round.started_at

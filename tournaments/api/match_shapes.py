@@ -110,6 +110,8 @@ def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, 
         seats[pairing, side].append((pk, name))
     deals = defaultdict(list)
     logs = RoundLog.objects.filter(match__in=[m for m in matches if m.deal_count])
+    # The score of a deal tells something of cards that other tables may still be playing.
+    logs = logs.exclude(match__table__hidden=True, match__table__closed=False)
     for pk, *points in logs.exclude(ns_points=None).values_list("match", "ns_points", "ew_points"):
         deals[pk].append(points)
     names_in = {club: names_for(viewer, club) for club in {match.club for match in matches}}

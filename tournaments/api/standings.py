@@ -36,6 +36,7 @@ class StandingSerializer(serializers.Serializer[Any]):
     drawn = serializers.IntegerField()
     score = serializers.FloatField(help_text="1 for a win, and a half for a draw.")
     points = serializers.IntegerField(help_text="The total, with byes, bonuses and penalties.")
+    percentage = serializers.FloatField(allow_null=True, help_text="Ranked on the field only.")
     tiebreaks = serializers.DictField(child=serializers.FloatField())
     terms = serializers.DictField(child=TermSerializer(many=True), help_text="How each adds up.")
     placed_by = serializers.CharField(allow_null=True, help_text="The tie-break that placed it.")
@@ -109,6 +110,7 @@ def _standing(history: History, names: Names, row: Row, pool_rank: int | None) -
         "drawn": row.drawn,
         "score": row.score,
         "points": row.points,
+        "percentage": row.merit if history.tournament.is_ranked_on_field else None,
         "tiebreaks": row.tiebreaks,
         "terms": {
             name: [{"round": t.line.round, "value": t.value, "counted": t.counted} for t in terms]

@@ -9,9 +9,11 @@ from common.api_input import id_field
 from common.moments import MomentField
 from engine.scoring import DEAL_POINTS
 from games.models import Kind
+from games.online.timing import MOST_SECONDS
 from tournaments import limits
 from tournaments.api.consequence_shapes import also_field
 from tournaments.models import Tournament
+from tournaments.models.tournament import MODES_FOR_PEOPLE
 from tournaments.ranking.tiebreaks import EVERY_TIEBREAK
 
 
@@ -31,6 +33,8 @@ class OptionsSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(max_length=100)
     kind = serializers.ChoiceField(Kind.choices)
     format = serializers.ChoiceField(Tournament.Format.choices)
+    mode = serializers.ChoiceField(MODES_FOR_PEOPLE, required=False, help_text="For people.")
+    seconds_per_card = _count(MOST_SECONDS, allow_null=True, help_text="Online. Null: no clock.")
     starts_at = MomentField(
         required=False, allow_null=True, help_text="With no offset, in the club's time zone."
     )
@@ -45,7 +49,9 @@ class OptionsSerializer(serializers.Serializer[Any]):
         limits.MOST_DEALS, allow_null=True, help_text="For people. Null plays to the target."
     )
     ranking = serializers.ChoiceField(
-        Tournament.Ranking.choices, required=False, help_text="Points need `deals_per_match`."
+        Tournament.Ranking.choices,
+        required=False,
+        help_text="`points` needs `deals_per_match`, and `field` also needs the online `mode`.",
     )
     bye_points = serializers.IntegerField(
         min_value=0,
@@ -106,7 +112,9 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     tiebreaks = serializers.ListField(child=serializers.ChoiceField(EVERY_TIEBREAK))
     seed_hash = serializers.CharField(help_text="SHA-256 of the secret seed.")
     seed = serializers.CharField(
-        source="published_seed", allow_null=True, help_text="Once a bot tournament is finished."
+        source="published_seed",
+        allow_null=True,
+        help_text="Once a bot or online tournament is finished.",
     )
     also = also_field()
 

@@ -172,7 +172,7 @@ def _date_and_players_by_match(tournament: Tournament, names: Names) -> dict[int
 def _deals_by_match(tournament: Tournament) -> dict[int, list[str]]:
     logs = RoundLog.objects.filter(
         match__leg__pairing__round__tournament=tournament, ns_points__isnull=False
-    )
+    ).exclude(match__table__hidden=True, match__table__closed=False)
     deals: dict[int, list[str]] = {}
     for match, ns, ew in logs.values_list("match", "ns_points", "ew_points"):
         # With a hyphen or a colon, a spreadsheet would read a lone deal as a date or a time.

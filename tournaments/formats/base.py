@@ -11,9 +11,11 @@ from django_stubs_ext import StrPromise
 from common.errors import Conflict
 from tournaments.formats import by_hand
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape, Tie
+from tournaments.history.field import round_percentages
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.pairing.knockout import Meeting
+from tournaments.ranking.field import averages
 from tournaments.ranking.outcomes import Outcome
 from tournaments.ranking.scoring import RankedOn, Scoring
 from tournaments.ranking.standings import Row, rank_entries
@@ -137,7 +139,11 @@ class Format(ABC):
         )
         starts = {pk: history.entries[pk].starting_score for pk in entries}
         extra = {pk: history.entries[pk].extra_points for pk in entries}
-        return rank_entries(entries, outcomes, scoring, tournament.tiebreaks, starts, extra)
+        outcomes, merits = list(outcomes), None
+        if tournament.is_ranked_on_field:
+            rounds = {outcome.round for outcome in outcomes}
+            merits = averages(entries, rounds, history.once(round_percentages))
+        return rank_entries(entries, outcomes, scoring, tournament.tiebreaks, starts, extra, merits)
 
     def pool_standings(self, history: History) -> dict[int, list[Row]]:
         """The rows of each pool, by its number."""

@@ -1,15 +1,15 @@
-"""Where a bot match's cards come from, and the record that proves it."""
+"""Where a match's cards come from, and the record that proves it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from engine import MatchRecord
 from engine.record import FairCards
 from games.bots.access import public_matches
 from games.card_table.records import record_of, stored_record
-from games.models import Match
+from games.models import Match, RoundLog
 from games.modes import Mode
 from tournaments.models import Tournament
 
@@ -19,7 +19,7 @@ BATCH = 200
 def card_labels(
     tournament: Tournament, round_number: int, table: int | None, leg_number: int
 ) -> tuple[int, ...]:
-    """What a match's seed is derived from. Legs 1 and 2 share it, then 3 and 4, and so on."""
+    """What a bot match's seed is derived from. Legs 1 and 2 share it, then 3 and 4, and so on."""
     if tournament.rules.all_tables_share_cards:
         table = None
     return round_number, table or 0, (leg_number + 1) // 2
@@ -38,6 +38,11 @@ def public_records(tournament: Tournament) -> Iterator[MatchRecord]:
         public_matches().filter(leg__pairing__round__tournament=tournament).exclude(mode=Mode.TABLE)
     )
     played = matches.filter(Q(forfeit="") | ~Q(forfeit_seat=""))
+    if tournament.is_online:
+        # A result that was typed in has no cards.
+        played = played.filter(
+            Exists(RoundLog.objects.filter(match=OuterRef("pk")).exclude(dealer=""))
+        )
     ids = list(played.order_by("id").values_list("id", flat=True))
     related = ("ns__a", "ns__b", "ew__a", "ew__b", "leg__pairing__round__tournament")
     loaded = Match.objects.select_related(*related).prefetch_related("logs").order_by("id")
@@ -49,7 +54,14 @@ def public_records(tournament: Tournament) -> Iterator[MatchRecord]:
 def _proven(record: MatchRecord, match: Match) -> MatchRecord:
     if not hasattr(match, "leg"):
         return record
-    pairing, tournament = match.leg.pairing, match.leg.pairing.round.tournament
-    labels = card_labels(tournament, pairing.round.number, pairing.table, match.leg.number)
-    proof = FairCards(tournament.seed_hash, tournament.published_seed, labels)
-    return replace(record, fair_cards=proof)
+    return replace(record, fair_cards=proof_of(match))
+
+
+def proof_of(match: Match) -> FairCards:
+    """What ties the cards of a tournament's match to the hash that was published before play."""
+    leg, round = match.leg, match.leg.pairing.round
+    if leg.card_set is None:
+        labels = card_labels(round.tournament, round.number, leg.pairing.table, leg.number)
+    else:
+        labels = round.number, leg.card_set
+    return FairCards(round.tournament.seed_hash, round.tournament.published_seed, labels)

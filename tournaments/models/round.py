@@ -23,6 +23,11 @@ class Round(models.Model):
     # In a league: the days on which its matches are to be played.
     starts_on = models.DateField(_("first day"), null=True, blank=True)
     ends_on = models.DateField(_("last day"), null=True, blank=True)
+    # Online: the set of cards that its tables share, whether anybody may see them yet, and the
+    # entries that saw them at a table that has since been removed.
+    card_set = models.PositiveIntegerField(null=True, blank=True)
+    cards_shown = models.BooleanField(default=False)
+    cards_seen_by = models.JSONField(default=list, blank=True)
 
     # True on the object that `pair_next_round` has just made, as against one that it found.
     is_new = False
@@ -101,6 +106,8 @@ class Leg(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, related_name="leg")
     number = models.PositiveSmallIntegerField(default=1)
     swapped = models.BooleanField(default=False)
+    # Online: the set of cards that its table was dealt.
+    card_set = models.PositiveIntegerField(null=True, blank=True)
 
     class Meta:
         constraints = [

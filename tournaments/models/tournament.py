@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from tournaments.formats import base
 
 
+MODES_FOR_PEOPLE = [(mode.value, mode.label) for mode in (Mode.TABLE, Mode.ONLINE)]
+
+
 class Tournament(models.Model):
     Format = registry.FormatName
 
@@ -36,6 +39,7 @@ class Tournament(models.Model):
     class Ranking(models.TextChoices):
         WINS = RankedOn.WINS.value, _("Matches won")
         POINTS = RankedOn.POINTS.value, _("Total points")
+        FIELD = RankedOn.FIELD.value, _("Matchpoints against the field (online)")
 
     club = models.ForeignKey(Club, models.PROTECT, related_name="tournaments")
     name = models.CharField(_("name"), max_length=100)
@@ -44,6 +48,10 @@ class Tournament(models.Model):
         _("format"), max_length=30, choices=Format, default=registry.USUAL[Kind.PEOPLE]
     )
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    mode = models.CharField(
+        _("where it is played"), max_length=10, choices=MODES_FOR_PEOPLE, default=Mode.TABLE.value
+    )
+    seconds_per_card = models.PositiveSmallIntegerField(_("seconds a card"), null=True, blank=True)
     starts_at = models.DateTimeField(_("starts at"), null=True, blank=True)
 
     target = models.PositiveSmallIntegerField(_("victory points to win a match"), default=5)
@@ -86,6 +94,8 @@ class Tournament(models.Model):
 
     # Cards and lots derive from it, so it stays secret until the tournament is over.
     seed = models.CharField(max_length=128)
+    # Online: how many sets of cards have been derived from the seed. None is used again.
+    card_sets = models.PositiveIntegerField(default=0)
     # What round 1 settled, kept apart from the options so that undoing it forgets only this.
     total_rounds = models.PositiveSmallIntegerField(null=True, blank=True)
     pool_rounds = models.PositiveSmallIntegerField(default=0)
@@ -136,7 +146,11 @@ class Tournament(models.Model):
 
     @property
     def match_mode(self) -> Mode:
-        return Kind(self.kind).usual_mode
+        return Mode.AUTOMATIC if self.for_bots else Mode(self.mode)
+
+    @property
+    def is_online(self) -> bool:
+        return self.match_mode == Mode.ONLINE
 
     @property
     def site_deals(self) -> bool:
@@ -153,10 +167,16 @@ class Tournament(models.Model):
         return self.ranking == self.Ranking.POINTS
 
     @property
+    def is_ranked_on_field(self) -> bool:
+        return self.ranking == self.Ranking.FIELD
+
+    @property
     def merit_title(self) -> str:
         """The heading of the figure that ranks."""
         if self.rules.ranks_on_strength:
             return str(_("Strength"))
+        if self.is_ranked_on_field:
+            return str(_("Percentage"))
         return str(_("Points") if self.is_ranked_on_points else _("Score"))
 
     @property

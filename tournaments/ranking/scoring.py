@@ -18,6 +18,7 @@ class RankedOn(StrEnum):
 
     WINS = "wins"
     POINTS = "points"
+    FIELD = "field"
 
 
 def score_of_pairing(wins: Totals, victory_points: Totals, points: Totals | None) -> float | None:

@@ -33,7 +33,7 @@ class Row:
     lines: tuple[Line, ...]
     # The points of its rounds, with the organiser's bonuses and penalties.
     points: int = 0
-    # The figure that ranks it before any tie-break: its score, or its points.
+    # The figure that ranks it before any tie-break: its score, its points or its percentage.
     merit: float = 0
 
     @property
@@ -71,11 +71,12 @@ def rank_entries(
     tiebreaks: Sequence[str],
     starting_scores: Mapping[int, float] | None = None,
     extra_points: Mapping[int, int] | None = None,
+    merits: Mapping[int, float] | None = None,
 ) -> list[Row]:
     """Rank `entries`. Those level on everything share a rank, and keep the order given.
 
     An entry with no outcome in a round was absent from it, so a pairing that awaits its result
-    must be given, as pending.
+    must be given, as pending. `merits` rank in place of the score or the points.
     """
     if unknown := [name for name in tiebreaks if name not in EVERY_TIEBREAK]:
         raise ValueError(f"Unknown tie-break: {unknown[0]}")
@@ -85,7 +86,7 @@ def rank_entries(
     breaker = _TieBreaker(lines, scores, scoring)
     extra = extra_points or {}
     points = {e: extra.get(e, 0) + sum(line.points for line in lines[e]) for e in entries}
-    merits = {entry: scoring.merit(scores[entry], points[entry]) for entry in entries}
+    merits = merits or {entry: scoring.merit(scores[entry], points[entry]) for entry in entries}
     groups = _levels(entries, merits)
     for name in tiebreaks:
         groups = [part for group in groups for part in breaker.split(group, name)]

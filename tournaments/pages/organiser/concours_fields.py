@@ -9,6 +9,7 @@ from common.number_field import NumberField
 from tournaments.desk.forms import AmountField
 from tournaments.limits import MOST_DESCRIPTION
 from tournaments.models import Tournament
+from tournaments.models.tournament import MODES_FOR_PEOPLE
 
 
 class LinesField(forms.CharField):
@@ -22,6 +23,17 @@ class LinesField(forms.CharField):
 
 
 class ConcoursFields(forms.Form):
+    mode = forms.ChoiceField(
+        label=_("Where it is played"),
+        choices=MODES_FOR_PEOPLE,
+        required=False,
+        help_text=_("Online, the site deals, and each entry's private link leads to its seats."),
+    )
+    seconds_per_card = NumberField(
+        label=_("Seconds a card, online"),
+        required=False,
+        help_text=_("Left empty, there is no clock."),
+    )
     deals_per_match = NumberField(
         label=_("Deals in a match"),
         required=False,
@@ -53,4 +65,4 @@ class ConcoursFields(forms.Form):
 
 
 # Left empty, these keep the value that they had.
-NEVER_EMPTY = ("ranking", "bye_points", "affiliation_best")
+NEVER_EMPTY = ("mode", "ranking", "bye_points", "affiliation_best")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tournaments.history.field import round_percentages
 from tournaments.history.labels import TIEBREAK_MEANINGS, TIEBREAK_NAMES, UNPLAYED_NAMES
 from tournaments.history.loading import History
 from tournaments.history.standings import overall_standings, pool_standings
@@ -66,6 +67,9 @@ def entry_story(history: History, shown: dict[int, Shown], entry: int) -> EntryS
             partners = [mate for mate in (seen.ns if sits_ns else seen.ew) if mate.id != entry]
         opponents = [shown[pk] for pk in line.opponents]
         earned = figure(line.points if history.tournament.is_ranked_on_points else line.score)
+        if history.tournament.is_ranked_on_field:
+            percentage = history.once(round_percentages).get((line.round, entry))
+            earned = "" if percentage is None else figure(percentage)
         rounds.append(EntryRound(line.round, table, partners, opponents, result, url, earned))
     pool_rank = in_pool.rank if in_pool else None
     sums, adjustments = _sums(in_pool or row), adjustments_in_words(history.entries[entry])

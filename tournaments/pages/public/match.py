@@ -70,6 +70,8 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
             context |= replay_context(match, record_of(match, reader, names), reader, names)
         except Conflict as refusal:
             context["no_replay"] = refusal
+    if leg and leg.card_set:
+        context["can_score"] = can_organise(request.user, leg.pairing.round.tournament.club)
     if stands_alone(match):
         context |= panel_context(request, match, names)
         return render(request, "tournaments/friendlies/match.html", context)

@@ -1,0 +1,32 @@
+from tests import evenings
+from tests.online_tournaments import play_match
+from tests.routes.route import EVERYONE, ORGANISERS, Route
+from tournaments.actions.rounds import pair_next_round
+
+
+def paired(world):
+    options = {"mode": "online", "deals_per_match": 1, "ranking": "field"}
+    world.online = evenings.people_tournament(2 * world.scale, club=world.club, **options)
+    pair_next_round(None, world.online)
+    return [world.online.pk]
+
+
+def round_over(world):
+    paired(world)
+    for match in evenings.unplayed(world.online):
+        play_match(match)
+    return [world.online.pk, 1]
+
+
+def seated_entry(world):
+    paired(world)
+    return [world.online.entries.earliest("pk").pk]
+
+
+ROUTES = [
+    Route("tournament-tables", ORGANISERS, paired),
+    Route("tournament-deal", EVERYONE, lambda world: [*round_over(world), 1]),
+    Route("api-tournament-tables", ORGANISERS, paired),
+    Route("api-round-deals", EVERYONE, round_over),
+    Route("api-entry-seats", ORGANISERS, seated_entry),
+]

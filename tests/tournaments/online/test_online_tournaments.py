@@ -1,0 +1,203 @@
+import json
+
+import pytest
+
+from common.errors import Conflict, Invalid
+from engine import MatchRecord
+from engine.dealing import deal_hands
+from engine.verify import verify_record
+from games.models import Table
+from tests import factories
+from tests.online_tournaments import play_match
+from tests.tournaments.evening import Evening
+from tournaments.actions.attendance import withdraw
+from tournaments.actions.ending import finish_tournament
+from tournaments.actions.entry_changes import renew_link, replace_player
+from tournaments.actions.results import clear_result
+from tournaments.actions.rounds import undo_round
+from tournaments.actions.seating import swap_entries
+from tournaments.actions.setup import create_tournament, delete_tournament
+from tournaments.formats.registry import formats_for
+from tournaments.history.progress import matches_of
+
+pytestmark = pytest.mark.django_db
+
+
+def online(format="swiss", size=4, **options):
+    return Evening(format, size, **{"mode": "online", "deals_per_match": 1, **options})
+
+
+def paired(size=4, **options):
+    """Round 1 of 2, in which 1 meets 2, 3 meets 4, and so on."""
+    evening = online(size=size, planned_rounds=2, **options)
+    numbers = range(1, size + 1)
+    evening.pair(*(numbers[at : at + 2] for at in range(0, size, 2)))
+    return evening
+
+
+def clear(match):
+    clear_result(None, match, match.revision)
+
+
+def records(client, evening):
+    lines = b"".join(client.get(f"/api/v1/tournaments/{evening.pk}/records/").streaming_content)
+    return [MatchRecord.from_json(json.loads(line)) for line in lines.splitlines()]
+
+
+@pytest.mark.parametrize("format", formats_for("people"))
+def test_any_format_plays_itself_out_on_cards_that_can_be_proved(client, format):
+    evening = online(format, 6 if format == "pools" else 4)
+    while not evening.tournament.is_finished:
+        evening.pair()
+        for match in matches_of(evening.tournament).exclude(status="finished"):
+            play_match(match)
+    tournament, played = evening.tournament, records(client, evening)
+    assert len(played) == matches_of(tournament).count() > 0
+    for record in played:
+        verify_record(record, tournament.seed_hash)
+    sets = len(played) if format == "league" else tournament.rounds.count()
+    assert len({record.seed for record in played}) == sets
+
+
+def test_a_round_is_hidden_by_every_route_until_it_is_over(client):
+    evening = paired(ranking="field")
+    table, match = play_match(evening.match(1)), evening.match(1)
+    assert match.is_finished and match.seed == evening.match(3).seed
+    guarded = [
+        f"/api/v1/matches/{match.pk}/record/",
+        f"/api/v1/tables/{table.pk}/record/",
+        f"/api/v1/tournaments/{evening.pk}/rounds/1/deals/",
+    ]
+    deal_page = f"/tournaments/{evening.pk}/rounds/1/deals/1/"
+
+    def shown():
+        return [
+            *(client.get(url).status_code == 200 for url in guarded),
+            bool(records(client, evening)),
+            bool(client.get(f"/api/v1/matches/{match.pk}/").json()["deals"]),
+            bool(client.get(f"/api/v1/tables/{table.pk}/").json()["recent"]),
+            "Dealer" in client.get(deal_page).text,
+            "Dealer" in client.get(match.get_absolute_url()).text,
+            evening.rows[1].merit + evening.rows[2].merit > 0,
+        ]
+
+    assert not any(shown())
+    play_match(evening.match(3))
+    assert all(shown())
+    hands = client.get(guarded[2]).json()["results"][0]["hands"]
+    assert set(hands["N"]) == set(deal_hands(match.seed, 1)["N"])
+    assert client.get(f"/api/v1/tournaments/{evening.pk}/").json()["seed"] is None
+
+
+def test_the_field_ranks_as_worked_out_by_hand(client):
+    evening = paired(11, deals_per_match=2, ranking="field")
+    for number, made in {1: (40, 20), 3: (35, 30), 5: (35, 25)}.items():
+        play_match(evening.match(number))
+        evening.record(number, deals=tuple((ns, 65 - ns) for ns in made))
+    evening.record(7, deals=((61, 4), (61, 4)))
+    evening.record(9, forfeit="EW")
+    # North-South's matchpoints out of 8 are 4+0, 1+4 and 1+2. Then paper, a forfeit and a bye.
+    expected = [50, 50, 62.5, 37.5, 37.5, 62.5, 50, 50, 60, 0, 50]
+    assert [row.merit for _, row in sorted(evening.rows.items())] == expected
+    rows = client.get(f"/api/v1/tournaments/{evening.pk}/standings/").json()["results"]
+    assert [row["percentage"] for row in rows] == sorted(expected, reverse=True)
+    deals = client.get(f"/api/v1/tournaments/{evening.pk}/rounds/1/deals/").json()["results"]
+    assert [table["percentages"] for table in deals[0]["tables"]] == [[100, 0], [25, 75], [25, 75]]
+    assert records(client, evening) == []
+
+
+def test_a_round_that_is_paired_again_gets_new_cards():
+    evening = paired()
+    seed = play_match(evening.match(1), cards=3).seed
+    undo_round(None, evening.tournament, 1)
+    evening.pair()
+    assert Table.objects.count() == 2 and not Table.objects.filter(seed=seed).exists()
+
+
+def test_a_redrawn_table_keeps_the_cards_only_if_its_players_have_not_seen_them():
+    evening = paired(6)
+    seed = evening.match(5).seed
+    swap_entries(None, evening.tournament, evening.entry(1), evening.entry(3))
+    assert evening.match(1).seed == evening.match(3).seed == seed
+    play_match(evening.match(1), cards=0)
+    swap_entries(None, evening.tournament, evening.entry(1), evening.entry(3))
+    assert len({evening.match(number).table.seed for number in (1, 3, 5)}) == 3
+
+
+def test_a_cleared_match_is_played_again_on_cards_that_its_players_have_not_seen():
+    evening = paired()
+    seed = evening.match(1).seed
+    evening.record(1, forfeit="NS")
+    assert evening.match(1).table.closed
+    clear(evening.match(1))
+    assert evening.match(1).table.seed == seed and evening.match(1).table.status == "waiting"
+    play_match(evening.match(1))
+    clear(evening.match(1))
+    assert evening.match(1).table.seed == evening.match(1).seed != seed
+    evening.record(3, forfeit="NS")
+    play_match(evening.match(1))
+    clear(evening.match(3))
+    assert evening.match(3).table.seed not in (seed, evening.match(1).seed)
+
+
+def test_nothing_is_dealt_once_the_seed_is_published():
+    evening = online("knockout", 2)
+    evening.pair()
+    play_match(evening.match(1))
+    with pytest.raises(Conflict, match="seed has been published"):
+        clear(evening.match(1))
+    evening.score(2, 40)
+    assert evening.ranks == [2, 1] and evening.tournament.published_seed
+
+
+def test_finishing_early_stops_the_tables_and_shows_what_was_played(client):
+    evening = paired()
+    play_match(evening.match(1))
+    play_match(evening.match(3), cards=5)
+    finish_tournament(None, evening.tournament, abandon_unplayed=True)
+    assert evening.match(3).table.closed
+    (record,) = records(client, evening)
+    verify_record(record, evening.tournament.seed_hash)
+    delete_tournament(None, evening.tournament)
+    assert not Table.objects.exists()
+
+
+def test_a_withdrawal_stops_its_table():
+    evening = paired()
+    play_match(evening.match(1), cards=2)
+    withdraw(None, evening.entry(1))
+    assert evening.match(2).table.closed and evening.match(2).forfeit
+
+
+def test_an_entrys_link_leads_to_its_own_seats_and_follows_changes(client):
+    evening = paired()
+
+    def own_links():
+        page = client.get(evening.entry(1).private_path).text
+        seats = evening.match(1).table.seats.all()
+        return {seat.player.name: seat.token for seat in seats if seat.private_path in page}
+
+    first = own_links()
+    assert first.keys() == {"Ann 1", "Bob 1"}
+    replace_player(None, evening.entry(1), evening.entry(1).players[0], "Zoe")
+    second = own_links()
+    assert second["Bob 1"] == first["Bob 1"] and second["Zoe"] != first["Ann 1"]
+    renew_link(None, evening.entry(1))
+    assert not set(own_links().values()) & set(second.values())
+    entry = evening.entry(1)
+    seats = client.get(f"/api/v1/entries/{entry.pk}/seats/", headers={"Entry-Token": entry.token})
+    assert {seat["token"] for seat in seats.json()["results"]} == set(own_links().values())
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"kind": "bots", "format": "swiss"}, "Only people"),
+        ({"ranking": "field", "mode": "table", "deals_per_match": 4}, "Only online"),
+        ({"ranking": "field", "format": "league", "deals_per_match": 4}, "its own cards"),
+        ({"ranking": "field"}, "number of deals"),
+    ],
+)
+def test_options_that_do_not_fit_are_refused(options, words):
+    with pytest.raises(Invalid, match=words):
+        create_tournament(None, factories.make_club(), **{"name": "A", "mode": "online", **options})

@@ -1,0 +1,141 @@
+"""Keeping an online tournament's tables in step with its matches. Callers hold its lock.
+
+Cards come in numbered sets, each derived from the tournament's seed. The tables of a round share
+one set. A match gets a set of its own if one of its entries may have seen the round's.
+"""
+
+from collections.abc import Iterable
+
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from clubs.models import Player
+from common.bulk import update_rows
+from common.errors import Conflict
+from engine import derive_seed
+from games.actions.arranged_tables import close_tables, open_tables_for, reveal_tables
+from games.models import Match, Review, Seat, Table
+from games.models.table import new_seat_token
+from tournaments.history.progress import matches_of
+from tournaments.models import Entry, Leg, Place, Round, Tournament
+
+HOST = "tournament"
+_FINISHED = Match.Status.FINISHED
+
+
+def tables_in(tournament: Tournament) -> QuerySet[Table]:
+    return Table.objects.filter(match__leg__pairing__round__tournament=tournament)
+
+
+def follow_matches(tournament: Tournament, was_finished: bool) -> None:
+    """After any change, give each unplayed match a table, stop the others, and show spent cards."""
+    if was_finished and not tournament.is_finished:
+        raise Conflict(_("Its seed has been published, so no more cards can be dealt from it."))
+    tables = tables_in(tournament)
+    if tournament.is_finished:
+        close_tables(tables)
+        # An abandoned match must not keep the cards of its round hidden.
+        matches_of(tournament).exclude(status=_FINISHED).update(seed="")
+    else:
+        close_tables(tables.filter(match__status=_FINISHED))
+        _remove(tables.filter(status=Table.Status.FINISHED).exclude(match__status=_FINISHED))
+        _open_tables(tournament)
+        _seat_substitutes(tables.exclude(status=Table.Status.FINISHED))
+    _show_spent_cards(tournament)
+
+
+def note_who_saw_cards(tables: QuerySet[Table]) -> None:
+    """Before tables are deleted, remember the entries that were shown a hand at them."""
+    begun = tables.exclude(turn="")
+    places = Place.objects.filter(pairing__legs__match__table__in=begun)
+    for round in Round.objects.filter(pk__in=places.values("round")):
+        entries = places.filter(round=round).values_list("entry", flat=True)
+        round.cards_seen_by = sorted({*round.cards_seen_by, *entries})
+        round.save(update_fields=["cards_seen_by"])
+
+
+def renew_seat_links(entry: Entry) -> None:
+    """Stop the links to an entry's seats from working."""
+    seats = Seat.objects.filter(table__in=tables_in(entry.tournament), player__in=entry.players)
+    for seat in seats:
+        seat.token = new_seat_token()
+        seat.save(update_fields=["token"])
+
+
+def _remove(tables: QuerySet[Table]) -> None:
+    """Delete the tables whose results were cleared, with the reviews of their play."""
+    if matches := list(tables.values_list("match", flat=True)):
+        note_who_saw_cards(tables)
+        Review.objects.filter(match__in=matches).delete()
+        tables.delete()
+
+
+def _open_tables(tournament: Tournament) -> None:
+    due = Leg.objects.filter(pairing__round__tournament=tournament, match__table=None)
+    due = due.exclude(match__status=_FINISHED).order_by("pairing__round__number", "pairing__table")
+    teams = ("match__ns__a", "match__ns__b", "match__ew__a", "match__ew__b")
+    legs = list(due.select_related("pairing", *teams))
+    if not legs:
+        return
+    rounds = tournament.rounds.in_bulk()
+    for leg in legs:
+        round = rounds[leg.pairing.round_id]
+        if _needs_own_cards(tournament, round, leg):
+            leg.card_set = _next_set(tournament)
+        else:
+            if round.card_set is None:
+                round.card_set = _next_set(tournament)
+                round.save(update_fields=["card_set"])
+            leg.card_set = round.card_set
+        leg.match.seed = derive_seed(tournament.seed, round.number, leg.card_set)
+    matches = [leg.match for leg in legs]
+    update_rows(legs, ["card_set"])
+    update_rows(matches, ["seed"])
+    open_tables_for(matches, HOST, tournament.seconds_per_card)
+
+
+def _needs_own_cards(tournament: Tournament, round: Round, leg: Leg) -> bool:
+    if tournament.rules.has_fixtures or round.cards_shown:
+        return True
+    seen_by = round.cards_seen_by
+    return bool(seen_by) and leg.pairing.places.filter(entry__in=seen_by).exists()
+
+
+def _next_set(tournament: Tournament) -> int:
+    tournament.card_sets += 1
+    return tournament.card_sets
+
+
+def _seat_substitutes(tables: QuerySet[Table]) -> None:
+    """Give the seat of a player who has been replaced to the substitute, under a new link."""
+    in_match = Q()
+    for player in ("ns__a", "ns__b", "ew__a", "ew__b"):
+        in_match |= Q(player=F(f"table__match__{player}"))
+    seats = Seat.objects.filter(table__in=tables)
+    for seat in seats.exclude(pk__in=seats.filter(in_match)).select_related("table__match"):
+        table, match = seat.table, seat.table.match
+        assert match
+        team = match.ns if seat.seat in "NS" else match.ew
+        seat.player = _not_seated(team.players, table)
+        seat.user_id, seat.token = seat.player.user_id, new_seat_token()
+        seat.arrived = table.is_playing
+        seat.save()
+        Table.objects.filter(pk=table.pk).update(revision=F("revision") + 1)
+
+
+def _not_seated(players: Iterable[Player], table: Table) -> Player:
+    seated = set(table.seats.values_list("player", flat=True))
+    return next(player for player in players if player.pk not in seated)
+
+
+def _show_spent_cards(tournament: Tournament) -> None:
+    """Show a round's cards once it is over, and a league's match by match."""
+    over = tournament.rounds.all()
+    if not tournament.is_finished:
+        unplayed = matches_of(tournament).exclude(status=_FINISHED)
+        over = over.exclude(pk__in=unplayed.values("leg__pairing__round"))
+    over.filter(cards_shown=False).update(cards_shown=True)
+    spent = tables_in(tournament).filter(status=Table.Status.FINISHED)
+    if not tournament.rules.has_fixtures:
+        spent = spent.filter(match__leg__pairing__round__in=over)
+    reveal_tables(spent)

@@ -1,0 +1,1 @@
+"""Tournaments that people play at the site's own tables."""

@@ -1,0 +1,108 @@
+"""An online tournament's tables and deals, and an entry's seats."""
+
+from typing import Any
+
+from django.http import Http404
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, permissions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.access import require_organiser
+from clubs.privacy import FULL_NAMES
+from common.errors import Conflict
+from tournaments.api.speakers import ENTRY_TOKEN, entry_speaker
+from tournaments.finding import find_tournament
+from tournaments.history.shared import shared_history
+from tournaments.online.deals import deal_numbers, shared_deal
+from tournaments.online.queries import open_seats, progress_at, tables_in_order
+from tournaments.pages.organiser.frame import find_entry
+
+
+class TableProgressSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField(source="table.pk")
+    match = serializers.IntegerField(source="table.match_id")
+    round = serializers.IntegerField()
+    table = serializers.IntegerField(source="number")
+    status = serializers.CharField(source="table.status")
+    deal = serializers.IntegerField(source="table.deal_number")
+    position = serializers.IntegerField(source="table.position")
+    ns_score = serializers.IntegerField(source="table.ns_score")
+    ew_score = serializers.IntegerField(source="table.ew_score")
+    missing = serializers.ListField(child=serializers.CharField(), help_text="Not come, or away.")
+
+
+class OwnSeatSerializer(serializers.Serializer[Any]):
+    table = serializers.UUIDField(source="table_id")
+    match = serializers.IntegerField(source="table.match_id")
+    seat = serializers.CharField()
+    player = serializers.IntegerField(source="player_id")
+    token = serializers.CharField(help_text="For the `Seat-Token` header.")
+
+
+class MadeSerializer(serializers.Serializer[Any]):
+    table = serializers.IntegerField(source="pairing.table")
+    ns = serializers.ListField(source="pairing.ns", child=serializers.IntegerField())
+    ew = serializers.ListField(source="pairing.ew", child=serializers.IntegerField())
+    points = serializers.ListField(child=serializers.IntegerField())
+    percentages = serializers.ListField(child=serializers.FloatField())
+
+
+class SharedDealSerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField()
+    dealer = serializers.CharField()
+    hands = serializers.DictField(child=serializers.ListField(child=serializers.CharField()))
+    tables = MadeSerializer(many=True)
+
+
+class _Listing(generics.GenericAPIView[Any]):
+    permission_classes = [permissions.AllowAny]
+    filter_backends = ()
+
+    def _answer(self, page: list[Any]) -> Response:
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+    def _page_of(self, rows: Any) -> list[Any]:
+        return list(self.paginate_queryset(rows) or [])
+
+
+class TournamentTables(_Listing):
+    serializer_class = TableProgressSerializer
+
+    @extend_schema(responses=TableProgressSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """How far each online table has got. For organisers."""
+        tournament = find_tournament(pk)
+        require_organiser(request.user, tournament.club)
+        tables = self._page_of(tables_in_order(tournament))
+        return self._answer([progress_at(table, FULL_NAMES) for table in tables])
+
+
+class EntrySeats(_Listing):
+    serializer_class = OwnSeatSerializer
+
+    @extend_schema(parameters=[ENTRY_TOKEN], responses=OwnSeatSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """An entry's seats at the online tables that it has still to finish."""
+        entry = find_entry(pk)
+        entry_speaker(request, entry)
+        seats = [seat for at_table in open_seats(entry).values() for seat in at_table]
+        response = self._answer(self._page_of(seats))
+        response["Cache-Control"] = "no-store"
+        return response
+
+
+class RoundDeals(_Listing):
+    serializer_class = SharedDealSerializer
+
+    @extend_schema(responses=SharedDealSerializer(many=True))
+    def get(self, request: Request, pk: int, number: int) -> Response:
+        """The deals that a round's online tables shared. 409 until the round is over."""
+        history = shared_history(pk)
+        if not (history.tournament.is_online and 1 <= number <= history.last_round):
+            raise Http404
+        if not history.rounds[number - 1].cards_shown:
+            raise Conflict(_("The deals are shown once the round is over."), "hidden")
+        deals = self._page_of(deal_numbers(history, number))
+        return self._answer([shared_deal(history, number, deal) for deal in deals])

@@ -1,0 +1,39 @@
+"""The organiser's view of the tables in play, and the public page of each deal."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from clubs.models import User
+from clubs.privacy import FULL_NAMES
+from common.paging import page_of
+from games.models import Table
+from tournaments.history.loading import History
+from tournaments.models import Tournament
+from tournaments.online.deals import deal_numbers, shared_deal
+from tournaments.online.queries import progress_at, tables_in_order
+from tournaments.pages.organiser.frame import organiser_page, show
+from tournaments.pages.presenters.names import Shown
+from tournaments.pages.presenters.rounds import table_row
+from tournaments.pages.public.live import live_page
+
+
+@require_safe
+@organiser_page
+def tables_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    page = page_of(request, tables_in_order(tournament).exclude(status=Table.Status.FINISHED))
+    rows = [progress_at(table, FULL_NAMES) for table in page]
+    return show(request, "online/tables", tournament, rows=rows, page_obj=page)
+
+
+@live_page("deal")
+def deal_page(history: History, shown: dict[int, Shown], round: int, deal: int) -> dict[str, Any]:
+    found = shared_deal(history, round, deal)
+    tables = found.tables if found else []
+    return {
+        "deal": found,
+        "round_number": round,
+        "deals": deal_numbers(history, round),
+        "rows": [(table_row(history, shown, made.pairing), made) for made in tables],
+    }
