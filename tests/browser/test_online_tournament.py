@@ -1,0 +1,38 @@
+"""An online tournament, from its form to the page of a deal."""
+
+from playwright.sync_api import expect
+
+from tests import evenings, factories
+from tests.browser.test_evening import follow, press
+from tests.online_tournaments import play_match
+from tournaments.actions.entries import add_entry
+from tournaments.models import Tournament
+
+
+def test_an_online_round(visit):
+    club = factories.make_club()
+    page = visit(f"/clubs/{club.pk}/tournaments/new/", factories.make_user(club=club))
+    page.get_by_label("Name", exact=True).fill("Winter duplicate")
+    page.get_by_text("More options").click()
+    page.get_by_label("Where it is played").select_option("online")
+    page.get_by_label("Deals in a match").fill("1")
+    page.get_by_label("Rank by").select_option("field")
+    press(page, "Create the tournament")
+    expect(page.get_by_role("heading", name="Winter duplicate")).to_be_visible()
+    tournament = Tournament.objects.get()
+    entries = [add_entry(None, tournament, [f"Ann {n}", f"Bob {n}"]) for n in range(4)]
+    page.goto(f"/tournaments/{tournament.pk}/control/")
+    press(page, "Pair round 1")
+    follow(page, "Follow the tables in play")
+    expect(page.get_by_text("Not at the table:")).to_have_count(2)
+
+    phone = visit(entries[0].private_path, width=360, height=640)
+    expect(phone.get_by_role("link", name="Play as Ann 0")).to_be_visible()
+    for match in evenings.unplayed(tournament):
+        play_match(match)
+    expect(page.get_by_text("No table is in play.")).to_be_visible()
+
+    phone.goto(f"/tournaments/{tournament.pk}/rounds/1/")
+    phone.get_by_role("navigation", name="Deals").get_by_role("link", name="1").click()
+    expect(phone.get_by_text("Dealer")).to_be_visible()
+    expect(phone.locator(".pairings tbody tr")).to_have_count(2)
