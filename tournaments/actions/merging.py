@@ -8,7 +8,7 @@ from clubs.actions.players import lock_player
 from clubs.audit import log
 from clubs.models import Club, Player, Team, User
 from common.errors import Conflict, Invalid
-from games.models import Match
+from games.models import Match, Seat
 from ratings.recompute.updating import mark_pool_stale
 from tournaments.actions.entry_changes import can_be_removed
 from tournaments.actions.namesakes import mark_namesakes_beside
@@ -121,6 +121,7 @@ def _move(
     # A round that is being paired outside the lock must notice that its teams have changed.
     club.tournaments.exclude(status=Tournament.Status.FINISHED).update(revision=F("revision") + 1)
     Place.objects.filter(player=old, pairing__legs__match__in=matches).update(player=new)
+    Seat.objects.filter(player=old, table__match__in=matches).update(player=new)
     entries.filter(player=old).update(player=new)
     for team in Team.with_player(old).select_related("a", "b"):
         partner = team.b if team.a == old else team.a

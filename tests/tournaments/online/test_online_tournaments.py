@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from clubs.models import Player
 from common.errors import Conflict, Invalid
 from engine import MatchRecord
 from engine.dealing import deal_hands
@@ -13,6 +14,7 @@ from tests.tournaments.evening import Evening
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.entry_changes import renew_link, replace_player
+from tournaments.actions.merging import merge_players
 from tournaments.actions.results import clear_result
 from tournaments.actions.rounds import undo_round
 from tournaments.actions.seating import swap_entries
@@ -187,6 +189,13 @@ def test_an_entrys_link_leads_to_its_own_seats_and_follows_changes(client):
     entry = evening.entry(1)
     seats = client.get(f"/api/v1/entries/{entry.pk}/seats/", headers={"Entry-Token": entry.token})
     assert {seat["token"] for seat in seats.json()["results"]} == set(own_links().values())
+
+
+def test_a_merged_player_keeps_the_seat(client):
+    evening = paired()
+    seat = evening.match(1).table.seats.get(player__name="Ann 1")
+    merge_players(None, seat.player, Player.objects.create(club=evening.club, name="Anne"))
+    assert seat.private_path in client.get(evening.entry(1).private_path).text
 
 
 @pytest.mark.parametrize(
