@@ -47,7 +47,7 @@ def round_percentages(history: History) -> Percentages:
         for table, share in zip(tables, shares, strict=True):
             of_first_side[number, table.pairing.ns] = share
     shown = {each.number for each in history.rounds if each.cards_shown}
-    percentages = {}
+    percentages: dict[tuple[int, int], float] = {}
     for outcome in history.outcomes:
         if outcome.round in shown:
             compared = of_first_side.get((outcome.round, outcome.a), AVERAGE)
