@@ -84,6 +84,7 @@ def test_a_round_is_hidden_by_every_route_until_it_is_over(client):
         ]
 
     assert not any(shown())
+    assert "So far" not in client.get(match.get_absolute_url()).text
     play_match(evening.match(3))
     assert all(shown())
     hands = client.get(guarded[2]).json()["results"][0]["hands"]

@@ -70,8 +70,9 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
             context |= replay_context(match, record_of(match, reader, names), reader, names)
         except Conflict as refusal:
             context["no_replay"] = refusal
-    if leg and leg.card_set:
-        context["can_score"] = can_organise(request.user, leg.pairing.round.tournament.club)
+    if leg and leg.card_set and not match.is_public:
+        # The score of a deal tells something of cards that other tables may still be playing.
+        context.pop("sheet", None)
     if stands_alone(match):
         context |= panel_context(request, match, names)
         return render(request, "tournaments/friendlies/match.html", context)
