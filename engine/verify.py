@@ -55,7 +55,8 @@ def _check_fair_cards(record: MatchRecord, published_hash: str | None) -> None:
 def _check_goes_on(record: MatchRecord, length: int, number: int) -> None:
     """A match of fixed length has one more deal only if its sides were level."""
     earlier = [deal.points for deal in record.deals[: number - 1] if deal.points]
-    if number > length and sum(points["NS"] - points["EW"] for points in earlier):
+    lead = sum(points["NS"] - points["EW"] for points in earlier)
+    if number > length and lead != 0:
         raise FalseRecord(f"the match was already over, after {length} deals", number)
 
 

@@ -88,7 +88,7 @@ def show_table(request: HttpRequest, table: Table, token: str) -> HttpResponse:
         context |= {"bots": HOUSE_BOTS, "player": players.first(), "longest": tables.LONGEST_NAME}
         return render(request, "games/online/waiting.html", context)
     bottom = own.seat if own else "S"
-    sides = dict(SIDE_NAMES)
+    sides = {side: str(name) for side, name in SIDE_NAMES.items()}
     if own:
         sides = {side_of(bottom): _("Your side"), other_side(side_of(bottom)): _("Opponents")}
     # Each player sees their own seat at the bottom, where South's is drawn.
