@@ -1,9 +1,17 @@
 """Bare HTTP clients, which leave the machine's cores to the site that they load."""
 
 import asyncio
+import json
 import re
-from typing import NamedTuple, cast
+import sys
+from collections.abc import Callable, Coroutine
+from typing import Any, NamedTuple, cast
 
+run: Callable[[Coroutine[Any, Any, Any]], Any] = asyncio.run
+if sys.platform != "win32":
+    from uvloop import run as run
+
+_ZIPPED = b"Accept-Encoding: gzip\r\n"
 _LENGTH = re.compile(rb"(?i)\ncontent-length: (\d+)")
 _ETAG = re.compile(rb"(?i)\netag: (.*?)\r")
 
@@ -14,8 +22,8 @@ class Answer(NamedTuple):
     body: bytes
 
 
-def _request(path: str, headers: bytes) -> bytes:
-    return b"GET %s HTTP/1.1\r\nHost: 127.0.0.1\r\n%s\r\n" % (path.encode(), headers)
+def _request(path: str, headers: bytes, method: bytes = b"GET") -> bytes:
+    return b"%s %s HTTP/1.1\r\nHost: 127.0.0.1\r\n%s\r\n" % (method, path.encode(), headers)
 
 
 class _Connection(asyncio.Protocol):
@@ -36,11 +44,20 @@ class Phone(_Connection):
         self._answer: asyncio.Future[Answer] | None = None
 
     async def get(self, path: str, headers: bytes = b"") -> Answer:
+        return await self._send(_request(path, _ZIPPED + headers))
+
+    async def post(self, path: str, headers: bytes, body: object) -> Answer:
+        """Send `body` as JSON."""
+        sent = json.dumps(body).encode()
+        headers += b"Content-Type: application/json\r\nContent-Length: %d\r\n" % len(sent)
+        return await self._send(_request(path, _ZIPPED + headers, b"POST") + sent)
+
+    async def _send(self, request: bytes) -> Answer:
         if not self._is_open:
             await self.connect(self._port)
             self._is_open = True
         self._answer = asyncio.get_running_loop().create_future()
-        self.transport.write(_request(path, b"Accept-Encoding: gzip\r\n" + headers))
+        self.transport.write(request)
         return await self._answer
 
     def data_received(self, data: bytes) -> None:

@@ -4,18 +4,15 @@ import asyncio
 import math
 import os
 import sqlite3
-import sys
 import time
-from collections.abc import Callable, Coroutine
 from contextlib import closing
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 import click
 
 from benchmarks.site.hall import Hall
-from benchmarks.site.phones import Phone
+from benchmarks.site.phones import Phone, run
 from benchmarks.site.pipeline import MOST_MEGABYTES, megabytes
 from benchmarks.site.release import release_option, released_site
 from benchmarks.site.sites import empty_site
@@ -35,10 +32,6 @@ LEAST_RATIOS = {
 }
 MOST_DELAY, MOST_BYTES = 1, 2500
 PARTS = ("rates", "hall", "memory", "storage")
-
-run: Callable[[Coroutine[Any, Any, Any]], Any] = asyncio.run
-if sys.platform != "win32":
-    from uvloop import run
 
 
 def open_evening(site: Site) -> tuple[int, list[int]]:

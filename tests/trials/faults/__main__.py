@@ -17,6 +17,7 @@ from tests.servers import Postgres, Redis
 from tests.serving import Site
 from tests.trials.faults.blows import Blows
 from tests.trials.faults.load import BotLeague, Scorer
+from tests.trials.faults.table import Guests
 from tests.trials.faults.verdict import findings
 
 INSIDE = "SIXTYFIVE_TRIAL_HAS_ITS_OWN_MOUNTS"
@@ -53,20 +54,24 @@ def trial(backend, faults, matches, only, rng):
 def run(site, disk, postgres, redis, faults, matches, only, rng):
     started = time.monotonic()
     league = BotLeague(site, matches)
-    with Scorer(site, random.Random(rng.random())) as scorer:
+    guests = Guests(site, random.Random(rng.random()))
+    with Scorer(site, random.Random(rng.random())) as scorer, guests:
         blows = Blows(site, disk, postgres, redis, league, scorer, rng)
         plan = blows.plan(faults, only)
         for number, blow in enumerate(plan, 1):
             league.wait_for_play()
             scorer.wait_for_a_score()
+            guests.wait_for_a_card()
             print(f"{number:3} {blow.__name__}", flush=True)
             blow()
             scorer.hear_of_a_score()
         league.wait_for_the_end()
-    wrong = findings(site, league, scorer)
+    guests.finish_the_match()
+    wrong = findings(site, league, scorer, guests)
     kinds = Counter(blow.__name__ for blow in plan)
     print(f"{len(plan)} faults in {time.monotonic() - started:.0f} s: {dict(kinds)}")
     print(f"{len(league.first_seen)} bot matches, {scorer.acknowledged} acknowledged scores")
+    print(f"{guests.acknowledged} acknowledged cards at {len(guests.cards)} tables")
     for finding in wrong:
         print(f"WRONG: {finding}")
     return not wrong

@@ -31,11 +31,12 @@ print("Changed:", len(before ^ stored()))
 FORFEITS = "from games.models import Match; print(Match.objects.exclude(forfeit='').count())"
 
 
-def findings(site, league, scorer):
+def findings(site, league, scorer, guests):
     api = league.api
     every_score_is_rated(api, scorer)
     return [
         *scores(api, scorer),
+        *cards(guests),
         *bot_matches(site, league),
         *(wrong for t in [scorer.tournament, *league.tournaments] for wrong in standings(api, t)),
         *processes(site),
@@ -51,6 +52,18 @@ def scores(api, scorer):
             yield f"Match {match} was acknowledged as one of {possible}, and is {points}."
     if unexpected := {s: n for s, n in scorer.statuses.items() if s not in (200, 201, 503)}:
         yield f"The organiser got these statuses: {unexpected}."
+
+
+def cards(guests):
+    for table, acknowledged in guests.cards.items():
+        deals = guests.api.ok("get", f"tables/{table}/record/")["deals"]
+        played = [card for deal in deals for card in deal["plays"]]
+        if lost := {at: card for at, card in acknowledged.items() if played[at] != card}:
+            yield f"Table {table} lost these acknowledged cards: {lost}."
+        if any(deal.get("by_clock") for deal in deals):
+            yield f"The clock of table {table} charged a player for the site's own time."
+    if unexpected := {s: n for s, n in guests.statuses.items() if s not in (200, 503)}:
+        yield f"The guests got these statuses: {unexpected}."
 
 
 def bot_matches(site, league):
