@@ -1,3 +1,5 @@
+"""The API routes of practice against three house bots."""
+
 from typing import Any
 
 from django.db.models import QuerySet

@@ -1,3 +1,5 @@
+"""An online table and its seats."""
+
 import secrets
 import uuid
 

@@ -1,3 +1,5 @@
+"""The API routes of an online table."""
+
 from typing import Any
 from uuid import UUID
 

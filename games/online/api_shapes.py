@@ -1,3 +1,5 @@
+"""Online tables, as the API reads and writes them."""
+
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _

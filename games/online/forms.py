@@ -1,3 +1,5 @@
+"""The form that opens a table."""
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 

@@ -1,3 +1,5 @@
+"""The addresses of the online tables' pages and API routes."""
+
 from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 

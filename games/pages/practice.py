@@ -1,3 +1,5 @@
+"""The pages of practice against three house bots."""
+
 from datetime import timedelta
 from uuid import UUID
 

@@ -1,3 +1,5 @@
+"""The addresses of practice and of the rules."""
+
 from django.urls import URLPattern, URLResolver, path
 from django.views.generic import TemplateView
 from rest_framework.routers import SimpleRouter

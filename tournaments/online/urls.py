@@ -1,3 +1,5 @@
+"""The addresses of an online tournament's tables and deals."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.online import api as routes
