@@ -16,10 +16,20 @@ HIDDEN = "[hidden]"
 
 
 @cache
+def _private_prefix() -> str:
+    return "|".join(re.escape(path).replace(r"\*", r"[\w-]+") for path in settings.PRIVATE_PATHS)
+
+
+def is_private(path: str) -> bool:
+    """Whether knowing this path is enough to act with it."""
+    return re.match(_private_prefix(), path) is not None
+
+
+@cache
 def _secrets() -> list[re.Pattern[str]]:
     """Patterns whose first group stays and whose remainder is a secret."""
     # A link also travels percent-encoded, as the `next` of a login.
-    paths = "|".join(re.escape(path).replace("/", "(?:/|%2F)") for path in settings.PRIVATE_PATHS)
+    paths = _private_prefix().replace("/", "(?:/|%2F)")
     return [
         re.compile(rf"({paths})[^\s'\"]+", re.IGNORECASE),
         re.compile(r"(://[^\s:/@]*:)\S+(?=@)"),
@@ -45,11 +55,9 @@ class RedactingFormatter(logging.Formatter):
 
 
 def private_paths(get_response: Handler) -> Handler:
-    prefixes = tuple(settings.PRIVATE_PATHS)
-
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
-        if request.path.startswith(prefixes):
+        if is_private(request.path):
             # `no-referrer` would blank the Origin header too, and fail Django's CSRF check.
             response["Referrer-Policy"] = "strict-origin"
             response["X-Robots-Tag"] = "noindex"

@@ -44,8 +44,16 @@ SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
 SECURE_REFERRER_POLICY = "same-origin"
 
-# Whoever knows the rest of a path that starts like this may act with it.
-PRIVATE_PATHS = ["/e/", "/f/", "/stop-mail/", "/invite/", "/setup/", "/accounts/reset/"]
+# Whoever knows the rest of a path that starts like this may act with it. `*` is any one segment.
+PRIVATE_PATHS = [
+    "/e/",
+    "/f/",
+    "/tables/*/seat/",
+    "/stop-mail/",
+    "/invite/",
+    "/setup/",
+    "/accounts/reset/",
+]
 
 # The largest upload is a bot of 10 MB. The second limit leaves files out.
 MAX_REQUEST_BYTES = 12 * 1024 * 1024

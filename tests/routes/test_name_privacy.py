@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from clubs.models import Player
 from common.spreadsheets import XLSX_TYPE, read_rows
+from sixtyfive.hosting.secrecy import is_private
 from sixtyfive.work import drain
 from tests.evenings import people_tournament, play_round
 from tests.routes.test_every_route import ROUTES
@@ -24,10 +25,10 @@ def text_of(response):
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("route", PUBLIC, ids=str)
-def test_names_are_noindex_and_can_be_hidden(route, settings):
+def test_names_are_noindex_and_can_be_hidden(route):
     world = World()
     url, query = reverse(route.name, args=route.args(world)), route.data(world)
-    if url.startswith(tuple(settings.PRIVATE_PATHS)):
+    if is_private(url):
         # Whoever holds a private link was given it by an organiser.
         assert Client().get(url)["X-Robots-Tag"] == "noindex"
         return

@@ -1,10 +1,12 @@
 import logging
+from urllib.parse import quote
 
 import pytest
 
 from sixtyfive.hosting.secrecy import RedactingFormatter, redact
 
 SECRET = "Zm9vYmFyLWJhei1xdXV4_0123456789"
+SEAT = "/tables/0b5e3c1a-7d0e-4a53-9f3c-2f1d6c8e9a47/seat/"
 
 
 @pytest.mark.parametrize(
@@ -13,6 +15,8 @@ SECRET = "Zm9vYmFyLWJhei1xdXV4_0123456789"
         f"Internal Server Error: /e/{SECRET}/",
         f"Forbidden (CSRF cookie not set.): /invite/{SECRET}/",
         f"<WSGIRequest: GET '/setup/{SECRET}/?lang=fr'>",
+        f"Unavailable: {SEAT}{SECRET}/",
+        f"/accounts/login/?next={quote(SEAT, safe='')}{SECRET}%2F",
         f"/accounts/reset/MQ/{SECRET}/",
         f"/accounts/login/?next=%2Finvite%2F{SECRET}%2F",
         f"Cannot connect to redis://:{SECRET}@redis:6379/0",
@@ -39,7 +43,7 @@ def test_the_log_handler_hides_secrets_in_tracebacks_too():
     assert "no such link: /e/[hidden]" in line
 
 
-@pytest.mark.parametrize("prefix", ["/e/", "/invite/", "/setup/", "/accounts/reset/"])
+@pytest.mark.parametrize("prefix", ["/e/", SEAT, "/invite/", "/setup/", "/accounts/reset/"])
 def test_a_private_page_sends_no_path_as_a_referrer(client, db, prefix):
     response = client.get(f"{prefix}{SECRET}/")
     assert response["Referrer-Policy"] == "strict-origin"
