@@ -58,7 +58,8 @@ def write_cases(folder: Path) -> None:
 
 def preview(file: Path) -> bool:
     """Sends a file twice, prints the quicker answer, and says whether it was within the limits."""
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise SystemExit("This benchmark needs Linux or macOS.")
     import resource
 
     from django.test import Client

@@ -4,7 +4,7 @@ import pytest
 
 from engine import Match
 from games.actions import practice
-from games.online import expert_process, state
+from games.online import cards, expert_process
 from games.online.expert_process import ExpertProcess, choose_with
 
 COMPILE_SECONDS = 300
@@ -13,7 +13,7 @@ COMPILE_SECONDS = 300
 @pytest.fixture
 def expert(monkeypatch):
     process = ExpertProcess()
-    monkeypatch.setattr(state, "expert", process)
+    monkeypatch.setattr(cards, "expert", process)
     monkeypatch.setattr(practice, "expert", process)
     monkeypatch.setattr(expert_process, "RETRY_SECONDS", 0)
     monkeypatch.setattr(expert_process, "MOVE_SECONDS", COMPILE_SECONDS)
@@ -33,7 +33,7 @@ def test_steady_stands_in_until_expert_is_warm_and_after_it_dies(expert, monkeyp
     assert game.stand_in
 
     def play_on():
-        return practice.play_card(game, state.match_of(game).legal()[0]).stand_in
+        return practice.play_card(game, cards.match_of(game).legal()[0]).stand_in
 
     assert expert.warm_up(COMPILE_SECONDS)
     assert not play_on()

@@ -71,7 +71,7 @@ class Guests(threading.Thread):
         self._ask(seat, "post", "play/", card=card, position=position)
         self.cards.setdefault(self.table, {})[position] = card
 
-    def _ask(self, seat, method, action="", **body):
+    def _ask(self, seat, method, action="", /, **body):
         headers = {"Seat-Token": self.tokens[seat]}
         route = f"tables/{self.table}/{action}"
         answer = self.api.request(method, route, headers=headers, json=body or None)
