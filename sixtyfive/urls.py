@@ -44,8 +44,9 @@ for area in map(import_module, AREAS):
     api += area.api
 
 urlpatterns = [
-    *pages,
+    # First, so that a request to the API is not compared with every page's address.
     path("api/v1/", include(api)),
+    *pages,
     path("admin/", admin.site.urls),
 ]
 

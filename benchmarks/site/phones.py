@@ -14,6 +14,7 @@ if sys.platform != "win32":
 _ZIPPED = b"Accept-Encoding: gzip\r\n"
 _LENGTH = re.compile(rb"(?i)\ncontent-length: (\d+)")
 _ETAG = re.compile(rb"(?i)\netag: (.*?)\r")
+_REVISION = re.compile(rb'"revision": (\d+)')
 
 
 class Answer(NamedTuple):
@@ -89,6 +90,7 @@ class Listener(_Connection):
 
     def __init__(self) -> None:
         self.news = asyncio.Event()
+        self.revision: int | None = None
         self.has_ended = False
 
     async def follow(self, port: int, path: str) -> None:
@@ -96,6 +98,8 @@ class Listener(_Connection):
         self.transport.write(_request(path, b"Accept: text/event-stream\r\n"))
 
     def data_received(self, data: bytes) -> None:
+        if revisions := _REVISION.findall(data):
+            self.revision = int(revisions[-1])
         if b"data:" in data or b"retry:" in data:
             self.news.set()
 

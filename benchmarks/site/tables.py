@@ -55,12 +55,13 @@ class Measures:
 
 
 class Player:
-    """One browser at a table. It asks for the table at each event, as `online.js` does."""
+    """One browser at a table. Like `online.js`, it asks for the table at each change but its own."""
 
     def __init__(self, table: "BusyTable", token: str) -> None:
         self.table, self.state = table, dict[str, Any]()
         self._header = b"Seat-Token: %s\r\n" % token.encode()
         self._reading, self._writing = Phone(table.port), Phone(table.port)
+        self._sending = asyncio.Lock()
 
     @property
     def has_the_turn(self) -> bool:
@@ -75,7 +76,11 @@ class Player:
                 await listener.news.wait()
                 poll.cancel()
                 listener.news.clear()
-                self._receive(await self._reading.get(self.table.route, self._header))
+                heard, listener.revision = listener.revision, None
+                async with self._sending:
+                    is_known = heard is not None and heard <= self.state.get("revision", -1)
+                if not is_known:
+                    self._receive(await self._reading.get(self.table.route, self._header))
             self.table.measures.errors["stream ended"] += 1
         finally:
             listener.transport.close()
@@ -85,7 +90,8 @@ class Player:
     async def play(self) -> None:
         move = {"card": self.state["view"]["legal"][0], "position": self.state["position"]}
         self.table.taps[self.state["position"]] = (self, time.perf_counter())
-        self._receive(await self._writing.post(f"{self.table.route}play/", self._header, move))
+        async with self._sending:
+            self._receive(await self._writing.post(f"{self.table.route}play/", self._header, move))
 
     def _receive(self, answer: Answer) -> None:
         if answer.status != 200:

@@ -1,5 +1,9 @@
 """A table's match, rebuilt from its seed and its cards, and the cards that bots choose in it."""
 
+from threading import Lock
+
+from cachetools import LRUCache, cached
+
 from engine import Match, derive_seed
 from engine.dealing import bot_seed
 from engine.match import FixedMatch
@@ -7,6 +11,8 @@ from games.models import Table
 from games.online.expert_process import choose_with, expert
 
 STAND_IN = "steady"
+# A table's viewers all ask just after each card, so only the latest positions are worth keeping.
+_MATCHES_REMEMBERED = 64
 
 
 def match_of(table: Table) -> Match:
@@ -16,6 +22,16 @@ def match_of(table: Table) -> Match:
     for card in table.plays.split():
         match.play(card)
     return match
+
+
+@cached(
+    LRUCache(_MATCHES_REMEMBERED),
+    key=lambda table: (table.seed, table.target, table.fixed_deals, table.can_draw, table.plays),
+    lock=Lock(),
+)
+def shared_match_of(table: Table) -> Match:
+    """The table's match, rebuilt once for all who look at it. No card may be played in it."""
+    return match_of(table)
 
 
 def cards_played(match: Match) -> list[str]:

@@ -1,5 +1,7 @@
 """What one viewer may know of a table. Every page and route shows a table through this."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from django.utils import timezone
@@ -9,7 +11,7 @@ from engine import DECK, SEATS, Match
 from games.card_table.words import in_hand_order
 from games.models import Seat, Table
 from games.online import timing
-from games.online.cards import match_of, score_of
+from games.online.cards import score_of, shared_match_of
 from games.online.hosts import is_arranged
 from games.online.results import winner_of
 from games.online.seats import Seats, name_at
@@ -52,7 +54,7 @@ def table_state(table: Table, seats: Seats, own: Seat | None, names: Names) -> d
     if not table.turn:
         # No hand is shown before play starts, or a visitor could try each seat in turn.
         return state | ({"view": None} if own else {})
-    match = match_of(table)
+    match = shared_match_of(table)
     state |= {"score": score_of(match), "winner": winner_of(table, match)}
     if own or not table.hidden:
         state |= {"deals": _finished_deals(match), "recent": _recent_tricks(table, match)}
@@ -83,19 +85,22 @@ def _finished_deals(match: Match) -> list[dict[str, Any]]:
 
 def _recent_tricks(table: Table, match: Match) -> list[dict[str, Any]]:
     """The last tricks and the one in progress. `position` is that of a trick's first card."""
-    tricks: list[dict[str, Any]] = []
-    for index, deal in list(enumerate(match.deals))[-2:]:
-        start = index * len(DECK)
-        for number, trick in list(enumerate(deal.tricks))[-RECENT_TRICKS:]:
-            split = {"kept": trick.kept, "given": list(trick.given), "points": trick.points}
-            tricks.append({"position": start + 4 * number, **trick.to_json(), **split})
-        if not deal.is_over:
-            start += 4 * len(deal.tricks)
-            tricks.append({"position": start, "leader": deal.leader, "cards": list(deal.trick)})
-    tricks = tricks[-RECENT_TRICKS - 1 :]
+    tricks = list(islice(_tricks_backwards(match), RECENT_TRICKS + 1))[::-1]
     for each in tricks:
         each["by_clock"] = [n for n in range(4) if each["position"] + n in table.by_clock]
-        deal = match.deals[each["position"] // len(DECK)]
-        before = deal.tricks[: each["position"] % len(DECK) // 4]
-        each["before"] = {side: sum(t.points[side] for t in before) for side in ("NS", "EW")}
     return tricks
+
+
+def _tricks_backwards(match: Match) -> Iterator[dict[str, Any]]:
+    """Each trick from the latest to the first, with its deal's points `before` it."""
+    for index, deal in reversed(list(enumerate(match.deals))):
+        finished, before = deal.tricks, deal.points
+        position = index * len(DECK) + 4 * len(finished)
+        if not deal.is_over:
+            cards = list(deal.trick)
+            yield {"position": position, "leader": deal.leader, "cards": cards, "before": before}
+        for trick in reversed(finished):
+            points, position = trick.points, position - 4
+            before = {side: before[side] - points[side] for side in points}
+            split = {"kept": trick.kept, "given": list(trick.given), "points": points}
+            yield {"position": position, **trick.to_json(), **split, "before": before}

@@ -20,6 +20,7 @@ let isSending = false;
 let offeredAt = null;
 let chimedAt = state.position;
 let usesKeys = false;
+let sending;
 let audio;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, document.hidden ? 0 : ms));
@@ -140,6 +141,12 @@ async function refresh(path = "", body = undefined) {
   if (reply?.ok) receive(reply.answer);
 }
 
+/** Asks for the table, unless the change is known already, as the player's own card is. */
+async function hear(revision) {
+  if (revision) await sending;
+  if (!revision || revision > state.revision) refresh();
+}
+
 /** Sends the card until the site answers. Its position makes a repeat harmless. */
 async function play(button) {
   const move = { card: button.dataset.card, position: state.position };
@@ -164,7 +171,7 @@ root.addEventListener("click", ({ target, detail }) => {
   const button = target.closest("button.pc:enabled");
   if (!button) return comeBack();
   usesKeys = detail === 0;
-  play(button);
+  sending = play(button);
 });
 
 document.addEventListener("keydown", ({ key, target }) => {
@@ -219,4 +226,4 @@ catchUp();
 // The page before a reload says that it is leaving, and may be heard after this one was served.
 setTimeout(comeBack, SLOW_MS);
 comeBack();
-follow(root.dataset.api, () => refresh());
+follow(root.dataset.api, hear);

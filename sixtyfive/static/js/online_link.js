@@ -4,15 +4,19 @@ import { Streams } from "./streams.js";
 const POLL_MS = 2000;
 const POLLS_SKIPPED_WITH_A_STREAM = 5;
 
-/** Calls `onChange` at each change, and now and then in case the stream has died unnoticed. */
+/** Calls `onChange` with each change's revision, and with none after a silence: the stream may have died. */
 export function follow(api, onChange) {
-  const streams = new Streams({ onChange, onLost: onChange });
-  let polls = 0;
+  let quietPolls = 0;
+  function hear(revision) {
+    quietPolls = 0;
+    onChange(revision);
+  }
+  const streams = new Streams({ onChange: hear, onLost: hear });
   function poll() {
     // A hidden tab keeps its stream, since its title has to say when it is the player's turn.
     streams.follow([`${api}events/`]);
-    polls += 1;
-    if (!streams.areOpen() || polls % POLLS_SKIPPED_WITH_A_STREAM === 0) onChange();
+    quietPolls += 1;
+    if (!streams.areOpen() || quietPolls >= POLLS_SKIPPED_WITH_A_STREAM) hear();
   }
   const timer = setInterval(poll, POLL_MS);
   streams.follow([`${api}events/`]);

@@ -6,7 +6,7 @@ export class Streams {
   #restsUntil = 0;
   #handlers;
 
-  /** `onChange` is also called when a stream opens, since it may have missed a change. */
+  /** `onChange` gets an event's revision. A stream that opens calls it with none, in case it missed one. */
   constructor(handlers) {
     this.#handlers = handlers;
   }
@@ -40,7 +40,7 @@ export class Streams {
       wasOpen = true;
       this.#handlers.onChange();
     });
-    source.addEventListener("message", () => this.#handlers.onChange());
+    source.addEventListener("message", ({ data }) => this.#handlers.onChange(JSON.parse(data).revision));
     source.addEventListener("error", () => {
       // A browser tries a broken stream again by itself, but not one that was refused.
       if (source.readyState === EventSource.CLOSED) this.rest();
