@@ -55,7 +55,7 @@ class Measures:
 
 
 class Player:
-    """One browser at a table. Like `online.js`, it asks for the table at each change but its own."""
+    """One browser. Like `online.js`, it asks for the table at each change but its own."""
 
     def __init__(self, table: "BusyTable", token: str) -> None:
         self.table, self.state = table, dict[str, Any]()

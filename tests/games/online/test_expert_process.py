@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from engine import Match
-from games.actions import practice
+from games.actions import practice, tables
 from games.online import cards, expert_process
 from games.online.expert_process import ExpertProcess, choose_with
 
@@ -14,7 +14,7 @@ COMPILE_SECONDS = 300
 def expert(monkeypatch):
     process = ExpertProcess()
     monkeypatch.setattr(cards, "expert", process)
-    monkeypatch.setattr(practice, "expert", process)
+    monkeypatch.setattr(tables, "expert", process)
     monkeypatch.setattr(expert_process, "RETRY_SECONDS", 0)
     monkeypatch.setattr(expert_process, "MOVE_SECONDS", COMPILE_SECONDS)
     yield process
