@@ -1,12 +1,12 @@
 """People's names as one viewer may see them."""
 
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from clubs.access import Viewer, role_in
+from clubs.access import Viewer, can_organise, role_in
 from clubs.models import Club, Player, Team
 from common.names import initials
 
@@ -45,3 +45,8 @@ def names_for(viewer: Viewer, club: Club | None) -> Names:
     if club is None or club.name_display == Club.NameDisplay.FULL or role_in(viewer, club):
         return FULL_NAMES
     return Names(club.name_display)
+
+
+def viewer_context(viewer: Viewer, club: Club) -> dict[str, Any]:
+    """A serializer's context: how this viewer sees names, and whether they organise the club."""
+    return {"names": names_for(viewer, club), "organises": can_organise(viewer, club)}

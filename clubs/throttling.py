@@ -13,7 +13,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
-from clubs.models import ThrottleCount
+from clubs.models import ThrottleCount, User
 from common.errors import Throttled
 
 
@@ -81,6 +81,15 @@ def address_of(request: HttpRequest) -> str:
     if isinstance(address, IPv6Address):
         return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False))
     return text
+
+
+def actor_of(request: HttpRequest) -> User | None:
+    """The account behind a request, or None. A write with no account counts against its limit."""
+    if isinstance(request.user, User):
+        return request.user
+    if request.method != "GET":
+        ANONYMOUS_WRITES.spend(address_of(request))
+    return None
 
 
 def forget_old_counts() -> None:

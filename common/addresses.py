@@ -1,5 +1,7 @@
 """Full addresses, for links that are opened on another device."""
 
+from ipaddress import ip_address
+
 from django.conf import settings
 from django.http import HttpRequest
 
@@ -7,3 +9,11 @@ from django.http import HttpRequest
 def absolute_url(request: HttpRequest, path: str) -> str:
     """An address that works on another device, though the organiser may browse on localhost."""
     return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)
+
+
+def is_loopback(host: str) -> bool:
+    """Whether a host name or address works only on this computer."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

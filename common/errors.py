@@ -50,3 +50,9 @@ def check_choice(field: str, value: str, choices: Collection[str]) -> None:
         raise Invalid(
             field, gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}
         )
+
+
+def check_range(field: str, value: int | None, most: int) -> None:
+    """Refuse a number that is not from 1 to `most`. None stands for no number, and passes."""
+    if value is not None and not 1 <= value <= most:
+        raise Invalid(field, gettext("Give a number from 1 to %(most)d.") % {"most": most})

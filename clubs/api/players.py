@@ -10,11 +10,11 @@ from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.access import can_organise, require_organiser
+from clubs.access import require_organiser
 from clubs.actions.players import add_player
 from clubs.listing import find_players
 from clubs.models import Club, Player
-from clubs.privacy import names_for
+from clubs.privacy import viewer_context
 from common.api_input import SEARCH, validated
 from common.errors import Invalid
 from common.names import MAX_NAME_LENGTH
@@ -49,7 +49,7 @@ class PlayerList(generics.ListAPIView[Player]):
 
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         club = get_object_or_404(Club, pk=kwargs["pk"])
-        view = _view_of(request, club)
+        view = viewer_context(request.user, club)
         players: QuerySet[Player] = find_players(club, view["names"], request.GET.get("search", ""))
         page = ClubPlayerSerializer(self.paginate_queryset(players), many=True, context=view)
         return self.get_paginated_response(page.data)
@@ -70,8 +70,4 @@ def player_in(club: Club, pk: int, field: str) -> Player:
 
 def shown(request: Request, player: Player) -> dict[str, Any]:
     assert player.club
-    return ClubPlayerSerializer(player, context=_view_of(request, player.club)).data
-
-
-def _view_of(request: Request, club: Club) -> dict[str, Any]:
-    return {"names": names_for(request.user, club), "organises": can_organise(request.user, club)}
+    return ClubPlayerSerializer(player, context=viewer_context(request.user, player.club)).data

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from clubs.models import Club, Player, User
 from clubs.throttling import Limit
-from common.errors import Conflict, Invalid, check_choice
+from common.errors import Conflict, Invalid, check_choice, check_range
 from common.names import clean_name
 from engine import HOUSE_BOTS, SEATS, new_seed
 from engine.scoring import DEFAULT_TARGET
@@ -38,9 +38,9 @@ def open_table(
 ) -> Table:
     """Open a table, with house bots in the seats that `bots` names."""
     bots = bots or {}
-    _check_range("target", target, 1, MOST_TARGET)
+    check_range("target", target, MOST_TARGET)
     if seconds is not None:
-        _check_range("seconds", seconds, timing.LEAST_SECONDS, timing.MOST_SECONDS)
+        check_range("seconds", seconds, timing.MOST_SECONDS)
     for seat, bot in bots.items():
         check_choice("bots", seat, SEATS)
         check_choice("bots", bot, HOUSE_BOTS)
@@ -137,11 +137,6 @@ def clear_abandoned_tables() -> None:
 def _count_opening(requester: str) -> None:
     PER_VISITOR.spend(requester)
     PER_SITE.spend("site")
-
-
-def _check_range(field: str, value: int, least: int, most: int) -> None:
-    if not least <= value <= most:
-        raise Invalid(field, _("Give a number from 1 to %(most)d.") % {"most": most})
 
 
 def _require_open_seating(table: Table) -> None:

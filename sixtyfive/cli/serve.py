@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from common.addresses import is_loopback
 from sixtyfive.cli.site import load_django, open_site, plain_errors
-from sixtyfive.hosting.addresses import is_loopback, network_addresses, reserved_port, url
+from sixtyfive.hosting.addresses import network_addresses, reserved_port, url
 from sixtyfive.hosting.data_folder import claim_data_folder
 from sixtyfive.hosting.errors import HostingError
 from sixtyfive.hosting.supervisor import until_stopped

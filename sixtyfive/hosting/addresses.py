@@ -11,6 +11,7 @@ from ipaddress import ip_address
 
 import psutil
 
+from common.addresses import is_loopback
 from sixtyfive.hosting.errors import HostingError
 
 _WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -69,13 +70,6 @@ def _answers(host: str, port: int) -> bool:
 
 def _family(host: str) -> socket.AddressFamily:
     return socket.AF_INET6 if ":" in host else socket.AF_INET
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def network_addresses(host: str) -> list[str]:

@@ -58,13 +58,7 @@ class Overview(APIView):
     def get(self, request: Request) -> Response:
         """The caller's next matches, what waits for them, their ratings and open tournaments."""
         user = require_user(request.user)
-        parts = {
-            "next_matches": overview.next_matches(user),
-            "to_confirm": overview.to_confirm(user),
-            "standings": overview.standings_of(user),
-            "events": overview.events_for(user),
-        }
-        return Response(OverviewSerializer(parts).data)
+        return Response(OverviewSerializer(overview.overview_of(user)).data)
 
 
 class MyMail(APIView):

@@ -54,6 +54,16 @@ class Event:
     players: list[Player]
 
 
+def overview_of(user: User) -> dict[str, object]:
+    """The four parts of a member's page, under the names that the template and the API use."""
+    return {
+        "next_matches": next_matches(user),
+        "to_confirm": to_confirm(user),
+        "standings": standings_of(user),
+        "events": events_for(user),
+    }
+
+
 def next_matches(user: User) -> list[Item]:
     """The member's unplayed matches: those in a hall now, then a league's in order of date."""
     places = _unplayed_places(user, Match.Status.PENDING)

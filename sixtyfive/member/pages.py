@@ -23,10 +23,7 @@ from tournaments.pages.organiser.frame import ask
 def member_page(request: HttpRequest) -> HttpResponse:
     user = require_user(request.user)
     context = {
-        "next_matches": overview.next_matches(user),
-        "to_confirm": overview.to_confirm(user),
-        "standings": overview.standings_of(user),
-        "events": overview.events_for(user),
+        **overview.overview_of(user),
         "memberships": user.memberships.select_related("club").order_by("club__search"),
         "sends_mail": settings.SENDS_MAIL,
         "is_subscribed": Subscription.objects.filter(user=user).exists(),

@@ -1,11 +1,9 @@
 """`/metrics`: the site's figures, in Prometheus's text format."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
 from django.db.models import Count, Min
 from django.http import HttpResponse
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily
@@ -21,6 +19,7 @@ from games.bots import queue
 from games.models import Match
 from sixtyfive.hosting.front import measures
 from sixtyfive.models import Heartbeat
+from sixtyfive.status.report import seconds_since
 
 
 class Stored(Collector):
@@ -33,7 +32,7 @@ class Stored(Collector):
             "reviews": due_reviews().aggregate(count=Count("id"), since=Min("lease_until")),
         }
         lengths = {name: each["count"] for name, each in queues.items()}
-        ages = {name: _age(each["since"]) for name, each in queues.items()}
+        ages = {name: seconds_since(each["since"]) for name, each in queues.items()}
         yield _gauge("queue_length", "Work that waits for a worker.", "work", lengths)
         yield _gauge("queue_age_seconds", "How long the oldest has waited.", "work", ages)
         counts = dict(Match.objects.values_list("status").annotate(Count("id")))
@@ -42,10 +41,6 @@ class Stored(Collector):
         alive = dict(Heartbeat.alive().values_list("role").annotate(Count("id")))
         by_role = dict.fromkeys(Heartbeat.Role.values, 0) | alive
         yield _gauge("processes", "Workers and schedulers that are alive.", "role", by_role)
-
-
-def _age(since: datetime | None) -> int:
-    return max(0, int((timezone.now() - since).total_seconds())) if since else 0
 
 
 def _gauge(name: str, meaning: str, label: str, values: dict[str, int]) -> GaugeMetricFamily:

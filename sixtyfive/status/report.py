@@ -54,8 +54,7 @@ class Report:
 
     @property
     def queue_seconds(self) -> int:
-        since = self.waiting_since
-        return max(0, int((timezone.now() - since).total_seconds())) if since else 0
+        return seconds_since(self.waiting_since)
 
     @property
     def warnings(self) -> list[str]:
@@ -112,3 +111,8 @@ def _broker_answers() -> bool:
     except OperationalError:
         return False
     return True
+
+
+def seconds_since(moment: datetime | None) -> int:
+    """The whole seconds since a moment, or 0 if there is none or it is still to come."""
+    return max(0, int((timezone.now() - moment).total_seconds())) if moment else 0

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from clubs.models import User
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, check_range
 from common.names import clean_name
 from tournaments import limits
 from tournaments.actions.entry_changes import changing_entry
@@ -61,9 +61,7 @@ def set_prizes(actor: User | None, tournament: Tournament, prizes: Sequence[Priz
 def adjust_points(actor: User | None, entry: Entry, points: int, reason: str) -> None:
     """Give a bonus, or with `points` below zero a penalty. Everyone can read the reason."""
     reason = clean_name(reason)
-    if not 1 <= abs(points) <= limits.MOST_ADJUSTMENT:
-        message = _("Give a number from 1 to %(most)d.")
-        raise Invalid("points", message % {"most": limits.MOST_ADJUSTMENT})
+    check_range("points", abs(points), limits.MOST_ADJUSTMENT)
     if not reason:
         raise Invalid("reason", _("Give a reason."))
     check_length("reason", reason, limits.MOST_SHORT_TEXT)

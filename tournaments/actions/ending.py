@@ -9,7 +9,7 @@ from games.models import Match
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import settle
 from tournaments.consequences import Consequence, Effect
-from tournaments.finished import finished_refusal
+from tournaments.finished import finished_refusal, seed_published_refusal
 from tournaments.history.ahead import read_ahead
 from tournaments.history.progress import matches_of, name_tables
 from tournaments.models import Tournament
@@ -41,7 +41,7 @@ def reopen_tournament(actor: User | None, tournament: Tournament) -> None:
     """Go on with a tournament that was finished early, from where it stopped."""
     with changing(tournament):
         if tournament.site_deals:
-            raise Conflict(_("Its seed has been published, so no more cards can be dealt from it."))
+            raise seed_published_refusal()
         if tournament.is_finished and not tournament.finished_early:
             raise Conflict(finished_refusal(tournament).message)
         if not tournament.finished_early:

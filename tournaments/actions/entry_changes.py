@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from clubs.mailing import cancel_mail
 from clubs.models import Player, User
 from common.bulk import update_rows
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, check_range
 from tournaments.actions.entries import check_starting_score, checked_team_name, require_not_entered
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log, reread
@@ -176,9 +176,7 @@ def set_seeding(actor: User | None, tournament: Tournament, order: Sequence[int]
 def _check_number(tournament: Tournament, entry: Entry) -> None:
     if entry.number is None:
         return
-    if not 1 <= entry.number <= MOST_ENTRY_NUMBER:
-        message = _("Give a number from 1 to %(most)d.")
-        raise Invalid("number", message % {"most": MOST_ENTRY_NUMBER})
+    check_range("number", entry.number, MOST_ENTRY_NUMBER)
     if holder := tournament.entries.exclude(pk=entry.pk).filter(number=entry.number).first():
         raise Invalid("number", _("That number belongs to %(entry)s.") % {"entry": holder})
 

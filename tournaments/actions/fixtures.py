@@ -24,7 +24,7 @@ from tournaments.actions.results import changing_result, redate
 from tournaments.actions.roster import Someone, find_players
 from tournaments.actions.substitutes import with_substitute
 from tournaments.desk.details import check_length
-from tournaments.finished import finished_refusal
+from tournaments.finished import finished_refusal, result_in_refusal
 from tournaments.league.fixtures import Fixture, fixture_of
 from tournaments.models import Entry, Tournament
 
@@ -166,7 +166,7 @@ def _side_of(fixture: Fixture, entry: Entry) -> str:
 
 def _require_unplayed(fixture: Fixture) -> None:
     if fixture.match.is_finished:
-        raise Conflict(_("This result is already in. Ask the organiser to correct it."), "stale")
+        raise result_in_refusal()
     if fixture.tournament.is_finished:
         raise finished_refusal(fixture.tournament)
 

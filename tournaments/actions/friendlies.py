@@ -13,7 +13,7 @@ from clubs.access import can_organise
 from clubs.actions.clubs import lock_club
 from clubs.models import Club, Player, Team, User
 from clubs.throttling import Limit
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, check_range
 from common.moments import check_past
 from common.names import name_key
 from engine.scoring import DEAL_POINTS, DEFAULT_TARGET
@@ -28,6 +28,7 @@ from tournaments.actions.lock import reread
 from tournaments.actions.reports import reports_of
 from tournaments.actions.results import redate, require_current
 from tournaments.actions.roster import Someone, find_players
+from tournaments.finished import result_in_refusal
 from tournaments.friendlies.access import can_change, can_confirm, side_of_account, stands_alone
 from tournaments.models import Friendly, Report
 
@@ -117,9 +118,7 @@ def decline_friendly(actor: User | None, match: Match, revision: int | None = No
     """Delete a friendly that an opponent says is wrong, before it counts."""
     with _changing(match):
         if match.is_finished:
-            raise Conflict(
-                _("This result is already in. Ask the organiser to correct it."), "stale"
-            )
+            raise result_in_refusal()
         _log_result(actor, "decline_friendly", match, _report_as_seen(match, revision), None)
         Match.objects.filter(pk=match.pk).delete()
 
@@ -194,12 +193,8 @@ def _changing(match: Match) -> Iterator[Club]:
 
 
 def _check_length(match: Match) -> None:
-    for name, value, most in (
-        ("target", match.target, limits.MOST_TARGET),
-        ("deals_per_match", match.fixed_deals, limits.MOST_DEALS),
-    ):
-        if value is not None and not 1 <= value <= most:
-            raise Invalid(name, _("Give a number from 1 to %(most)d.") % {"most": most})
+    check_range("target", match.target, limits.MOST_TARGET)
+    check_range("deals_per_match", match.fixed_deals, limits.MOST_DEALS)
 
 
 def _require_changeable(actor: User, match: Match) -> None:
@@ -208,7 +203,7 @@ def _require_changeable(actor: User, match: Match) -> None:
     An opponent may have confirmed the match since the recorder's right was checked.
     """
     if not can_change(actor, match):
-        raise Conflict(_("This result is already in. Ask the organiser to correct it."), "stale")
+        raise result_in_refusal()
 
 
 def _teams(club: Club, ns: Sequence[Someone], ew: Sequence[Someone]) -> tuple[Team, Team]:

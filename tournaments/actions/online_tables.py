@@ -7,15 +7,14 @@ one set. A match gets a set of its own if one of its entries may have seen the r
 from collections.abc import Iterable
 
 from django.db.models import F, Q, QuerySet
-from django.utils.translation import gettext as _
 
 from clubs.models import Player
 from common.bulk import update_rows
-from common.errors import Conflict
 from engine import derive_seed
 from games.actions.arranged_tables import close_tables, open_tables_for, reveal_tables
 from games.models import Match, Review, Seat, Table
 from games.models.table import new_seat_token
+from tournaments.finished import seed_published_refusal
 from tournaments.history.progress import matches_of
 from tournaments.models import Entry, Leg, Place, Round, Tournament
 
@@ -30,7 +29,7 @@ def tables_in(tournament: Tournament) -> QuerySet[Table]:
 def follow_matches(tournament: Tournament, was_finished: bool) -> None:
     """After any change, give each unplayed match a table, stop the others, and show spent cards."""
     if was_finished and not tournament.is_finished:
-        raise Conflict(_("Its seed has been published, so no more cards can be dealt from it."))
+        raise seed_published_refusal()
     tables = tables_in(tournament)
     if tournament.is_finished:
         close_tables(tables)

@@ -13,7 +13,7 @@ from games.sheets import Sheet, complete_for
 from tournaments import notices
 from tournaments.actions.results import changing_result, date_result, log_result, write_result
 from tournaments.consequences import Consequence
-from tournaments.finished import finished_refusal
+from tournaments.finished import finished_refusal, result_in_refusal
 from tournaments.models import Entry, Pairing, Report
 
 
@@ -78,7 +78,7 @@ def _side_of(pairing: Pairing, match: Match, entry: Entry) -> str:
     if place is None:
         raise PermissionDenied(_("Only those who play a match can report it."))
     if match.is_finished:
-        raise Conflict(_("This result is already in. Ask the organiser to correct it."), "stale")
+        raise result_in_refusal()
     if pairing.round.tournament.is_finished:
         raise finished_refusal(pairing.round.tournament)
     return place.side

@@ -6,30 +6,26 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from clubs.actions.naming import checked_name
 from clubs.models import Club, User
 from common.bulk import delete_rows
-from common.errors import Conflict, Invalid, check_choice
-from common.moments import check_moment
+from common.errors import Conflict, Invalid
 from engine import new_seed
-from engine.scoring import DEAL_POINTS
 from games.models import Kind, Match
-from games.modes import Mode
-from games.online.timing import MOST_SECONDS
 from ratings.recompute.updating import mark_stale
-from tournaments import limits
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.online_tables import tables_in
 from tournaments.actions.settling import requalify, settle
 from tournaments.actions.waiting_list import fill_places
 from tournaments.consequences import Consequence
-from tournaments.contests.options import follow_changes, settle_options
+from tournaments.contests.options import follow_changes
 from tournaments.contests.seals import forget_submissions
-from tournaments.desk.details import UNLOGGED, check_announcement
+from tournaments.desk.details import UNLOGGED
+from tournaments.finished import seed_published_refusal
 from tournaments.formats.field import check_size
-from tournaments.formats.registry import formats_for
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
+from tournaments.options import RANGES as RANGES  # A public name of this module.
+from tournaments.options import check_options
 
 DEFAULT_MATCHES_PER_PAIRING = 10
 ALWAYS_EDITABLE = (
@@ -73,21 +69,6 @@ EDITABLE_UNTIL_ROUND_1 = (
     "members_only",
 )
 OPTIONS = ALWAYS_EDITABLE + EDITABLE_UNTIL_ROUND_1
-RANGES = {
-    "target": limits.MOST_TARGET,
-    "deals_per_match": limits.MOST_DEALS,
-    "planned_rounds": limits.MOST_ROUNDS,
-    "pools": limits.MOST_ENTRIES // 2,
-    "round_days": limits.MOST_DAYS,
-    "window_days": limits.MOST_DAYS,
-    "qualifiers": limits.MOST_ENTRIES,
-    "matches_per_pairing": limits.MOST_MATCHES_PER_PAIRING,
-    "capacity": limits.MOST_ENTRIES,
-    "affiliation_best": limits.MOST_ENTRIES,
-    "matches": limits.MOST_MATCHES,
-    "round_minutes": limits.MOST_ROUND_MINUTES,
-    "seconds_per_card": MOST_SECONDS,
-}
 
 
 def create_tournament(actor: User | None, club: Club, **options: Any) -> Tournament:
@@ -102,7 +83,7 @@ def create_tournament(actor: User | None, club: Club, **options: Any) -> Tournam
     tournament = Tournament(club=club, seed=new_seed(), **options)
     if options.get("tiebreaks") is None:
         tournament.tiebreaks = list(tournament.usual_tiebreaks)
-    _check(tournament)
+    check_options(tournament)
     with transaction.atomic():
         tournament.save()
         log(actor, tournament, "create_tournament", name=tournament.name)
@@ -138,7 +119,7 @@ def update_tournament(
         if changes.keys() & {"format", "ranking"}:
             _check_entries_fit(tournament)
         follow_changes(tournament, changes)
-        _check(tournament)
+        check_options(tournament)
         if "planned_rounds" in changes and tournament.total_rounds:
             _change_rounds(tournament)
         if "rated" in changes:
@@ -194,60 +175,6 @@ def _require_changeable(tournament: Tournament, names: Iterable[str]) -> None:
         raise Conflict(message % {"option": option})
 
 
-def _check(tournament: Tournament) -> None:
-    tournament.name = checked_name(tournament.name)
-    check_moment("starts_at", tournament.starts_at)
-    check_announcement(tournament)
-    for name, most in RANGES.items():
-        value = getattr(tournament, name)
-        if value is not None and not 1 <= value <= most:
-            raise Invalid(name, _("Give a number from 1 to %(most)d.") % {"most": most})
-    if tournament.format not in formats_for(tournament.kind):
-        for_people = _("This format is for people.")
-        raise Invalid(
-            "format", for_people if tournament.for_bots else _("This format is for bots.")
-        )
-    if tournament.for_bots and tournament.matches_per_pairing % 2:
-        message = _("Give an even number: each set of cards is played twice, with sides swapped.")
-        raise Invalid("matches_per_pairing", message)
-    if not tournament.for_bots and tournament.matches_per_pairing != 1:
-        raise Invalid("matches_per_pairing", _("People play one match per pairing."))
-    settle_options(tournament)
-    if "planned_rounds" not in tournament.rules.options:
-        tournament.planned_rounds = None
-    _check_length(tournament)
-    _check_mode(tournament)
-    allowed, chosen = tournament.allowed_tiebreaks, tournament.tiebreaks
-    if len(set(chosen)) < len(chosen) or not set(chosen) <= set(allowed):
-        message = _("This format can use each of these once: %(names)s.")
-        raise Invalid("tiebreaks", message % {"names": ", ".join(allowed)})
-
-
-def _check_length(tournament: Tournament) -> None:
-    if tournament.deals_per_match and tournament.is_automatic:
-        raise Invalid("deals_per_match", _("Bots play their matches to a target."))
-    if tournament.is_ranked_on_points and not tournament.deals_per_match:
-        message = _("To rank on points, give a number of deals, so that all play as many.")
-        raise Invalid("deals_per_match", message)
-    if not 0 <= tournament.bye_points <= DEAL_POINTS:
-        raise Invalid("bye_points", _("Give a number from 0 to %(most)d.") % {"most": DEAL_POINTS})
-
-
-def _check_mode(tournament: Tournament) -> None:
-    check_choice("mode", tournament.mode, (Mode.TABLE, Mode.ONLINE))
-    if tournament.for_bots and tournament.mode == Mode.ONLINE:
-        raise Invalid("mode", _("Only people play online."))
-    if not tournament.is_ranked_on_field:
-        return
-    if not tournament.is_online:
-        raise Invalid("ranking", _("Only online tables hold the same cards, as matchpoints need."))
-    if tournament.rules.has_fixtures:
-        raise Invalid("ranking", _("Each match of a league has its own cards, so none compare."))
-    if not tournament.deals_per_match:
-        message = _("To rank on matchpoints, give a number of deals, so that all play as many.")
-        raise Invalid("deals_per_match", message)
-
-
 def _check_entries_fit(tournament: Tournament) -> None:
     """Refuse a new format that some entries do not fit: its pages would hide what still counts."""
     for entry in tournament.entries.with_players().order_by("pk"):
@@ -266,7 +193,7 @@ def _change_rounds(tournament: Tournament) -> None:
     if tournament.planned_rounds is None:
         return
     if tournament.site_deals and tournament.is_finished:
-        raise Conflict(_("Its seed has been published, so no more cards can be dealt from it."))
+        raise seed_published_refusal()
     if tournament.planned_rounds < (paired := tournament.rounds.count()):
         message = _("Round %(round)d is already paired.") % {"round": paired}
         raise Invalid("planned_rounds", message)

@@ -12,8 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.access import can_organise, require_organiser, require_user
-from clubs.models import Club, User
-from clubs.privacy import names_for
+from clubs.models import User
+from clubs.privacy import viewer_context
 from clubs.throttling import address_of
 from common.addresses import absolute_url
 from common.api_input import checked, validated
@@ -31,14 +31,10 @@ from tournaments.telling import with_consequences
 ENTRIES = Entry.objects.with_players().select_related("tournament__club")
 
 
-def _context(request: Request, club: Club) -> dict[str, object]:
-    return {"names": names_for(request.user, club), "organises": can_organise(request.user, club)}
-
-
 def entry_answer(
     request: Request, entry: Entry, code: int = status.HTTP_200_OK, also: Sequence[Consequence] = ()
 ) -> Response:
-    context = _context(request, entry.tournament.club)
+    context = viewer_context(request.user, entry.tournament.club)
     answer = shapes.EntrySerializer(entry, context=context).data
     return Response(with_consequences(answer, also), code)
 
@@ -55,7 +51,7 @@ class TournamentEntries(generics.GenericAPIView[Entry]):
         rows = Entry.objects.with_players().filter(tournament=tournament).order_by("id")
         if "number" in (asked := checked(shapes.EntryFilterSerializer, request.query_params)):
             rows = rows.filter(number=asked["number"])
-        context = _context(request, tournament.club)
+        context = viewer_context(request.user, tournament.club)
         page = shapes.EntrySerializer(self.paginate_queryset(rows), many=True, context=context)
         return self.get_paginated_response(page.data)
 

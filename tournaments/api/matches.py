@@ -21,6 +21,7 @@ from clubs.access import (
     require_user,
 )
 from clubs.models import Club, User
+from clubs.throttling import actor_of
 from common.addresses import absolute_url
 from common.api_input import checked, validated
 from common.errors import Invalid
@@ -32,7 +33,7 @@ from games.sheets import Sheet
 from tournaments.actions import bot_matches, fixtures, friendlies, reports, results
 from tournaments.api import match_shapes as shapes
 from tournaments.api.fields import IdFilter
-from tournaments.api.speakers import ENTRY_TOKEN, account_of, match_speaker, organiser_of
+from tournaments.api.speakers import ENTRY_TOKEN, match_speaker, organiser_of
 from tournaments.api.tournament_shapes import ClubIdSerializer
 from tournaments.consequences import Consequence
 from tournaments.friendlies import access
@@ -249,7 +250,7 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
     def _confirmer(self, match: Match) -> User | None:
         token = self.request.headers.get("Friendly-Token", "")
         access.require_confirmer(self.request.user, match, token)
-        return account_of(self.request)
+        return actor_of(self.request)
 
     def _answer(self, match: Match, also: Sequence[Consequence] = ()) -> Response:
         return Response(with_consequences(shapes.match_as_json(self.request.user, match.pk), also))

@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 
 from clubs.models import User
 from clubs.privacy import names_for
-from clubs.throttling import ANONYMOUS_WRITES, address_of
+from clubs.throttling import actor_of
 from common.api_input import validated
 from common.names import MAX_NAME_LENGTH
 from tournaments.actions.registrations import cancel_registration, edit_registration
@@ -52,7 +52,4 @@ def _own_entry(request: Request, pk: int) -> tuple[User | None, Entry]:
     entry = get_object_or_404(ENTRIES, pk=pk)
     if not constant_time_compare(request.headers.get("Entry-Token", ""), entry.token):
         return require_registrant(request.user, entry), entry
-    if isinstance(request.user, User):
-        return request.user, entry
-    ANONYMOUS_WRITES.spend(address_of(request))
-    return None, entry
+    return actor_of(request), entry

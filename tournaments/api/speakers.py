@@ -5,7 +5,7 @@ from rest_framework.request import Request
 
 from clubs.access import can_organise, require_admin, require_organiser
 from clubs.models import User
-from clubs.throttling import ANONYMOUS_WRITES, address_of
+from clubs.throttling import actor_of
 from games.models import Match
 from tournaments.entry_access import own_entry_in
 from tournaments.models import Entry
@@ -27,7 +27,7 @@ def match_speaker(request: Request, match: Match) -> tuple[User | None, Entry | 
     token = request.headers.get("Entry-Token", "")
     organises = match.club is not None and can_organise(request.user, match.club)
     if (token or not organises) and (entry := own_entry_in(match, request.user, token)):
-        return account_of(request), entry
+        return actor_of(request), entry
     return organiser_of(request, match), None
 
 
@@ -35,14 +35,5 @@ def entry_speaker(request: Request, entry: Entry) -> User | None:
     """An organiser, one of the entry's players, or whoever has its token."""
     plays = request.user.pk and any(one.user_id == request.user.pk for one in entry.players)
     if plays or request.headers.get("Entry-Token") == entry.token:
-        return account_of(request)
+        return actor_of(request)
     return require_organiser(request.user, entry.tournament.club)
-
-
-def account_of(request: Request) -> User | None:
-    """The account behind a request, if there is one. Writes without one are limited."""
-    if isinstance(request.user, User):
-        return request.user
-    if request.method != "GET":
-        ANONYMOUS_WRITES.spend(address_of(request))
-    return None

@@ -52,15 +52,6 @@ class EntryList:
     left_out: list[SpreadsheetError]
 
 
-def read_entries(source: bytes | str, size: int = 2) -> list[ListedEntry]:
-    """The entries of a list whose reading is clear, each of `size` players."""
-    spreadsheet = read_entry_file(source, None, None, size)
-    layout = guess_layout(spreadsheet.rows, None, size)
-    if layout.doubt:
-        raise layout.doubt
-    return list_entries(spreadsheet, layout, size).entries
-
-
 def read_entry_file(
     source: bytes | str, sheet: str | None, encoding: str | None, size: int
 ) -> Spreadsheet:

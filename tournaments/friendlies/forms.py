@@ -70,7 +70,3 @@ class NewFriendlyForm(SeatsForm):
 
     def has_folded_errors(self) -> bool:
         return bool(self.errors.keys() & {"played_at", "target", "deals_per_match"})
-
-
-class RevisionForm(forms.Form):
-    revision = forms.IntegerField(widget=forms.HiddenInput)

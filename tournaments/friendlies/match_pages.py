@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from clubs.access import Viewer
 from clubs.privacy import FULL_NAMES, Names, names_for
+from clubs.throttling import actor_of
 from common.addresses import absolute_url
 from common.moments import LOCAL_TIME
 from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
@@ -19,11 +20,10 @@ from games.results import sheet_of
 from tournaments.actions import friendlies
 from tournaments.actions.reports import reports_of
 from tournaments.friendlies import access
-from tournaments.friendlies.forms import SEATS, RevisionForm, SeatsForm
+from tournaments.friendlies.forms import SEATS, SeatsForm
 from tournaments.friendlies.queries import gains_in, with_players
 from tournaments.pages.organiser.frame import ask, explains_gone
-from tournaments.pages.scoring.private_page import actor_of
-from tournaments.pages.scoring.sheet_form import sheet_form
+from tournaments.pages.scoring.sheet_form import RevisionForm, sheet_form
 from tournaments.pages.scoring.tables import Table
 
 

@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from clubs.privacy import FULL_NAMES, names_for
+from clubs.throttling import actor_of
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions import fixtures
 from tournaments.actions.entries import as_registrant_may_name
@@ -15,7 +16,7 @@ from tournaments.league.forms import AppointmentForm, ContactForm, ReserveForm
 from tournaments.models import Entry
 from tournaments.pages.entering.known_players import KnownPlayers
 from tournaments.pages.organiser.frame import ask, show
-from tournaments.pages.scoring.private_page import actor_of, private_page
+from tournaments.pages.scoring.private_page import private_page
 
 
 @private_page

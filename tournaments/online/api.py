@@ -13,11 +13,10 @@ from clubs.access import require_organiser
 from clubs.privacy import FULL_NAMES
 from common.errors import Conflict
 from tournaments.api.speakers import ENTRY_TOKEN, entry_speaker
-from tournaments.finding import find_tournament
+from tournaments.finding import find_entry, find_tournament
 from tournaments.history.shared import shared_history
 from tournaments.online.deals import deal_numbers, shared_deal
 from tournaments.online.queries import open_seats, progress_at, tables_in_order
-from tournaments.pages.organiser.frame import find_entry
 
 
 class TableProgressSerializer(serializers.Serializer[Any]):

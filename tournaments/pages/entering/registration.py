@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from clubs.access import can_organise
 from clubs.models import User
 from clubs.privacy import FULL_NAMES, names_for
-from clubs.throttling import address_of
+from clubs.throttling import actor_of, address_of
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.entries import enter_bots, register
 from tournaments.actions.namesakes import check_name_is_free
@@ -22,7 +22,7 @@ from tournaments.pages.entering.forms import BotsForm
 from tournaments.pages.entering.known_players import KnownPlayers
 from tournaments.pages.entering.registration_form import SEATS, RegistrationForm
 from tournaments.pages.organiser.frame import ask, show
-from tournaments.pages.scoring.private_page import actor_of, private_page
+from tournaments.pages.scoring.private_page import private_page
 from tournaments.pages.scoring.remembered import remember, remembered_entries
 
 

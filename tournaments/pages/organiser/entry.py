@@ -20,12 +20,13 @@ from tournaments.actions.namesakes import check_name_is_free
 from tournaments.consequences import Consequence
 from tournaments.desk.forms import known_affiliations
 from tournaments.entry_access import require_withdrawer
+from tournaments.finding import find_entry
 from tournaments.history.departure import departure_of, may_still_leave
 from tournaments.history.loading import History
 from tournaments.models import Entry, Place
 from tournaments.pages.entering.known_players import KnownPlayers
 from tournaments.pages.organiser.entry_form import EntryForm, ReplacementForm, StandInForm
-from tournaments.pages.organiser.frame import ask, entry_page, find_entry, show
+from tournaments.pages.organiser.frame import ask, entry_page, show
 from tournaments.pages.public.display import public_context
 from tournaments.telling import sentences_of, tell
 

@@ -6,19 +6,15 @@ from functools import wraps
 from django.contrib.auth.decorators import login_required
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from clubs.access import require_organiser
 from common.refusals import render_form
-from tournaments.finding import find_tournament
-from tournaments.models import Entry, Tournament
+from tournaments.finding import find_entry, find_tournament
+from tournaments.models import Tournament
 
 Page = Callable[..., HttpResponse]
-
-
-def find_entry(pk: int) -> Entry:
-    return get_object_or_404(Entry.objects.with_players().select_related("tournament__club"), pk=pk)
 
 
 def organiser_page(view: Page) -> Page:

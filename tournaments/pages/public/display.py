@@ -1,6 +1,5 @@
 """A tournament shown elsewhere: on a projector, in a club's own site, and on a poster."""
 
-from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -17,7 +16,7 @@ from django.views.decorators.http import require_safe
 
 from clubs.access import can_organise
 from clubs.privacy import Names
-from common.addresses import absolute_url
+from common.addresses import absolute_url, is_loopback
 from tournaments.caching import per_revision
 from tournaments.desk.presenters import club_table, prize_list
 from tournaments.finding import find_tournament
@@ -43,7 +42,7 @@ def public_context(request: HttpRequest, tournament: Tournament) -> dict[str, An
         "club": tournament.club,
         "address": address,
         "short_address": address.partition("//")[2].rstrip("/"),
-        "is_local": _is_loopback(urlsplit(address).hostname or ""),
+        "is_local": is_loopback(urlsplit(address).hostname or ""),
         "noindex": True,
     }
 
@@ -120,10 +119,3 @@ def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
         crosses = cross_tables(history, shown)
         slides["crosses"] = [table for table in crosses if len(table.rows) <= MOST_CROSS_ROWS]
     return slides
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from clubs.audit import subject_of
 from clubs.models import AuditEvent
 from clubs.privacy import Names, names_for
+from clubs.throttling import actor_of
 from common.addresses import absolute_url
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.reports import confirm_report, report_result
@@ -24,7 +25,7 @@ from tournaments.pages.organiser.frame import show
 from tournaments.pages.scoring.kept_sheet import forget_sheet, keep_sheet, resume_sheet
 from tournaments.pages.scoring.own_place import own_places
 from tournaments.pages.scoring.own_rounds import own_rounds
-from tournaments.pages.scoring.private_page import actor_of, private_page
+from tournaments.pages.scoring.private_page import private_page
 from tournaments.pages.scoring.remembered import remember, remembered_entries
 from tournaments.pages.scoring.sheet_form import sheet_form
 from tournaments.pages.scoring.tables import seen_sheet, table_at

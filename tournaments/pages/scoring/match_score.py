@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import NON_FIELD_ERRORS
@@ -23,13 +22,9 @@ from tournaments.entry_access import own_entry_in
 from tournaments.league.forms import ask_when_played
 from tournaments.models import Leg
 from tournaments.pages.organiser.frame import ask, explains_gone, show
-from tournaments.pages.scoring.sheet_form import sheet_form
+from tournaments.pages.scoring.sheet_form import RevisionForm, sheet_form
 from tournaments.pages.scoring.tables import Table, leg_of, seen_sheet, table_at
 from tournaments.telling import tell
-
-
-class RevisionForm(forms.Form):
-    revision = forms.IntegerField(widget=forms.HiddenInput)
 
 
 @login_required

@@ -6,8 +6,6 @@ from functools import wraps
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from clubs.models import User
-from clubs.throttling import ANONYMOUS_WRITES, address_of
 from common.api_input import LARGEST_ID
 from tournaments.models import Entry
 
@@ -29,14 +27,6 @@ def private_page(view: Page) -> Page:
         return render(request, "tournaments/scoring/link_gone.html", context, status=404)
 
     return checked
-
-
-def actor_of(request: HttpRequest) -> User | None:
-    """The account behind a write, if there is one. Writes without one are limited."""
-    if isinstance(request.user, User):
-        return request.user
-    ANONYMOUS_WRITES.spend(address_of(request))
-    return None
 
 
 def _fate(entry: str) -> str:

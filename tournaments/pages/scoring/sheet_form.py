@@ -23,6 +23,12 @@ class DealRow:
     total: Score | None
 
 
+class RevisionForm(forms.Form):
+    """The revision of the result that a page showed, for a button that acts on it."""
+
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+
+
 class SheetForm(forms.Form):
     ns = NumberField(required=False)
     ew = NumberField(required=False)
