@@ -41,7 +41,7 @@ def address_in(text: str) -> str:
 
 
 def queue_mail(to: str, subject: str, body: str, about: models.Model, key: str = "") -> None:
-    """Call it in the action's transaction. It does nothing without an address or a mail server.
+    """Queue a mail, in the action's transaction. With no address or mail server, do nothing.
 
     Give a `key` where the same mail may be asked for again, as by a chore.
     """
@@ -58,7 +58,7 @@ def cancel_mail(about: Iterable[models.Model]) -> None:
 
 
 def due_mail() -> QuerySet[Mail]:
-    """Nothing is due for a worker that has no mail server."""
+    """The mail to send now. There is none for a worker that has no mail server."""
     return Mail.objects.filter(due_at__lte=Now()) if settings.SENDS_MAIL else Mail.objects.none()
 
 

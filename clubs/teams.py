@@ -19,7 +19,7 @@ def teams_for(
     turn = {id(player): (1, at) for at, player in enumerate(new_players)}
 
     def place(player: Player) -> tuple[int, int]:
-        """Sorts as ids will: a team's first player has the lower one."""
+        """A key that sorts players as their ids will, since a team's first has the lower one."""
         return (0, player.pk) if player.pk else turn[id(player)]
 
     ordered = [sorted(pair, key=place) for pair in pairs]

@@ -12,7 +12,7 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     show_full_result_count = False
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """A filter such as `?seed__startswith=` would spell a secret out."""
+        """Refuse every filter, since one such as `?seed__startswith=` would spell a secret out."""
         return False
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -19,7 +19,7 @@ class FileQuery(serializers.Serializer[None]):
 
 
 class WhateverIsAccepted(DefaultContentNegotiation):
-    """A client that accepts only `text/csv` gets its file, and any refusal as JSON."""
+    """Ignores `Accept`, so a client that asks for `text/csv` gets its file or a JSON refusal."""
 
     def select_renderer(
         self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None

@@ -60,7 +60,7 @@ class NewRows(Generic[Row]):
         return self.rows
 
     def _statements(self) -> Iterator[tuple[str, list[Any]]]:
-        """Each inserts many rows, and is given only once a value that they all have."""
+        """The INSERT statements with their values. A value that all rows share is sent once."""
         quote, count = connection.ops.quote_name, len(self.rows)
         shared = {f: v[0] for f, v in list(self._columns.items())[1:] if v.count(v[0]) == count}
         own = {field: values for field, values in self._columns.items() if field not in shared}

@@ -24,7 +24,10 @@ class Search:
         self.words = search_key(query[:MAX_NAME_LENGTH]).split()[:MOST_WORDS]
 
     def matches(self, name: str) -> bool:
-        """A blank query matches every name, and one of punctuation alone matches none."""
+        """Whether the name holds every word of the query.
+
+        A blank query matches every name, and one of punctuation alone matches none.
+        """
         if not self.words:
             return self.is_blank
         letters = search_key(name).replace(" ", "")

@@ -53,7 +53,7 @@ def _check_fair_cards(record: MatchRecord, published_hash: str | None) -> None:
 
 
 def _check_goes_on(record: MatchRecord, length: int, number: int) -> None:
-    """A match of fixed length has one more deal only if its sides were level."""
+    """Refuse a deal past a match's fixed length, unless the sides were level before it."""
     earlier = [deal.points for deal in record.deals[: number - 1] if deal.points]
     lead = sum(points["NS"] - points["EW"] for points in earlier)
     if number > length and lead != 0:

@@ -25,16 +25,13 @@ from games.models import (
 
 
 class ColumnsAlone(ReadOnlyAdmin):
-    """For rows that are mostly private: nothing but the listed columns is read or searched."""
+    """An admin page that reads and searches only its listed columns, for mostly private rows."""
 
     # A link would give away a practice game's id, which is the key to playing it.
     list_display_links = None
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Any]:
         return super().get_queryset(request).only(*map(str, self.list_display))
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return False
 
 
 def list_in_admin(model: type[models.Model], *columns: str) -> None:

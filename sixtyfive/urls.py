@@ -1,4 +1,4 @@
-"""Each area lists its `pages`, and its `api` routes, which go under /api/v1/."""
+"""Gathers the site's addresses. Each area lists its `pages`, and its `api` routes for /api/v1/."""
 
 from importlib import import_module
 

@@ -1,4 +1,4 @@
-"""Where a player appears."""
+"""The entries and the matches that a player is in."""
 
 from django.db.models import Q, QuerySet
 

@@ -25,7 +25,7 @@ def require_withdrawer(viewer: Viewer, entry: Entry) -> User:
 
 
 def require_registrant(viewer: Viewer, entry: Entry) -> User:
-    """The account that registered the entry, or an organiser."""
+    """Refuse anyone but the account that registered the entry, or an organiser."""
     if viewer.pk and entry.registered_by_id == viewer.pk:
         return require_user(viewer)
     return require_organiser(viewer, entry.tournament.club)

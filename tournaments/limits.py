@@ -1,4 +1,7 @@
-"""Set well above real use, so that one mistyped number cannot occupy a site for days."""
+"""The limits on a tournament's size and options.
+
+They are well above real use, and keep one mistyped number from occupying a site for days.
+"""
 
 MOST_ENTRIES = 5_000
 MOST_CONTEST_ENTRIES = 500

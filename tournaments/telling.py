@@ -14,7 +14,7 @@ MOST_MESSAGES = 10
 
 
 def sentences_of(consequences: Sequence[Consequence]) -> list[str]:
-    """One sentence for each, with the full names that an organiser sees."""
+    """A sentence for each consequence, with the full names that an organiser sees."""
     ids = {pk for consequence in consequences for pk in consequence.entries}
     entries = Entry.objects.with_players().in_bulk(ids)
 
@@ -25,7 +25,7 @@ def sentences_of(consequences: Sequence[Consequence]) -> list[str]:
 
 
 def tell(request: HttpRequest, consequences: Sequence[Consequence]) -> None:
-    """Show them on the next page."""
+    """Show the consequences as messages on the next page."""
     for sentence in sentences_of(consequences[:MOST_MESSAGES]):
         messages.warning(request, sentence)
     if (more := len(consequences) - MOST_MESSAGES) > 0:

@@ -81,7 +81,7 @@ def mail_password_links(address: str, email: str) -> None:
         raise Conflict(_("This site sends no mail. Ask its admin for a link to set a password."))
     MAILS_BY_ADDRESS.spend(address)
     MAILS_BY_RECIPIENT.spend(email.lower())
-    # A couple often shares one address.
+    # Several accounts may share one address, as a couple often does.
     for user in User.objects.filter(email=email.lower(), is_active=True).exclude(email="")[:5]:
         path = reverse("password-set", args=[_new_link(user, MAILED_LINK_LIFETIME)])
         text = _(

@@ -59,12 +59,12 @@ class ListReadingSerializer(serializers.Serializer[Any]):
 
 
 def chosen_in(sent: dict[str, Any]) -> Chosen:
-    """The choices among a `ListChoicesSerializer`'s fields."""
+    """How the request asks for its list to be read, from a `ListChoicesSerializer`'s data."""
     return Chosen(*map(sent.get, ("columns", "skip_rows", "sheet", "encoding")))
 
 
 def reading_of(opened: OpenList, left_out: Sequence[SpreadsheetError]) -> dict[str, Any]:
-    """The fields of a `ListReadingSerializer`."""
+    """How a list was read, as the fields of a `ListReadingSerializer`."""
     return {
         "columns": list(opened.layout.columns),
         "skip_rows": opened.layout.skip_rows,
@@ -86,7 +86,10 @@ class ListRefused(exceptions.APIException):
 
 @contextmanager
 def sure_of(opened: OpenList, field: str) -> Iterator[None]:
-    """Refuses a list whose reading is not clear, or that the block cannot use, with what we saw."""
+    """Refuse a list whose reading is not clear, or that the block cannot use.
+
+    The refusal shows the list's first rows, and how they were read.
+    """
     try:
         if opened.doubt:
             raise opened.doubt

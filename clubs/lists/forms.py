@@ -21,7 +21,10 @@ ENCODING_LABELS = {"cp1252": "Windows", "mac-roman": "Macintosh", "cp850": "MS-D
 
 
 class ListForm(forms.Form):
-    """The page holds the file between previews, so that no name is stored before it is agreed."""
+    """The form that takes a file or pasted text, and the choices of how to read it.
+
+    The page holds the file between previews, so that no name is stored before it is agreed.
+    """
 
     file = forms.FileField(
         label=gettext_lazy("A spreadsheet or CSV file"), required=False, allow_empty_file=True
@@ -90,7 +93,7 @@ class ListForm(forms.Form):
         }
 
     def is_confirmed(self, opened: OpenList) -> bool:
-        """Did the organiser agree to this very reading? One that was changed is shown first."""
+        """Whether the organiser agreed to this very reading. A changed one is shown first."""
         is_unchanged = self.cleaned_data["shown"] in ("", self._digest(opened))
         return "confirm" in self.data and is_unchanged and not opened.doubt
 

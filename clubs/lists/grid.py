@@ -33,7 +33,10 @@ def grid_context(
     error: SpreadsheetError | None,
     left_out: Sequence[SpreadsheetError],
 ) -> dict[str, Any]:
-    """`error` is why the list gives nothing as it is read; `left_out` are rows not counted."""
+    """The template context of a list's preview.
+
+    `error` is why the list gives nothing as it is read; `left_out` are rows not counted.
+    """
     problems = error.problems if isinstance(error, BadRows) else left_out
     encoding = opened.spreadsheet.encoding
     return {

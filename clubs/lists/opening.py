@@ -86,7 +86,7 @@ def open_list(
 
 
 def header_digest(header: Row) -> str:
-    """Equal for headers that differ only in case, accents, punctuation or empty last cells."""
+    """A digest of a header that ignores case, accents, punctuation and empty last cells."""
     keys = "\t".join(map(header_key, header.cells)).rstrip("\t")
     return hashlib.sha256(keys.encode(errors="replace")).hexdigest()
 

@@ -46,7 +46,7 @@ class SettingsForm(NewClubForm, EditForm):
     )
 
     def clean_friendlies(self) -> str:
-        """A page opened before this setting existed leaves it as it is."""
+        """Keep the stored setting if the form lacks it, as a page from an older version does."""
         return str(self.cleaned_data["friendlies"] or self.initial["friendlies"])
 
 

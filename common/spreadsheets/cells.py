@@ -67,7 +67,7 @@ def check_not_damaged(name: str) -> None:
 
 
 def doubt_about_accents(spreadsheet: Spreadsheet) -> SpreadsheetError | None:
-    """A question for a file whose accents look wrong: a few names tell little of a code page."""
+    """The doubt to raise if a file's accents look garbled, as a wrong encoding makes them."""
     if spreadsheet.encoding in CODE_PAGES:
         for row in spreadsheet.rows:
             for cell in row.cells:

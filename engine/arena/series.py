@@ -93,7 +93,7 @@ def available_cores() -> int:
 def play_series(
     series: Series | AllPlayAll, matches: int, jobs: int
 ) -> Generator[Played, None, None]:
-    """Close the generator to stop early."""
+    """Play the matches in `jobs` processes, and yield each in order. Close it to stop early."""
     # Sending one match of a millisecond or two to another process costs as much as playing it.
     all_quick = all(bot in QUICK_BOTS for side in series.sides for bot in side.bots)
     size = QUICK_BATCH if all_quick else 1

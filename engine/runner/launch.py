@@ -52,7 +52,7 @@ def is_bots_fault(error: OSError, program: Program, host: Host) -> bool:
 def start_confined(
     program: Program, host: Host, scratch: Path
 ) -> tuple[subprocess.Popen[bytes], int]:
-    """The process, and the descriptor to give to `await_confinement`."""
+    """Start a bot in the sandbox. Returns its process and a descriptor for `await_confinement`."""
     from engine.sandbox import files, kernels, landlock, launcher, syscalls
 
     runtime, mode, command = _confined_command(program, host.limits)

@@ -118,7 +118,10 @@ def _require_disk_space() -> None:
 
 
 def _require_working_runtime(program: Program, host: Host) -> None:
-    """A forfeit stands only if a correct bot of the same kind can run here."""
+    """Raise `RunnerError` unless a correct bot of this kind can run here.
+
+    Otherwise a fault of the machine would count as the bot's forfeit.
+    """
     runtime = runtime_of(program)
     if runtime and (problem := runtime_problem(runtime, host.hidden)):
         raise RunnerError(str(problem))

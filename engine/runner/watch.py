@@ -18,7 +18,10 @@ def over_time(process: BotProcess, used: float) -> Fault | None:
 
 
 def over_size(process: BotProcess) -> Fault | None:
-    """The limits that the kernel cannot set on one process, or that a bot could get round."""
+    """The bot's fault, if it has too much memory, too many threads or too much in files.
+
+    The kernel cannot set these limits on one process, or a bot could get round them.
+    """
     limits = process.host.limits
     if not process.host.confined:
         return None

@@ -17,7 +17,7 @@ PACKAGES = ("numpy", "numba", "engine", "llvmlite", "platformdirs")
 
 @cache
 def node() -> Path | None:
-    """The program itself: what is on the PATH may be a version manager's script."""
+    """The real path of Node.js, if any. What is on the PATH may be a version manager's script."""
     found = _ask_node("process.execPath")
     return Path(found).resolve() if found else None
 

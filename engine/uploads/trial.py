@@ -15,7 +15,7 @@ from engine.runner.table import Bot, SeatReport, play_table, require_runner
 from engine.runner.workspace import workspace
 from engine.uploads.bundle import Bundle
 
-# One bad card in 200 gets through this many less than once in 20,000 checks.
+# A bot that errs on one card in 200 passes this many cards less than once in 20,000 checks.
 THOROUGH_CARDS = 2000
 # No further match starts once the check has taken this long.
 THOROUGH_SECONDS = 20

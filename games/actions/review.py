@@ -53,7 +53,7 @@ def request_review(requester: str, match: Match, reader: int | None = None) -> R
 
 
 def request_table_review(requester: str, table: Table) -> Review:
-    """The same for a finished online table, which may have made no match."""
+    """Queue a review of a finished online table, which may have made no match."""
     table_record(table, FULL_NAMES)
     reviews = Review.objects.filter(table=table)
     if review := reviews.exclude(status=Review.Status.FAILED).first():

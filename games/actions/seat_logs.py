@@ -1,4 +1,4 @@
-"""The end of a log's life."""
+"""Deleting bots' logs once they have expired."""
 
 from django.db import transaction
 from django.utils import timezone

@@ -39,7 +39,7 @@ def check_next_upload(author: int | None = None) -> bool:
         with kept_ahead(held, "due_at", LEASE):
             verdict = _judge(trial)
     except Exception:
-        # Our own failure is no verdict. The trial is due again when its lease lapses.
+        # Our own failure does not reject the bot. The trial is due again when its lease lapses.
         logger.exception("Could not check version %s", trial.version_id)
     else:
         _store(held, trial.version_id, verdict)

@@ -15,7 +15,10 @@ _LEFT = "players-left"
 
 
 def lack_for(version: BotVersion) -> str:
-    """What this machine lacks, if anything. The version then joins `players_left` for a while."""
+    """What this machine lacks to run a version, in words, or an empty text.
+
+    A version that it cannot run joins `players_left` for a while.
+    """
     if version.bot.is_house or version.bot.disabled or version.discarded:
         return ""
     if problem := sandbox_state().problem:

@@ -47,7 +47,7 @@ class Played:
         )
 
     def _store_absence(self, match: Match) -> None:
-        """A forfeit that says nothing of the bot's strength, and so is not rated."""
+        """Store the forfeit of a bot that cannot be run, unrated: it says nothing of strength."""
         sides = {side_of(seat) for seat in self.reports}
         match.rated = False
         match.forfeit_reason = min(r.fault.code for r in self.reports.values() if r.fault)

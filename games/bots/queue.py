@@ -123,7 +123,10 @@ def requeue_lapsed() -> int:
 
 
 def requeue_all() -> int:
-    """When a site starts and has no worker elsewhere: its own stop is no failed attempt."""
+    """Put every running match back in the queue, without counting a failed attempt.
+
+    A site does this when it starts and has no worker elsewhere, since its own stop cut them short.
+    """
     return _release(running(), setback="", error="")
 
 

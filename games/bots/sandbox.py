@@ -49,7 +49,7 @@ _states: dict[bool, SandboxState] = {}
 
 
 def sandbox_state() -> SandboxState:
-    """The first call in a process runs the canary."""
+    """Whether bots can run on this machine. The first call in a process runs the canary."""
     confined: bool = settings.SANDBOX
     with _lock:
         state = _states.get(confined)

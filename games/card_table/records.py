@@ -34,7 +34,7 @@ def record_of(match: Match, reader: int | None = None, names: Names | None = Non
 
 
 def stored_record(match: Match, names: Names | None = None) -> MatchRecord:
-    """For a caller that already knows the match to be public."""
+    """A match's record, with no check of who may see it. The caller knows that it is public."""
     logs = list(match.logs.all())
     if not logs or any(log.hands is None for log in logs):
         raise Conflict(_("This match has a result but no cards."), "no_cards")

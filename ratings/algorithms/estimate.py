@@ -11,7 +11,7 @@ DEVIATIONS_FOR_95 = 1.96
 
 
 class Estimate(NamedTuple):
-    """Both figures are in Elo."""
+    """A mean and its deviation, both in Elo."""
 
     mean: float
     deviation: float

@@ -172,7 +172,7 @@ def _read_win(odds: float) -> tuple[float, float, float]:
 
 
 def _read_draw(odds: float) -> tuple[float, float, float]:
-    """The same for a draw, which shows that the lead was exactly zero."""
+    """What a draw says about the lead, which it shows to have been exactly zero."""
     return 0.0, -quantile(1.0 / (1.0 + exp(-odds))), 1.0
 
 

@@ -21,7 +21,7 @@ _SEATS = ("a1", "a2", "b1", "b2")
 
 
 def guess_layout(rows: Sequence[Row], skip_rows: int | None = None) -> Layout:
-    """`skip_rows` is given when it is known."""
+    """Guess what each column holds and, unless `skip_rows` says so, where the data starts."""
     start = _first_row_of_data(rows) if skip_rows is None else rows_before(rows, skip_rows)
     body = rows[start : start + SAMPLE]
     if not start and _is_in_usual_order(rows[0]):
@@ -52,7 +52,10 @@ def _headings(row: Row) -> Headings:
 
 
 def _without_unused_victory_points(headings: Headings, body: Sequence[Row]) -> Headings:
-    """Our results of matches of fixed length have none, and their points are the score."""
+    """Drop the headings of victory points where those columns are unused and points are given.
+
+    That is so in our own export of matches of fixed length, whose points are the score.
+    """
     others = {c: h for c, h in headings.items() if h.trust is not Trust.VICTORY_POINTS}
     cells = {cell for column in headings.keys() - others.keys() for cell in filled(body, column)}
     has_points = any(heading.role == "score_a" for heading in others.values())
@@ -78,7 +81,7 @@ def _first_row_of_data(rows: Sequence[Row]) -> int:
 
 
 def _is_in_usual_order(row: Row) -> bool:
-    """Seven columns that go from a date to two numbers can only be meant in the usual order."""
+    """Whether a row has seven cells from a date to two numbers, which means the usual order."""
     cells = row.cells
     return len(cells) == 7 and is_date(cells[0]) and all(map(SCORE.fullmatch, cells[-2:]))
 
@@ -132,7 +135,10 @@ def _says_who_won(places: dict[str, int], headings: Headings) -> bool:
 
 
 def _sides_are_in_order(places: dict[str, int]) -> bool:
-    """False of "1A, 1B, 2A, 2B" and of "Blue, Red, Score", where A or red may not be side a."""
+    """Whether side a's columns all come before side b's.
+
+    They do not in "1A, 1B, 2A, 2B" or in "Blue, Red, Score", where A or red may not be side a.
+    """
     columns = [places[seat] for seat in _SEATS if seat in places]
     if len(columns) < 4:
         return places.get("a", places.get("a1", 0)) < places.get("b", places.get("b1", 0))

@@ -47,7 +47,7 @@ class RowReader:
 
     @property
     def is_our_export(self) -> bool:
-        """Our results list byes and unplayed matches too, which nobody need be asked about."""
+        """Whether this site exported the file. Its byes and unplayed matches need no question."""
         return any(header_key(cell) in _OUR_HEADINGS for cell in self._header.cells)
 
     def outcome(self, cells: Cells) -> Outcome:
@@ -139,7 +139,7 @@ class RowReader:
 
 
 class Players(dict[str, int]):
-    """Each spelling's place in `names`."""
+    """Numbers the players of a file: each spelling of a name gives its index in `names`."""
 
     def __init__(self) -> None:
         self.names: list[str] = []

@@ -30,7 +30,10 @@ def bot_history(subject: Player | Team) -> list[Change]:
 
 @lru_cache(maxsize=8)
 def _history(subject: int | Side, pool: int, _edition: str) -> list[Change]:
-    """`_edition` changes with each fit, and so expires the cached answer."""
+    """Work out what each match did to the subject's rating.
+
+    `_edition` changes with each fit, and so expires the cached answer.
+    """
     is_player = isinstance(subject, int)
     a, b = side = (subject, subject) if isinstance(subject, int) else subject
     players, teams = _published(pool)

@@ -50,7 +50,10 @@ class Plan:
 
 
 def plan_import(club: Club, results: Results, keep_repeats: bool = False) -> Plan:
-    """With `keep_repeats`, a match is added though the club has one like it."""
+    """Work out which matches and players an import would add. It writes nothing.
+
+    With `keep_repeats`, a match is added though the club has one like it.
+    """
     keys = [name_key(name) for name in results.names]
     digest = _digest(results, keys)
     # Known by its content, the same file adds nothing even after its players have been renamed.
@@ -77,7 +80,7 @@ def plan_import(club: Club, results: Results, keep_repeats: bool = False) -> Pla
 
 
 def _digest(results: Results, keys: list[str]) -> str:
-    """Equal for files of the same results. Digests are stored, so these lines must not change."""
+    """A digest that is equal for files of the same results. It is stored, so must not change."""
     lines = (
         f"{match.date if results.is_dated else ''} {[keys[n] for n in match.a + match.b]} "
         f"{match.score_a} {match.score_b}{match.a_won if match.score_a == match.score_b else ''}"
@@ -177,8 +180,11 @@ def _check_score_and_date(match: Played, tomorrow: date) -> None:
 
 
 def _stored(club: Club, first: datetime, last: datetime) -> dict[Mark, Counter[time]]:
-    """The times of day of the club's matches. One that was scored here has none that a file must
-    share, since it is the time at which its score was typed."""
+    """The times of day of the club's stored matches.
+
+    A match that was scored on this site has no time that a file must share, since its own is when
+    its score was typed.
+    """
     zone, day = club.zone, timedelta(days=1)
     span = (first - day).replace(tzinfo=zone), (last + day).replace(tzinfo=zone)
     rows = club.matches.filter(

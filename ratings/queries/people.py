@@ -18,7 +18,10 @@ class Found(NamedTuple):
 
 
 def find_people(viewer: Viewer, query: str) -> list[Found]:
-    """Only where the viewer sees full names, since a search would give hidden ones away."""
+    """Search for people by name, in the clubs whose full names the viewer may see.
+
+    Searching the other clubs would give their hidden names away.
+    """
     search = Search(query)
     if search.is_blank:
         return []

@@ -62,7 +62,7 @@ def joined(players: Sequence[Named]) -> str:
 
 class Ranking:
     def __init__(self, viewer: Viewer, club: Club | None, teams: bool) -> None:
-        # It needs NumPy, which workers and most commands are lighter without.
+        # Imported here, so that workers and most commands do not load NumPy.
         from ratings.queries.order import in_order
 
         self.club, self.teams = club, teams

@@ -84,7 +84,10 @@ class FittedPool:
         )
 
     def _records_of_players(self) -> dict[int, Record]:
-        """A bot in several seats has played one match, and has won it if either side was its."""
+        """Each player's matches and wins, gathered from those of its teams.
+
+        A bot in several seats has played one match, and has won it if it sat on the winning side.
+        """
         players: dict[int, Record] = defaultdict(Record)
         for team, record in self.teams.items():
             for player in set(self._sides[team]):

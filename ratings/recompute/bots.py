@@ -22,7 +22,7 @@ LARGE_POOL = 200  # ratings
 
 def refit(pool_id: int) -> bool:
     """Fit the pool if it is behind. False if it is not, or if it is not this worker's turn."""
-    # It needs NumPy, which a site with no bot matches is lighter without.
+    # Imported here, so that a site with no bot matches never loads NumPy.
     from ratings.recompute.bot_ratings import fitted_ratings
 
     turn = _claim(pool_id)

@@ -24,7 +24,7 @@ RATED = (
 
 
 class RatedMatch(NamedTuple):
-    """In a draw, EW stands as the winning side."""
+    """A stored match as the model takes it. In a draw, EW stands as the winning side."""
 
     id: int
     played_at: datetime

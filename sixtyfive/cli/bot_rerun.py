@@ -111,7 +111,10 @@ def _seatings(file: str, wanted: int | None, seat: str | None, name: str) -> Ite
 
 
 def _seats_of(name: str, record: MatchRecord) -> list[str]:
-    """A site writes a bot as "mybot v3", and `play` as "mybot --depth 2" or "old/mybot"."""
+    """The seats that bear the bot's name, or else the one that forfeited, or else all four.
+
+    A site writes a bot as "mybot v3", and `play` as "mybot --depth 2" or "old/mybot".
+    """
     as_a_word = re.compile(rf"(?<![^\s/]){re.escape(name)}(?![^\s/])")
     named = [seat for seat in SEATS if as_a_word.search(record.seats[seat])]
     return named or ([record.forfeit.seat] if record.forfeit else list(SEATS))

@@ -69,7 +69,10 @@ def read_sides(texts: Sequence[str], spare: Path, confined: bool) -> list[Side]:
 
 
 def read_bot(text: str) -> Typed:
-    """A path that exists is taken whole. Anything else is split as a shell would split it."""
+    """Split what was typed into a bot and its arguments.
+
+    A path that exists is taken whole. Anything else is split as a shell would split it.
+    """
     if _is_bot(text) or _is_bot(text := text.strip()):
         return Typed(text)
     try:

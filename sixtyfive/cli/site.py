@@ -52,7 +52,10 @@ def open_site() -> None:
 
 
 def wait_for_upgrade() -> None:
-    """Leave migrations to `serve`, so that one upgraded worker cannot change a running site."""
+    """Wait until `serve` has migrated the database.
+
+    A worker never migrates, so that upgrading one cannot change a running site.
+    """
     from sixtyfive.hosting.schema import is_up_to_date
 
     with plain_errors():

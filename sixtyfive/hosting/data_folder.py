@@ -28,7 +28,10 @@ def create_data_folder() -> Path:
 
 @contextmanager
 def claim_data_folder(remedy: str) -> Iterator[None]:
-    """Keep a second `serve`, or a `restore`, out. The system frees the lock if we are killed."""
+    """Lock the data folder against a second `serve` or a `restore`, while the block runs.
+
+    The system frees the lock if this process is killed.
+    """
     lock = FileLock(create_data_folder() / "site.lock")
     try:
         lock.acquire(blocking=False)

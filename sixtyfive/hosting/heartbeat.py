@@ -20,7 +20,10 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def beating(role: Heartbeat.Role) -> Iterator[None]:
-    """Beat from a thread, so that a worker in a long match still shows."""
+    """Report that this process is alive while the block runs.
+
+    A thread does it, so that a worker in a long match still shows.
+    """
     stopped = threading.Event()
     thread = threading.Thread(target=_beat, args=(role, stopped), name="heartbeat", daemon=True)
     thread.start()

@@ -41,7 +41,7 @@ class Child:
         self._restart_at = None
 
     def keep_running(self) -> None:
-        """Start it again if it has died: at once, or after a growing pause if it keeps dying."""
+        """Restart the child if it has died: at once, or after a growing pause if it often dies."""
         status, now = self.process.poll(), time.monotonic()
         if status is None:
             return

@@ -28,7 +28,10 @@ def upgrade() -> None:
 
 
 def _require_utf8() -> None:
-    """A server installed with no locale defaults to SQL_ASCII, whose JSON refuses any accent."""
+    """Refuse a PostgreSQL database that is not in UTF8.
+
+    A server installed with no locale defaults to SQL_ASCII, whose JSON refuses any accent.
+    """
     if connection.vendor != "postgresql":
         return
     with connection.cursor() as cursor:

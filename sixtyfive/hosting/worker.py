@@ -17,7 +17,10 @@ log = logging.getLogger(__name__)
 
 
 def _stop_after_this_turn(number: int, frame: object) -> None:
-    """A second Ctrl-C stops at once, and the match is played again later."""
+    """Handle a signal by stopping the worker once its present work is done.
+
+    A second Ctrl-C stops at once, and the match is played again later.
+    """
     if state.should_stop is not None:
         raise KeyboardInterrupt
     state.should_stop = 0  # type: ignore[assignment]

@@ -82,7 +82,7 @@ def _erase_team_names(club: Club, player: Player, ids: list[int]) -> None:
 
 
 def _erase_desk_notes(club: Club, entries: list[Entry]) -> None:
-    """The contact, the note, the paid mark, and the reasons for bonuses and penalties."""
+    """Erase these entries' contacts, notes, paid marks, and reasons for bonuses and penalties."""
     cancel_mail(entries)
     for entry in entries:
         entry.contact, entry.note, entry.paid = "", "", False

@@ -45,7 +45,7 @@ def schedule_ladder() -> int:
     rungs = [row.rung for row in standings.rated(standings.ladder_versions())]
     if is_at_rest(rungs) or not sandbox_state().runs_bots:
         return 0
-    # They need NumPy, which a site with no bot matches is lighter without.
+    # Imported here, so that a site with no bot matches never loads NumPy.
     from tournaments.ladder.choosing import choose_pairings
     from tournaments.ladder.uncertainty import uncertainty_of
 
@@ -108,7 +108,10 @@ def _expire_some() -> int:
 
 
 def _drop_cards(matches: list[int]) -> None:
-    """Write the deals anew. Rows that shrink in place leave gaps that SQLite never fills."""
+    """Remove the cards from these matches' deals, and keep their points.
+
+    The rows are written anew, because rows that shrink in place leave gaps that SQLite never fills.
+    """
     deals = RoundLog.objects.filter(match__in=matches)
     kept = deals.order_by("id").values(
         "id", "match_id", "number", "ns_points", "ew_points", "dealer"

@@ -19,7 +19,10 @@ def check_name_is_free(tournament: Tournament, name: str, entry: Entry | None = 
 
 
 def mark_namesakes(tournament: Tournament | int, *held: Entry) -> None:
-    """Call it after any change to who is entered or to a name. `held` entries are updated too."""
+    """Store which of a tournament's entries need telling apart from a namesake.
+
+    Call it after any change to who is entered or to a name. The `held` objects are updated too.
+    """
     entries = Entry.objects.filter(tournament=tournament)
     marks = marks_of(entries.values_list(*COLUMNS))
     stored = dict(entries.values_list("pk", "namesake"))

@@ -1,4 +1,4 @@
-"""Changing or deleting a player, which tournaments have a say in."""
+"""Changing or deleting a player. It is here because both depend on the player's entries."""
 
 from typing import TypedDict, Unpack
 

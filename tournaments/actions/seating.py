@@ -41,7 +41,7 @@ def swap_entries(
             _check_same_group(history, [one, other])
             trade = {one.pk: other.pk, other.pk: one.pk}
             changed = _swap_seats(history, touched, trade, both - seated)
-        # The new sides are what was asked for, and so are not news.
+        # The organiser asked for the new sides, so they are not reported as consequences.
         also = [c for c in changed + settle(tournament) if c.kind is not Effect.REDRAWN]
         entries = [one.pk, other.pk]
         log(actor, tournament, "swap_entries", also=also, round=number, entries=entries)

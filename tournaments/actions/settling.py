@@ -32,7 +32,7 @@ def settle(tournament: Tournament) -> list[Consequence]:
 
 
 def _may_be_over(tournament: Tournament) -> bool:
-    """A cheap test that spares most results the reading of the whole history."""
+    """Whether the tournament could be over: a cheap test, before the whole history is read."""
     last = tournament.rounds.last()
     if last and tournament.rules.is_drawn_afresh and last.number < (tournament.total_rounds or 0):
         return False

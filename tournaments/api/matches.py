@@ -87,7 +87,7 @@ class MatchFilter(filters.FilterSet):  # type: ignore[misc]
         return finished_matches(version, matches, outcome) if version else matches.none()
 
     def with_outcome(self, matches: QuerySet[Match], name: str, outcome: str) -> QuerySet[Match]:
-        """`with_bot` applies the outcome, which means nothing without a bot."""
+        """Refuse an outcome that is given without a bot. `with_bot` does the filtering."""
         if not self.data.get("bot"):
             raise Invalid("outcome", _("Give the bot too."))
         return matches

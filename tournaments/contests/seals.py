@@ -16,7 +16,10 @@ def unseal(contest: Tournament) -> None:
 
 
 def forget_submissions(contest: Tournament) -> None:
-    """Before a contest is deleted: its authors keep their bots, and nothing of them is shown."""
+    """Detach the submissions from a contest that is about to be deleted.
+
+    Their authors keep the bots, and nothing of them becomes public.
+    """
     house_matches(contest).delete()
     BotVersion.objects.filter(submission__tournament=contest).update(shared_with=None)
     unseal(contest)

@@ -41,7 +41,7 @@ def export_tournament(
 
 
 def entries_rows(history: History, names: Names) -> Rows:
-    """Those who have not withdrawn, as a list that another tournament can import."""
+    """The entries that have not withdrawn, as a list that another tournament can import."""
     entries = [entry for entry in history.entries.values() if not entry.withdrawn]
     alone = history.tournament.rules.players_enter_alone
     has_clubs = any(entry.affiliation for entry in entries)

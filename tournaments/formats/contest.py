@@ -49,7 +49,7 @@ class Contest(Format):
             tournament.matches_per_pairing = _per_pairing(tournament, count_here(history))
 
     def plan_round(self, history: History, number: int) -> RoundPlan:
-        # They need NumPy, which a site with no bot matches is lighter without.
+        # Imported here, so that a site with no bot matches never loads NumPy.
         from ratings.algorithms.joint import fit_jointly
         from tournaments.pairing.least_sure import pair_least_sure
 

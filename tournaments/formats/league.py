@@ -18,7 +18,7 @@ from tournaments.pairing.berger import berger_round
 from tournaments.ranking.outcomes import Kind, Outcome
 from tournaments.ranking.standings import Row
 
-# Home and away, they take 98 rounds.
+# The most teams in a league. Playing home and away, they take 98 of the 100 rounds allowed.
 MOST_TEAMS = 50
 
 
@@ -66,7 +66,7 @@ class League(RoundRobin):
     def rank(
         self, history: History, entries: Sequence[int], outcomes: Iterable[Outcome]
     ) -> list[Row]:
-        """Byes are published months ahead, so each counts only once its round has a result."""
+        """Rank the entries. A bye is published months ahead, so waits for its round's result."""
         to_come = set(history.unplayed_rounds)
         counted = [o for o in outcomes if o.kind is not Kind.BYE or o.round not in to_come]
         return super().rank(history, entries, counted)

@@ -56,7 +56,7 @@ ONLY_FOR: dict[str, str] = {
 }
 # The format that is proposed first.
 USUAL: dict[str, str] = {Kind.PEOPLE: FormatName.SWISS, Kind.BOTS: FormatName.ROUND_ROBIN}
-# And those of the form's other starting points.
+# The formats of the new-tournament form's other starting points.
 USUAL_CUP, USUAL_MELEE = FormatName.KNOCKOUT, FormatName.MELEE
 # The format that the page for a new contest makes.
 WITH_SUBMISSIONS: str = FormatName.CONTEST

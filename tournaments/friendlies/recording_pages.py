@@ -49,7 +49,10 @@ def friendly_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 def new_friendly(request: HttpRequest, pk: int) -> HttpResponse:
-    """The four players travel in the address, so the score sheet can be opened again mid-match."""
+    """The page that records a friendly: first its players, then its score.
+
+    The four players travel in the address, so the score sheet can be opened again mid-match.
+    """
     club = get_object_or_404(Club, pk=pk)
     actor = require_member(request.user, club)
     own = club.players.filter(user=actor).first()

@@ -8,9 +8,10 @@ from tournaments.models import Tournament
 
 
 def read_ahead(tournament: Tournament) -> Callable[[], History]:
-    """Call this before taking the lock. Call what it returns under the lock, before any write.
+    """Read a history before the lock is taken, and return a function that gives it.
 
-    That gives the history as it was read, or reads it again if the tournament has changed since.
+    Call that function under the lock, before any write. It gives the history as it was read, or
+    reads it again if the tournament has changed since.
     """
     early = None
     with suppress(Deleted):

@@ -19,7 +19,10 @@ class Compared(NamedTuple):
 
 
 def compared_tables(history: History) -> dict[int, list[Compared]]:
-    """By round, for the rounds whose cards are shown. A result from paper is of other cards."""
+    """The tables that played the same cards, by round, for the rounds whose cards are shown.
+
+    A result from paper was played with other cards, and is left out.
+    """
     logs = RoundLog.objects.filter(
         match__leg__pairing__round__in=[each for each in history.rounds if each.cards_shown],
         match__leg__card_set=F("match__leg__pairing__round__card_set"),

@@ -49,7 +49,7 @@ def _work_out(history: History) -> dict[int, Strength]:
     # The fit's time grows with the cube of the entries, and it is done again after each result.
     if not 0 < len(entries) <= MOST_CONTEST_ENTRIES:
         return {}
-    # It needs NumPy, which a site with no bot matches is lighter without.
+    # Imported here, so that a site with no bot matches never loads NumPy.
     from ratings.algorithms.joint import fit_jointly
 
     fit = fit_jointly(matches)

@@ -29,7 +29,7 @@ def challenges_of(version: BotVersion) -> QuerySet[Challenge]:
 
 
 def progress_of(challenges: Sequence[Challenge]) -> list[Progress]:
-    # It needs NumPy, which a site with no bot matches is lighter without.
+    # Imported here, so that a site with no bot matches never loads NumPy.
     from ratings.algorithms.joint import fit_jointly
 
     matches = Match.objects.filter(challenges__in=challenges)

@@ -10,7 +10,10 @@ from tournaments.ladder.rungs import Rung
 
 
 def uncertainty_of(rungs: Sequence[Rung]) -> JointFit:
-    """A fit on margins alone. The stored ratings lack the covariances, which are too many."""
+    """Fit the ladder's bots on margins alone, to get the covariances of their ratings.
+
+    There are too many of those to store.
+    """
     return _fit(tuple(rung.player for rung in rungs), pool_of(None).edition)
 
 

@@ -113,7 +113,7 @@ def fixture_of(match: Match | int) -> Fixture | None:
 
 
 def soonest_first(fixtures: Iterable[Fixture]) -> list[Fixture]:
-    """In order of their last day. Those with none are being played now, and come first."""
+    """Sort fixtures by their last day. Those with none are being played now, and come first."""
     return sorted(fixtures, key=lambda fixture: fixture.last_day or date.min)
 
 

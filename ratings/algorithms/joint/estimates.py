@@ -16,7 +16,10 @@ DRAWS = 4000
 
 @dataclass(frozen=True, eq=False)
 class JointFit:
-    """Asking about a player that the fit was not told of raises `KeyError`."""
+    """The strengths that a fit gives, with their errors.
+
+    Asking about a player that the fit was not told of raises `KeyError`.
+    """
 
     terms: Terms
     means: Floats

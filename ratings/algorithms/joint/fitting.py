@@ -164,5 +164,8 @@ def _length(step: Floats) -> float:
 
 
 def _shortened(step: Floats) -> Floats:
-    """Newton's method overshoots where a side has won or lost everything."""
+    """Cut a step down to `LONGEST_STEP`.
+
+    Newton's method overshoots where a side has won or lost everything.
+    """
     return step * (LONGEST_STEP / max(_length(step), LONGEST_STEP))

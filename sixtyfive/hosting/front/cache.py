@@ -78,7 +78,7 @@ class Cache:
         self._django_answered_at = time.perf_counter()
 
     def oldest_allowed(self) -> float:
-        """A request that arrives now may have an answer that was current after this moment."""
+        """The moment after which an answer must have been current, to be repeated now."""
         return max(time.perf_counter() - self._trusted_for, self._django_answered_at)
 
     async def current(self, key: Hashable, since: float) -> Kept | None:

@@ -34,7 +34,10 @@ class Lanes:
         self._costly: TTLCache[str, bool] = TTLCache(2000, _REMEMBERED_SECONDS)
 
     def gate(self, path: str, is_known: bool) -> Semaphore:
-        """What a read passes first. Those who are logged in do not queue behind visitors."""
+        """The semaphore that limits the reads of one thing, such as a tournament.
+
+        Those who are logged in have their own, so they do not queue behind visitors.
+        """
         key = (_thing(path), is_known)
         return self._gates.get(key) or self._gates.setdefault(key, Semaphore(_READS_OF_ONE_THING))
 
@@ -59,5 +62,5 @@ def _thing(path: str) -> str:
 
 
 def _page(path: str) -> str:
-    """The same for the pages of all the entries of one tournament, and for no other's."""
+    """The kind of page at a path. All the entries' pages of one tournament are one kind."""
     return f"{_thing(path)} {_NUMBER.sub('', path[:200])}"

@@ -59,7 +59,7 @@ class PeopleForm(forms.Form):
 
 
 class DeskForm(PeopleForm):
-    """The organiser's, who may know that this Jean Martin is not the club's Jean Martin."""
+    """The organiser's form for a new entry. It can add a new player under a known name."""
 
     player1_is_new = forms.BooleanField(
         label=_("Player 1 is new, though a known player has that name"), required=False

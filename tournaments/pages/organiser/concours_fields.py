@@ -13,7 +13,10 @@ from tournaments.models.tournament import MODES_FOR_PEOPLE
 
 
 class LinesField(forms.CharField):
-    """A browser sends each line break as two characters, which would count as a change."""
+    """A text field whose line breaks are always one character.
+
+    A browser sends each line break as two characters, which would count as a change.
+    """
 
     def to_python(self, value: Any) -> str | None:
         return super().to_python("\n".join(str(value or "").splitlines()))

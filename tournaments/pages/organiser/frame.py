@@ -18,7 +18,7 @@ Page = Callable[..., HttpResponse]
 
 
 def organiser_page(view: Page) -> Page:
-    """The view gets the organiser and the tournament in place of `pk`."""
+    """Restrict a view to organisers. It gets the organiser and the tournament in place of `pk`."""
 
     @wraps(view)
     def checked(request: HttpRequest, pk: int, **more: int) -> HttpResponse:
@@ -32,7 +32,7 @@ def organiser_page(view: Page) -> Page:
 
 
 def entry_page(view: Page) -> Page:
-    """The view gets the organiser and the entry in place of `pk`."""
+    """Restrict a view to organisers. It gets the organiser and the entry in place of `pk`."""
 
     @wraps(view)
     def checked(request: HttpRequest, pk: int, **more: int) -> HttpResponse:
@@ -43,7 +43,7 @@ def entry_page(view: Page) -> Page:
 
 
 def explains_gone(template: str) -> Callable[[Page], Page]:
-    """Have a view's 404 say why, for an address that dies in the course of an evening."""
+    """Answer a view's 404 with a template that says why, such as for a round that was undone."""
 
     def decorate(view: Page) -> Page:
         @wraps(view)

@@ -32,7 +32,10 @@ _live_parts: BuiltOnce[str] = BuiltOnce(16 * 2**20, lambda part: len(part) + 100
 
 
 def live_page(tab: str) -> Callable[[Tab], View]:
-    """Makes a view of a function from `(history, shown entries, **url)` to the tab's context."""
+    """Make a cached, live view of one tab of a tournament's page.
+
+    The decorated function takes `(history, shown entries, **url)`, and returns the tab's context.
+    """
 
     def decorate(context_of: Tab) -> View:
         @require_safe

@@ -80,7 +80,7 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def review_page(request: HttpRequest, pk: int) -> HttpResponse:
-    """POST asks for the review. GET is the review's section alone, for the match page to poll."""
+    """Ask for a match's review on a POST. A GET gives its section, for the match page to poll."""
     match, reader = get_object_or_404(visible_matches(request.user), pk=pk), request.user.pk
     if request.method == "POST":
         with refusal_as_message(request):

@@ -1,4 +1,4 @@
-"""A tournament's rounds as one entry lives them."""
+"""A tournament's rounds, as one entry's private page shows them."""
 
 from dataclasses import dataclass, replace
 

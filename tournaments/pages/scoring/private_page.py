@@ -13,7 +13,10 @@ Page = Callable[..., HttpResponse]
 
 
 def private_page(view: Page) -> Page:
-    """The view gets the entry in place of `token`. A link that is dead says why, if it can."""
+    """Put a view behind an entry's private link. It gets the entry in place of `token`.
+
+    A link that no longer works says why, if it can.
+    """
 
     @wraps(view)
     def checked(request: HttpRequest, token: str, **more: int) -> HttpResponse:
@@ -30,7 +33,10 @@ def private_page(view: Page) -> Page:
 
 
 def _fate(entry: str) -> str:
-    """An open page polls with its entry's id, which is public. A dead link alone tells nothing."""
+    """Why a link no longer works: `replaced`, `removed`, or nothing if that is not known.
+
+    An open page polls with its entry's id, which is public. A dead link alone tells nothing.
+    """
     if not entry.isdecimal() or len(entry) > len(str(LARGEST_ID)):
         return ""
     return "replaced" if Entry.objects.filter(pk=int(entry)).exists() else "removed"

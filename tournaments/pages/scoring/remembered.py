@@ -18,7 +18,7 @@ KEPT_AFTERWARDS = timedelta(days=1)
 
 
 def remembered_tokens(request: HttpRequest) -> list[str]:
-    """The latest first."""
+    """The tokens of the private links that this browser has opened, the latest first."""
     parts = request.COOKIES.get(LINKS_COOKIE, "").split(".")[:MOST_LINKS]
     return [token for token in parts if token and token.isascii() and token.isprintable()]
 

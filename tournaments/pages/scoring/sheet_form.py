@@ -125,7 +125,7 @@ class SheetForm(forms.Form):
         return str(self["ns" if final[0] > final[1] else "ew"].label) if final else ""
 
     def _most_deals(self) -> int:
-        """Each deal gives a victory point at least, so no match is longer than this."""
+        """The most deals that the match can last, since each gives a victory point at least."""
         return 2 * self.target - 1
 
     def _worth(self, deal: Score) -> Score:

@@ -67,7 +67,7 @@ class SlipForm(forms.Form):
 
 
 class FixedSlipForm(SlipForm):
-    """For matches of fixed length: the two totals, of which one is enough."""
+    """The slip of a match of fixed length: its two totals, of which one is enough."""
 
     ns = NumberField(label=gettext_lazy("NS points"), required=False)
     ew = NumberField(label=gettext_lazy("EW points"), required=False)
