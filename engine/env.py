@@ -1,4 +1,4 @@
-"""65 as a PettingZoo environment. It needs the `train` extra: `pip install "sixtyfive[train]"`."""
+"""65 as a PettingZoo environment. It needs an extra: `pip install ".[train]"` in a clone."""
 
 from typing import Any
 

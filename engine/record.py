@@ -191,9 +191,7 @@ class MatchRecord:
             winner="" if is_drawn else shapes.one_of(record["winner"], "winner", SIDES),
             forfeit=None if forfeit is None else ForfeitRecord.from_json(forfeit),
             fair_cards=None if proof is None else FairCards.from_json(proof),
-            fixed_deals=None
-            if length is None
-            else shapes.whole(length, "deals_per_match", least=1),
+            fixed_deals=length,
         )
 
     @classmethod
