@@ -1,4 +1,4 @@
-"""Tables as a file to download."""
+"""Answers that a browser saves as a file, such as a spreadsheet."""
 
 from collections.abc import Mapping, Sequence
 
@@ -27,17 +27,30 @@ class FileTypeConverter(StringConverter):
 register_converter(FileTypeConverter, "spreadsheet")
 
 
+def attachment(filename: str) -> dict[str, str]:
+    """The headers that have a browser save an answer under this name."""
+    return {"Content-Disposition": content_disposition_header(True, filename) or ""}
+
+
 def download(name: str, file_type: str, sheets: Mapping[str, Rows]) -> HttpResponse:
     """A workbook of all the sheets, or a CSV of the first."""
     if file_type == "xlsx":
-        response = HttpResponse(write_xlsx(sheets), content_type=XLSX_TYPE)
-    else:
-        title, rows = next(iter(sheets.items()))
-        name = f"{name} {title}"
-        # Where the decimal mark is a comma, Excel splits columns on semicolons.
-        separator = ";" if formats.get_format("DECIMAL_SEPARATOR") == "," else ","
-        response = HttpResponse(write_csv(rows, separator=separator), content_type=CSV_TYPE)
-    stem = "-".join(search_key(name).split())[:_LONGEST_STEM].strip("-") or "sixtyfive"
-    response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{file_type}") or ""
-    response["X-Robots-Tag"] = "noindex"
-    return response
+        return _spreadsheet(write_xlsx(sheets), XLSX_TYPE, f"{_stem(name)}.xlsx")
+    title, rows = next(iter(sheets.items()))
+    return csv_download(_stem(f"{name} {title}"), rows)
+
+
+def csv_download(stem: str, rows: Rows) -> HttpResponse:
+    """The rows as `stem.csv`, with the separator that the reader's spreadsheet expects."""
+    # Where the decimal mark is a comma, Excel splits columns on semicolons.
+    separator = ";" if formats.get_format("DECIMAL_SEPARATOR") == "," else ","
+    return _spreadsheet(write_csv(rows, separator=separator), CSV_TYPE, f"{stem}.csv")
+
+
+def _stem(name: str) -> str:
+    return "-".join(search_key(name).split())[:_LONGEST_STEM].strip("-") or "sixtyfive"
+
+
+def _spreadsheet(content: bytes, content_type: str, filename: str) -> HttpResponse:
+    headers = attachment(filename) | {"X-Robots-Tag": "noindex"}
+    return HttpResponse(content, content_type=content_type, headers=headers)

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, StreamingHttpResponse
 
 from clubs.throttling import Limit, address_of
+from common.downloads import attachment
 from games.bots.access import public_matches
 from games.card_table.records import stored_record
 from games.models import Kind, Match, RoundLog
@@ -25,7 +26,7 @@ def dataset_download(request: HttpRequest, before: int | None) -> StreamingHttpR
         matches = matches.filter(pk__lt=before)
     ids = list(matches.values_list("pk", flat=True)[: MOST_MATCHES + 1])
     name = "bot-matches" if before is None else f"bot-matches-before-{before}"
-    headers = {"Content-Disposition": f'attachment; filename="{name}.jsonl"'}
+    headers = attachment(f"{name}.jsonl")
     if len(ids) > MOST_MATCHES:
         ids.pop()
         headers["Link"] = f'<{request.build_absolute_uri(f"?before={ids[-1]}")}>; rel="next"'

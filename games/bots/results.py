@@ -8,6 +8,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpResponse
 
 from clubs.models import Team
+from common.downloads import attachment
 from engine import other_side
 from games.bots.access import public_matches
 from games.card_table.records import stored_record
@@ -91,7 +92,7 @@ def records_download(version: BotVersion, reader: int | None = None) -> HttpResp
     matches = finished_matches(version, public_matches(reader)).filter(Exists(cards))
     latest = matches.select_related(*SEATS).prefetch_related("logs")[:MOST_RECORDS]
     lines = "".join(stored_record(match).to_line() + "\n" for match in latest)
-    return _attachment(lines, f"{version.pk}.jsonl", "application/jsonl")
+    return _bot_file(lines, f"{version.pk}.jsonl", "application/jsonl")
 
 
 def source_download(version: BotVersion) -> HttpResponse:
@@ -99,9 +100,8 @@ def source_download(version: BotVersion) -> HttpResponse:
     if archive is None:
         raise Http404
     name = f"{version.pk}.{archive.filename.partition('.')[2]}"
-    return _attachment(bytes(archive.data), name, "application/octet-stream")
+    return _bot_file(bytes(archive.data), name, "application/octet-stream")
 
 
-def _attachment(content: str | bytes, name: str, kind: str) -> HttpResponse:
-    disposition = f'attachment; filename="bot-{name}"'
-    return HttpResponse(content, content_type=kind, headers={"Content-Disposition": disposition})
+def _bot_file(content: str | bytes, name: str, kind: str) -> HttpResponse:
+    return HttpResponse(content, content_type=kind, headers=attachment(f"bot-{name}"))

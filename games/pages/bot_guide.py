@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
+from common.downloads import attachment
 from engine.starter import STARTERS
 from games.bots.dataset import MOST_MATCHES
 from games.bots.guide import guide_sections
@@ -34,5 +35,5 @@ def starter_zip(request: HttpRequest, language: str) -> HttpResponse:
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in STARTERS[language].files().items():
             archive.writestr(f"mybot/{name}", text)
-    headers = {"Content-Disposition": f'attachment; filename="starter-{language}.zip"'}
+    headers = attachment(f"starter-{language}.zip")
     return HttpResponse(packed.getvalue(), "application/zip", headers=headers)

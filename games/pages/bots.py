@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
 from clubs.access import require_admin, require_user
+from common.downloads import attachment
 from common.refusals import refusal_as_message, refusal_on_form
 from engine import starter
 from engine.runner.limits import MB, Limits
@@ -77,7 +78,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def starter_file(request: HttpRequest) -> HttpResponse:
-    headers = {"Content-Disposition": 'attachment; filename="bot.py"'}
+    headers = attachment("bot.py")
     return HttpResponse(starter.source(), "text/x-python; charset=utf-8", headers=headers)
 
 

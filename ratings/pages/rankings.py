@@ -5,13 +5,13 @@ from datetime import UTC
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from clubs.access import role_in
 from clubs.models import Club, Membership
-from common.spreadsheets import CSV_TYPE, Cell, write_csv
+from common.downloads import csv_download
+from common.spreadsheets import Cell
 from ratings.algorithms.strength import PROVISIONAL_DEVIATION, PROVISIONAL_MATCHES
 from ratings.queries.people import find_people
 from ratings.queries.ranking import Ranking
@@ -66,11 +66,7 @@ def ranking_file(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         day = row.last_played.astimezone(zone).date() if row.last_played else None
         figures = round(row.rating), round(row.deviation), row.matches, row.wins, change, day
         table.append([row.rank, row.name, *figures, int(row.provisional), int(row.inactive)])
-    # French spreadsheets split on semicolons.
-    data = write_csv(table, separator=";" if get_language() == "fr" else ",")
-    name = "team-ratings.csv" if ranking.teams else "player-ratings.csv"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"', "X-Robots-Tag": "noindex"}
-    return HttpResponse(data, content_type=CSV_TYPE, headers=headers)
+    return csv_download("team-ratings" if ranking.teams else "player-ratings", table)
 
 
 @require_safe

@@ -17,6 +17,7 @@ from rest_framework.response import Response
 from clubs.access import require_organiser
 from clubs.models import Club
 from common.api_input import validated
+from common.downloads import attachment
 from common.errors import Invalid
 from tournaments.actions import ending, entry_changes, setup
 from tournaments.api import tournament_shapes as shapes
@@ -100,7 +101,7 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     def records(self, request: Request, pk: int) -> StreamingHttpResponse:
         """The records whose cards are public, one to a line, as `sixtyfive verify` reads them."""
         lines = (f"{record.to_line()}\n" for record in public_records(find_tournament(pk)))
-        headers = {"Content-Disposition": f'attachment; filename="tournament-{pk}.jsonl"'}
+        headers = attachment(f"tournament-{pk}.jsonl")
         return StreamingHttpResponse(lines, content_type="application/x-ndjson", headers=headers)
 
     @extend_schema(request=None)
