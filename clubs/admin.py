@@ -1,3 +1,5 @@
+"""The clubs' tables in Django admin, read-only."""
+
 from clubs.models import AuditEvent, Club, Invitation, Membership, Player, Team, User
 from common.admin_site import show_in_admin
 

@@ -1,3 +1,5 @@
+"""The addresses of the pages and API routes for accounts, clubs and players."""
+
 from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, path
 

@@ -1,3 +1,5 @@
+"""The ratings' tables in Django admin, read-only."""
+
 from common.admin_site import show_in_admin
 from ratings.models import HistoryImport, Pool, Rating
 

@@ -1,3 +1,5 @@
+"""The addresses of the ratings' pages and API routes."""
+
 from django.urls import URLPattern, URLResolver, path
 
 from ratings.api.careers import CareerDetail, RatedMatchList

@@ -1,3 +1,5 @@
+"""The tables of accounts, clubs and players."""
+
 from clubs.models.audit import AuditEvent
 from clubs.models.club import Club, Membership
 from clubs.models.links import AccountLink, Invitation

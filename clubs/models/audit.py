@@ -1,3 +1,5 @@
+"""The audit log."""
+
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone

@@ -1,3 +1,5 @@
+"""A club and its members."""
+
 from zoneinfo import ZoneInfo
 
 from django.db import models

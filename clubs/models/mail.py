@@ -1,3 +1,5 @@
+"""The queue of mail to send."""
+
 from django.db import models
 from django.utils import timezone
 

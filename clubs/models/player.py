@@ -1,3 +1,5 @@
+"""Players, and the teams that they form."""
+
 from collections.abc import Collection
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""How a club reads the columns of its lists."""
+
 from django.db import models
 
 from clubs.models.club import Club

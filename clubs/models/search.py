@@ -1,3 +1,5 @@
+"""The column by which names are searched and sorted."""
+
 from typing import TypeVar
 
 from django.db import models

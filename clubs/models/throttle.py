@@ -1,3 +1,5 @@
+"""The counts behind the limits on attempts."""
+
 from django.db import models
 
 

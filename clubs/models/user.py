@@ -1,3 +1,5 @@
+"""An account and its API token."""
+
 import hashlib
 from typing import Any
 

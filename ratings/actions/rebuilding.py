@@ -1,3 +1,5 @@
+"""Rating a pool again from its first match."""
+
 from django.db import transaction
 
 from clubs.access import Viewer, require_admin, require_organiser

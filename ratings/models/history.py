@@ -1,3 +1,5 @@
+"""Imports of past results, and the matches that each one added."""
+
 from django.db import models
 from django.utils import timezone
 

@@ -1,3 +1,5 @@
+"""A pool of ratings, and the steps in which it was rated."""
+
 from django.db import models
 from django.db.models import Q
 

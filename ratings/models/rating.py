@@ -1,3 +1,5 @@
+"""A rating, and what each match did to it."""
+
 from django.db import models
 from django.db.models import Q
 

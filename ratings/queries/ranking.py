@@ -89,6 +89,7 @@ class Ranking:
         return lines
 
     def rows(self, lines: Sequence["Line"]) -> list[Row]:
+        """These lines of the ranking as the viewer sees them, with names and the month's change."""
         lines = list(lines)
         ids = {player for line in lines for player in line.players}
         few = len(lines) <= MOST_IDS

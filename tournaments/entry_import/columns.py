@@ -80,6 +80,7 @@ def _is_data(rows: Sequence[Row], index: int, headings: Headings, size: int) -> 
 
 
 def _layout_by_header(rows: Sequence[Row], start: int, headings: Headings, size: int) -> Layout:
+    """The layout that a header's `headings` give, with a doubt if they leave a role unclear."""
     header, body = rows[start - 1], rows[start : start + SAMPLE]
     teams = [c for kind in _TEAMS for c, heading in headings.items() if heading.kind is kind]
     players = {c: h for c, h in headings.items() if c not in teams and _may_hold_names(body, c)}

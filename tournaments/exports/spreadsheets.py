@@ -54,6 +54,7 @@ def entries_rows(history: History, names: Names) -> Rows:
 
 
 def standings_rows(history: History, names: Names) -> Rows:
+    """The standings under their header. With pools, each pool's rows follow the overall ones."""
     tournament = history.tournament
     who = (
         [_("Player")]

@@ -207,6 +207,7 @@ def _fetch_rounds(tournaments: Iterable[int]) -> _Rows:
 
 
 def _add_rounds(histories: Mapping[int, History], rows: _Rows) -> None:
+    """Fill the histories with the rounds, pairings, places and legs that were read."""
     rounds: dict[int, tuple[History, int]] = {}
     for round in rows.rounds:
         history = histories[round.tournament_id]

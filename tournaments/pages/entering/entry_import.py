@@ -59,6 +59,7 @@ def entry_import(request: HttpRequest, pk: int) -> HttpResponse:
 def _preview_or_import(
     request: HttpRequest, actor: User, tournament: Tournament, form: ListForm, opened: OpenList
 ) -> HttpResponse:
+    """Import the list if the organiser has confirmed this reading, and else show its preview."""
     error, listed = None, EntryList([], [])
     try:
         listed = entries_in(opened, tournament, form.cleaned_data["leave_out"])

@@ -81,6 +81,7 @@ def _forecast(history: History) -> dict[str, Any]:
 
 
 def _round(history: History, asked: str) -> dict[str, Any]:
+    """The template context of the round that is shown, and of the results that are awaited."""
     tournament, last = history.tournament, history.last_round
     numbers = range(1, last + 1)
     shown = next((number for number in numbers if str(number) == asked), history.round_in_view)

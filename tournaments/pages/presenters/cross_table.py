@@ -52,6 +52,7 @@ def has_cross_tables(history: History) -> bool:
 
 
 def cross_tables(history: History, shown: dict[int, Shown]) -> list[CrossTable]:
+    """A table of who met whom for each pool, or for the whole field. Brackets are left out."""
     met: dict[tuple[int, int], list[Meeting]] = defaultdict(list)
     for pairing in history.pairings:
         if pairing.slot or not pairing.has_both_sides:
