@@ -1,9 +1,17 @@
 """Online tables for tests."""
 
+from datetime import timedelta
+
+from django.db.models import F
+
+from clubs.models import Player
 from games.actions import tables
 from games.actions.table_play import play_at
+from games.models import Seat, Table
 from games.online.cards import match_of
+from games.online.clock import Clock
 from games.online.seats import seats_of
+from tests.factories import make_club, make_user
 
 NAMES = {"N": "Ada", "E": "Bo", "S": "Cy", "W": "Di"}
 
@@ -14,6 +22,34 @@ def full_table(**options):
     for seat, name in NAMES.items():
         if seat not in options.get("bots", {}):
             tables.sit(None, table, seat, name)
+    return table
+
+
+def club_table(**options):
+    """A table in play, with one of a club's players in each seat."""
+    club = make_club()
+    table = tables.open_table(None, "someone", club, **{"target": 1, **options})
+    for seat in "SWNE":
+        user = make_user()
+        Player.objects.create(club=club, name=NAMES[seat], user=user)
+        tables.sit(user, table, seat)
+    return table
+
+
+def age_tables(**how_long):
+    """Make every table's wait longer by so much."""
+    gone = timedelta(**how_long)
+    Table.objects.update(turn_since=F("turn_since") - gone, due_at=F("due_at") - gone)
+    Seat.objects.update(missed_since=F("missed_since") - gone)
+
+
+def wait(table, **how_long):
+    """Let time pass on a site that stays up, and give the table as its clock leaves it."""
+    age_tables(**how_long)
+    clock = Clock()
+    clock._last_tick = float("inf")
+    clock.tick()
+    table.refresh_from_db()
     return table
 
 

@@ -19,7 +19,7 @@ from games.online import timing
 from games.online.cards import match_of
 from games.online.expert_process import expert
 from games.online.hosts import FRIENDLY, is_arranged
-from games.online.seats import Seats
+from games.online.seats import Seats, keeping_a_side_waiting
 
 PER_VISITOR = Limit("tables", 120, timedelta(hours=1))
 PER_SITE = Limit("all tables", 5000, timedelta(hours=1))
@@ -77,6 +77,9 @@ def sit(actor: User | None, table: Table, seat: str, name: str = "", token: str 
             held.table, held.seat = table, seat
         elif held.bot or not (token == held.token or (actor and actor.pk == held.user_id)):
             raise Conflict(_("That seat is taken."), "taken")
+        if not (held.arrived or table.turn or keeping_a_side_waiting(seats)):
+            # The wait for the others starts again, until one side is complete.
+            table.turn_since = timezone.now()
         held.arrived, held.away, held.missed_since = True, False, None
         held.save()
         seats[seat] = held
@@ -85,8 +88,12 @@ def sit(actor: User | None, table: Table, seat: str, name: str = "", token: str 
 
 
 def leave_seat(table: Table, seat: str) -> None:
-    """Get up from a table at which play has not started."""
+    """Get up from a table at which play has not started. A tournament's keeps the seat."""
     with changing(table) as seats:
+        if table.status == Table.Status.WAITING and is_arranged(table):
+            seats[seat].arrived = False
+            seats[seat].save()
+            return
         _require_open_seating(table)
         if seat in seats:
             seats.pop(seat).delete()
@@ -121,6 +128,7 @@ def rematch(requester: str, table: Table, seat: Seat) -> Table:
             again.seed = new_seed()
             set_up(again, [_kept_for(each) for each in seats.values()])
             table.rematch = again
+    _keep_again(table.rematch, seat)
     sit(None, table.rematch, seat.seat, token=seat.token)
     return table.rematch
 
@@ -162,6 +170,18 @@ def _newcomer(actor: User | None, table: Table, seats: Seats, name: str) -> Seat
 def _kept_for(seat: Seat) -> Seat:
     kept = ("seat", "player_id", "user_id", "name", "bot", "token")
     return Seat(**{name: getattr(seat, name) for name in kept}, arrived=bool(seat.bot))
+
+
+def _keep_again(table: Table, seat: Seat) -> None:
+    """Give a player who got up from a rematch the same seat back, if it is still free."""
+    with changing(table) as seats:
+        sits_elsewhere = seat.user_id and any(s.user_id == seat.user_id for s in seats.values())
+        if seat.seat not in seats:
+            if sits_elsewhere:
+                raise Conflict(_("You already have a seat at this table."), "seated")
+            kept = _kept_for(seat)
+            kept.table = table
+            kept.save()
 
 
 def _start_if_full(table: Table, seats: Seats) -> None:

@@ -31,6 +31,8 @@ def record_context(record: MatchRecord) -> dict[str, Any]:
     """The template context of the card table and the list of deals. It needs no database."""
     deals = [deal.replay() for deal in record.deals]
     told = story(deals)
+    for tale, deal in zip(told, record.deals, strict=True):
+        tale["by_clock"] = list(deal.by_clock)
     return {
         "story": told,
         "deals": [{**tale, "rows": _rows(deal)} for tale, deal in zip(told, deals, strict=True)],
@@ -64,7 +66,20 @@ def verdicts_context(review: Review | None, seats: Mapping[str, str]) -> dict[st
     return {
         "review": review,
         "review_moves": json.dumps(verdicts, separators=(",", ":")),
+        "by_player": [_summary(deals, seat, name) for seat, name in seats.items()],
         "costliest": [(side, moves[:MOST_LISTED]) for side, moves in by_side.items()],
+    }
+
+
+def _summary(deals: list[list[dict[str, Any]]], seat: str, name: str) -> dict[str, Any]:
+    """How one player did: their cards, those that expert would have played, and the points lost."""
+    own = [move for moves in deals for move in moves if move["seat"] == seat]
+    return {
+        "seat": seat,
+        "name": name,
+        "cards": len(own),
+        "agreed": sum(move["card"] == move["best"] for move in own),
+        "lost": sum(move["lost"] for move in own),
     }
 
 

@@ -61,6 +61,7 @@ def table_words() -> dict[str, Any]:
         "position": _("Deal %(deal)s, trick %(trick)s"),
         "leads": _("%(seat)s leads."),
         "plays": _("%(seat)s plays: %(card)s."),
+        "by_clock": _("Time ran out, so steady played it."),
         "wins": _("%(seat)s wins the trick and keeps only the partner’s card: %(card)s."),
         "deal_won": _("%(side)s win the deal, %(won)s to %(lost)s."),
         "trick": _("trick"),

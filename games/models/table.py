@@ -77,6 +77,11 @@ class Table(models.Model):
         return max(1, (self.position - self.is_finished) // len(DECK) + 1)
 
     @property
+    def trick_number(self) -> int:
+        """The trick in progress, within its deal."""
+        return self.position % len(DECK) // 4 + 1
+
+    @property
     def is_playing(self) -> bool:
         return self.status == self.Status.PLAYING
 

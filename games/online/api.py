@@ -80,7 +80,7 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def leave(self, request: Request, pk: UUID) -> Response:
-        """Give up the caller's seat, before play starts."""
+        """Give up the caller's seat, before play starts. A tournament's stays theirs."""
         table, _seats, seat = self._seated()
         tables.leave_seat(table, seat.seat)
         return Response(self._state(table, seats_of(table), None))

@@ -75,7 +75,7 @@ class TableSerializer(serializers.Serializer[Any]):
     position = serializers.IntegerField(help_text="How many cards have been played in the match.")
     stand_in = serializers.BooleanField(help_text="steady played for expert, which was not ready.")
     forfeit = serializers.CharField(allow_null=True, help_text="The seat that stayed away.")
-    closed = serializers.BooleanField(help_text="An organiser stopped it.")
+    closed = serializers.BooleanField(help_text="An organiser or a no-show stopped it.")
     rematch = serializers.UUIDField(allow_null=True)
     score = serializers.DictField(
         child=serializers.IntegerField(), help_text="Victory points, or in fixed length points."

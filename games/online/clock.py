@@ -8,6 +8,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from common.errors import Conflict
+from games.actions.no_shows import stop_waiting_for_players
 from games.actions.table_play import give_time_back, stop_waiting
 from games.models import Table
 
@@ -40,7 +41,10 @@ def _act_on(table: Table) -> None:
     try:
         # A conflict means that the player was just in time.
         with suppress(Conflict):
-            stop_waiting(table)
+            if table.status == Table.Status.WAITING:
+                stop_waiting_for_players(table)
+            else:
+                stop_waiting(table)
     except Exception:
         logger.exception("The clock could not act on a table, and will try again.")
         later = timezone.now() + timedelta(seconds=10)

@@ -29,6 +29,10 @@ class Host(ABC):
         It is called once, under `locked`. The cards are then added to the match's deals.
         """
 
+    def forfeits_no_shows(self, table: Table) -> bool:
+        """Whether the players are expected now, so that a side which does not come forfeits."""
+        return False
+
     def fair_cards(self, table: Table) -> FairCards | None:
         """What proves, in the table's record, that its cards were not chosen."""
         return None

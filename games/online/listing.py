@@ -2,19 +2,27 @@
 
 from datetime import timedelta
 
-from django.db.models import Count, QuerySet
 from django.utils import timezone
 
+from clubs.access import Viewer
+from clubs.models import Club
+from clubs.privacy import names_for
 from games.models import Table
 from games.online.hosts import FRIENDLY
+from games.online.seats import name_at
 
 LISTED_FOR = timedelta(hours=1)
 MOST_LISTED = 10
 
 
-def open_tables(club: int) -> QuerySet[Table]:
-    """The club's own tables that wait for players or are in play, with how many seats are taken."""
+def open_tables(club: Club, viewer: Viewer) -> list[tuple[Table, list[str]]]:
+    """The club's own tables that wait for players or are in play, each with who has its seats."""
     tables = Table.objects.filter(
         club=club, host__in=["", FRIENDLY], played_at__gt=timezone.now() - LISTED_FOR
     ).exclude(status=Table.Status.FINISHED)
-    return tables.annotate(taken=Count("seats")).order_by("-status", "-created_at")[:MOST_LISTED]
+    tables = tables.prefetch_related("seats__player").order_by("-status", "-created_at")
+    names = names_for(viewer, club)
+    return [
+        (table, sorted(name_at(seat, names) for seat in table.seats.all()))
+        for table in tables[:MOST_LISTED]
+    ]

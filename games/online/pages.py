@@ -1,8 +1,10 @@
 """Opening a table, waiting at it, and playing at it."""
 
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -19,9 +21,10 @@ from games.actions import tables
 from games.card_table.words import SIDE_NAMES, table_words
 from games.models import Seat, Table
 from games.online.forms import TableForm
+from games.online.hosts import host_of
 from games.online.seats import Seats, names_at, require_seat, seat_held, seats_of
 from games.online.state import table_state
-from games.online.timing import LONGEST_ABSENCE
+from games.online.timing import LONGEST_ABSENCE, LONGEST_WAIT
 from games.requesters import requester_of
 
 SEAT_COOKIE = "seat"
@@ -57,6 +60,11 @@ def seat_link(request: HttpRequest, pk: UUID, token: str) -> HttpResponse:
     """Remember the seat in this browser, and take its token out of the address bar."""
     page = reverse("table", args=[pk])
     response = redirect(page)
+    seats = {seat.seat: seat for seat in Seat.objects.filter(table=pk)}
+    if not seat_held(seats, token, request.user):
+        # The browser keeps any seat that it has.
+        messages.error(request, _("This link no longer leads to a seat."))
+        return response
     response.set_cookie(
         SEAT_COOKIE,
         token,
@@ -84,8 +92,7 @@ def show_table(request: HttpRequest, table: Table, token: str) -> HttpResponse:
         "noindex": True,
     }
     if not table.turn:
-        players = Player.objects.filter(club=table.club_id or 0, user=request.user.pk or 0)
-        context |= {"bots": HOUSE_BOTS, "player": players.first(), "longest": tables.LONGEST_NAME}
+        context |= _waiting_context(request, table, state)
         return render(request, "games/online/waiting.html", context)
     bottom = own.seat if own else "S"
     sides = {side: str(name) for side, name in SIDE_NAMES.items()}
@@ -96,6 +103,19 @@ def show_table(request: HttpRequest, table: Table, token: str) -> HttpResponse:
     places = {place: seat_after(place, turned) for place in SEATS}
     context |= {"places": places, "sides": sides, "words": table_words() | _words()}
     return render(request, "games/online/table.html", context)
+
+
+def _waiting_context(request: HttpRequest, table: Table, state: dict[str, Any]) -> dict[str, Any]:
+    players = Player.objects.filter(club=table.club_id or 0, user=request.user.pk or 0)
+    host = host_of(table)
+    return {
+        "bots": HOUSE_BOTS,
+        "player": players.first(),
+        "longest": tables.LONGEST_NAME,
+        "wait": LONGEST_WAIT.seconds // 60,
+        "forfeits_no_shows": host and host.forfeits_no_shows(table),
+        "no_show": state["seats"].get(table.forfeit_seat),
+    }
 
 
 def _press(request: HttpRequest, table: Table, token: str) -> str:
@@ -131,7 +151,6 @@ def _words() -> dict[str, str]:
         "your_turn": _("Your turn"),
         "waiting": _("Waiting for %(seat)s."),
         "away": _("away"),
-        "by_clock": _("Time ran out, so steady played it."),
         "deal_end": _("%(side)s: %(won)s to %(lost)s. Victory points: +%(gain)s."),
         "deal_points": _("%(side)s: %(won)s to %(lost)s."),
         "forfeit": _("%(seat)s stayed away, so the match is forfeited."),

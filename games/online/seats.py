@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from clubs.access import Viewer
 from clubs.privacy import FULL_NAMES, Names, names_for
+from engine import SEATS, side_of
 from games.models import Seat, Table
 
 Seats = dict[str, Seat]
@@ -34,6 +35,12 @@ def require_seat(seats: Seats, token: str, viewer: Viewer) -> Seat:
     if seat is None:
         raise PermissionDenied(_("Only a player at this table can do that."))
     return seat
+
+
+def keeping_a_side_waiting(seats: Seats) -> str | None:
+    """A seat whose player has not come, if both players of the other side have."""
+    absent = [seat for seat in SEATS if seat not in seats or not seats[seat].arrived]
+    return absent[0] if len({side_of(seat) for seat in absent}) == 1 else None
 
 
 def names_at(table: Table, own: Seat | None, viewer: Viewer) -> Names:

@@ -1,8 +1,9 @@
-"""How long a table waits for a card."""
+"""How long a table waits for a card, or for its players."""
 
 from datetime import datetime, timedelta
 
 from games.models import Table
+from games.online.hosts import is_arranged
 from games.online.seats import Seats
 
 LEAST_SECONDS = 1
@@ -12,6 +13,8 @@ AWAY_AFTER = timedelta(minutes=1)
 # After this, a match that counts is forfeited. In any other, steady plays for the absent player.
 LONGEST_ABSENCE = timedelta(minutes=5)
 STAND_IN_PAUSE = timedelta(seconds=3)
+# How long a tournament's table waits for its other players, once someone has sat down.
+LONGEST_WAIT = timedelta(minutes=10)
 
 
 def absence_ends(table: Table, seats: Seats) -> datetime:
@@ -20,7 +23,10 @@ def absence_ends(table: Table, seats: Seats) -> datetime:
 
 
 def deadline(table: Table, seats: Seats) -> datetime | None:
-    """When the table stops waiting for the card. None if nobody is kept waiting."""
+    """When the table stops waiting for a card or a player. None if nobody is kept waiting."""
+    if table.status == Table.Status.WAITING and is_arranged(table):
+        has_anyone = any(seat.arrived for seat in seats.values())
+        return table.turn_since + LONGEST_WAIT if has_anyone else None
     if not table.is_playing:
         return None
     out_of_patience = max(absence_ends(table, seats), table.turn_since + STAND_IN_PAUSE)
@@ -35,7 +41,7 @@ def deadline(table: Table, seats: Seats) -> datetime | None:
 def next_look(table: Table, seats: Seats) -> datetime | None:
     """When the clock next has something to do at this table."""
     limit = deadline(table, seats)
-    if limit is None or table.seconds or seats[table.turn].away:
+    if limit is None or not table.is_playing or table.seconds or seats[table.turn].away:
         return limit
     return min(limit, shown_away_at(table))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.errors import Conflict
@@ -10,6 +11,7 @@ from engine.record import FairCards
 from games.models import Match, Table
 from games.online.hosts import Host
 from games.sheets import Sheet
+from tournaments.actions.online_tables import tables_in
 from tournaments.actions.results import changing_result, write_result
 from tournaments.history.cards import proof_of
 from tournaments.models import Pairing
@@ -26,6 +28,16 @@ class TournamentHost(Host):
 
     def store(self, table: Table, sheet: Sheet) -> None:
         write_result(None, "record_result", self._pairing, _match_at(table), sheet)
+
+    def forfeits_no_shows(self, table: Table) -> bool:
+        """Not in a league, before the announced start, or while a player is at another table."""
+        tournament = _match_at(table).leg.pairing.round.tournament
+        waiting_since = table.turn_since if table.due_at else timezone.now()
+        is_early = tournament.starts_at and waiting_since < tournament.starts_at
+        if tournament.rules.has_fixtures or is_early:
+            return False
+        in_play = tables_in(tournament).filter(status=Table.Status.PLAYING)
+        return not in_play.filter(seats__player__in=table.seats.values("player")).exists()
 
     def fair_cards(self, table: Table) -> FairCards | None:
         return proof_of(_match_at(table))

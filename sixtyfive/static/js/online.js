@@ -7,6 +7,7 @@ import { element, markBest, part, root, say, words } from "./table.js";
 const CARD_MS = 450;
 const TRICK_MS = 1400;
 const DEAL_MS = 3000;
+const UNHURRIED_SECONDS = 20;
 const SLOW_MS = 1500;
 const GIVE_UP_MS = 6000;
 const RETRY_MS = 1000;
@@ -20,13 +21,19 @@ let isSending = false;
 let offeredAt = null;
 let chimedAt = state.position;
 let usesKeys = false;
+let hasLeft = false;
 let sending;
 let audio;
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, document.hidden ? 0 : ms));
 const hand = () => [...root.querySelectorAll("button.pc")];
 const isMyTurn = () => state.seat !== null && state.turn === state.seat;
 const called = (seat) => `${state.seats[seat].name} (${words.seats[seat]})`;
+
+/** Leaves a card in view, but not for so long that a short clock runs out behind it. */
+function pause(ms) {
+  const share = state.seconds ? Math.min(1, state.seconds / UNHURRIED_SECONDS) : 1;
+  return new Promise((resolve) => setTimeout(resolve, document.hidden ? 0 : ms * share));
+}
 
 /** Says it on the page, and to a screen reader, which queues what is added to a log. */
 function tell(text) {
@@ -56,7 +63,9 @@ async function showNextCard() {
   draw(state, shown, true);
   animate(state, trick, index);
   const played = say("plays", { seat: called(seatOf(trick, index)), card: words.cards[trick.cards[index]] });
-  tell(trick.by_clock.includes(index) ? `${played} ${words.by_clock}` : played);
+  const byClock = trick.by_clock.includes(index);
+  tell(byClock ? `${played} ${words.by_clock}` : played);
+  if (byClock) await pause(TRICK_MS);
   if (index < 3) return shown < state.position && pause(CARD_MS);
   tell(say("wins", { seat: called(trick.winner), card: words.cards[trick.kept] }));
   await pause(TRICK_MS);
@@ -96,7 +105,10 @@ function chime() {
 
 function receive(fresh) {
   if (fresh.revision <= state.revision) return;
+  const wasHere = fresh.position === state.position && !state.seats[state.seat]?.away;
   [state, receivedAt] = [fresh, performance.now()];
+  // Closing another tab or device has said that the player left, though this one is in view.
+  if (wasHere && !isMyTurn() && !document.hidden && !hasLeft) comeBack();
   callPlayer();
   catchUp();
 }
@@ -137,8 +149,12 @@ async function ask(path, body) {
 }
 
 async function refresh(path = "", body = undefined) {
+  const known = state;
   const reply = await ask(path, body);
-  if (reply?.ok) receive(reply.answer);
+  if (!reply?.ok) return;
+  // A table goes back only when the site is restored from a backup.
+  if (reply.answer.revision < known.revision || reply.answer.position < known.position) location.reload();
+  else receive(reply.answer);
 }
 
 /** Asks for the table, unless the change is known already, as the player's own card is. */
@@ -185,6 +201,7 @@ part("last-trick").addEventListener("click", ({ currentTarget: button }) => {
   if (button.ariaPressed === "true") return catchUp();
   const trick = state.recent.findLast((each) => each.winner);
   button.ariaPressed = "true";
+  part("ending").hidden = true;
   drawTrick(trick, 4);
   const plays = trick.cards.map((card, n) => `${words.seats[seatOf(trick, n)]}: ${words.cards[card]}.`);
   tell(plays.join(" "));
@@ -214,7 +231,9 @@ setInterval(() => {
 }, 250);
 
 const hasCompany = Object.values(state.seats).filter((seat) => !seat.bot).length > 1;
+window.addEventListener("pageshow", () => (hasLeft = false));
 window.addEventListener("pagehide", () => {
+  hasLeft = true;
   if (hasCompany && state.seat && state.status === "playing") ask("presence/", { away: true });
 });
 document.addEventListener("visibilitychange", () => document.hidden || comeBack());

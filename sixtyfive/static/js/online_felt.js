@@ -122,7 +122,8 @@ export function drawEnding(state) {
   root.querySelector(`[data-ending="${ending}"]`).hidden = false;
   const score = sides.map((side) => `${sideName(side)} ${state.score[side]}`).join(" – ");
   const forfeit = state.forfeit && say("forfeit", { seat: state.seats[state.forfeit].name });
-  part("final").textContent = forfeit || score;
+  part("final").textContent = state.closed ? "" : forfeit || score;
+  if (state.closed || forfeit) part("narration").textContent = "";
   part("rematch").hidden = !state.rematch;
   if (!part("ending").hidden) return;
   part("ending").hidden = false;

@@ -6,17 +6,23 @@ let revision = Number(form?.dataset.revision);
 let isLeaving = false;
 
 async function refresh() {
+  const known = revision;
   try {
     const response = await fetch(location.pathname, { headers: { "X-Live": "1" } });
     if (isLeaving || response.status >= 500) return;
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const fresh = page.getElementById("waiting");
-    if (!fresh) {
+    // A table goes back only when the site is restored from a backup.
+    if (!fresh || Number(fresh.dataset.revision) < known) {
       isLeaving = true;
+      // The cards must not open as far down as the QR code was.
+      history.scrollRestoration = "manual";
       location.reload();
     } else if (Number(fresh.dataset.revision) > revision) {
       revision = Number(fresh.dataset.revision);
-      Idiomorph.morph(document.getElementById("seating"), page.getElementById("seating"));
+      for (const part of form.querySelectorAll("#seating, #no-shows")) {
+        Idiomorph.morph(part, page.getElementById(part.id));
+      }
     }
   } catch {
     // The next poll tries again.

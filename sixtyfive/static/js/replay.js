@@ -35,7 +35,8 @@ function show(deal, cards, moving = false) {
   index = clamp(deal, deals.length - 1);
   count = clamp(cards, deals[index].plays.length);
   draw(deals[index], count, { moving });
-  part("narration").textContent = narrate(deals[index], count);
+  const byClock = deals[index].by_clock.includes(count - 1) ? ` ${words.by_clock}` : "";
+  part("narration").textContent = narrate(deals[index], count) + byClock;
   Object.assign(part("slider"), { max: deals[index].plays.length, value: count });
   showReview();
 }

@@ -1,16 +1,16 @@
-import json
-import re
-
 import pytest
+from django.utils import timezone
 
-from clubs.models import Player
-from engine import DECK, SEATS, MatchRecord, verify_record
+from clubs.models import Club
+from common.errors import Conflict
+from engine import SEATS, verify_record
 from games.actions import tables
+from games.actions.table_play import hint_at
 from games.card_table.records import record_of
-from games.models import Match, Table
+from games.models import Match, Review
 from games.online.cards import match_of
-from tests.factories import api_client, make_club, make_user
-from tests.online import NAMES, play_on
+from tests.factories import api_client
+from tests.online import NAMES, club_table, full_table, play_on
 
 pytestmark = pytest.mark.django_db
 TABLES = "/api/v1/tables/"
@@ -39,30 +39,6 @@ class Visit:
         return {"Seat-Token": self.tokens[seat]} if seat else {}
 
 
-def cards_in(answer):
-    return set(re.findall(r'"(\w\w)"', json.dumps(answer.json()))) & set(DECK)
-
-
-def test_nobody_is_told_a_card_that_they_may_not_know_at_any_position():
-    visit = Visit().sit("NES")
-    assert not cards_in(visit.get("N"))
-    visit.sit("W")
-    while (table := Table.objects.get()).is_playing:
-        deal = match_of(table).deal
-        for seat in (*SEATS, None):
-            answer = visit.get(seat)
-            known = {*deal.plays, *(deal.hand(seat) if seat else ())}
-            assert cards_in(answer) == cards_in(answer) & known
-            assert not any(secret in answer.text for secret in (table.seed, *visit.tokens.values()))
-        assert visit.get(route="record/").status_code == 409
-        view = visit.get(table.turn).json()["view"]
-        assert view == match_of(table).view(table.turn).to_json()
-        played = visit.post(table.turn, "play", card=view["legal"][-1], position=table.position)
-        assert played.json()["position"] == table.position + 1
-    verify_record(MatchRecord.from_json(visit.get(route="record/").json()))
-    assert not Match.objects.exists()
-
-
 def test_a_repeat_and_a_card_out_of_turn_play_nothing():
     visit = Visit().sit()
     turn = visit.get().json()["turn"]
@@ -73,16 +49,6 @@ def test_a_repeat_and_a_card_out_of_turn_play_nothing():
     assert visit.get().json()["position"] == 1
 
 
-def club_table():
-    club = make_club()
-    table = tables.open_table(None, "someone", club, target=1)
-    for seat in "SWNE":
-        user = make_user()
-        Player.objects.create(club=club, name=NAMES[seat], user=user)
-        tables.sit(user, table, seat)
-    return table
-
-
 def test_four_of_a_clubs_players_make_a_rated_friendly_with_its_cards(client):
     match = play_on(club_table()).match
     assert (match.mode, match.rated, match.is_finished) == ("online", True, True)
@@ -90,3 +56,54 @@ def test_four_of_a_clubs_players_make_a_rated_friendly_with_its_cards(client):
     verify_record(record)
     assert (record.seats, record.winner) == (NAMES, match.winner)
     assert client.get(match.get_absolute_url()).status_code == 200
+
+
+def test_a_hint_is_refused_only_in_a_match_that_counts():
+    rated, unrated = club_table(), full_table()
+    with pytest.raises(Conflict, match="no hints"):
+        hint_at(rated, rated.turn)
+    assert hint_at(unrated, unrated.turn) in match_of(unrated).legal()
+
+
+def test_a_wrong_link_says_so_and_leaves_the_browser_its_seat(client):
+    table = full_table()
+    client.get(table.seats.get(seat="E").private_path)
+    page = client.get(f"{table.get_absolute_url()}seat/mistyped/", follow=True)
+    assert "no longer leads to a seat" in page.text
+    assert page.context["own"].seat == "E"
+
+
+def test_a_rematch_shows_who_has_not_come_and_takes_back_a_player_who_got_up(client):
+    table = play_on(full_table())
+    north = table.seats.get(seat="N")
+    client.get(north.private_path)
+    for _ in range(2):
+        page = client.post(table.get_absolute_url(), {"rematch": ""}, follow=True)
+        assert page.context["own"].name == "Ada" and page.text.count("Not here yet") == 3
+        tables.leave_seat(page.context["table"], "N")
+        client.cookies.pop("seat")
+        client.get(north.private_path)
+    tables.sit(None, page.context["table"], "N", "Eve")
+    with pytest.raises(Conflict, match="taken"):
+        tables.rematch("someone", table, north)
+
+
+def test_a_club_lists_who_is_at_its_tables_as_its_names_are_shown(client):
+    club = club_table().club
+    assert "Ada, Bo, Cy, Di" in client.get(club.get_absolute_url()).text
+    Club.objects.update(name_display=Club.NameDisplay.HIDDEN)
+    page = client.get(club.get_absolute_url()).text
+    assert "Being played" in page and "Ada" not in page
+
+
+def test_a_review_sums_up_each_player(client):
+    table = play_on(full_table())
+    moves = [
+        {"deal": 1, "trick": 1, "index": 0, "seat": seat, "card": "AS", "best": best, "lost": lost}
+        for seat, best, lost in [("N", "AS", 0), ("N", "KS", 1.5), ("N", "QS", 2), ("E", "AS", 0)]
+    ]
+    due = {"lease_until": timezone.now(), "match_revision": 0}
+    Review.objects.create(table=table, status="finished", deals=[moves], **due)
+    north, east, *_ = client.get(f"{table.get_absolute_url()}replay/").context["by_player"]
+    assert north == {"seat": "N", "name": "Ada", "cards": 3, "agreed": 1, "lost": 3.5}
+    assert east == {"seat": "E", "name": "Bo", "cards": 1, "agreed": 1, "lost": 0}

@@ -15,7 +15,8 @@ from games.actions.review import request_review
 from games.bots.access import visible_matches
 from games.card_table.records import record_of
 from games.card_table.replay import replay_context, review_context
-from games.models import Match
+from games.models import Match, Table
+from games.modes import Mode
 from games.requesters import requester_of
 from games.wording import Result
 from tournaments.entry_access import own_entry_in
@@ -65,6 +66,8 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
         if leg and match.club:
             plays_it = not match.is_finished and own_entry_in(match, request.user)
             context["can_score"] = plays_it or can_organise(request.user, match.club)
+    if match.mode == Mode.ONLINE and reader and not match.is_finished:
+        context["own_table"] = Table.objects.filter(match=match, seats__user=reader).first()
     if match.site_deals and match.is_finished:
         try:
             context |= replay_context(match, record_of(match, reader, names), reader, names)
