@@ -2,14 +2,14 @@
 
 import re
 
-from games.models.practice import PracticeGame
 from playwright.sync_api import expect
 
 from games.actions import practice
 from games.actions.review import review_next_deal
 from games.card_table.records import record_of
+from games.models import PracticeGame
 from games.models.review import Review
-from games.online.practice import match_of
+from games.online.cards import match_of
 from tests.cards_played import played_bot_match
 
 
@@ -124,10 +124,10 @@ def test_from_the_rules_to_a_finished_match(visit, monkeypatch):
         page.get_by_role("button", name="Hint").press("Enter")
         expect(page.locator("button.best")).to_be_focused()
         page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name="Next deal")).to_be_focused()
-    assert points(page) == match_of(PracticeGame.objects.get()).deals[0].points
-    page.keyboard.press("Enter")
     expect(page.locator(".choosing button.pc")).to_have_count(12)
+    made = match_of(PracticeGame.objects.get()).deals[0].points
+    row = page.get_by_role("table", name="Score sheet").locator("td")
+    expect(row).to_have_text([re.compile(rf"^{n}\b") for n in (1, made["NS"], made["EW"])])
 
     game = PracticeGame.objects.get()
     while not match_of(game).is_over:

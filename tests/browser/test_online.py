@@ -5,10 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from games.actions.review import review_next_deal
+from games.actions.tables import open_table, sit
 from games.models import Table
 from tests.browser.conftest import Visits
+from tests.browser.inspection import faults
 from tests.fronting import front  # noqa: F401
-from tests.online import NAMES
+from tests.online import NAMES, club_table, full_table, play_on, wait
 from tests.serving import wait_for
 
 # The pauses that let people see a trick would make the match last a minute.
@@ -24,8 +27,8 @@ def visit(front, chromium):  # noqa: F811
     assert visits.close() == []
 
 
-def phone(visit, path):
-    page = visit(width=360, height=640)
+def phone(visit, path, **options):
+    page = visit(width=360, height=640, **options)
     page.add_init_script(NO_PAUSES)
     page.goto(path)
     return page
@@ -38,7 +41,7 @@ def play(pages, cards):
         wait_for(lambda at=table.position: Table.objects.get().position > at, every=0.02)
 
 
-def test_four_phones_play_a_match_and_one_drops_out_and_returns(visit, tmp_path):
+def test_four_phones_play_a_match_and_one_drops_out_and_returns(visit):
     opener = phone(visit, "/tables/new/")
     opener.get_by_label("A single deal").check()
     opener.get_by_role("button", name="Open a table").click()
@@ -48,14 +51,12 @@ def test_four_phones_play_a_match_and_one_drops_out_and_returns(visit, tmp_path)
         page.get_by_label("Your name").fill(NAMES[seat])
         page.locator(f"button[name=sit][value={seat}]").click()
         expect(page.get_by_label("Your name")).to_have_count(0)
-        opener.screenshot(path=tmp_path / f"seated-{seat}.png")
     play(pages, 6)
 
     turn = Table.objects.get().turn
     page = pages[turn]
     expect(page).to_have_title(re.compile("Your turn"))
     expect(page.locator("button.pc:enabled").first).to_be_visible()
-    page.screenshot(path=tmp_path / "playing.png")
     for part in (".tally", ".felt", ".narration", "[data-part=last-trick]"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Last trick").click()
@@ -72,9 +73,87 @@ def test_four_phones_play_a_match_and_one_drops_out_and_returns(visit, tmp_path)
     table = Table.objects.get()
     winner = pages["N" if table.ns_score else "E"]
     expect(winner.get_by_role("heading", name="You win the match!")).to_be_visible()
-    winner.screenshot(path=tmp_path / "over.png")
     winner.get_by_role("button", name="Play a rematch").click()
     expect(winner.get_by_role("button", name="Get up")).to_be_visible()
     expect(pages["W"].get_by_text("waiting for a rematch")).to_be_visible()
     pages["W"].get_by_role("link", name="Replay and review").click()
     expect(pages["W"].locator(".felt .pc")).to_have_count(48)
+
+
+def link_to_turn(table):
+    return table.seats.get(seat=table.turn).private_path
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "fr-FR"])
+def test_the_cards_open_in_full_view_however_far_the_waiting_page_was_scrolled(visit, locale):
+    table = open_table(None, "someone", bots={"E": "steady", "W": "steady"})
+    page = phone(visit, sit(None, table, "N", "Ada").private_path, locale=locale)
+    page.locator("#secret-link").scroll_into_view_if_needed()
+    sit(None, table, "S", "Marie-Christine de la Tour d’Auvergne")
+    expect(page.locator("button.pc")).to_have_count(12)
+    page.wait_for_load_state()
+    for part in (".tally", ".felt", ".narration"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_closing_a_second_tab_does_not_leave_the_player_away(visit):
+    table = full_table()
+    seat = table.seats.exclude(seat=table.turn).first()
+    page = visit(width=360, height=640)
+    page.clock.install()
+    page.goto(seat.private_path)
+    # Past the page's own first word that its player is there.
+    page.clock.run_for(2000)
+    second = page.context.new_page()
+    second.goto(table.get_absolute_url())
+    second.goto("/rules/")
+    wait_for(lambda: Table.objects.get().revision >= table.revision + 2)
+    wait_for(lambda: not table.seats.filter(away=True))
+
+
+def test_an_open_page_follows_a_table_back_to_a_restored_backup(visit):
+    table = full_table()
+    saved, link = Table.objects.get(), link_to_turn(table)
+    play_on(table, 8)
+    page = phone(visit, link)
+    expect(page.locator("button.pc")).to_have_count(10)
+    saved.save()
+    # As when the stream opens again after the restart.
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator("button.pc:enabled")).to_have_count(12)
+
+
+def test_a_card_is_played_by_keyboard_and_announced(visit):
+    table = full_table()
+    page = phone(visit, link_to_turn(table))
+    second = page.locator("button.pc:enabled").nth(1)
+    card, name = second.get_attribute("data-card"), second.get_attribute("aria-label")
+    for key in ("ArrowRight", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("log")).to_contain_text(f"plays: {name}.")
+    assert Table.objects.get().plays == card
+
+
+def test_the_pages_of_a_table_are_accessible_from_its_first_seat_to_its_review(visit):
+    waiting = open_table(None, "someone", bots={"E": "steady"})
+    found = {"waiting": faults(phone(visit, sit(None, waiting, "N", "Ada").private_path))}
+
+    table = wait(play_on(club_table(seconds=60), 5), seconds=60)
+    page = phone(visit, link_to_turn(table))
+    expect(page.locator(".choosing")).to_be_visible()
+    expect(page.get_by_role("timer")).to_be_visible()
+    found["playing"] = faults(page)
+    found["watching"] = faults(phone(visit, table.get_absolute_url()))
+
+    play_on(table)
+    expect(page.get_by_role("button", name="Play a rematch")).to_be_visible()
+    found["over"] = faults(page)
+    page.get_by_role("link", name="Replay and review").click()
+    page.goto(f"{page.url}#deal=1&card=6")
+    expect(page.locator("[data-part=narration]")).to_contain_text("Time ran out")
+    page.get_by_role("button", name="Review this match").click()
+    expect(page.get_by_text("Deals done")).to_be_visible()
+    review_next_deal()
+    expect(page.get_by_role("table", name="Each player")).to_be_visible()
+    found["reviewed"] = faults(page)
+    assert {name: each for name, each in found.items() if each} == {}

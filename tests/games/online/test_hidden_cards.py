@@ -45,7 +45,7 @@ class Viewer:
         match = match_of(self.table)
         if not self.table.turn or (self.table.hidden and not self.seat):
             return set()
-        # The last tricks of the deal before stay in view for the first three of the next.
+        # Early in a deal, the last tricks are still those of the deal before.
         last_tricks = self.table.plays.split()[-16:]
         return {*last_tricks, *match.deal.plays, *(match.deal.hand(self.seat) if self.seat else ())}
 
