@@ -17,6 +17,7 @@ from playwright.sync_api import Page, sync_playwright
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 PATIENCE_SECONDS = 600
+GUESTS = {"N": "Alice", "E": "Bruno", "S": "Chloé", "W": "Daniel"}
 
 
 @contextmanager
@@ -55,11 +56,26 @@ def played_match(page: Page, tournament: int) -> int:
     sys.exit("The demo's bots played no match.")
 
 
+def seat_in_play(page: Page) -> str:
+    """The link of the last seat to play to the third trick, at a new table of four people."""
+    table = page.request.post("/api/v1/tables/", data={"seconds": 30}).json()
+    api, tokens = f"/api/v1/tables/{table['id']}/", {}
+    for seat, name in GUESTS.items():
+        table = page.request.post(f"{api}sit/", data={"seat": seat, "name": name}).json()
+        tokens[seat] = table["token"]
+    for position in range(11):
+        headers = {"Seat-Token": tokens[table["turn"]]}
+        card = page.request.get(f"{api}hint/", headers=headers).json()["card"]
+        move = {"card": card, "position": position}
+        table = page.request.post(f"{api}play/", data=move, headers=headers).json()
+    return f"{table['page']}seat/{tokens[table['turn']]}/"
+
+
 def shoot(page: Page, name: str, path: str, width: int, height: int) -> None:
     page.set_viewport_size({"width": width, "height": height})
     page.goto(path)
     page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
-    page.screenshot(path=IMAGES / f"{name}.png")
+    page.screenshot(path=IMAGES / f"{name}.png", animations="disabled")
     print(IMAGES / f"{name}.png", file=sys.stderr)
 
 
@@ -73,7 +89,8 @@ def main() -> None:
         tournaments = listed(page, "tournaments/")
         evening = next(t for t in tournaments if (t["kind"], t["status"]) == ("people", "running"))
         bots = next(t for t in tournaments if t["kind"] == "bots")
-        shoot(page, "phone", f"/tournaments/{evening['id']}/", 360, 720)
+        shoot(page, "online", seat_in_play(page), 360, 640)
+        shoot(page, "phone", f"/tournaments/{evening['id']}/", 360, 640)
         shoot(
             page, "replay", f"/matches/{played_match(page, bots['id'])}/#deal=2&card=20", 1100, 780
         )
