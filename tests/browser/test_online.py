@@ -92,8 +92,10 @@ def test_the_cards_open_in_full_view_however_far_the_waiting_page_was_scrolled(v
     sit(None, table, "S", "Marie-Christine de la Tour d’Auvergne")
     expect(page.locator("button.pc")).to_have_count(12)
     page.wait_for_load_state()
-    for part in (".tally", ".felt", ".narration"):
-        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    for width, height in [(360, 640), (640, 360)]:
+        page.set_viewport_size({"width": width, "height": height})
+        for part in (".tally", ".felt", ".narration"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
 def test_closing_a_second_tab_does_not_leave_the_player_away(visit):
