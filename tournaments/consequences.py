@@ -17,6 +17,7 @@ class Effect(StrEnum):
     FORFEIT = "forfeit"
     DOUBLE_FORFEIT = "double_forfeit"
     FORFEIT_STANDS = "forfeit_stands"
+    FORFEIT_LIFTED = "forfeit_lifted"
     RESULT_DUE = "result_due"
     SITS_OUT = "sits_out"
     SEAT_FREE = "seat_free"
@@ -41,6 +42,10 @@ SENTENCES = {
     Effect.FORFEIT_STANDS: _(
         "Round %(round)s, table %(table)s: the forfeit stands. Clear that result if the match is "
         "to be played."
+    ),
+    Effect.FORFEIT_LIFTED: _(
+        "Round %(round)s, table %(table)s: the forfeit is taken back, and the match is to be "
+        "played."
     ),
     Effect.RESULT_DUE: _(
         "Round %(round)s, table %(table)s still needs a result or a forfeit, although it has a "

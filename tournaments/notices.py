@@ -1,6 +1,7 @@
 """Mail to players about their matches. Call these inside the action's transaction."""
 
 from collections.abc import Callable, Iterable, Sequence
+from zlib import crc32
 
 from django.conf import settings
 from django.db.models import Model
@@ -49,7 +50,9 @@ def tell_of_proposal(fixture: Fixture, to: Entry) -> None:
         subject = _("Your opponents propose a time: %(match)s") % _facts(fixture)
         return subject, f"{fixture.tournament.name}\n{when}\n{appointment.proposed_venue}".strip()
 
-    key = f"proposal:{fixture.match.pk}:{appointment.changes}:{appointment.proposed_at}"
+    # The key outlives the mail, so it holds a checksum of the place and not its name.
+    proposal = f"{appointment.proposed_at}:{crc32(appointment.proposed_venue.encode())}"
+    key = f"proposal:{fixture.match.pk}:{appointment.changes}:{proposal}"
     _mail_players(_seated(fixture, to), key, wording, to.private_path)
 
 

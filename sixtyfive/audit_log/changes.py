@@ -44,7 +44,7 @@ def changes_of(event: AuditEvent, labels: Labels) -> list[str]:
         for pk, score in starting_scores(event)
     ]
     for key in sorted((before.keys() & after.keys()) - {"player"}):
-        if before[key] != after[key]:
+        if not _is_same(key, before[key], after[key]):
             field = _field(event, key)
             name = FIELD_NAMES.get(key) or capfirst(
                 field.verbose_name if field else key.replace("_", " ")
@@ -53,7 +53,16 @@ def changes_of(event: AuditEvent, labels: Labels) -> list[str]:
             lines.append(
                 _("%(field)s: %(old)s → %(new)s") % {"field": name, "old": old, "new": new}
             )
+    if after.get("new_venue"):
+        lines.append(_("The venue was changed."))
     return lines
+
+
+def _is_same(key: str, old: Any, new: Any) -> bool:
+    """Whether a value is unchanged. One moment can be written in two time zones."""
+    if key.endswith("_at") and isinstance(old, str) and isinstance(new, str):
+        return parse_datetime(old) == parse_datetime(new)
+    return bool(old == new)
 
 
 def _result(

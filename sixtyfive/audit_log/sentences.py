@@ -71,6 +71,8 @@ SENTENCES = {
     "set_repeat": _("The tournament was set to repeat."),
     "stop_repeat": _("The tournament no longer repeats."),
     # Fixtures
+    "publish_fixtures": _("The fixtures were published."),
+    "take_fixtures_back": _("The fixtures were taken back."),
     "schedule_match": _("The time or place of %(subject)s was set."),
     "propose_time": _("%(entry)s proposed a time for %(subject)s."),
     "remind": _("The teams were reminded of %(subject)s."),

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from clubs.models import Player, User
+from clubs.models import Player, Team, User
 from clubs.privacy import FULL_NAMES
 from engine import other_side
 from games.models import Kind, Match
@@ -68,7 +68,8 @@ def next_matches(user: User) -> list[Item]:
     """The member's unplayed matches: those in a hall now, then a league's in order of date."""
     places = _unplayed_places(user, Match.Status.PENDING)
     own = {place.pairing_id: place for place in places}
-    fixtures = soonest_first(read_fixtures(Leg.objects.filter(pairing__in=own)))
+    legs = Leg.objects.filter(Q(pairing__in=own) | Q(match__in=_fixtures_seating(user)))
+    fixtures = soonest_first(read_fixtures(legs))
     dated = {fixture.match.pk: fixture for fixture in fixtures if fixture.last_day}
     items = []
     for leg in _legs(own):
@@ -81,9 +82,14 @@ def next_matches(user: User) -> list[Item]:
             }
             items.append(Item(leg.match_id, _title(leg.match), detail, place.entry.private_path))
     for fixture in dated.values():
-        entry = fixture.host if _plays_in(user, fixture.host) else fixture.guest
+        match = fixture.match
+        if not _is_among(user, (*match.ns.players, *match.ew.players)):
+            continue  # A reserve plays it.
+        teams = [one for one in (fixture.host, fixture.guest) if _is_among(user, one.players)]
+        # A reserve is not given the team's private link.
+        path = teams[0].private_path if teams else match.get_absolute_url()
         detail = " · ".join(filter(None, [fixture.tournament.name, fixture.when, fixture.venue]))
-        items.append(Item(fixture.match.pk, fixture.title(FULL_NAMES), detail, entry.private_path))
+        items.append(Item(match.pk, fixture.title(FULL_NAMES), detail, path))
     return items[:MOST_LISTED]
 
 
@@ -131,13 +137,19 @@ def events_for(user: User) -> list[Event]:
     own = Entry.objects.with_players().filter(_is_theirs(user), withdrawn=False)
     entered = {entry.tournament_id: entry for entry in own.filter(tournament__in=open_now)}
     partners = {club: _last_partner(player) for club, player in players.items()}
+    known = [partner for partner in partners.values() if partner]
+    holding_partners = Entry.objects.filter(
+        Q(team__a__in=known) | Q(team__b__in=known), tournament__in=open_now, withdrawn=False
+    )
+    partner_is_taken = set(holding_partners.values_list("tournament", flat=True))
     events = []
     for tournament in open_now.select_related("club").order_by(F("starts_at").asc(nulls_last=True)):
         player, partner = players.get(tournament.club_id), partners.get(tournament.club_id)
         if tournament.rules.players_enter_alone:
             team = [player] if player else []
         else:
-            team = [player, partner] if player and partner else []
+            is_free = tournament.pk not in partner_is_taken
+            team = [player, partner] if player and partner and is_free else []
         if tournament.pk in entered or tournament.takes_registrations:
             events.append(Event(tournament, entered.get(tournament.pk), team))
     return events[:MOST_EVENTS]
@@ -147,8 +159,19 @@ def _is_theirs(user: User) -> Q:
     return Q(team__a__user=user) | Q(team__b__user=user) | Q(player__user=user)
 
 
-def _plays_in(user: User, entry: Entry) -> bool:
-    return any(player.user_id == user.pk for player in entry.players)
+def _is_among(user: User, players: Iterable[Player]) -> bool:
+    return any(player.user_id == user.pk for player in players)
+
+
+def _fixtures_seating(user: User) -> QuerySet[Match]:
+    """The unplayed matches of leagues in which the member has a seat, as a reserve too."""
+    teams = Team.objects.filter(Q(a__user=user) | Q(b__user=user))
+    return Match.objects.filter(
+        Q(ns__in=teams) | Q(ew__in=teams),
+        status=Match.Status.PENDING,
+        leg__pairing__round__ends_on__isnull=False,
+        leg__pairing__round__tournament__status=Tournament.Status.RUNNING,
+    )
 
 
 def _unplayed_places(user: User, status: str) -> list[Place]:
@@ -174,8 +197,12 @@ def _title(match: Match) -> str:
 
 
 def _rank_in(season: Season, player: Player) -> int | None:
-    rows = table_of(season, tournaments_of(season))
-    return next((row.rank for row in rows if player == row.player), None)
+    """A player's place in a season. Where it ranks pairs, that of the player's best pair."""
+    for row in table_of(season, tournaments_of(season)):
+        ranked = row.player.players if isinstance(row.player, Team) else [row.player]
+        if player in ranked:
+            return row.rank
+    return None
 
 
 def _last_partner(player: Player) -> Player | None:

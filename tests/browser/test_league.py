@@ -21,7 +21,7 @@ def test_a_postponed_match(visit):
     one.get_by_role("link", name="Propose a time").first.click()
     day = timezone.localdate() + timedelta(days=1)
     one.get_by_label("Date and time").fill(f"{day}T20:30")
-    one.get_by_label("Place").fill("The back room")
+    one.get_by_label("Venue").fill("The back room")
     one.get_by_role("button", name="Send the proposal").click()
     expect(other.get_by_role("button", name="Accept this time")).to_be_visible()
     other.get_by_role("button", name="Accept this time").click()

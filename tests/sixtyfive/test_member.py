@@ -13,6 +13,7 @@ from tests import evenings
 from tests.factories import api_client, make_club, make_user
 from tests.tournaments.evening import Evening
 from tournaments.actions import fixtures
+from tournaments.actions.entries import add_entry
 from tournaments.actions.friendlies import record_friendly
 from tournaments.actions.reports import report_result
 from tournaments.actions.seasons import create_season
@@ -127,3 +128,40 @@ def test_a_reminder_reaches_a_teams_contact_once_a_day_until_it_is_stopped(leagu
     (mail,) = inbox
     client.post(stop_link(mail))
     assert fixtures.remind(None, league.match(1, 2)) == 0
+
+
+def test_a_reserve_sees_the_match_and_the_player_who_misses_it_does_not(league, ann):
+    league.pair()
+    team, match, spare = league.entry(1), league.match(1, 1), make_user("sue", league.club)
+    fixtures.field_reserve(None, match, ann.players.get(), "Spare", team)
+    link_player(spare, league.club.players.get(name="Spare"), spare)
+
+    def listed(user):
+        seen = api_client(user).get("/api/v1/me/overview/").json()["next_matches"]
+        return {one["match"]: one["path"] for one in seen}
+
+    assert listed(spare) == {match.pk: match.get_absolute_url()}
+    assert listed(ann) == {league.match(1, n).pk: team.private_path for n in (2, 3)}
+
+
+def test_a_season_of_pairs_gives_the_member_the_place_of_their_pair(league, ann):
+    league.play()
+    create_season(None, league.club, name="Autumn", by="pair", tournaments=[league.tournament])
+    (standing,) = api_client(ann).get("/api/v1/me/overview/").json()["standings"]
+    assert standing["season_rank"] == 1
+
+
+def test_a_partner_who_has_entered_with_someone_else_is_not_offered(league, ann, client):
+    evening = evenings.people_tournament(0, club=league.club, self_registration=True)
+    add_entry(None, evening, ["Bob 1", "Cy"])
+    page = client.get("/me/").text
+    assert "Enter this tournament" in page and "Enter with" not in page
+
+
+def test_a_proposal_of_another_place_at_the_same_time_is_mailed(league, ann, client, inbox):
+    league.pair()
+    client.post("/me/mail/")
+    for venue in ("Café", "Café", "Town hall"):
+        fixtures.propose(None, league.match(1, 1), league.entry(4), SOON, venue)
+        drain()
+    assert ["Town hall" in mail.get_content() for mail in inbox] == [False, True]

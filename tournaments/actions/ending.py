@@ -32,7 +32,8 @@ def finish_tournament(
             # Finishing publishes the seed, so nothing may be played on its cards afterwards.
             delete_rows(matches_of(tournament).exclude(status=Match.Status.FINISHED))
         tournament.status, tournament.finished_early = Tournament.Status.FINISHED, True
-        also = [Consequence(Effect.ROUND_VOID, number) for number in history.unplayed_rounds]
+        voided = history.rounds_voided_by_finishing
+        also = [Consequence(Effect.ROUND_VOID, number) for number in voided]
         log(actor, tournament, "finish_tournament", also=also, abandoned=len(awaited))
     return also
 

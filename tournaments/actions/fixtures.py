@@ -26,6 +26,7 @@ from tournaments.actions.substitutes import with_substitute
 from tournaments.desk.details import check_length
 from tournaments.finished import finished_refusal, result_in_refusal
 from tournaments.league.fixtures import Fixture, fixture_of
+from tournaments.league.reserves import require_no_other_team
 from tournaments.models import Entry, Tournament
 
 MOST_CHARACTERS = 200
@@ -51,9 +52,18 @@ def schedule(actor: User | None, match: Match, **changes: Unpack[Arranged]) -> N
 
 
 def propose(
-    actor: User | None, match: Match, entry: Entry, scheduled_at: datetime, venue: str = ""
+    actor: User | None,
+    match: Match,
+    entry: Entry,
+    scheduled_at: datetime,
+    venue: str = "",
+    *,
+    accepts: bool = False,
 ) -> bool:
-    """A team proposes a time and place. True if both sides now want the same, which settles it."""
+    """A team proposes a time and place. True if both sides now want the same, which settles it.
+
+    With `accepts`, the team only answers its opponents, so a proposal that has gone is refused.
+    """
     check_moment("scheduled_at", scheduled_at)
     venue = _checked("venue", venue)
     with _arranging(match) as fixture:
@@ -64,7 +74,10 @@ def propose(
         if is_agreed or (is_proposed and appointment.proposed_by != side):
             _agree(actor, fixture, scheduled_at, venue, entry=entry.pk)
             return True
+        if accepts:
+            raise Conflict(_("That proposal no longer stands. Check the match below."), "stale")
         if not is_proposed:
+            _require_not_long_past(fixture, scheduled_at)
             appointment.proposed_by = side
             appointment.proposed_at, appointment.proposed_venue = scheduled_at, venue
             appointment.save()
@@ -104,6 +117,7 @@ def field_reserve(
             raise Invalid("coming", _("%(player)s is already in this match.") % {"player": player})
         if player not in own_entry.players:
             require_not_entered(fixture.tournament, [player])
+            require_no_other_team(own_entry, player)
         setattr(match, side.lower(), with_substitute(team, leaving, player))
         match.save()
         if match.is_finished:
@@ -171,6 +185,14 @@ def _require_unplayed(fixture: Fixture) -> None:
         raise finished_refusal(fixture.tournament)
 
 
+def _require_not_long_past(fixture: Fixture, moment: datetime) -> None:
+    """Refuse a day before today. It is a slip, and would date the result and its ratings."""
+    zone = fixture.tournament.club.zone
+    if timezone.localdate(moment, zone) < timezone.localdate(timezone=zone):
+        message = _("That day has passed. If the match was played, report its result instead.")
+        raise Invalid("scheduled_at", message)
+
+
 def _agree(
     actor: User | None, fixture: Fixture, moment: datetime | None, venue: str, **facts: int
 ) -> None:
@@ -185,7 +207,9 @@ def _agree(
     appointment.changes += 1
     appointment.reminded_at = None
     appointment.save()
-    # The place may be someone's home, so the log leaves it out.
+    # The place may be someone's home, so the log says only that it changed.
+    if venue != was[1]:
+        facts["new_venue"] = True
     _log(actor, "schedule_match", fixture, {"scheduled_at": was[0]}, scheduled_at=moment, **facts)
     if fixture.match.status == Match.Status.PENDING:
         notices.tell_of_time(fixture)

@@ -64,7 +64,8 @@ def pair_next_round(
             entries = ready.history.entries.values()
             notices.tell_of_fixtures(tournament, [entry for entry in entries if entry.seeding])
         facts = {"round": round.number, "by_hand": pairings is not None}
-        log(actor, tournament, "pair_next_round", None, None, round.consequences, **facts)
+        verb = "publish_fixtures" if tournament.rules.has_fixtures else "pair_next_round"
+        log(actor, tournament, verb, None, None, round.consequences, **facts)
         settle(tournament)
     return round
 
@@ -143,7 +144,8 @@ def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
             tournament.total_rounds, tournament.pool_rounds = None, 0
             tournament.tie_orders, tournament.keeps_old_standings = [], False
             tournament.entries.update(pool=None)
-        log(actor, tournament, "undo_round", round=number)
+        verb = "take_fixtures_back" if tournament.rules.has_fixtures else "undo_round"
+        log(actor, tournament, verb, round=number)
         fill_places(tournament)
         settle(tournament)
 

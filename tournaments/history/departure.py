@@ -38,7 +38,8 @@ def departure_of(history: History, entry: int) -> Departure:
         number = pairing.round
         if entry not in pairing.entries:
             continue
-        if number in current and entry not in history.byes_of(number):
+        # A league's team leaves only the fixtures that it forfeits now, and gets those back.
+        if number in current and entry not in history.byes_of(number) and not rules.has_fixtures:
             rounds.add(number)
         ns_away, ew_away = (
             tuple(pk for pk in side if pk == entry or history.is_away([pk], number))

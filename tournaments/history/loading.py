@@ -133,11 +133,19 @@ class History:
         awaiting = sorted({pairing.round for pairing in self.awaited})
         return [n for n in awaiting if not any(map(self.has_result, self.pairings_of(n)))]
 
+    @property
+    def rounds_voided_by_finishing(self) -> list[int]:
+        """The rounds that would count for nobody if the tournament ended now.
+
+        A league has none: its rounds are all in play at once, and its walkovers stand.
+        """
+        return [] if self.tournament.rules.has_fixtures else self.unplayed_rounds
+
     @cached_property
     def void_rounds(self) -> set[int]:
         """The rounds that count for nobody, because the tournament ended before they began."""
         if self.tournament.finished_early and not self.tournament.keeps_old_standings:
-            return set(self.unplayed_rounds)
+            return set(self.rounds_voided_by_finishing)
         return set()
 
     @property

@@ -32,7 +32,7 @@ class LocalTimeField(forms.CharField):
 
 class AppointmentForm(forms.Form):
     venue = forms.CharField(
-        label=_("Place"),
+        label=_("Venue"),
         help_text=_("Anyone can read it on the league's page, so leave out a private address."),
         max_length=200,
         required=False,

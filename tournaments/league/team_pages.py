@@ -25,6 +25,12 @@ def propose_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse
     if (fixture := _own_fixture(request, entry, match)) is None:
         return redirect(entry.private_path)
     form = AppointmentForm(posted(request), fixture, needs_time=True)
+    if form.is_valid() and "accept" in request.POST:
+        with refusal_as_message(request):
+            seen = form.cleaned_data
+            fixtures.propose(actor_of(request), fixture.match, entry, **seen, accepts=True)
+            messages.success(request, _("The time and place are agreed."))
+        return redirect(entry.private_path)
     if form.is_valid():
         with refusal_on_form(form):
             if fixtures.propose(actor_of(request), fixture.match, entry, **form.cleaned_data):

@@ -16,7 +16,9 @@ from tests.factories import api_client, make_club, make_user
 from tests.tournaments.evening import Evening
 from tournaments.actions import fixtures
 from tournaments.actions.anonymising import anonymise_player
-from tournaments.actions.attendance import withdraw
+from tournaments.actions.attendance import reinstate, withdraw
+from tournaments.actions.ending import finish_tournament
+from tournaments.actions.entry_changes import replace_player
 from tournaments.actions.reports import confirm_report, report_result
 from tournaments.actions.results import clear_result
 from tournaments.actions.rounds import undo_round
@@ -214,3 +216,112 @@ def test_one_early_or_late_match_does_not_move_the_round_in_view():
     for number in (1, 2):
         evening.win(number, round=1)
     assert evening.history.round_in_view == 2
+
+
+def test_finishing_early_keeps_the_walkovers(client):
+    evening = league()
+    evening.win(2, round=1)
+    withdraw(None, evening.entry(4))
+    assert evening.scores == [1, 2, 1, 0]
+    client.force_login(make_user(club=evening.club), "django.contrib.auth.backends.ModelBackend")
+    assert "will not count" not in client.get(f"/tournaments/{evening.pk}/control/finish/").text
+    assert finish_tournament(None, evening.tournament, abandon_unplayed=True) == []
+    assert evening.scores == [1, 2, 1, 0]
+
+
+def test_a_team_that_comes_back_gets_the_fixtures_that_it_lost_by_withdrawing():
+    evening = league(6)
+    evening.record(1, round=1, forfeit="NS" if evening.tables(1)[0][0] == 1 else "EW")
+    evening.win(1, round=2)
+    withdraw(None, evening.entry(1))
+    withdraw(None, evening.entry(3))
+    replace_player(None, evening.entry(4), evening.entry(4).players[0], "New")
+
+    also = reinstate(None, evening.entry(1))
+
+    assert sorted(one.kind for one in also) == ["forfeit", "forfeit_lifted", "forfeit_lifted"]
+    own = {
+        evening.numbers([f.opponent_of(evening.entry(1)).pk])[0]: f.match
+        for f in fixtures_of(evening.tournament, evening.entry(1))
+    }
+    assert {n for n, match in own.items() if not match.is_finished} == {4, 5}
+    assert own[6].forfeit and own[4].played_at is None
+    assert evening.entry(4).team in (own[4].ns, own[4].ew)
+    assert evening.scores[0] == 2
+    reinstate(None, evening.entry(3))
+    assert len(evening.history.awaited) == 15 - 2
+
+
+def test_a_league_that_a_withdrawal_ended_goes_on_when_the_team_comes_back():
+    evening = league(2)
+    withdraw(None, evening.entry(1))
+    assert evening.tournament.is_finished
+    reinstate(None, evening.entry(1))
+    assert not evening.tournament.is_finished and evening.scores == [0, 0]
+
+
+@pytest.mark.parametrize("has_played", [False, True])
+def test_a_reserve_plays_for_one_team_only(has_played):
+    evening = league()
+    first, second = evening.entry(1), evening.entry(2)
+    fixtures.field_reserve(None, evening.match(1, 1), first.players[0], "Spare", first)
+    if has_played:
+        evening.win(1, round=1)
+    with pytest.raises(Conflict, match="another team"):
+        fixtures.field_reserve(None, evening.match(2, 3), second.players[0], "Spare", second)
+    with pytest.raises(Conflict, match="another team"):
+        replace_player(None, second, second.players[0], "Spare")
+    fixtures.field_reserve(None, evening.match(1, 2), first.players[0], "Spare", first)
+    again = evening.match(1, 2)
+    assert "Spare" in [player.name for player in (*again.ns.players, *again.ew.players)]
+
+
+def test_a_team_cannot_come_back_while_its_player_is_named_as_a_reserve():
+    evening = league()
+    withdraw(None, evening.entry(4))
+    team, lent = evening.entry(1), evening.entry(4).players[0]
+    fixtures.field_reserve(None, evening.match(1, 2), team.players[0], lent, team)
+    with pytest.raises(Conflict, match="another team"):
+        reinstate(None, evening.entry(4))
+    evening.win(1, round=2)
+    assert reinstate(None, evening.entry(4))
+
+
+def test_accepting_a_proposal_that_has_changed_leaves_the_new_one(client):
+    evening, when = league(2), datetime(2041, 7, 1, 20, tzinfo=PARIS)
+    match = evening.match(1)
+    fixtures.propose(None, match, evening.entry(1), when, "Town hall")
+    path = f"{evening.entry(2).private_path}{match.pk}/propose/"
+    assert 'name="accept"' in client.get(evening.entry(2).private_path).text
+    seen = {"scheduled_at": when.isoformat(), "accept": "yes"}
+    assert "no longer stands" in client.post(path, seen | {"venue": "Café"}, follow=True).text
+    assert fixture_of(match).appointment.proposed_venue == "Town hall"
+    client.post(path, seen | {"venue": "Town hall"})
+    assert fixture_of(match).starts_at == when
+
+
+def test_a_team_cannot_propose_a_day_that_has_passed():
+    evening = league(2)
+    with pytest.raises(Invalid, match="has passed"):
+        fixtures.propose(None, evening.match(1), evening.entry(1), timezone.now() - timedelta(2))
+
+
+def test_the_audit_log_speaks_of_fixtures_and_of_a_new_venue():
+    evening, when = league(2), datetime(2041, 7, 1, 20, tzinfo=PARIS)
+
+    def latest():
+        return lines_of(evening.club, events_of(evening.club))[0]
+
+    assert latest().sentence == "The fixtures were published."
+    fixtures.schedule(None, evening.match(1), scheduled_at=when)
+    fixtures.schedule(None, evening.match(1), scheduled_at=when, venue="At Ann's")
+    assert latest().details == ["The venue was changed."]
+    assert "At Ann" not in str(latest().event.after)
+    undo_round(None, evening.tournament, 1)
+    assert latest().sentence == "The fixtures were taken back."
+
+
+def test_the_form_names_the_venue_in_french(client):
+    evening = league(2)
+    path = f"{evening.entry(1).private_path}{evening.match(1).pk}/propose/"
+    assert ">Lieu" in "".join(client.get(path, headers={"Accept-Language": "fr"}).text.split())

@@ -93,6 +93,11 @@ def withdraw_page(request: HttpRequest, pk: int) -> HttpResponse:
         "It is not paired again, and loses any unplayed match by forfeit. Its results stand, and "
         "it stays in the standings. To miss one round only, let it skip that round instead."
     )
+    if tournament.rules.has_fixtures:
+        in_play = _(
+            "It loses every unplayed match by forfeit, unless you bring it back. Its results "
+            "stand. To miss one match only, move that match or enter a forfeit for it instead."
+        )
     before_start = _("It will not be paired. An organiser can bring it back.")
     question = {
         "title": _("Withdraw %(entry)s?") % facts,

@@ -107,7 +107,8 @@ def finish_page(request: HttpRequest, actor: User, tournament: Tournament) -> Ht
     history = History.of(tournament)
     unpaired = max((tournament.total_rounds or 0) - history.last_round, 0)
     awaited = name_tables(history.awaited)
-    context = {"awaited": awaited, "unpaired": unpaired, "unplayed": history.unplayed_rounds}
+    voided = history.rounds_voided_by_finishing
+    context = {"awaited": awaited, "unpaired": unpaired, "unplayed": voided}
     return show(request, "organiser/finish", tournament, **context)
 
 
