@@ -14,6 +14,7 @@ from games.waking import MOST_WAKE_UPS, unread_wake_ups, wake_workers
 from ratings.recompute.updating import update_stale_pools
 from sixtyfive.turns import Rota
 from tournaments.actions.bot_matches import advance_all
+from tournaments.actions.closing import show_closed_entries
 from tournaments.actions.copies import make_due_repeats
 from tournaments.actions.finals import start_due_finals
 from tournaments.actions.ladder import expire_old_games, schedule_ladder
@@ -66,6 +67,7 @@ CHORES: tuple[tuple[Callable[[], object], float], ...] = (
     (update_stale_pools, 3),
     (schedule_ladder, 2),
     (start_due_finals, 2),
+    (show_closed_entries, 2),
     (expire_old_games, 60),
     (expire_seat_logs, 60),
     (forget_old_counts, 60),

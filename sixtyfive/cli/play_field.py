@@ -20,7 +20,7 @@ class Totals:
 
 
 class Field:
-    """Rates the sides by the fit that the site uses for its bots. They average 1500."""
+    """Rates the sides by the fit that the site uses for its bots. They centre on 1500."""
 
     is_settled = False
 
@@ -80,7 +80,7 @@ class Field:
                 f"{row['chance_of_first']:9.0%}  {row['wins'] / row['matches']:6.1%}  "
                 f"{row['points_per_deal']:13.2f}  {row['forfeits']:8}"
             )
-        yield "\nStrengths are in Elo, and average 1500."
+        yield "\nStrengths are in Elo, around a weighted average of 1500."
         for upper, lower in pairwise(order):
             if not fit.difference((upper, upper), (lower, lower)).is_clear:
                 yield f"{self._names[upper]} and {self._names[lower]} cannot be told apart yet."

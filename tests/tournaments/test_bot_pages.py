@@ -41,7 +41,7 @@ def test_the_page_says_whether_a_version_is_better_than_the_last(ada):
     duplicates(team_of(old), house_team("steady"), 0, 1)
     duplicates(team_of(new), team_of(old), 4, 1)
     settle()
-    assert "Is it better than version 1? Too close to tell so far." in page(ada, new)
+    assert "Is it better than version 1? It is too early to tell." in page(ada, new)
     duplicates(team_of(new), team_of(old), 4, 29)
     settle()
     assert "Yes, it is stronger. Against mine v1 (ada): +" in page(ada, new)

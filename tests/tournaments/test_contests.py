@@ -281,3 +281,22 @@ def test_the_settings_page_changes_a_contest_and_keeps_its_promise(contest, teac
     assert client.post(address, typed).status_code == 302
     contest.refresh_from_db()
     assert (contest.matches, contest.entries_close_at, contest.share_source) == (300, None, False)
+
+
+def test_a_deadline_that_has_passed_is_refused_on_the_form(contest, teacher):
+    client, typed = logged_in(teacher), {"name": "Slip", "entries_close_at": "2020-01-01T10:00"}
+    for path in (
+        f"/clubs/{contest.club_id}/contests/new/",
+        f"/tournaments/{contest.pk}/control/settings/",
+    ):
+        assert "That time has passed" in client.post(path, typed).text
+    assert not Tournament.objects.get().is_past_closing_time
+
+
+def test_the_organiser_is_offered_only_what_a_contest_takes(contest, teacher):
+    house("steady")
+    ready_version(make_user("ada"), "outsider")
+    client = logged_in(teacher)
+    entries = client.get(f"/tournaments/{contest.pk}/control/entries/").text
+    assert "steady" in entries and "outsider" not in entries
+    assert "Keep the entries" not in client.get(f"/tournaments/{contest.pk}/control/copy/").text

@@ -2,11 +2,13 @@ import csv
 import io
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from openpyxl import load_workbook
 
 from tests import factories
 from tests.tournaments.evening import Evening
 from tournaments.actions.attendance import withdraw
+from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.seasons import create_season
 
 pytestmark = pytest.mark.django_db
@@ -91,3 +93,38 @@ def test_files_show_only_the_names_that_the_viewer_may_see(format):
 def test_an_unknown_file_type_is_refused(evening, client):
     assert client.get(f"/tournaments/{evening.pk}/standings.pdf").status_code == 404
     assert "type" in client.get(f"/api/v1/tournaments/{evening.pk}/export/?type=pdf").json()
+
+
+@pytest.fixture
+def full_concours():
+    concours = Evening(size=3, capacity=2, fee=5)
+    details = {"affiliation": "Lyon", "contact": "ann@example.org", "note": "Late", "paid": True}
+    update_entry(None, concours.entry(1), **details)
+    return concours
+
+
+def test_the_desk_list_has_the_waiting_list_and_what_only_organisers_see(full_concours, client):
+    organiser = factories.api_client(factories.make_user(club=full_concours.club))
+    rows = read_csv(organiser.get(f"/api/v1/tournaments/{full_concours.pk}/desk/export/"))
+    assert [",".join(row) for row in rows] == [
+        "Team,Player 1,Player 2,Club,Contact,Note,Paid,Number,Checked in,Waiting list",
+        ",Ann 1,Bob 1,Lyon,ann@example.org,Late,yes,1,no,no",
+        ",Ann 2,Bob 2,,,,no,2,no,no",
+        ",Ann 3,Bob 3,,,,no,3,no,yes",
+    ]
+    assert "ann@" not in client.get(f"/tournaments/{full_concours.pk}/entries.csv").text
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_the_desk_list_can_be_imported(full_concours, language):
+    organiser = factories.api_client(factories.make_user(club=full_concours.club))
+    path = f"/api/v1/tournaments/{full_concours.pk}/desk/export/"
+    content = organiser.get(path, headers={"Accept-Language": language}).content
+    other = Evening(size=0, club=full_concours.club)
+    file = {"file": SimpleUploadedFile("desk.csv", content)}
+    organiser.post(f"/api/v1/tournaments/{other.pk}/entries/import/", file, format="multipart")
+    entries = other.tournament.entries.order_by("pk")
+    assert list(entries.values_list("contact", "note", "paid")) == [
+        ("ann@example.org", "Late", True),
+        *[("", "", False)] * 2,
+    ]

@@ -101,3 +101,16 @@ def test_regulars_come_most_frequent_first_and_can_be_ticked(club, client):
     for _twice in range(2):
         client.post(f"/tournaments/{tonight.pk}/control/regulars/", {"regular": regulars[1].key})
     assert [entry.name for entry in evenings.entries_of(tonight)] == ["", "Team 3"]
+
+
+@pytest.mark.parametrize("copy_repeats", [False, True])
+def test_a_repeat_does_not_double_a_copy_made_by_hand(club, copy_repeats):
+    first = evenings.people_tournament(2, club=club, starts_at=timezone.now())
+    set_repeat(None, first, "week")
+    start = next_start(first.starts_at.astimezone(PARIS), "week")
+    second = copy_tournament(None, first, first.name, start)
+    if copy_repeats:
+        set_repeat(None, second, "week")
+    evenings.play_out(first)
+    make_due_repeats()
+    assert (club.tournaments.count(), Repeat.objects.get().tournament) == (2, second)

@@ -95,8 +95,16 @@ def _pass_on(tournament: Tournament) -> None:
             log(None, tournament, "stop_repeat")
             return
         start = next_start(tournament.starts_at.astimezone(tournament.club.zone), repeat.every)
-        copy = copy_tournament(None, tournament, tournament.name, start, repeat.keeps_entries)
-        repeat.tournament = copy
+        # An organiser who could not wait has made the next one by hand.
+        following = tournament.club.tournaments.filter(
+            name=tournament.name, starts_at=start, kind=tournament.kind
+        ).first()
+        if following and Repeat.objects.filter(tournament=following).exists():
+            repeat.delete()
+            return
+        repeat.tournament = following or copy_tournament(
+            None, tournament, tournament.name, start, repeat.keeps_entries
+        )
         repeat.save()
 
 

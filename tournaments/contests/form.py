@@ -5,9 +5,11 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from common.edit_form import EditForm
+from common.errors import Invalid
 from common.moments import LOCAL_TIME, read_moment
 from common.number_field import NumberField
 from tournaments.limits import MOST_MATCHES
@@ -64,8 +66,15 @@ class ContestForm(EditForm):
         return read_moment(self.cleaned_data["entries_close_at"], self.zone)
 
     def options(self) -> dict[str, Any]:
-        """The options that the form gives. For a stored contest, only those that were changed."""
+        """The options that the form gives. For a stored contest, only those that were changed.
+
+        A new deadline that has passed is refused: it would start the final, which cannot be undone.
+        """
         options = self.changes() if self.contest.pk else self.values()
         if "budget" in options:
             options["matches"] = options.pop("budget")
+        deadline = options.get("entries_close_at")
+        if deadline and deadline < timezone.now():
+            message = _("That time has passed. Give a later one, or leave it empty.")
+            raise Invalid("entries_close_at", str(message))
         return options

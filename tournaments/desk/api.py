@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
@@ -13,12 +14,14 @@ from rest_framework.views import APIView
 from clubs.access import require_organiser
 from clubs.models import User
 from clubs.privacy import names_for
-from common.api_input import validated
+from common.api_downloads import FILE, FileQuery, WhateverIsAccepted
+from common.api_input import checked, validated
 from tournaments import limits
 from tournaments.actions import desk
 from tournaments.api.entries import ENTRIES, entry_answer
 from tournaments.api.entry_shapes import AdjustmentSerializer, EntrySerializer
 from tournaments.api.tournament_shapes import amount_field
+from tournaments.desk.export import desk_download
 from tournaments.desk.money import takings_of
 from tournaments.desk.outcome import affiliation_standings, awards_of, prizes_of, results_as_text
 from tournaments.finding import find_tournament
@@ -74,6 +77,17 @@ class AffiliationsSerializer(serializers.Serializer[Any]):
 
 class SummarySerializer(serializers.Serializer[Any]):
     text = serializers.CharField()
+
+
+class DeskExport(APIView):
+    content_negotiation_class = WhateverIsAccepted
+
+    @extend_schema(parameters=[FileQuery], responses=FILE)
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        """For an organiser: the entries and the waiting list, with contacts, notes and fees."""
+        tournament = find_tournament(pk)
+        require_organiser(request.user, tournament.club)
+        return desk_download(tournament, checked(FileQuery, request.query_params)["type"])
 
 
 class Takings(APIView):

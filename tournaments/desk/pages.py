@@ -15,6 +15,7 @@ from common.names import search_key
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions import desk
 from tournaments.actions.entry_changes import update_entry
+from tournaments.desk.export import desk_download
 from tournaments.desk.forms import AdjustmentForm, PrizesForm
 from tournaments.desk.money import takings_of
 from tournaments.desk.outcome import prizes_of, results_as_text
@@ -62,6 +63,14 @@ def door_list(request: HttpRequest, actor: User, tournament: Tournament) -> Http
         ],
     }
     return render(request, "tournaments/desk/door_list.html", context)
+
+
+@organiser_page
+@require_safe
+def desk_file(
+    request: HttpRequest, actor: User, tournament: Tournament, file_type: str
+) -> HttpResponse:
+    return desk_download(tournament, file_type)
 
 
 @entry_page

@@ -14,6 +14,7 @@ pages: list[URLPattern | URLResolver] = [
     path(f"{ONE}/summary/", views.summary, name="tournament-summary"),
     path(f"{ONE}/print/prizes/", views.print_prizes, name="print-prizes"),
     path(f"{ONE}/print/door/", views.door_list, name="print-door-list"),
+    path(f"{ONE}/control/desk.<spreadsheet:file_type>", views.desk_file, name="desk-export"),
     path(f"{ONE}/control/prizes/", views.set_prizes_page, name="tournament-set-prizes"),
     path(f"{ENTRY}/paid/", views.paid_page, name="entry-paid"),
     path(f"{ENTRY}/place/", views.place_page, name="entry-place"),
@@ -21,6 +22,7 @@ pages: list[URLPattern | URLResolver] = [
     path(f"{ADJUSTMENT}/remove/", views.unadjust_page, name="entry-unadjust"),
 ]
 api: list[URLPattern | URLResolver] = [
+    path(f"{ONE}/desk/export/", routes.DeskExport.as_view(), name="api-desk-export"),
     path(f"{ONE}/takings/", routes.Takings.as_view(), name="api-takings"),
     path(f"{ONE}/prizes/", routes.Prizes.as_view(), name="api-prizes"),
     path(f"{ONE}/affiliations/", routes.Affiliations.as_view(), name="api-affiliations"),

@@ -220,7 +220,7 @@ class Tournament(models.Model):
     def takes_registrations(self) -> bool:
         """Whether teams can register now.
 
-        It depends on the clock, so a cached page must not ask.
+        It depends on the clock. A cached page follows through `show_closed_entries`.
         """
         return self.is_open and self.self_registration and not self.is_past_closing_time
 

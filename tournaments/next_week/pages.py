@@ -39,6 +39,8 @@ def copy_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
     form = CopyForm(posted(request), initial={"name": tournament.name})
     form.fields["starts_at"] = LocalTimeField(tournament, label=_("Starts at"), required=False)
     form.order_fields(["name", "starts_at"])
+    if tournament.rules.takes_submissions:
+        del form.fields["entries"]
     if tournament.starts_at:
         start = tournament.starts_at.astimezone(tournament.club.zone)
         form.initial["starts_at"] = next_start(start, Repeat.Every.WEEK)

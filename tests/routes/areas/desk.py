@@ -69,6 +69,8 @@ ROUTES = [
         status=302,
     ),
     Route("entry-unadjust", ORGANISERS, penalty, "POST", status=302),
+    Route("desk-export", ORGANISERS, lambda w: [*concours(w), "csv"]),
+    Route("api-desk-export", ORGANISERS, concours),
     Route("api-takings", ORGANISERS, concours),
     Route("api-prizes", EVERYONE, concours),
     Route("api-prizes", ORGANISERS, running, "PUT", lambda w: PRIZES),

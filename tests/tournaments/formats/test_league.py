@@ -325,3 +325,8 @@ def test_the_form_names_the_venue_in_french(client):
     evening = league(2)
     path = f"{evening.entry(1).private_path}{evening.match(1).pk}/propose/"
     assert ">Lieu" in "".join(client.get(path, headers={"Accept-Language": "fr"}).text.split())
+
+
+def test_a_teams_page_speaks_of_fixtures_before_they_are_out(client):
+    page = client.get(Evening("league", 2).entry(1).private_path).text
+    assert "when the fixtures are published" in page and "all evening" not in page

@@ -88,9 +88,15 @@ class DeskForm(PeopleForm):
 
 
 class BotsForm(forms.Form):
-    def __init__(self, data: QueryDict | None, user: User, is_organiser: bool) -> None:
+    def __init__(
+        self, data: QueryDict | None, user: User, is_organiser: bool, only_house: bool = False
+    ) -> None:
         super().__init__(data)
-        self.offered = {version.pk: version for version in enterable_versions(user, is_organiser)}
+        self.offered = {
+            version.pk: version
+            for version in enterable_versions(user, is_organiser)
+            if version.bot.is_house or not only_house
+        }
         own = [version for version in self.offered.values() if version.bot.owner_id == user.pk]
         self.has_bots = bool(self.offered if is_organiser else own)
         firsts = self.offered.values() if is_organiser else own

@@ -29,8 +29,9 @@ from tournaments.telling import tell
 @organiser_page
 def entries_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     known = KnownPlayers(tournament.club)
+    is_contest = tournament.rules.takes_submissions
     form = (
-        BotsForm(posted(request), actor, is_organiser=True)
+        BotsForm(posted(request), actor, is_organiser=True, only_house=is_contest)
         if tournament.for_bots
         else DeskForm(posted(request), tournament, known)
     )
