@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.contrib import messages
@@ -13,6 +14,7 @@ from django.views.decorators.cache import never_cache
 
 from clubs.access import require_member
 from clubs.models import Club, Player, User
+from common.addresses import absolute_url, is_loopback
 from common.errors import Conflict
 from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
 from engine import HOUSE_BOTS, SEATS, other_side, side_of
@@ -82,12 +84,15 @@ def show_table(request: HttpRequest, table: Table, token: str) -> HttpResponse:
     seats = seats_of(table)
     own = _own_seat(request, seats, token)
     state = table_state(table, seats, own, names_at(table, own, request.user))
+    link = absolute_url(request, table.get_absolute_url())
     context = {
         "table": table,
         "state": state,
         "own": own,
-        "link": request.build_absolute_uri(table.get_absolute_url()),
-        "seat_link": own and request.build_absolute_uri(own.private_path),
+        "link": link,
+        "seat_link": own and absolute_url(request, own.private_path),
+        "is_local": is_loopback(urlsplit(link).hostname or ""),
+        "lost_seat": token and not own and state["arranged"],
         "minutes": LONGEST_ABSENCE.seconds // 60,
         "noindex": True,
     }
@@ -108,8 +113,10 @@ def show_table(request: HttpRequest, table: Table, token: str) -> HttpResponse:
 def _waiting_context(request: HttpRequest, table: Table, state: dict[str, Any]) -> dict[str, Any]:
     players = Player.objects.filter(club=table.club_id or 0, user=request.user.pk or 0)
     host = host_of(table)
+    seated_bots = [seat["bot"] for seat in state["seats"].values() if seat and seat["bot"]]
     return {
         "bots": HOUSE_BOTS,
+        "usual_bot": seated_bots[-1] if seated_bots else "steady",
         "player": players.first(),
         "longest": tables.LONGEST_NAME,
         "wait": LONGEST_WAIT.seconds // 60,

@@ -5,7 +5,10 @@ from playwright.sync_api import expect
 from tests import evenings, factories
 from tests.browser.test_evening import follow, press
 from tests.online_tournaments import play_match
+from tests.tournaments.online.test_online_tournaments import paired
 from tournaments.actions.entries import add_entry
+from tournaments.actions.entry_changes import renew_link
+from tournaments.actions.rounds import undo_round
 from tournaments.models import Tournament
 
 
@@ -36,3 +39,16 @@ def test_an_online_round(visit):
     phone.get_by_role("navigation", name="Deals").get_by_role("link", name="1").click()
     expect(phone.get_by_text("Dealer")).to_be_visible()
     expect(phone.locator(".pairings tbody tr")).to_have_count(2)
+
+
+def test_a_player_is_told_when_the_seat_and_then_the_table_are_taken_away(visit):
+    visit.allow("status of 401", "status of 404")
+    evening = paired()
+    table = play_match(evening.match(1), cards=0)
+    page = visit(table.seats.get(player__name="Ann 1").private_path, width=360, height=640)
+    expect(page.locator("button.pc")).to_have_count(12)
+    renew_link(None, evening.entry(1))
+    expect(page.get_by_text("no longer leads to a seat")).to_be_visible()
+    expect(page.locator("button.pc")).to_have_count(0)
+    undo_round(None, evening.tournament, 1)
+    expect(page.get_by_text("go back to your entry’s page")).to_be_visible()

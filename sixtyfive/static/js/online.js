@@ -134,8 +134,8 @@ async function ask(path, body) {
   try {
     const signal = AbortSignal.timeout(GIVE_UP_MS);
     const response = await fetch(root.dataset.api + path, { headers, signal, ...options });
-    // The table is gone, or this browser has logged in since: a fresh page deals with either.
-    if ([403, 404].includes(response.status)) location.reload();
+    // The table or the seat is gone, or this browser has logged in since: a fresh page says which.
+    if ([401, 403, 404].includes(response.status)) location.reload();
     if (response.status >= 500) throw new Error(response.statusText);
     const answer = await response.json();
     showTrouble("");

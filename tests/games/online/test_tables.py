@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.utils import timezone
 
@@ -107,3 +109,21 @@ def test_a_review_sums_up_each_player(client):
     north, east, *_ = client.get(f"{table.get_absolute_url()}replay/").context["by_player"]
     assert north == {"seat": "N", "name": "Ada", "cards": 3, "agreed": 1, "lost": 3.5}
     assert east == {"seat": "E", "name": "Bo", "cards": 1, "agreed": 1, "lost": 0}
+
+
+def test_links_use_the_sites_address_though_the_opener_is_on_localhost(client, settings):
+    table = tables.open_table(None, "someone")
+    page = table.get_absolute_url()
+    assert "only on this computer" in client.get(page, headers={"Host": "localhost"}).text
+    settings.SITE_URL = "http://192.168.1.20:8000"
+    shown = client.get(page, headers={"Host": "localhost"}).text
+    assert settings.SITE_URL + page in shown and "only on this computer" not in shown
+    link = full_table().seats.first().private_path
+    assert settings.SITE_URL + link in client.get(link, follow=True).text
+
+
+def test_the_bot_that_was_chosen_is_offered_for_the_next_seat(client):
+    table = tables.open_table(None, "someone")
+    client.get(tables.sit(None, table, "N", "Ada").private_path)
+    page = client.post(table.get_absolute_url(), {"fill": "E", "bot": "random"}, follow=True)
+    assert re.search(r"<option\s+selected\s*>\s*random", page.text)
