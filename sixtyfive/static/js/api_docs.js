@@ -19,6 +19,8 @@ SwaggerUIBundle({
   defaultModelsExpandDepth: -1,
   docExpansion: "none",
   filter: true,
+  // Its colours for numbers are too faint for WCAG AA.
+  syntaxHighlight: false,
   tryItOutEnabled: true,
   requestInterceptor: addCsrfToken,
 });
