@@ -4,14 +4,17 @@ import gc
 import os
 import shutil
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.core.cache import cache
 from django.db import connection
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
+from games.models import Bot
 from tests.migrated import copy_migrated_database
 from tests.serving import Site, new_database
 
@@ -85,15 +88,27 @@ def forget_the_last_test():
     translation.deactivate()
 
 
+def uses_database(request):
+    by_fixture = {"db", "transactional_db", "live_server"} & set(request.fixturenames)
+    return bool(by_fixture or request.node.get_closest_marker("django_db"))
+
+
+@pytest.fixture(autouse=True)
+def house_bots_in_any_order(request, same_ids_in_any_order):
+    """Put back the house bots, which a migration makes and a transactional test removes."""
+    if uses_database(request):
+        request.getfixturevalue("db")
+        if not Bot.objects.filter(owner=None).exists():
+            import_module("games.migrations.0002_house_bots").add_house_bots(apps, None)
+
+
 @pytest.fixture(autouse=True)
 def same_ids_in_any_order(request):
     """PostgreSQL never rolls a counter back, so a test's ids would depend on the tests before it.
 
     Each table starts at a figure of its own, which shows up an id used for the wrong table.
     """
-    by_fixture = {"db", "transactional_db", "live_server"} & set(request.fixturenames)
-    uses_database = by_fixture or request.node.get_closest_marker("django_db")
-    if uses_database and connection.vendor == "postgresql":
+    if uses_database(request) and connection.vendor == "postgresql":
         request.getfixturevalue("db")
         with connection.cursor() as cursor:
             cursor.execute(

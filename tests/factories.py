@@ -36,7 +36,7 @@ def make_team(club, *names):
 
 
 def house(name):
-    """A house bot's version, also after a transactional test has emptied the database."""
+    """A house bot's version, also in a module's fixture, which may find the database emptied."""
     bot, is_new = Bot.objects.get_or_create(owner=None, name=name)
     if is_new:
         player = Player.objects.create(kind="bot", name=name)

@@ -63,7 +63,7 @@ def test_every_declared_page(visit, area):
     page, found = visit(), {}
     show = shower(page)
     for route in import_module(f"{areas.__name__}.{area}").ROUTES:
-        if route.method != "GET" or route.name.startswith("api-"):
+        if route.method != "GET" or route.name.startswith("api-") or route.is_region:
             continue
         url, (english, french) = answers(route)
         assert english.status_code == french.status_code < 500, route

@@ -28,6 +28,8 @@ class Route:
     status: int | None = None
     # In a contest: whether a `rival`, another student who has submitted, is let in.
     rival: bool | None = None
+    # A part of a page, which a script fetches by itself.
+    is_region: bool = False
     note: str = field(default="", compare=False)
 
     def __str__(self):

@@ -154,7 +154,7 @@ def test_no_form_hides_an_error_or_loses_what_was_typed(route, settings):
         client = Client()
         client.force_login(world.user, "django.contrib.auth.backends.ModelBackend")
         blank = (client.get(url).context or {}).get("form")
-        typed = {name: f"{name} {'?' * 500}" for name in getattr(blank, "fields", ())}
+        typed = {field.html_name: f"{field.name} {'?' * 500}" for field in blank or ()}
         typed.pop("forfeit", None)
         answer = client.post(url, typed)
         if typed and answer.status_code == 200 and (form := answer.context.get("form")):
@@ -162,4 +162,5 @@ def test_no_form_hides_an_error_or_loses_what_was_typed(route, settings):
             for errors in form.errors.values():
                 assert all(" ".join(error.split()) in page for error in errors)
             boxes = [field for field in form if field.widget_type in ("text", "textarea")]
-            assert all(typed[field.name] in page for field in boxes if field.name in form.data)
+            sent = [box.html_name for box in boxes if box.html_name in form.data]
+            assert [name for name in sent if typed[name] not in page] == []

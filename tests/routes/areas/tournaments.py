@@ -77,7 +77,7 @@ ROUTES = [
     Route("api-tournament-records", EVERYONE, lambda w: [w.bot_tournament.pk]),
     Route("api-standings", EVERYONE, running),
     Route("api-tournament-queue", EVERYONE, running),
-    Route("tournament-queue", EVERYONE, running),
+    Route("tournament-queue", EVERYONE, running, is_region=True),
     Route("api-tournament-events", EVERYONE, running),
     Route("api-tournament-check-in", ORGANISERS, still_open, "POST"),
     Route("api-entries", EVERYONE, running),
