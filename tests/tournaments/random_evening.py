@@ -326,6 +326,8 @@ class RandomEvening(Evening):
                 self.undo()
                 finish_tournament(None, self.tournament, abandon_unplayed=True)
                 without_it = self.scores
+        if history.tournament.rules.has_fixtures:
+            without_it = self.scores  # A league ends on the table as it stands.
         finish_tournament(None, self.tournament, abandon_unplayed=True)
         assert without_it in (None, self.scores), "a round that nobody played counts"
         check(self.tournament, self.replaced)

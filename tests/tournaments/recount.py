@@ -62,8 +62,9 @@ class Recount:
         self.tables = [self.read(pairing) for pairing in pairings.order_by("round__number", "id")]
         awaited = {table.round for table in self.tables if table.matches and not table.is_decided}
         played = {table.round for table in self.tables if self.has_result(table)}
-        self.void = awaited - played if tournament.finished_early else set()
-        self.byes_to_come = awaited - played if tournament.format == "league" else set()
+        is_league = tournament.format == "league"
+        self.void = awaited - played if tournament.finished_early and not is_league else set()
+        self.byes_to_come = awaited - played if is_league else set()
 
     def read(self, pairing):
         seated = [place for place in self.places if place.pairing_id == pairing.pk]
