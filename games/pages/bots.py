@@ -134,6 +134,7 @@ def logs(request: HttpRequest, pk: int) -> HttpResponse:
         entries = entries.filter(problem__isnull=False)
     page = Paginator(entries, 20).get_page(request.GET.get("page"))
     context = {"bot": bot, "page_obj": page, "only_forfeits": only_forfeits}
+    context["is_shared"] = bot.versions.filter(shared_with__isnull=False).exists()
     return render(request, "games/bots/logs.html", context | {"days": settings.LADDER_KEEP_DAYS})
 
 

@@ -300,3 +300,19 @@ def test_the_organiser_is_offered_only_what_a_contest_takes(contest, teacher):
     entries = client.get(f"/tournaments/{contest.pk}/control/entries/").text
     assert "steady" in entries and "outsider" not in entries
     assert "Keep the entries" not in client.get(f"/tournaments/{contest.pk}/control/copy/").text
+
+
+@pytest.mark.parametrize("shares", [False, True])
+def test_the_page_of_logs_says_who_can_read_them(contest, shares):
+    change(contest, share_source=shares)
+    ada = make_user("ada")
+    page = logged_in(ada).get(f"/bots/{passed(ada, contest).bot_id}/logs/").text
+    assert ("organisers of its contest" in page, "Only you see" in page) == (shares, not shares)
+
+
+def test_an_entry_that_a_round_leaves_out_is_not_called_absent(contest, client):
+    for name in ("ada", "bo", "cy"):
+        passed(make_user(name), contest)
+    pass_the_deadline(contest)
+    page = client.get(f"/tournaments/{contest.pk}/rounds/").text
+    assert "Not in this round" in page and "Absent" not in page

@@ -23,5 +23,6 @@ def test_the_cached_page_stops_inviting_entries_at_the_closing_time(client, monk
 
     text = client.get(page).text
     assert f"{page}register/" not in text and "Registration is closed" in text
+    assert "Open for entries" not in text
     assert evening.tournament.revision == revision + 1
     assert show_closed_entries in dict(CHORES)

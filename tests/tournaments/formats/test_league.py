@@ -330,3 +330,12 @@ def test_the_form_names_the_venue_in_french(client):
 def test_a_teams_page_speaks_of_fixtures_before_they_are_out(client):
     page = client.get(Evening("league", 2).entry(1).private_path).text
     assert "when the fixtures are published" in page and "all evening" not in page
+
+
+def test_the_organiser_is_not_told_of_rounds_when_a_team_leaves_and_returns(client):
+    evening = league()
+    client.force_login(make_user(club=evening.club), "django.contrib.auth.backends.ModelBackend")
+    path = f"/entries/{evening.ids[0]}"
+    assert "skip that round" not in client.get(f"{path}/withdraw/").text
+    withdraw(None, evening.entry(1))
+    assert "is back in the league" in client.post(f"{path}/reinstate/", follow=True).text

@@ -115,6 +115,8 @@ def withdraw_page(request: HttpRequest, pk: int) -> HttpResponse:
 def reinstate_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
     with refusal_as_message(request):
         also = attendance.reinstate(actor, entry)
+        if entry.tournament.rules.has_fixtures:
+            return _done(request, entry, _("%(entry)s is back in the league."), also)
         return _done(request, entry, _("%(entry)s is back, from the next round."), also)
     return redirect("entry-edit", entry.pk)
 
