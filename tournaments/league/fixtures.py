@@ -85,22 +85,36 @@ class Fixture:
 
 def read_fixtures(legs: QuerySet[Leg]) -> list[Fixture]:
     """The fixtures of these legs, by round and table. Only matches between two teams have one."""
-    legs = legs.filter(match__kind="people")
-    seats = Place.objects.filter(pairing__legs__in=legs, entry__team__isnull=False)
-    rows = list(seats.values_list("pairing", "side", "entry"))
-    entries = Entry.objects.with_players().filter(places__in=seats).distinct()
-    by_id = {entry.pk: entry for entry in entries}
-    sides = {(pairing, side): by_id[pk] for pairing, side, pk in rows if pk in by_id}
-    loaded = legs.select_related("match__appointment", "pairing__round", *_PLAYERS)
+    loaded = list(
+        legs.filter(match__kind="people")
+        .select_related("match__appointment", "pairing__round", *_PLAYERS)
+        .prefetch_related("pairing__round__tournament__club")
+        .order_by("pairing__round__number", "pairing__table")
+    )
+    sides = _teams_at({leg.pairing_id for leg in loaded})
     fixtures = []
-    for leg in loaded.prefetch_related("pairing__round__tournament__club").order_by(
-        "pairing__round__number", "pairing__table"
-    ):
+    for leg in loaded:
         host, guest = sides.get((leg.pairing_id, "NS")), sides.get((leg.pairing_id, "EW"))
         if host and guest:
             appointment = getattr(leg.match, "appointment", None) or Appointment(match=leg.match)
             fixtures.append(Fixture(leg.match, leg.pairing.round, host, guest, appointment))
     return fixtures
+
+
+def _teams_at(pairings: set[int]) -> dict[tuple[int, str], Entry]:
+    """The team on each side of these pairings.
+
+    The rows are asked for by id. As nested queries they can take PostgreSQL minutes, until it has
+    statistics on a league that has just been published.
+    """
+    places = list(Place.objects.filter(pairing__in=pairings))
+    teams = Entry.objects.with_players().filter(team__isnull=False)
+    by_id = teams.in_bulk({place.entry_id for place in places})
+    return {
+        (place.pairing_id, place.side): by_id[place.entry_id]
+        for place in places
+        if place.entry_id in by_id
+    }
 
 
 def fixtures_of(tournament: Tournament, entry: Entry | None = None) -> list[Fixture]:
