@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from clubs.models import Club, Player, User
@@ -75,7 +76,7 @@ def sit(actor: User | None, table: Table, seat: str, name: str = "", token: str 
         if held is None:
             held = _newcomer(actor, table, seats, name)
             held.table, held.seat = table, seat
-        elif held.bot or not (token == held.token or (actor and actor.pk == held.user_id)):
+        elif held.bot or not _is_holder(held, token, actor):
             raise Conflict(_("That seat is taken."), "taken")
         if not (held.arrived or table.turn or keeping_a_side_waiting(seats)):
             # The wait for the others starts again, until one side is complete.
@@ -150,6 +151,10 @@ def _count_opening(requester: str) -> None:
 def _require_open_seating(table: Table) -> None:
     if table.status != Table.Status.WAITING or is_arranged(table):
         raise Conflict(_("The seats at this table can no longer be changed."))
+
+
+def _is_holder(seat: Seat, token: str, actor: User | None) -> bool:
+    return constant_time_compare(token, seat.token) or bool(actor and actor.pk == seat.user_id)
 
 
 def _newcomer(actor: User | None, table: Table, seats: Seats, name: str) -> Seat:

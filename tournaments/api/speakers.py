@@ -1,5 +1,6 @@
 """Who is speaking for a match or an entry: an organiser, or the entry's own people."""
 
+from django.utils.crypto import constant_time_compare
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
@@ -34,6 +35,6 @@ def match_speaker(request: Request, match: Match) -> tuple[User | None, Entry | 
 def entry_speaker(request: Request, entry: Entry) -> User | None:
     """An organiser, one of the entry's players, or whoever has its token."""
     plays = request.user.pk and any(one.user_id == request.user.pk for one in entry.players)
-    if plays or request.headers.get("Entry-Token") == entry.token:
+    if plays or constant_time_compare(request.headers.get("Entry-Token", ""), entry.token):
         return actor_of(request)
     return require_organiser(request.user, entry.tournament.club)

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from clubs.access import Viewer, can_organise, require_user
@@ -57,7 +58,7 @@ def require_changer(viewer: Viewer, match: Match) -> User:
 
 def require_confirmer(viewer: Viewer, match: Match, token: str = "") -> User | None:
     """The account that confirms or declines the match, or None for a visitor with its link."""
-    has_link = hasattr(match, "friendly") and token == match.friendly.token
+    has_link = hasattr(match, "friendly") and constant_time_compare(token, match.friendly.token)
     if not can_confirm(viewer, match, has_link):
         raise PermissionDenied(_("Only an opponent or an organiser can confirm this match."))
     return None if isinstance(viewer, AnonymousUser) else viewer
