@@ -80,7 +80,8 @@ class Player:
                 async with self._sending:
                     is_known = heard is not None and heard <= self.state.get("revision", -1)
                 if not is_known:
-                    self._receive(await self._reading.get(self.table.route, self._header))
+                    route = self.table.route + (f"?revision={heard}" if heard else "")
+                    self._receive(await self._reading.get(route, self._header))
             self.table.measures.errors["stream ended"] += 1
         finally:
             listener.transport.close()
@@ -97,7 +98,7 @@ class Player:
         if answer.status != 200:
             self.table.measures.errors[str(answer.status)] += 1
             return
-        fresh = json.loads(gzip.decompress(answer.body))
+        fresh = json.loads(answer.body if answer.body[:1] == b"{" else gzip.decompress(answer.body))
         if self.state and fresh["revision"] <= self.state["revision"]:
             return
         for position in range(self.state.get("position", fresh["position"]), fresh["position"]):

@@ -25,6 +25,7 @@ from games.actions.table_play import hint_at, play_at, set_presence
 from games.api.review import ReviewSerializer
 from games.models import Seat, Table
 from games.online import api_shapes as shapes
+from games.online.prepared import PlayResponse
 from games.online.results import table_record
 from games.online.seats import Seats, names_at, require_seat, seat_held, seats_of
 from games.online.state import table_state
@@ -33,6 +34,9 @@ from games.requesters import requester_of
 TABLES = Topic(lambda ids: Table.objects.filter(pk__in=ids).values_list("pk", "revision"))
 SEAT_TOKEN = OpenApiParameter(
     "Seat-Token", location="header", description="From `sit`. An account's own seat needs none."
+)
+REVISION = OpenApiParameter(
+    "revision", int, description="From an event. The answer is at this revision or a later one."
 )
 
 
@@ -60,6 +64,7 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         table = tables.open_table(self._actor, requester_of(request), **wanted)
         return Response(self._state(table, seats_of(table), None), status.HTTP_201_CREATED)
 
+    @extend_schema(parameters=[REVISION])
     def retrieve(self, request: Request, pk: UUID) -> Response:
         """The table as the caller's seat, or a spectator, may see it."""
         table = self.get_object()
@@ -99,7 +104,7 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         """Play a card. It is stored before the answer is sent."""
         table, seats, seat = self._seated()
         play_at(table, seats, seat.seat, **validated(shapes.TablePlaySerializer, request))
-        return Response(self._state(table, seats, seat))
+        return PlayResponse(self._state(table, seats, seat), table, seats, seat)
 
     @extend_schema(request=shapes.PresenceSerializer)
     @action(detail=True, methods=["post"])

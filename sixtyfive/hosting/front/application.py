@@ -24,6 +24,7 @@ from sixtyfive.hosting.front.messages import (
     send_whole,
     until_gone,
 )
+from sixtyfive.hosting.front.prepared import Prepared
 from sixtyfive.hosting.front.streams import Streams
 from sixtyfive.hosting.front.watcher import Watcher
 
@@ -38,6 +39,7 @@ class Front:
         self._lanes = Lanes()
         self._watcher = Watcher()
         self._cache = Cache(self._watcher, alone=connection.vendor == "sqlite")
+        self._prepared = Prepared()
         self._proxy: str = settings.TRUSTED_PROXY
         self.streams = Streams(self._watcher, most_streams)
         chores = (self._watcher.run(), self.streams.keep_alive())
@@ -52,10 +54,15 @@ class Front:
             return
         arrived_at = time.perf_counter()
         with body:
+            if prepared := self._prepared.find(scope, headers):
+                request_seconds("prepared", 200).observe(time.perf_counter() - arrived_at)
+                await send_whole(send, 200, *prepared)
+                return
             if scope["method"] in _READING:
                 answer = await self._read(scope, headers, body)
             else:
                 answer = await self._ask_django(scope, body, self._lanes.writes)
+                self._prepared.keep(answer)
                 self._watcher.look_now()
         seconds = time.perf_counter() - arrived_at
         if isinstance(answer, Kept):

@@ -159,8 +159,9 @@ async function refresh(path = "", body = undefined) {
 
 /** Asks for the table, unless the change is known already, as the player's own card is. */
 async function hear(revision) {
-  if (revision) await sending;
-  if (!revision || revision > state.revision) refresh();
+  if (!revision) return refresh();
+  await sending;
+  if (revision > state.revision) refresh(`?revision=${revision}`);
 }
 
 /** Sends the card until the site answers. Its position makes a repeat harmless. */

@@ -3,7 +3,6 @@
 import time
 
 import pytest
-from django.core.signals import request_started
 from django.test import Client
 
 from clubs.actions.accounts import make_token
@@ -23,18 +22,6 @@ def tournament(transactional_db):
     tournament.club.players.filter(name="A 1").update(name="Mara Quill")
     pair_next_round(None, tournament)
     return tournament
-
-
-@pytest.fixture
-def reached_django():
-    paths = []
-
-    def note(scope, **_):
-        paths.append(scope["path"])
-
-    request_started.connect(note)
-    yield paths
-    request_started.disconnect(note)
 
 
 def session_of(user):
