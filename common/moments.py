@@ -1,12 +1,10 @@
-"""A date and time that a person gives: how pages and the API read it, and the one check on it."""
+"""A date and time that a person gives: how a page reads it, and the one check on it."""
 
 from datetime import UTC, datetime, timedelta, tzinfo
-from typing import Any
 
 from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from rest_framework import serializers
 
 from common.errors import Invalid
 
@@ -37,20 +35,11 @@ def read_moment(text: str, zone: tzinfo) -> datetime | None:
     if not text:
         return None
     try:
-        return _in_zone(datetime.fromisoformat(text), zone)
+        return in_zone(datetime.fromisoformat(text), zone)
     except ValueError:
         raise forms.ValidationError(_("Give a date and a time.")) from None
 
 
-class MomentField(serializers.DateTimeField):
-    """Reads a moment as `read_moment` does, in the current time zone."""
-
-    def enforce_timezone(self, value: datetime) -> Any:
-        if timezone.is_aware(value):
-            return super().enforce_timezone(value)
-        # DRF would refuse the hour that comes twice in autumn. Here it means the first.
-        return _in_zone(value, timezone.get_current_timezone())
-
-
-def _in_zone(moment: datetime, zone: tzinfo) -> datetime:
+def in_zone(moment: datetime, zone: tzinfo) -> datetime:
+    """The moment, taken to be in `zone` unless it has an offset of its own."""
     return moment if timezone.is_aware(moment) else moment.replace(tzinfo=zone)

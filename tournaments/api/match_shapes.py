@@ -12,7 +12,7 @@ from clubs.access import Viewer
 from clubs.models import Team
 from clubs.privacy import Names, names_for
 from common.api_input import id_field
-from common.moments import MomentField
+from common.api_moments import MomentField
 from engine import SIDES, other_side
 from games.models import Kind, Match, RoundLog
 from tournaments.api.consequence_shapes import also_field

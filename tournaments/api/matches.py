@@ -24,8 +24,8 @@ from clubs.models import Club, User
 from clubs.throttling import actor_of
 from common.addresses import absolute_url
 from common.api_input import checked, validated
+from common.api_moments import MomentField
 from common.errors import Invalid
-from common.moments import MomentField
 from games.bots.access import visible_matches
 from games.bots.results import OUTCOMES, finished_matches
 from games.models import BotVersion, Match

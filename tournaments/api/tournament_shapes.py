@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from common.addresses import absolute_url
 from common.api_input import id_field
-from common.moments import MomentField
+from common.api_moments import MomentField
 from engine.scoring import DEAL_POINTS
 from games.models import Kind
 from games.online.timing import MOST_SECONDS

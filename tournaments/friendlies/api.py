@@ -12,8 +12,8 @@ from rest_framework.views import APIView
 
 from clubs.models import Club
 from common.api_input import checked, id_field
+from common.api_moments import MomentField
 from common.errors import Invalid
-from common.moments import MomentField
 from tournaments import limits
 from tournaments.api.fields import NameOrId
 from tournaments.api.match_shapes import MatchSerializer, SheetSerializer

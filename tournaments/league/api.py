@@ -15,8 +15,8 @@ from rest_framework.views import APIView
 from clubs.access import require_organiser
 from clubs.models import Player
 from common.api_input import id_field, validated
+from common.api_moments import MomentField
 from common.errors import Invalid
-from common.moments import MomentField
 from tournaments.actions import fixtures
 from tournaments.actions.entries import as_registrant_may_name
 from tournaments.actions.subscriptions import stop_reminders
