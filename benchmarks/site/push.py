@@ -31,7 +31,7 @@ LEAST_RATIOS = {
     "/healthz": 0.9,
 }
 MOST_DELAY, MOST_BYTES = 1, 2500
-PARTS = ("rates", "hall", "memory", "storage")
+PARTS = ("rates", "storage", "memory", "hall")
 
 
 def open_evening(site: Site) -> tuple[int, list[int]]:
@@ -113,6 +113,14 @@ def bytes_a_match(site: Site, matches: int) -> float:
     return (used() - before) / matches
 
 
+def idle_megabytes(sites: list[Site], when: str) -> float:
+    """Print the memory of both sites at rest, and return this version's."""
+    time.sleep(5)
+    old, new = map(megabytes, sites)
+    print(f"{when}: {old:.0f} MB in the release, {new:.0f} MB now.")
+    return new
+
+
 @click.command(context_settings={"show_default": True})
 @release_option
 @click.option("--only", type=click.Choice(PARTS), multiple=True, default=PARTS)
@@ -138,19 +146,17 @@ def main(
         assert tournament == same
         if "rates" in only:
             met.append(compare_rates(sites, tournament, connections, seconds))
-        if "hall" in only:
-            # The release takes 2,000 connections in all, and the organiser needs one.
-            fill_hall(old, tournament, pending[:scores], min(viewers, 1990), pushed=False)
-            met.append(fill_hall(new, tournament, pending_now[:scores], viewers, pushed=True))
         if "storage" in only and not os.environ.get("DATABASE_URL"):
             sizes = [bytes_a_match(site, matches) for site in sites]
             print(f"A stored bot match: {sizes[0]:.0f} bytes in the release, {sizes[1]:.0f} now.")
             met.append(sizes[1] <= MOST_BYTES)
         if "memory" in only:
-            time.sleep(5)
-            idle = [megabytes(site) for site in sites]
-            print(f"Idle after all that: {idle[0]:.0f} MB in the release, {idle[1]:.0f} MB now.")
-            met.append(idle[1] <= MOST_MEGABYTES)
+            met.append(idle_megabytes(sites, "Idle") <= MOST_MEGABYTES)
+        if "hall" in only:
+            # The release takes 2,000 connections in all, and the organiser needs one.
+            fill_hall(old, tournament, pending[:scores], min(viewers, 1990), pushed=False)
+            met.append(fill_hall(new, tournament, pending_now[:scores], viewers, pushed=True))
+            idle_megabytes(sites, "Idle once the viewers have left")
     raise SystemExit(not all(met))
 
 

@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 import click
 
 from common.addresses import is_loopback
-from sixtyfive.cli.site import load_django, open_site, plain_errors
+from sixtyfive.cli.site import load_django, plain_errors
+from sixtyfive.cli.upgrading import upgrade_in_a_child
 from sixtyfive.hosting.addresses import network_addresses, reserved_port, url
 from sixtyfive.hosting.data_folder import claim_data_folder
 from sixtyfive.hosting.errors import HostingError
@@ -44,7 +45,7 @@ def command(
         load_django()
         remedy = "Stop that one, or set SIXTYFIVE_DATA to another folder."
         stack.enter_context(claim_data_folder(remedy))
-        open_site()
+        upgrade_in_a_child()
         from sixtyfive.hosting.serving import serve
 
         serve(host, port, addresses, workers=workers, scheduler=scheduler, demo=demo, web=web)
