@@ -13,6 +13,9 @@ from tournaments.pairing.seating import Seating, Table
 
 # Above this many players repeats are easy to avoid: one try, among near neighbours, will do.
 LARGE, WINDOW = 64, 12
+# A matching takes time that grows with the square of its size. Among this many players, each has
+# not yet partnered over half of the others, and that is enough to give all of them new partners.
+MOST_MATCHED = 400
 CANDIDATES = 24
 PLAN_TRIES, CANDIDATE_TRIES = 300, 16
 NOISE = 256
@@ -71,6 +74,9 @@ class _Room:
         """Random partners, with the fewest repeats, for the round after those of `plan`."""
         line, may_rest, chairs = self._turn_to_rest(plan)
         planned = set(chain.from_iterable(plan))
+        settled = self._pair_off(line, may_rest, chairs, planned)
+        paired = set(chain.from_iterable(settled))
+        line = [player for player in line if player not in paired]
         size = len(line)
         repeat = 4 * size * NOISE
         found: Matching = ()
@@ -88,12 +94,25 @@ class _Room:
             found = cheapest(size + chairs, costs) or ()
             if found and all(costs[pair] < repeat for pair in found):
                 break
-        return tuple(unordered(line[a], line[b]) for a, b in found if b < size)
+        return (*settled, *(unordered(line[a], line[b]) for a, b in found if b < size))
 
     def new_partners(self, plan: Sequence[Matching]) -> Matching | None:
         found = self.partners(plan)
         planned = set(chain.from_iterable(plan))
         return None if any(p in self.partnered or p in planned for p in found) else found
+
+    def _pair_off(
+        self, line: list[int], may_rest: set[int], chairs: int, planned: set[Pair]
+    ) -> list[Pair]:
+        """New partners for neighbours in a very long line, so that `MOST_MATCHED` are left."""
+        if len(line) <= MOST_MATCHED:
+            return []
+        resting = [player for player in line if player in may_rest]
+        resting.sort(key=lambda player: not self.matches[player])
+        free = [player for player in line if player not in resting[:chairs]]
+        pairs = map(unordered, free[::2], free[1::2])
+        new = [pair for pair in pairs if pair not in self.partnered and pair not in planned]
+        return new[: (len(line) - MOST_MATCHED) // 2]
 
     def _turn_to_rest(self, plan: Sequence[Matching]) -> tuple[list[int], set[int], int]:
         """Who may play, in random order; which of them may sit out; and how many of them must."""

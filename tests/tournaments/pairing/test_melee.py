@@ -22,7 +22,7 @@ def opponents(history):
     return Counter(frozenset(pair) for table in tables for pair in product(*table))
 
 
-@pytest.mark.parametrize("size", [*range(4, 20), 39, 203])
+@pytest.mark.parametrize("size", [*range(4, 20), 39, 203, 1003])
 def test_everybody_is_placed_and_sitting_out_goes_round(size):
     rests = Counter(dict.fromkeys(range(size), 0))
     for draw in play(size, 6):
@@ -75,3 +75,12 @@ def test_the_seed_decides_the_draw():
 
 def test_three_players_make_no_table():
     assert pair_melee([1, 2, 3], []).tables == ()
+
+
+def test_a_very_large_room_gets_new_partners_and_seats_those_who_just_came():
+    history = play(999, 8)
+    newcomers = range(999, 1999)
+    history.append(pair_melee(range(1999), history))
+    assert max(partners(history).values()) == 1
+    assert len(history[-1].sitting_out) == 3
+    assert set(history[-1].sitting_out).isdisjoint(newcomers)
