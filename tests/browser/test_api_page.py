@@ -1,5 +1,6 @@
 """Routes are tried from the API's page. `visit` fails on any request to another host."""
 
+import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -36,6 +37,7 @@ def test_a_visitor_reads_a_route_and_writes_with_a_token(visit):
     assert Club.objects.filter(name="By token").exists()
 
 
+@pytest.mark.slow
 def test_someone_logged_in_writes_without_a_token(visit):
     page = visit(reverse("api-docs"), user=factories.make_user(admin=True))
     answer = try_route(page, "clubs", "clubs_create", '{"name": "By session"}')

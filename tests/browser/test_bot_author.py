@@ -1,5 +1,6 @@
 """A bot author with nothing installed: starter, upload, verdict, ladder."""
 
+import pytest
 from playwright.sync_api import expect
 
 from games.actions.trials import check_next_upload
@@ -20,6 +21,7 @@ def send(page, path):
     assert check_next_upload()
 
 
+@pytest.mark.slow
 def test_from_the_starter_to_the_ladder(visit, tmp_path):
     house("steady"), house("random")
     Bot.objects.filter(name="expert").update(retired=True)

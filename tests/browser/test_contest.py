@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from playwright.sync_api import expect
 
 from sixtyfive.work import drain
@@ -32,6 +33,7 @@ def join_and_submit(visit, link, name, path):
     return page
 
 
+@pytest.mark.slow
 def test_from_the_brief_to_the_export(visit, tmp_path, monkeypatch):
     monkeypatch.setattr(submissions, "HOUSE_DUPLICATES", {"random": 1})
     house("random"), house("steady")

@@ -3,6 +3,7 @@
 import csv
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -41,6 +42,7 @@ def type_slip(page, *boxes):
     page.keyboard.type("\n".join(map(str, boxes)) + "\n")
 
 
+@pytest.mark.slow
 def test_a_swiss_of_nine_from_sign_up_to_export(visit):
     page = visit("/")
     sign_up_and_make_a_club(page)

@@ -75,6 +75,7 @@ def test_every_declared_page(visit, area):
     assert {name: each for name, each in found.items() if each} == {}
 
 
+@pytest.mark.slow
 def test_pages_full_of_results_and_long_names(visit):
     visit.allow("status of 404")
     club = make_club(factories.make_user())

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from clubs.models import Player
@@ -7,6 +8,7 @@ from tests.factories import make_club, make_user
 from tournaments.actions.friendlies import record_friendly
 
 
+@pytest.mark.slow
 def test_a_friendly_between_two_phones(visit):
     club = make_club()
     member = make_user("ann", club, "member")

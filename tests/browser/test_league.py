@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -7,6 +8,7 @@ from tests import evenings
 from tests.factories import make_club, make_user
 
 
+@pytest.mark.slow
 def test_a_postponed_match(visit):
     club = make_club(time_zone="Europe/Paris")
     start = timezone.now() - timedelta(days=9)

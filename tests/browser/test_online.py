@@ -41,6 +41,7 @@ def play(pages, cards):
         wait_for(lambda at=table.position: Table.objects.get().position > at, every=0.02)
 
 
+@pytest.mark.slow
 def test_four_phones_play_a_match_and_one_drops_out_and_returns(visit):
     opener = phone(visit, "/tables/new/")
     opener.get_by_label("A single deal").check()
@@ -136,6 +137,7 @@ def test_a_card_is_played_by_keyboard_and_announced(visit):
     assert Table.objects.get().plays == card
 
 
+@pytest.mark.slow
 def test_the_pages_of_a_table_are_accessible_from_its_first_seat_to_its_review(visit):
     waiting = open_table(None, "someone", bots={"E": "steady"})
     found = {"waiting": faults(phone(visit, sit(None, waiting, "N", "Ada").private_path))}

@@ -1,5 +1,6 @@
 """An online tournament, from its form to the page of a deal."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import evenings, factories
@@ -12,6 +13,7 @@ from tournaments.actions.rounds import undo_round
 from tournaments.models import Tournament
 
 
+@pytest.mark.slow
 def test_an_online_round(visit):
     club = factories.make_club()
     page = visit(f"/clubs/{club.pk}/tournaments/new/", factories.make_user(club=club))
@@ -41,6 +43,7 @@ def test_an_online_round(visit):
     expect(phone.locator(".pairings tbody tr")).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_a_player_is_told_when_the_seat_and_then_the_table_are_taken_away(visit):
     visit.allow("status of 401", "status of 404")
     evening = paired()

@@ -52,6 +52,7 @@ def query_counts(scale):
 
 
 @pytest.mark.django_db
+@pytest.mark.slow
 def test_every_page_and_list_makes_a_constant_number_of_queries():
     small, large = query_counts(1), query_counts(3)
     assert {key: (small[key], count) for key, count in large.items() if count > small[key]} == {}

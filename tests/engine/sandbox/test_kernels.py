@@ -31,6 +31,7 @@ def forget_the_folder():
     kernels._compiled_folder.cache_clear()
 
 
+@pytest.mark.slow
 def test_a_bot_compiles_nothing_and_what_it_writes_ends_with_its_match():
     for _ in range(2):
         played = report(source(COUNT_THEN_SPOIL))

@@ -35,6 +35,7 @@ def untried_runtimes(monkeypatch):
 
 @needs_node
 @pytest.mark.parametrize("runtime", ["node", "numpy", "binary"])
+@pytest.mark.slow
 def test_each_offered_runtime_passes_its_canary(runtime):
     assert runtime_canaries.runtime_problem(runtime) is None
 

@@ -42,6 +42,7 @@ def original(new_module_site):
     return site
 
 
+@pytest.mark.slow
 def test_a_restored_site_is_the_same_and_carries_on(original, new_site):
     site = new_site()
     succeed(site, "restore", original.folder / "site.zip")
@@ -56,6 +57,7 @@ def test_a_restored_site_is_the_same_and_carries_on(original, new_site):
     assert api.ok("post", "clubs/", name="Next")["id"] > before["clubs.club"][-1]["id"]
 
 
+@pytest.mark.slow
 def test_a_site_is_replaced_only_when_asked_and_is_kept(original, new_site):
     site = new_site()
     site.add_user("anne")

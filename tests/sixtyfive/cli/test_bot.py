@@ -63,6 +63,7 @@ def test_mistakes_in_the_call(mybot):
     assert kit("check", mybot / "missing.py").exit_code == 1
 
 
+@pytest.mark.slow
 def test_from_nothing_to_a_ranked_bot_through_a_killed_worker(new_site, mybot):
     site = new_site().start("--workers", "1")
     # Compiling `expert` would take longer than all the rest.

@@ -93,6 +93,7 @@ def test_a_child_that_dies_is_started_again(site):
 
 
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 0), ("SIGTERM", 0), ("SIGKILL", -9)])
+@pytest.mark.slow
 def test_the_children_end_with_their_parent(site, name, status):
     # A signal in the middle of an import may be reported by the library that it interrupts.
     (worker,) = site.children("worker")

@@ -98,6 +98,7 @@ def test_the_sweeper_makes_up_for_a_lost_message_whatever_the_workers_clock(site
     assert attempts_results_and_missing_logs(site, pk) == [1, 1, 0]
 
 
+@pytest.mark.slow
 def test_a_match_whose_worker_is_killed_is_played_again_once(site, start_worker):
     worker = start_worker(site, HELD)
     pk = queue(site, "killed", messages=0)
