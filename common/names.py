@@ -6,9 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
 
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import extract
-
 MAX_NAME_LENGTH = 100
 _SHORTEST_WITH_A_SLIP = 6
 
@@ -94,6 +91,10 @@ class NearNames:
 
     def near(self, name: str, limit: int = 3) -> list[str]:
         """Known names close to this one, closest first; never the same name."""
+        # Imported here, so that the workers never load it.
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import extract
+
         found: set[tuple[float, str]] = set()
         for spelling in _spellings(name) if self._names else ():
             known = {each for group in _groups(spelling) for each in self._groups.get(group, ())}

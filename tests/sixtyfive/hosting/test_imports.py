@@ -7,7 +7,8 @@ import sys
 from sixtyfive.cli.site import load_django
 load_django()
 import sixtyfive.hosting.serving, sixtyfive.hosting.worker, sixtyfive.tasks
-print(sorted({"rest_framework.serializers", "numpy", "sixtyfive.urls"} & set(sys.modules)))
+for_the_web = {"rest_framework.serializers", "numpy", "rapidfuzz", "sixtyfive.urls"}
+print(sorted(for_the_web & set(sys.modules)))
 """
 
 
