@@ -101,7 +101,7 @@ def read_fixtures(legs: QuerySet[Leg]) -> list[Fixture]:
     return fixtures
 
 
-def _teams_at(pairings: set[int]) -> dict[tuple[int, str], Entry]:
+def _teams_at(pairings: set[int]) -> dict[tuple[int | None, str], Entry]:
     """The team on each side of these pairings.
 
     The rows are asked for by id. As nested queries they can take PostgreSQL minutes, until it has
