@@ -100,6 +100,8 @@ def house_bots_in_any_order(request, same_ids_in_any_order):
         request.getfixturevalue("db")
         if not Bot.objects.filter(owner=None).exists():
             import_module("games.migrations.0002_house_bots").add_house_bots(apps, None)
+            # PostgreSQL will not empty or alter a table while its deferred checks are pending.
+            connection.check_constraints()
 
 
 @pytest.fixture(autouse=True)
