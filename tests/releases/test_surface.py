@@ -85,6 +85,9 @@ def test_a_lost_or_newly_required_field_is_noticed(monkeypatch):
         return fields
 
     monkeypatch.setattr(serializers.Serializer, "get_fields", altered)
+    # Serializers that outlive this test must not cache the altered fields.
+    uncached = property(serializers.Serializer.fields.func)
+    monkeypatch.setattr(serializers.Serializer, "fields", uncached)
     found = breaks(read_surface(RELEASES[0])["api"], dict(describe_api()))
     assert "GET /api/v1/matches/{}/ 200 has lost: victory_points" in found
     assert "PUT /api/v1/matches/{}/result/ request now requires added" in found
