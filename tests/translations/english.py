@@ -6,9 +6,9 @@ from html.parser import HTMLParser
 
 import polib
 
-from scripts.catalogue.checking import PLACEHOLDER
-from scripts.catalogue.command import CATALOGUE, ROOT
+from scripts.catalogue import CATALOGUE, ROOT
 
+PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#0-9.]*[a-z%]|%|\{\w*\}")
 SPOKEN = ("alt", "aria-label", "placeholder", "title", "data-done", "data-won")
 VERBATIM = ("code", "pre", "script", "textarea")
 FILLED_IN = r"(?:\S+|[A-Z].*\S)"

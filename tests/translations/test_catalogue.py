@@ -1,11 +1,12 @@
 """`scripts/translations`, on a small project of its own."""
 
+import re
 import shutil
 
 import polib
 import pytest
 
-from scripts.catalogue.command import CATALOGUE, main
+from scripts.catalogue import CATALOGUE, main
 
 pytestmark = pytest.mark.skipif(not shutil.which("xgettext"), reason="needs gettext on the PATH")
 
@@ -23,6 +24,12 @@ label = _("no table")
 {% include "empty.html" with title=_("clubs") %}
 """,
 }
+HEADER = r"""
+msgid ""
+msgstr ""
+"Content-Type: text/plain; charset=UTF-8\n"
+"Plural-Forms: nplurals=2; plural=(n > 1);\n"
+"""
 FRENCH = {
     (None, "%(name)s is late."): "%(name)s est en retard.",
     (None, "%(count)d trick"): {0: "%(count)d pli", 1: "%(count)d plis"},
@@ -41,7 +48,7 @@ def edit(path, old, new):
 
 @pytest.fixture
 def project(tmp_path):
-    for name, text in {**SOURCES, CATALOGUE: ""}.items():
+    for name, text in {**SOURCES, CATALOGUE: HEADER}.items():
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
     assert main([], tmp_path) == 0
@@ -58,16 +65,16 @@ def project(tmp_path):
 @pytest.mark.parametrize(
     ("file", "old", "new", "said"),
     [
-        ("engine/errors.py", "late", "early", "missing: '%(name)s is early.' (engine/errors.py)"),
+        ("engine/errors.py", "late", "early", "untranslated: '%(name)s is early.'"),
         ("engine/errors.py", "gettext_noop", "str", "obsolete: '%(name)s is late.'"),
-        ("games/words.py", "d tricks", "d more tricks", "missing: '%(count)d trick'"),
+        ("games/words.py", "d tricks", "d more tricks", "fuzzy: '%(count)d trick'"),
         ("games/words.py", '_("no table")', """f"({_('no table')})\"""", "own: games/words.py:4"),
-        (CATALOGUE, "sans table", "", "empty: 'no table'"),
-        (CATALOGUE, "%(count)d plis", "", "empty: '%(count)d trick'"),
+        (CATALOGUE, "sans table", "", "untranslated: 'no table'"),
+        (CATALOGUE, "%(count)d plis", "", "untranslated: '%(count)d trick'"),
         (CATALOGUE, 'msgid "no table"', '#, fuzzy\nmsgid "no table"', "fuzzy: 'no table'"),
-        (CATALOGUE, "%(name)s est", "%(nom)s est", "placeholders differ: '%(name)s is late.'"),
-        (CATALOGUE, "en retard", "à 5 %", "placeholders differ: '%(name)s is late.'"),
-        (CATALOGUE, "%(count)d plis", "des plis", "placeholders differ: '%(count)d trick'"),
+        (CATALOGUE, "%(name)s est", "%(nom)s est", "'nom'"),
+        (CATALOGUE, "en retard", "à 5 %", "markup differs: '%(name)s is late.'"),
+        (CATALOGUE, "%(count)d plis", "des plis", "'count'"),
         (CATALOGUE, "règles</a>", "règles", "markup differs: 'Read"),
         (CATALOGUE, "\xa0!", " !", "needs a no-break space: 'Read"),
     ],
@@ -80,10 +87,10 @@ def test_the_check_names_the_fault_and_changes_nothing(project, capsys, file, ol
     assert (project / CATALOGUE).read_bytes() == before
 
 
-def test_moving_a_message_down_its_file_leaves_the_catalogue_as_it_was(project):
+def test_moving_a_message_to_another_file_leaves_the_catalogue_as_it_was(project):
     main([], project)
     before = (project / CATALOGUE).read_bytes()
-    edit(project / "engine/errors.py", "LATE", "\n\nLATE")
+    (project / "engine/errors.py").rename(project / "games/zeal.py")
     main([], project)
     assert (project / CATALOGUE).read_bytes() == before
 
@@ -102,5 +109,5 @@ def test_a_broken_catalogue_is_not_overwritten(project, capsys):
     edit(project / CATALOGUE, 'msgstr "sans table"', "sans table")
     with pytest.raises(SystemExit, match="2"):
         main([], project)
-    assert "(line " in capsys.readouterr().err
+    assert re.search(r"django.po:\d+", capsys.readouterr().err)
     assert "trèfle" in (project / CATALOGUE).read_text(encoding="utf-8")

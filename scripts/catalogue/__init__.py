@@ -1,1 +1,0 @@
-"""The French catalogue: what belongs in it, and what is wrong with it."""
