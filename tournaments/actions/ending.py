@@ -47,7 +47,7 @@ def reopen_tournament(actor: User | None, tournament: Tournament) -> None:
             raise Conflict(finished_refusal(tournament).message)
         if not tournament.finished_early:
             raise Conflict(_("Only a tournament that was finished early can be reopened."))
-        tournament.finished_early = tournament.keeps_old_standings = False
+        tournament.finished_early = False
         has_begun = tournament.rounds.exists()
         tournament.status = Tournament.Status.RUNNING if has_begun else Tournament.Status.OPEN
         log(actor, tournament, "reopen_tournament")

@@ -142,7 +142,7 @@ def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
         if number == 1:
             tournament.status = Tournament.Status.OPEN
             tournament.total_rounds, tournament.pool_rounds = None, 0
-            tournament.tie_orders, tournament.keeps_old_standings = [], False
+            tournament.tie_orders = []
             tournament.entries.update(pool=None)
         verb = "take_fixtures_back" if tournament.rules.has_fixtures else "undo_round"
         log(actor, tournament, verb, round=number)

@@ -26,7 +26,7 @@ def settle(tournament: Tournament) -> list[Consequence]:
     if _may_be_over(tournament) and tournament.rules.is_played_out(History.of(tournament)):
         tournament.status = Tournament.Status.FINISHED
     elif tournament.is_finished:
-        tournament.status, tournament.keeps_old_standings = Tournament.Status.RUNNING, False
+        tournament.status = Tournament.Status.RUNNING
         also.append(Consequence(Effect.RESUMED))
     return also
 

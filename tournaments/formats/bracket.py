@@ -85,7 +85,7 @@ def _leaving_test(history: History) -> Callable[[Slot, int], bool]:
         place = tournament.pool_rounds + slot.round, entry
         if place in placed:
             return place in history.left
-        return history.entries[entry].withdrawn and not tournament.keeps_old_standings
+        return history.entries[entry].withdrawn
 
     return has_left
 

@@ -51,7 +51,7 @@ def took_no_part(history: History, row: Row) -> bool:
 
 def with_absent_last(history: History, rows: list[Row]) -> list[Row]:
     """The standings, with the entries that took no part sharing the last rank."""
-    if not history.rounds or history.tournament.keeps_old_standings:
+    if not history.rounds:
         return rows
     return with_last(rows, {row.entry for row in rows if took_no_part(history, row)})
 

@@ -77,7 +77,7 @@ def may_still_leave(history: History, entry: int) -> bool:
     tournament = history.tournament
     if not tournament.is_finished:
         return True
-    if tournament.finished_early or tournament.site_deals or tournament.keeps_old_standings:
+    if tournament.finished_early or tournament.site_deals:
         return False
     return history.is_in_play(history.last_round) and bool(
         departure_of(history, entry).consequences

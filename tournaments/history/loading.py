@@ -144,7 +144,7 @@ class History:
     @cached_property
     def void_rounds(self) -> set[int]:
         """The rounds that count for nobody, because the tournament ended before they began."""
-        if self.tournament.finished_early and not self.tournament.keeps_old_standings:
+        if self.tournament.finished_early:
             return set(self.rounds_voided_by_finishing)
         return set()
 

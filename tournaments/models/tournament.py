@@ -103,8 +103,6 @@ class Tournament(models.Model):
     finished_early = models.BooleanField(default=False)
     # Lists of entry ids, best first: the organiser's order for entries level on everything.
     tie_orders = models.JSONField(default=list, blank=True)
-    # It was finished under version 0.1.0, and is ranked as it was then until it resumes.
-    keeps_old_standings = models.BooleanField(default=False)
 
     revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)

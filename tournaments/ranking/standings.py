@@ -1,6 +1,5 @@
 """The order of a tournament's entries."""
 
-import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -8,7 +7,7 @@ from itertools import groupby
 from tournaments.ranking import head_to_head
 from tournaments.ranking.outcomes import MATCHES, Kind, Line, Outcome
 from tournaments.ranking.scoring import DRAW, WIN, Scoring
-from tournaments.ranking.tiebreaks import DEFAULTS, EVERY_TIEBREAK, HEAD_TO_HEAD, Sums, Term
+from tournaments.ranking.tiebreaks import EVERY_TIEBREAK, HEAD_TO_HEAD, Sums, Term
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,24 +43,6 @@ class Row:
     def without_points(self) -> int:
         """How many of its matches were entered as victory points only."""
         return sum(x.kind is Kind.PLAYED and x.point_difference is None for x in self.lines)
-
-
-def standings(
-    entries: Sequence[int],
-    outcomes: Iterable[Outcome],
-    format: str,
-    tiebreaks: Sequence[str] | None = None,
-    starting_scores: Mapping[int, float] | None = None,
-    pool_rounds: float = math.inf,
-) -> list[Row]:
-    """Rank `entries` as the format of that name does, with its usual tie-breaks by default.
-
-    With pools, the bracket begins after `pool_rounds`.
-    """
-    all_meet_until = {"round_robin": math.inf, "pools": pool_rounds}.get(format, 0)
-    scoring = Scoring(counts_unplayed_rounds=format == "swiss", all_meet_until=all_meet_until)
-    names = DEFAULTS[format] if tiebreaks is None else tiebreaks
-    return rank_entries(entries, outcomes, scoring, names, starting_scores)
 
 
 def rank_entries(

@@ -24,19 +24,6 @@ EVERY_TIEBREAK = (WINS, *TIEBREAKS)
 BY_OPPOSITION = (BUCHHOLZ, SONNEBORN_BERGER, *DIFFERENCES)
 AMONG_EQUALS = (HEAD_TO_HEAD, *DIFFERENCES, SONNEBORN_BERGER)
 
-# For programs that call `standings` with a format's name. The site asks the format's class.
-DEFAULTS: Mapping[str, tuple[str, ...]] = {
-    "swiss": BY_OPPOSITION,
-    "round_robin": AMONG_EQUALS,
-    "pools": AMONG_EQUALS,
-    "knockout": (),
-    "melee": DIFFERENCES,
-}
-ALLOWED: Mapping[str, tuple[str, ...]] = {
-    **dict.fromkeys(DEFAULTS, TIEBREAKS),
-    "melee": DIFFERENCES,
-}
-
 
 def suited(names: Sequence[str], *, fixed_length: bool, ranked_on: str) -> tuple[str, ...]:
     """A format's tie-breaks, fitted to the length of its matches and to what ranks it."""

@@ -33,6 +33,9 @@ def assert_rows_are_kept(backup, later_backup):
         if label == "contenttypes.contenttype":
             renamed = {"model": "table"}
             rows = [row | renamed if row["model"] == "practicegame" else row for row in rows]
+        if label == "tournaments.tournament":
+            for row in rows:
+                row.pop("keeps_old_standings", None)
         by_key = {next(iter(row.values())): row for row in now[label]}
         for row in rows:
             assert row.items() <= by_key[next(iter(row.values()))].items(), label

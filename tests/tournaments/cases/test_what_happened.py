@@ -10,7 +10,6 @@ from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entry_changes import replace_player
 from tournaments.actions.seasons import create_season
 from tournaments.actions.setup import update_tournament
-from tournaments.models import Tournament
 from tournaments.seasons.queries import table_of
 
 pytestmark = pytest.mark.django_db
@@ -41,10 +40,8 @@ def test_a_round_with_no_result_counts_for_nobody():
     evening.pair()
     also = finish_tournament(None, evening.tournament, abandon_unplayed=True)
     assert kinds(also) == ["round_void"] and (evening.scores, evening.ranks) == before
-    Tournament.objects.update(keeps_old_standings=True)
-    assert sum(evening.scores) == sum(before[0]) + 1
     reopen_tournament(None, evening.tournament)
-    assert not evening.tournament.keeps_old_standings
+    assert sum(evening.scores) == sum(before[0]) + 1, "The round's bye counts again."
 
 
 @pytest.mark.parametrize("order", [(1, 4), (4, 1)])

@@ -1,11 +1,8 @@
 import re
 from pathlib import Path
 
-import pytest
-
 from tournaments.formats.registry import CLASSES, FormatName, format_named
 from tournaments.pages.organiser.format_field import offered_by, usual_order_key
-from tournaments.ranking.tiebreaks import ALLOWED, DEFAULTS
 
 ROOT = Path(__file__).parents[3]
 SOURCE = ("common", "clubs", "games", "ratings", "tournaments", "sixtyfive", "templates")
@@ -16,11 +13,11 @@ def test_every_name_has_its_class():
     assert all(str(format_named(name).summary) for name in CLASSES)
 
 
-def test_at_most_four_files_outside_the_folder_name_a_format():
+def test_only_the_demo_names_a_format_outside_the_folder():
     # "pools" is also the name of an option, so it counts only as a member of the choices.
     values = "|".join(name for name in FormatName.values if name != "pools")
     members = "|".join(FormatName.names)
-    names_one = re.compile(rf"""["']({values})["']|Format(Name)?\.({members})\b|\.is_melee\b""")
+    names_one = re.compile(rf"""["']({values})["']|Format(Name)?\.({members})\b""")
     naming = [
         path.relative_to(ROOT).as_posix()
         for folder in SOURCE
@@ -29,14 +26,7 @@ def test_at_most_four_files_outside_the_folder_name_a_format():
         and not {"migrations", "formats"} & set(path.relative_to(ROOT).parts)
         and names_one.search(path.read_text(encoding="utf-8"))
     ]
-    assert "tournaments/ranking/tiebreaks.py" in naming
-    assert len(naming) <= 4, naming
-
-
-@pytest.mark.parametrize("name", DEFAULTS)
-def test_the_public_tables_of_tie_breaks_agree_with_the_classes(name):
-    rules = format_named(name)
-    assert (rules.usual_tiebreaks, rules.allowed_tiebreaks) == (DEFAULTS[name], ALLOWED[name])
+    assert naming == ["sixtyfive/demo/club.py"]
 
 
 def test_the_stylesheet_can_show_every_part_of_the_options_form():

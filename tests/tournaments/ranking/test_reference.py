@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from tournaments.models import Tournament
 from tournaments.ranking.outcomes import Kind, Outcome
-from tournaments.ranking.standings import standings
+from tournaments.ranking.standings import rank_entries
 from tournaments.ranking.tiebreaks import TIEBREAKS
 
 pytestmark = pytest.mark.reference
@@ -26,7 +27,9 @@ def test_it_gives_every_published_value(name, reference_data):
         for game in games
     ]
     expected = event["expected"]
-    rows = standings(list(map(int, expected["points"])), outcomes, event["system"], TIEBREAKS)
+    tournament = Tournament(format=event["system"])
+    scoring = tournament.rules.scoring(tournament)
+    rows = rank_entries(list(map(int, expected["points"])), outcomes, scoring, TIEBREAKS)
     assert {str(row.entry): row.score for row in rows} == expected["points"]
     published = expected.keys() & set(TIEBREAKS)
     assert published

@@ -1,10 +1,19 @@
 import pytest
 
+from tournaments.models import Tournament
 from tournaments.ranking.head_to_head import split
 from tournaments.ranking.outcomes import Kind, Line, Outcome
-from tournaments.ranking.standings import standings, with_places
+from tournaments.ranking.standings import rank_entries, with_places
 
 H2H, VP, POINTS = "head_to_head", "victory_point_difference", "point_difference"
+
+
+def standings(entries, outcomes, format, tiebreaks=None, starting_scores=None, pool_rounds=3):
+    """Rank by the format's own scoring, and by its usual tie-breaks unless others are given."""
+    tournament = Tournament(format=format, pool_rounds=pool_rounds)
+    scoring = tournament.rules.scoring(tournament)
+    tiebreaks = tiebreaks or tournament.rules.usual_tiebreaks
+    return rank_entries(entries, outcomes, scoring, tiebreaks, starting_scores)
 
 
 def beat(a, b, number=1, margin=1, points=None, kind=Kind.PLAYED):

@@ -1,5 +1,0 @@
-"""The public name of `common.errors`."""
-
-from common.errors import Conflict, Invalid, Refusal
-
-__all__ = ["Conflict", "Invalid", "Refusal"]
