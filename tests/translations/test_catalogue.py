@@ -72,7 +72,7 @@ def project(tmp_path):
         (CATALOGUE, "sans table", "", "untranslated: 'no table'"),
         (CATALOGUE, "%(count)d plis", "", "untranslated: '%(count)d trick'"),
         (CATALOGUE, 'msgid "no table"', '#, fuzzy\nmsgid "no table"', "fuzzy: 'no table'"),
-        (CATALOGUE, "%(name)s est", "%(nom)s est", "'nom'"),
+        (CATALOGUE, "%(name)s est", "%(nom)s est", "argument 'name'"),
         (CATALOGUE, "en retard", "à 5 %", "markup differs: '%(name)s is late.'"),
         (CATALOGUE, "%(count)d plis", "des plis", "'count'"),
         (CATALOGUE, "règles</a>", "règles", "markup differs: 'Read"),
