@@ -17,6 +17,7 @@ from hypothesis import HealthCheck, settings
 from games.models import Bot
 from tests.migrated import copy_migrated_database
 from tests.serving import Site, new_database
+from tests.support.commands import BROWSERS
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -25,7 +26,6 @@ settings.load_profile("seeded")
 
 IN_CI = os.environ.get("CI", "").lower() not in ("", "0", "false")
 REFERENCE_DATA = os.environ.get("SIXTYFIVE_REFERENCE_DATA")
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 NEEDS = {
     "postgres": ("PostgreSQL: set DATABASE_URL", os.environ["SIXTYFIVE_TEST_DATABASE_URL"]),

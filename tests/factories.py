@@ -1,7 +1,11 @@
-"""Rows for tests, made directly. To play a tournament, call its actions."""
+"""Rows for tests, made directly, and clients. To play a tournament, call its actions."""
 
+import html
+import re
 from itertools import count
 
+from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 from rest_framework.test import APIClient
 
@@ -77,3 +81,32 @@ def api_client(user=None):
     if user:
         client.credentials(HTTP_AUTHORIZATION=f"Token {token_for(user)}")
     return client
+
+
+class Reader:
+    """Asks for pages by name, follows redirects, and gives back what a person would read."""
+
+    def __init__(self, user=None):
+        self.client = Client()
+        if user:
+            self.client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+
+    def get(self, page, /, *args, **query):
+        return self._read(self.client.get(self._url(page, args), query, follow=True))
+
+    def post(self, page, /, *args, **data):
+        return self._read(self.client.post(self._url(page, args), data, follow=True))
+
+    def hidden(self, name):
+        """The values of the last page's inputs of that name."""
+        return [
+            html.unescape(v) for v in re.findall(rf'name="{name}"\s+value="([^"]*)"', self.html)
+        ]
+
+    def _url(self, page, args):
+        return page if "/" in page else reverse(page, args=[getattr(a, "pk", a) for a in args])
+
+    def _read(self, response):
+        assert response.status_code in (200, 429), response.status_code
+        self.response, self.html = response, response.content.decode()
+        return " ".join(html.unescape(re.sub("<[^>]*>", " ", self.html)).split())

@@ -7,14 +7,12 @@ import threading
 from pathlib import Path
 
 import pytest
-from django.conf import settings
-from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
-from tests.conftest import BROWSERS
 from tests.seeds import fixed_seeds  # noqa: F401
+from tests.support.browser import PATIENCE_MS, Visits
+from tests.support.commands import BROWSERS
 
-PATIENCE_MS = 20_000
 FEATURES_OFF = (
     # Each new window would start processes for a toolbar that nobody sees, doubling its cost.
     "InitialWebUI",
@@ -58,52 +56,6 @@ def chromium():
         )
         yield browser
         browser.close()
-
-
-class Visits:
-    """Opens pages, each in a browser profile of its own, and notes what goes wrong in them."""
-
-    def __init__(self, browser, url):
-        self.browser, self.url = browser, url
-        self.problems, self.expected, self.contexts = [], [], []
-
-    def __call__(self, path=None, user=None, width=1280, height=800, **options):
-        """`options` are Playwright's: `java_script_enabled`, `color_scheme`, `locale`..."""
-        options = {"locale": "en-GB", "reduced_motion": "reduce", **options}
-        viewport = {"width": width, "height": height}
-        context = self.browser.new_context(base_url=self.url, viewport=viewport, **options)
-        context.set_default_timeout(PATIENCE_MS)
-        self.contexts.append(context)
-        if user:
-            client = Client()
-            client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-            name = settings.SESSION_COOKIE_NAME
-            session = {"name": name, "value": client.cookies[name].value, "url": self.url}
-            context.add_cookies([session])
-        context.on("console", self._note_console)
-        context.on("weberror", lambda failure: self.problems.append(str(failure.error)))
-        context.on("request", self._note_request)
-        page = context.new_page()
-        if path:
-            page.goto(path)
-        return page
-
-    def allow(self, *texts):
-        """For a test that provokes an error, such as "status of 404" or "ERR_INTERNET"."""
-        self.expected += texts
-
-    def _note_console(self, message):
-        if message.type == "error":
-            self.problems.append(f"{message.text} ({message.location['url']})")
-
-    def _note_request(self, request):
-        if not request.url.startswith((f"{self.url}/", "data:", "blob:")):
-            self.problems.append(f"Asked another host for {request.url}")
-
-    def close(self):
-        for context in self.contexts:
-            context.close()
-        return [p for p in self.problems if not any(text in p for text in self.expected)]
 
 
 def let_requests_end(server):

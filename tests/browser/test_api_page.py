@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from clubs.models import Club
 from tests import factories
-from tests.browser.inspection import faults
+from tests.support.browser import faults
 
 
 def try_route(page, tag, operation, body=None):

@@ -7,8 +7,8 @@ from games.actions.trials import check_next_upload
 from games.models import Bot
 from sixtyfive.work import drain
 from tests.bots import needs_sandbox
-from tests.browser.inspection import too_wide
 from tests.factories import house, make_user
+from tests.support.browser import too_wide
 from tournaments.actions.ladder import schedule_ladder
 
 pytestmark = needs_sandbox

@@ -6,7 +6,7 @@ from clubs.actions.account_links import first_admin_path
 from clubs.models import Club
 from tests.evenings import people_tournament
 from tests.factories import make_player, make_user
-from tests.tournaments.entry_import.test_parsing import FILES
+from tests.support.lists import FILES
 
 
 def sign_up(page, name, button):

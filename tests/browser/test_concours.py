@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import factories
-from tests.browser.test_evening import follow, press, type_slip
+from tests.support.browser import follow, press, type_slip
 from tests.tournaments.evening import Evening
 from tournaments.models import Tournament
 

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from sixtyfive.work import drain
 from tests.bots import GREEDY, needs_sandbox, source
-from tests.browser.inspection import too_wide
 from tests.factories import house, make_club, make_user
+from tests.support.browser import too_wide
 from tournaments.actions import submissions
 from tournaments.models import Tournament
 

@@ -6,13 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("main").get_by_role("link", name=name, exact=True).click()
+from tests.support.browser import follow, press, tab_through, type_slip
 
 
 def sign_up_and_make_a_club(page):
@@ -25,21 +19,6 @@ def sign_up_and_make_a_club(page):
     page.get_by_label("Club name").fill("Atout Club")
     page.get_by_label("Time zone").select_option("Europe/Paris")
     page.get_by_label("Club name").press("Enter")
-
-
-def tab_through(page, first, *others):
-    page.keyboard.insert_text(first)
-    for text in others:
-        page.keyboard.press("Tab")
-        page.keyboard.insert_text(text)
-    page.keyboard.press("Enter")
-
-
-def type_slip(page, *boxes):
-    """From the keyboard alone."""
-    expect(page.get_by_label("Table", exact=True)).to_be_focused()
-    page.wait_for_load_state()
-    page.keyboard.type("\n".join(map(str, boxes)) + "\n")
 
 
 @pytest.mark.slow

@@ -12,9 +12,9 @@ from clubs.models import Player
 from sixtyfive.demo.club import make_club
 from sixtyfive.work import drain
 from tests import evenings, factories
-from tests.browser.inspection import faults, too_wide
 from tests.routes import areas
 from tests.routes.world import World
+from tests.support.browser import faults, too_wide
 from tournaments.actions.entries import add_entry
 from tournaments.actions.rounds import pair_next_round
 from tournaments.models.season import Season

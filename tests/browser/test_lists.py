@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from common.spreadsheets import write_xlsx
 from tests.evenings import people_tournament
 from tests.factories import make_club, make_user
-from tests.tournaments.entry_import.test_importing import entered
+from tests.support.lists import entered
 
 PHONE = {"width": 360, "height": 740, "java_script_enabled": False}
 

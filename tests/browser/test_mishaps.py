@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from common.searching import Search
 from games.sheets import Sheet
 from tests import evenings, factories
-from tests.common.test_searching import FOUND, NAMES
+from tests.support.lists import FOUND, NAMES
 from tournaments.actions.entry_changes import remove_entry, renew_link, update_entry
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result

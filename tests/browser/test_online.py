@@ -8,11 +8,10 @@ from playwright.sync_api import expect
 from games.actions.review import review_next_deal
 from games.actions.tables import open_table, sit
 from games.models import Table
-from tests.browser.conftest import Visits
-from tests.browser.inspection import faults
 from tests.fronting import front  # noqa: F401
 from tests.online import NAMES, club_table, full_table, play_on, wait
 from tests.serving import wait_for
+from tests.support.browser import Visits, faults
 
 # The pauses that let people see a trick would make the match last a minute.
 NO_PAUSES = """const setTimer = window.setTimeout;

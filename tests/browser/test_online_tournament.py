@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import evenings, factories
-from tests.browser.test_evening import follow, press
 from tests.online_tournaments import play_match
-from tests.tournaments.online.test_online_tournaments import paired
+from tests.support.browser import follow, press
+from tests.tournaments.evening import paired
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import renew_link
 from tournaments.actions.rounds import undo_round

@@ -4,7 +4,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests import factories
-from tests.browser.inspection import too_wide
+from tests.support.browser import too_wide
 from tests.tournaments.evening import Evening
 
 

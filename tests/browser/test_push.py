@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import evenings
-from tests.browser.conftest import Visits
 from tests.fronting import front  # noqa: F401
 from tests.serving import wait_for
+from tests.support.browser import Visits
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 

@@ -5,8 +5,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests import evenings, factories
-from tests.browser.inspection import too_wide
-from tests.browser.test_evening import follow, press, tab_through, type_slip
+from tests.support.browser import follow, press, tab_through, too_wide, type_slip
 from tournaments.actions.rounds import pair_next_round
 
 

@@ -4,19 +4,7 @@ from clubs.listing import find_accounts, find_clubs
 from clubs.models import Club
 from common.searching import Search
 from tests import factories
-
-NAMES = ["Cœur d’As", "Seán O’Brien", "Jean-Noël Straße", "Łukasz Søn"]
-FOUND = {
-    "coeur": NAMES[:1],
-    "CŒUR d'as": NAMES[:1],
-    "O'Brien": NAMES[1:2],
-    "obrien sean": NAMES[1:2],
-    "strasse jean noel": NAMES[2:3],
-    "lukasz son": NAMES[3:],
-    "coeur brien": [],
-    "%": [],
-    " ": NAMES,
-}
+from tests.support.lists import FOUND, NAMES
 
 
 @pytest.mark.parametrize("query", FOUND)

@@ -1,9 +1,5 @@
-import runpy
-
 from engine import SEATS, SIDES, Strategy, house_bot, play_match, side_of
-from tests.engine.tables import FIXTURES
-
-greedy = runpy.run_path(str(FIXTURES / "greedy.py"))["choose"]
+from tests.engine.tables import greedy
 
 
 class Greedy(Strategy):

@@ -4,18 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import BadRecord, FalseRecord, MatchRecord, derive_seed, seed_hash, verify_record
-from engine.record import FairCards
-from tests.engine.tables import FIXTURES, example, house_match
-
-
-def changed(path, value):
-    """The example with one value replaced."""
-    record = inner = example()
-    for key in path[:-1]:
-        inner = inner[key]
-    inner[path[-1]] = value
-    return record
+from engine import BadRecord, FalseRecord, MatchRecord, seed_hash, verify_record
+from tests.engine.tables import FAIR, FIXTURES, PROOF, changed, example
 
 
 def paths(value, path=()):
@@ -100,12 +90,6 @@ def test_any_damage_gets_one_of_our_errors(path, value):
     if damaged != example():
         with pytest.raises((BadRecord, FalseRecord)):
             verify_record(MatchRecord.from_json(damaged))
-
-
-PROOF = FairCards(seed_hash("secret"), "secret", ("round", 2))
-FAIR = replace(
-    house_match("random", "random", derive_seed("secret", "round", 2), 1), fair_cards=PROOF
-)
 
 
 def test_fair_cards_are_checked_once_the_secret_is_out():

@@ -1,15 +1,20 @@
 """Results stored as the actions store them, and the ratings as plain values to compare."""
 
 from datetime import timedelta
+from itertools import count
+from random import Random
 
 from django.db import transaction
 from django.utils import timezone
 
 from games.models import Match
 from games.sheets import Sheet
+from ratings.algorithms.joint import Played
 from ratings.models import Pool, Rating, RatingChange
 from ratings.recompute.updating import mark_pool_stale, mark_stale, update_stale_pools
 from tests.factories import make_people_match, queue_bot_match
+
+_cards = count(1)
 
 
 def settle():
@@ -65,3 +70,34 @@ def rebuilt():
     for club in clubs:
         mark_pool_stale(club)
     return stored()
+
+
+def duplicates(one, other, lead, count):
+    """`one` takes `lead` points a match more than half, give or take the luck."""
+    for _ in range(count):
+        seed = f"cards {Match.objects.count()}"
+        luck = Random(seed).randint(-15, 15)
+        play_bots(one, other, 227 + lead + luck, seed=seed)
+        play_bots(other, one, 228 - lead + luck, seed=seed)
+
+
+def solo(player):
+    return player, player
+
+
+def duplicate(rng, first, second, gap, wins_gap=None):
+    """Seven deals a leg. `wins_gap` is for a side whose wins are not what its points suggest."""
+    cards, luck = next(_cards), rng.gauss(0, 7.5)
+    legs = []
+    for sign in 1, -1:
+        noise = luck + rng.gauss(0, 8.4)
+        points = round(227.5 + sign * 7 * gap / 175 + noise)
+        edge = sign * (gap if wins_gap is None else wins_gap) / 285
+        won = edge + 0.75 * noise / 11.3 + rng.gauss(0, 0.66) > 0
+        legs.append(Played(*(first, second)[::sign], won, points, 7, cards))
+    return legs
+
+
+def series(rng, first, second, gap, duplicates, **more):
+    first, second = (solo(side) if isinstance(side, int) else side for side in (first, second))
+    return [leg for _ in range(duplicates) for leg in duplicate(rng, first, second, gap, **more)]

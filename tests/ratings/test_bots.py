@@ -1,7 +1,6 @@
 """The stored pool of bots: the joint fit behind the routes that read ratings."""
 
 from datetime import timedelta
-from random import Random
 
 import pytest
 from django.utils import timezone
@@ -11,7 +10,7 @@ from games.models import Bot, BotVersion, Match
 from ratings.models import Pool, Rating
 from ratings.recompute import bot_ratings, bots, updating
 from tests.factories import api_client, house_team, make_user
-from tests.ratings.results import play_bots, rebuilt, settle, stored
+from tests.ratings.results import duplicates, play_bots, rebuilt, settle, stored
 
 pytestmark = pytest.mark.django_db
 
@@ -22,15 +21,6 @@ def new_version(bot=None):
     player = Player.objects.create(kind="bot", name=f"{bot.name} v{number}")
     BotVersion.objects.create(bot=bot, number=number, player=player, status="ready")
     return Team.of(player, player)
-
-
-def duplicates(one, other, lead, count):
-    """`one` takes `lead` points a match more than half, give or take the luck."""
-    for _ in range(count):
-        seed = f"cards {Match.objects.count()}"
-        luck = Random(seed).randint(-15, 15)
-        play_bots(one, other, 227 + lead + luck, seed=seed)
-        play_bots(other, one, 228 - lead + luck, seed=seed)
 
 
 def get(route, **query):

@@ -10,6 +10,7 @@ from ratings.importing import rate_results, read_results
 from ratings.models import Rating
 from tests.factories import api_client, make_club, make_player, make_user
 from tests.ratings.results import settle
+from tests.support.lists import send_file
 from tournaments.actions.merging import merge_players
 
 pytestmark = pytest.mark.django_db
@@ -131,12 +132,6 @@ def test_the_page_asks_about_dates_then_previews_then_imports(client, club, orga
     assert Match.objects.count() == 1
     for junk in "é", "A", "AAAA":
         assert client.post(address, {"kept": junk}).context["form"].errors["file"]
-
-
-def send_file(club, data, **fields):
-    sent = {"file": SimpleUploadedFile("results.csv", data), **fields}
-    api = api_client(make_user(club=club))
-    return api.post(f"/api/v1/clubs/{club.pk}/history/", sent, "multipart")
 
 
 def test_two_matches_of_one_day_and_score_are_told_apart_by_their_time(send):

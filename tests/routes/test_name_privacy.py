@@ -10,7 +10,7 @@ from common.spreadsheets import XLSX_TYPE, read_rows
 from sixtyfive.hosting.secrecy import is_private
 from sixtyfive.work import drain
 from tests.evenings import people_tournament, play_round
-from tests.routes.test_every_route import ROUTES
+from tests.routes.walking import ROUTES
 from tests.routes.world import World
 
 SURNAME = "Kervella"

@@ -4,7 +4,7 @@ from games.models import Match
 from games.sheets import Sheet
 from tests import factories
 from tournaments.actions.entries import add_entry
-from tournaments.actions.results import record_result
+from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.setup import create_tournament
 from tournaments.history.loading import History
@@ -111,3 +111,27 @@ class Evening:
     @property
     def ranks(self):
         return [row.rank for _, row in sorted(self.rows.items())]
+
+
+def online(format="swiss", size=4, **options):
+    return Evening(format, size, **{"mode": "online", "deals_per_match": 1, **options})
+
+
+def paired(size=4, **options):
+    """Round 1 of 2, in which 1 meets 2, 3 meets 4, and so on."""
+    evening = online(size=size, planned_rounds=2, **options)
+    numbers = range(1, size + 1)
+    evening.pair(*(numbers[at : at + 2] for at in range(0, size, 2)))
+    return evening
+
+
+def clear(match):
+    clear_result(None, match, match.revision)
+
+
+def concours(format="swiss", size=4, **options):
+    return Evening(format, size, **{"deals_per_match": 8, "ranking": "points"} | options)
+
+
+def points_of(evening):
+    return [row.points for _, row in sorted(evening.rows.items())]

@@ -17,8 +17,7 @@ from tests.bots import needs_sandbox
 from tests.evenings import bot_tournament, play_out
 from tests.factories import api_client, house, house_team, make_user
 from tests.games.uploading import logged_in, ready_version, team_of, upload, words_of
-from tests.ratings.results import play_bots, settle
-from tests.ratings.test_bots import duplicates
+from tests.ratings.results import duplicates, play_bots, settle
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import enter_bots
 from tournaments.actions.ladder import set_budget

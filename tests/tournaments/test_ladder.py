@@ -18,7 +18,7 @@ from sixtyfive.work import drain
 from tests.bots import needs_sandbox, source
 from tests.factories import api_client, house, make_club, make_user, queue_bot_match
 from tests.games.uploading import ready_version, team_of, upload
-from tests.ratings.algorithms.test_joint import series
+from tests.ratings.results import series
 from tournaments.actions.ladder import expire_old_games, schedule_ladder, set_budget
 from tournaments.ladder import rungs
 from tournaments.ladder.choosing import choose_pairings

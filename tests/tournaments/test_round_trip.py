@@ -7,8 +7,7 @@ from games.models import Match
 from sixtyfive.cli import main
 from tests.evenings import people_tournament
 from tests.factories import api_client, make_club, make_user
-from tests.ratings.test_history import send_file
-from tests.tournaments.entry_import.test_importing import entered, send
+from tests.support.lists import entered, send, send_file
 from tests.tournaments.evening import Evening
 from tournaments.actions.entry_changes import update_entry
 

@@ -8,12 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from common.spreadsheets import SpreadsheetError, read_rows, write_xlsx
-
-CELLS = [["Équipe", "Joueur"], ["Trèfle", "Hélène Dupré"], ["Dix", "Zoé Noël"]]
-
-
-def cells(source, **limits):
-    return [row.cells for row in read_rows(source, **limits)]
+from tests.support.lists import CELLS, cells
 
 
 @pytest.mark.parametrize(

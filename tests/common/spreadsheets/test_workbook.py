@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from common.spreadsheets import SpreadsheetError, read_rows, read_spreadsheet, write_xlsx
-from tests.common.spreadsheets.test_reading import CELLS, cells
+from tests.support.lists import CELLS, cells
 
 FILES = Path(__file__).parent / "files"
 

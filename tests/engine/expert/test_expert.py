@@ -13,8 +13,7 @@ from engine.expert.utility import POINT, WIN, utilities
 from engine.fast import Batch, to_cards
 from engine.fast.knowledge import knowledge_of
 from engine.review import review_match
-from tests.engine.fast.test_batch import fits
-from tests.engine.tables import deals, example, house_match, played
+from tests.engine.tables import deals, example, fits, house_match, played
 
 
 @settings(max_examples=40)

@@ -8,24 +8,7 @@ from hypothesis import strategies as st
 
 from engine import DECK, SEATS, CardNotHeld, Deal, GameOver, MustFollowSuit, NotACard
 from engine.fast import Batch, to_bits, to_cards
-from tests.engine.tables import deals, played
-from tests.engine.test_house import greedy
-
-
-def shown_out(deal):
-    """Every (seat, suit) that the play so far rules out."""
-    tricks = [(t.leader, t.cards) for t in deal.tricks] + [(deal.leader, deal.trick)]
-    return {
-        (SEATS[(SEATS.index(leader) + place) % 4], cards[0][1])
-        for leader, cards in tricks
-        for place, card in enumerate(cards)
-        if card[1] != cards[0][1]
-    }
-
-
-def fits(deal, hands):
-    voids = shown_out(deal)
-    return not any((seat, card[1]) in voids for seat in hands for card in hands[seat])
+from tests.engine.tables import deals, fits, greedy, played
 
 
 @given(st.integers(0, 10**6))

@@ -7,7 +7,7 @@ import pytest
 from engine.runner.program import RunnerError
 from engine.sandbox import canary, resources, runtime_canaries
 from tests.bots import needs_sandbox, play, report, source, zipped
-from tests.engine.sandbox.test_runtimes import needs_node
+from tests.support.commands import needs_node
 
 pytestmark = needs_sandbox
 

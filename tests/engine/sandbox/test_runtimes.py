@@ -9,6 +9,7 @@ import pytest
 
 from engine.runner.program import RunnerError
 from tests.bots import GREEDY, needs_sandbox, play, report, source, zipped
+from tests.support.commands import needs_node
 
 pytestmark = needs_sandbox
 
@@ -41,7 +42,6 @@ int main(void) {
   }
 }
 """
-needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 
 

@@ -14,7 +14,7 @@ from tests.factories import make_user
 from tests.fronting import Events, front  # noqa: F401
 from tests.online import full_table, play_on
 from tests.online_tournaments import play_match
-from tests.tournaments.online.test_online_tournaments import paired
+from tests.tournaments.evening import paired
 
 # Every table's page has the names of all 48 cards, for its script.
 CARD_NAMES = re.compile(r'<script id="table-words".*?</script>', re.DOTALL)

@@ -1,35 +1,12 @@
 """The joint fit, on made-up matches between bots whose true strengths are known."""
 
-from itertools import combinations, count
+from itertools import combinations
 from random import Random
 
 import pytest
 
 from ratings.algorithms.joint import Played, fit_jointly
-
-seeds = count(1)
-
-
-def solo(player):
-    return player, player
-
-
-def duplicate(rng, first, second, gap, wins_gap=None):
-    """Seven deals a leg. `wins_gap` is for a side whose wins are not what its points suggest."""
-    cards, luck = next(seeds), rng.gauss(0, 7.5)
-    legs = []
-    for sign in 1, -1:
-        noise = luck + rng.gauss(0, 8.4)
-        points = round(227.5 + sign * 7 * gap / 175 + noise)
-        edge = sign * (gap if wins_gap is None else wins_gap) / 285
-        won = edge + 0.75 * noise / 11.3 + rng.gauss(0, 0.66) > 0
-        legs.append(Played(*(first, second)[::sign], won, points, 7, cards))
-    return legs
-
-
-def series(rng, first, second, gap, duplicates, **more):
-    first, second = (solo(side) if isinstance(side, int) else side for side in (first, second))
-    return [leg for _ in range(duplicates) for leg in duplicate(rng, first, second, gap, **more)]
+from tests.ratings.results import series, solo
 
 
 def test_true_strengths_lie_in_their_intervals_even_for_a_group_that_keeps_to_itself():

@@ -4,17 +4,7 @@ import pytest
 
 from common.spreadsheets import SpreadsheetError, read_rows, write_xlsx
 from ratings.importing import AmbiguousDates, read_results
-
-HEADER = "date,a1,a2,b1,b2,score_a,score_b\n"
-
-
-def read(*rows, order=None):
-    return read_results(read_rows(HEADER + "\n".join(rows)), order)
-
-
-def dates(*texts, order=None):
-    results = read(*(f'"{text}",A,B,C,D,5,3' for text in texts), order=order)
-    return [match.date for match in sorted(results.matches)]
+from tests.support.lists import HEADER, dates, read
 
 
 @pytest.mark.parametrize(

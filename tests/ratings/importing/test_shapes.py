@@ -7,7 +7,7 @@ import pytest
 
 from common.spreadsheets import BadRows, Layout, SpreadsheetError, read_rows
 from ratings.importing import DateNeeded, guess_layout, read_results
-from tests.ratings.importing.test_results import HEADER, dates
+from tests.support.lists import HEADER, dates
 
 DAY = date(2026, 1, 8)
 

@@ -5,19 +5,14 @@ from datetime import UTC, datetime
 
 import psutil
 import pytest
-from click.testing import CliRunner
 
 from engine import MatchRecord, verify_record
 from engine.problems import Problem
-from sixtyfive.cli import main
 from tests.bots import needs_sandbox, source
 from tests.serving import is_alive, wait_for
+from tests.support.commands import kit
 
 pytestmark = needs_sandbox
-
-
-def kit(*words):
-    return CliRunner().invoke(main, ["bot", *map(str, words)], catch_exceptions=False)
 
 
 @pytest.fixture

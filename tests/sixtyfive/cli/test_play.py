@@ -2,21 +2,10 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from engine import MatchRecord, verify_record
-from sixtyfive.cli import main
 from tests.bots import GREEDY, MANIFEST, needs_runner, needs_sandbox, source, zipped
-
-
-def run(*words):
-    return CliRunner().invoke(main, ["play", *map(str, words)], catch_exceptions=False)
-
-
-def summary(*words):
-    done = run(*words, "--json")
-    assert done.exit_code == 0, done.stderr
-    return json.loads(done.stdout)
+from tests.support.commands import run, summary
 
 
 def test_duplicates_share_cards_swap_sides_and_verify(tmp_path):

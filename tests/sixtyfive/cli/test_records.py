@@ -8,8 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from sixtyfive.cli import main
-from tests.engine.tables import example, house_match
-from tests.engine.test_record import FAIR, PROOF, changed
+from tests.engine.tables import FAIR, PROOF, changed, example, house_match
 
 LINE = json.dumps(example())
 

@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.bots import needs_sandbox, source
-from tests.sixtyfive.cli.test_bot import kit
-from tests.sixtyfive.cli.test_play import run
+from tests.support.commands import kit, run
 
 pytestmark = needs_sandbox
 

@@ -14,8 +14,7 @@ from engine.uploads.bundle import Bundle
 from engine.uploads.trial import run_trial
 from sixtyfive.cli.sides import build_if_needed
 from tests.bots import needs_sandbox, source, zipped
-from tests.sixtyfive.cli.test_bot import kit
-from tests.sixtyfive.cli.test_play import run, summary
+from tests.support.commands import kit, run, summary
 
 pytestmark = needs_sandbox
 

@@ -7,18 +7,10 @@ from common.errors import Invalid
 from ratings.models import Rating, RatingChange
 from ratings.recompute.updating import update_stale_pools
 from tests import factories
-from tests.tournaments.evening import Evening
+from tests.tournaments.evening import Evening, concours, points_of
 from tournaments.actions.setup import update_tournament
 
 pytestmark = pytest.mark.django_db
-
-
-def concours(format="swiss", size=4, **options):
-    return Evening(format, size, **{"deals_per_match": 8, "ranking": "points"} | options)
-
-
-def points_of(evening):
-    return [row.points for _, row in sorted(evening.rows.items())]
 
 
 def test_a_draw_is_worth_a_half():

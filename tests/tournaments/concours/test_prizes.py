@@ -7,8 +7,7 @@ from django.urls import reverse
 
 from common.errors import Conflict, Invalid
 from tests import factories
-from tests.tournaments.concours.test_points import concours, points_of
-from tests.tournaments.evening import Evening
+from tests.tournaments.evening import Evening, concours, points_of
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.desk import adjust_points, give_place, remove_adjustment, set_prizes
 from tournaments.actions.entry_changes import update_entry

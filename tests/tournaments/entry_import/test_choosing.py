@@ -7,7 +7,7 @@ import pytest
 from clubs.models import SavedColumns
 from common.spreadsheets import write_xlsx
 from tests.evenings import people_tournament
-from tests.tournaments.entry_import.test_importing import entered, send
+from tests.support.lists import entered, send
 from tournaments.actions.club_deletion import delete_club
 
 pytestmark = pytest.mark.django_db

@@ -2,12 +2,11 @@ import json
 from dataclasses import replace
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from tests.evenings import bot_tournament, people_tournament
 from tests.factories import api_client, make_club, make_player, make_user
-from tests.tournaments.entry_import.test_parsing import FILES, TEAMS
+from tests.support.lists import TEAMS, entered, send
 from tournaments.entry_import import opening
 
 pytestmark = pytest.mark.django_db
@@ -16,19 +15,6 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def tournament():
     return people_tournament(0)
-
-
-def send(tournament, name="clean.csv", route="import", data=None, **more):
-    file = SimpleUploadedFile(name, data or (FILES / name).read_bytes())
-    api = api_client(make_user(club=tournament.club))
-    url = f"/api/v1/tournaments/{tournament.pk}/entries/{route}/"
-    return api.post(url, {"file": file, **more}, format="multipart")
-
-
-def entered(tournament):
-    return [
-        (entry.name, {p.name for p in entry.players}) for entry in tournament.entries.order_by("pk")
-    ]
 
 
 def test_a_file_is_entered_and_known_players_are_reused(tournament):

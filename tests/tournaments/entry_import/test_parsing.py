@@ -1,33 +1,11 @@
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from common.spreadsheets import SpreadsheetError, read_rows, write_xlsx
-from tournaments.entry_import.columns import guess_layout
-from tournaments.entry_import.parsing import list_entries, read_entry_file
-
-FILES = Path(__file__).parent / "files"
-TEAMS = [
-    ("Les Atouts", "Hélène Dupré", "François Cœur"),
-    ("Dix de der", "Zoé O'Neil", "Jean-Noël Le Goff"),
-    ("Piques et Cie", "Ana Núñez", "Bo Li"),
-]
-
-
-def read_entries(source, size=2):
-    """The entries of a list whose reading is clear, each of `size` players."""
-    spreadsheet = read_entry_file(source, None, None, size)
-    layout = guess_layout(spreadsheet.rows, None, size)
-    if layout.doubt:
-        raise layout.doubt
-    return list_entries(spreadsheet, layout, size).entries
-
-
-def names(source, size=2):
-    return [(entry.name, *entry.players) for entry in read_entries(source, size)]
+from tests.support.lists import FILES, TEAMS, names, read_entries
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from common.spreadsheets import BadRows, Layout, SpreadsheetError, read_spreadsheet
-from tests.tournaments.entry_import.test_parsing import FILES, names
+from tests.support.lists import FILES, names
 from tournaments.entry_import.columns import guess_layout
 from tournaments.entry_import.parsing import list_entries
 

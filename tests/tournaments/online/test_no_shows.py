@@ -12,7 +12,7 @@ from games.online.clock import Clock
 from tests.factories import make_user
 from tests.online import age_tables, wait
 from tests.online_tournaments import play_match
-from tests.tournaments.online.test_online_tournaments import clear, online, paired
+from tests.tournaments.evening import clear, online, paired
 from tournaments.formats.registry import formats_for
 from tournaments.history.progress import matches_of
 

@@ -10,12 +10,11 @@ from engine.verify import verify_record
 from games.models import Table
 from tests import factories
 from tests.online_tournaments import play_match
-from tests.tournaments.evening import Evening
+from tests.tournaments.evening import clear, online, paired
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.entry_changes import renew_link, replace_player
 from tournaments.actions.merging import merge_players
-from tournaments.actions.results import clear_result
 from tournaments.actions.rounds import undo_round
 from tournaments.actions.seating import swap_entries
 from tournaments.actions.setup import create_tournament, delete_tournament
@@ -23,22 +22,6 @@ from tournaments.formats.registry import formats_for
 from tournaments.history.progress import matches_of
 
 pytestmark = pytest.mark.django_db
-
-
-def online(format="swiss", size=4, **options):
-    return Evening(format, size, **{"mode": "online", "deals_per_match": 1, **options})
-
-
-def paired(size=4, **options):
-    """Round 1 of 2, in which 1 meets 2, 3 meets 4, and so on."""
-    evening = online(size=size, planned_rounds=2, **options)
-    numbers = range(1, size + 1)
-    evening.pair(*(numbers[at : at + 2] for at in range(0, size, 2)))
-    return evening
-
-
-def clear(match):
-    clear_result(None, match, match.revision)
 
 
 def records(client, evening):

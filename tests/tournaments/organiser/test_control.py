@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from games.models import Match
 from tests import evenings, factories
-from tests.tournaments.organiser.conftest import Reader
+from tests.factories import Reader
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.results import clear_result
 from tournaments.actions.rounds import pair_next_round

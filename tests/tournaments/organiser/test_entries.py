@@ -3,7 +3,7 @@ from django.urls import reverse
 from clubs.models import Player
 from games.models import Bot
 from tests import evenings, factories
-from tests.tournaments.organiser.conftest import Reader
+from tests.factories import Reader
 from tournaments.actions import entries as entry_actions
 from tournaments.history.loading import History
 

@@ -5,7 +5,7 @@ from django.test import Client
 
 from games.sheets import Sheet
 from tests import evenings, factories
-from tests.tournaments.organiser.conftest import Reader
+from tests.factories import Reader
 from tournaments.actions.entry_changes import remove_entry, renew_link
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result

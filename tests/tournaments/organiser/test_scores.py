@@ -2,7 +2,7 @@ import pytest
 
 from games.results import sheet_of
 from tests import evenings, factories
-from tests.tournaments.organiser.conftest import Reader
+from tests.factories import Reader
 from tournaments.actions.entry_changes import renew_link
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result

@@ -10,7 +10,7 @@ from games.sheets import Sheet
 from ratings.recompute.updating import mark_pool_stale, update_stale_pools
 from sixtyfive.status import backups
 from tests import evenings, factories
-from tests.tournaments.organiser.conftest import Reader
+from tests.factories import Reader
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round, undo_round
 from tournaments.actions.setup import delete_tournament
