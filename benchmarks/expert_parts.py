@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import SIDES, Deal, View, other_side, side_of
-from engine.expert import inference, utility
+from engine.expert import inference, search
 from engine.expert.search import EFFORT, best_card
 from engine.scoring import DEFAULT_TARGET
 
@@ -36,7 +36,7 @@ def without_inference(view: View, seed: int) -> str:
 
 
 def without_thresholds(view: View, seed: int) -> str:
-    with patch.object(utility, "WIN", 0):
+    with patch.object(search, "WIN", 0):
         return whole(view, seed)
 
 

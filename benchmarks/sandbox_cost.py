@@ -15,10 +15,9 @@ from pathlib import Path
 import psutil
 
 from engine import SEATS
-from engine.runner.program import Host, Program
+from engine.runner.canary import sandbox_problem
+from engine.runner.program import Host, Program, workspace
 from engine.runner.table import Played, play_table
-from engine.runner.workspace import workspace
-from engine.sandbox.canary import sandbox_problem
 from engine.starter import STARTERS
 from engine.uploads.bundle import Bundle
 

@@ -21,8 +21,7 @@ from engine.house import HOUSE_BOTS, house_bot
 from engine.match import Match
 from engine.record import MatchRecord
 from engine.referee import Player, Strategy, play_match
-from engine.scoring import victory_points_for
-from engine.trick import Trick
+from engine.scoring import Trick, victory_points_for
 from engine.verify import verify_record
 from engine.view import DealEnd, View
 

@@ -6,8 +6,7 @@ from typing import Self
 from engine.cards import CARD_INDEX, DECK, HAND_SIZE, SEAT_INDEX, SEATS, SUITS, VALUE
 from engine.dealing import dealer_of, hands_by_suit
 from engine.errors import BadDeal, CardNotHeld, GameOver, MustFollowSuit, NotACard
-from engine.scoring import LAST_TRICK_BONUS, POINTS_PER_TRICK, victory_points_for
-from engine.trick import STRENGTH, Trick
+from engine.scoring import LAST_TRICK_BONUS, POINTS_PER_TRICK, STRENGTH, Trick, victory_points_for
 from engine.view import View
 
 _SUIT = {card: SUITS.index(card[1]) for card in DECK}

@@ -1,19 +1,72 @@
-"""The match record, format 1.
+"""The match record, format 1: its fields, its JSON, and files of records.
 
 Reading a record checks its shape. `engine.verify` checks that it follows the rules.
 """
 
+import codecs
+import io
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from engine import shapes
-from engine.cards import SEATS, SIDES
+from engine.cards import DECK, SEATS, SIDES
 from engine.deal import Deal
 from engine.errors import FORFEIT_REASONS, BadRecord
 
 FORMAT = 1
+
+
+def refusal(value: object, place: str, expected: str) -> BadRecord:
+    """The error for a value at `place` that is not what was expected."""
+    kinds: dict[type, str] = {list: "a list", dict: "an object"}
+    found = kinds.get(type(value)) or json.dumps(value, default=repr)[:40]
+    return BadRecord(f"{place} must be {expected}, not {found}")
+
+
+def fields(value: object, place: str, names: Sequence[str]) -> dict[str, Any]:
+    """Check that `value` is an object with these fields. Later versions may add others."""
+    if not isinstance(value, dict):
+        raise refusal(value, place, "an object")
+    for name in names:
+        if name not in value:
+            raise BadRecord(f'{place} has no "{name}"')
+    return value
+
+
+def items(value: object, place: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise refusal(value, place, "a list")
+    return value
+
+
+def text(value: object, place: str) -> str:
+    if not isinstance(value, str):
+        raise refusal(value, place, "text")
+    return value
+
+
+def whole(value: object, place: str, least: int = 0) -> int:
+    if type(value) is not int or value < least:
+        raise refusal(value, place, f"a whole number from {least} up")
+    return value
+
+
+def one_of(value: object, place: str, choices: Sequence[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise refusal(value, place, f"one of {', '.join(choices)}")
+    return value
+
+
+def card(value: object, place: str) -> str:
+    if not isinstance(value, str) or value not in DECK:
+        raise refusal(value, place, 'a card such as "TH" or "AS"')
+    return value
+
+
+def score(value: object, place: str) -> dict[str, int]:
+    sides = fields(value, place, SIDES)
+    return {side: whole(sides[side], f"{place} of {side}") for side in SIDES}
 
 
 @dataclass(frozen=True)
@@ -52,25 +105,25 @@ class DealRecord:
 
     @classmethod
     def from_json(cls, value: object, place: str = "the deal") -> Self:
-        deal = shapes.fields(value, place, ("dealer", "hands", "plays", "points"))
-        given = shapes.fields(deal["hands"], f"{place}: hands", SEATS)
+        deal = fields(value, place, ("dealer", "hands", "plays", "points"))
+        given = fields(deal["hands"], f"{place}: hands", SEATS)
         hands = {}
         for seat in SEATS:
-            hand = shapes.items(given[seat], f"{place}: {seat}'s hand")
-            hands[seat] = tuple(shapes.card(c, f"{place}: each of {seat}'s cards") for c in hand)
+            hand = items(given[seat], f"{place}: {seat}'s hand")
+            hands[seat] = tuple(card(c, f"{place}: each of {seat}'s cards") for c in hand)
         plays = tuple(
-            shapes.card(card, f"{place}, trick {index // 4 + 1}: each play")
-            for index, card in enumerate(shapes.items(deal["plays"], f"{place}: plays"))
+            card(card, f"{place}, trick {index // 4 + 1}: each play")
+            for index, card in enumerate(items(deal["plays"], f"{place}: plays"))
         )
         points = deal["points"]
         return cls(
-            dealer=shapes.one_of(deal["dealer"], f"{place}: dealer", SEATS),
+            dealer=one_of(deal["dealer"], f"{place}: dealer", SEATS),
             hands=hands,
             plays=plays,
-            points=None if points is None else shapes.score(points, f"{place}: points"),
+            points=None if points is None else score(points, f"{place}: points"),
             by_clock=tuple(
-                shapes.whole(index, f"{place}: each of by_clock", least=0)
-                for index in shapes.items(deal.get("by_clock", []), f"{place}: by_clock")
+                whole(index, f"{place}: each of by_clock", least=0)
+                for index in items(deal.get("by_clock", []), f"{place}: by_clock")
             ),
         )
 
@@ -91,10 +144,10 @@ class ForfeitRecord:
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        forfeit = shapes.fields(value, "forfeit", ("seat", "reason"))
+        forfeit = fields(value, "forfeit", ("seat", "reason"))
         return cls(
-            shapes.one_of(forfeit["seat"], "forfeit: seat", SEATS),
-            shapes.one_of(forfeit["reason"], "forfeit: reason", FORFEIT_REASONS),
+            one_of(forfeit["seat"], "forfeit: seat", SEATS),
+            one_of(forfeit["reason"], "forfeit: reason", FORFEIT_REASONS),
         )
 
 
@@ -111,14 +164,14 @@ class FairCards:
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        proof = shapes.fields(value, "fair_cards", ("hash", "secret", "labels"))
+        proof = fields(value, "fair_cards", ("hash", "secret", "labels"))
         secret = proof["secret"]
         return cls(
-            shapes.text(proof["hash"], "fair_cards: hash"),
-            None if secret is None else shapes.text(secret, "fair_cards: secret"),
+            text(proof["hash"], "fair_cards: hash"),
+            None if secret is None else text(secret, "fair_cards: secret"),
             tuple(
-                label if type(label) is int else shapes.text(label, "fair_cards: each label")
-                for label in shapes.items(proof["labels"], "fair_cards: labels")
+                label if type(label) is int else text(label, "fair_cards: each label")
+                for label in items(proof["labels"], "fair_cards: labels")
             ),
         )
 
@@ -168,27 +221,27 @@ class MatchRecord:
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        version = shapes.fields(value, "the record", ("format",))["format"]
+        version = fields(value, "the record", ("format",))["format"]
         if type(version) is not int or version != FORMAT:
-            raise shapes.refusal(version, "format", f"{FORMAT}, the only one this version reads")
+            raise refusal(version, "format", f"{FORMAT}, the only one this version reads")
         names = ("target", "seats", "seed", "deals", "victory_points", "winner", "forfeit")
-        record = shapes.fields(value, "the record", names)
-        seats = shapes.fields(record["seats"], "seats", SEATS)
+        record = fields(value, "the record", names)
+        seats = fields(record["seats"], "seats", SEATS)
         seed, forfeit, proof = record["seed"], record["forfeit"], record.get("fair_cards")
         length = record.get("deals_per_match")
         if length is not None:
-            length = shapes.whole(length, "deals_per_match", least=1)
+            length = whole(length, "deals_per_match", least=1)
         is_drawn = length is not None and record["winner"] is None
         return cls(
-            target=shapes.whole(record["target"], "target", least=1),
-            seats={seat: shapes.text(seats[seat], f"the name at {seat}") for seat in SEATS},
-            seed=None if seed is None else shapes.text(seed, "seed"),
+            target=whole(record["target"], "target", least=1),
+            seats={seat: text(seats[seat], f"the name at {seat}") for seat in SEATS},
+            seed=None if seed is None else text(seed, "seed"),
             deals=tuple(
                 DealRecord.from_json(deal, f"deal {number}")
-                for number, deal in enumerate(shapes.items(record["deals"], "deals"), 1)
+                for number, deal in enumerate(items(record["deals"], "deals"), 1)
             ),
-            victory_points=shapes.score(record["victory_points"], "victory_points"),
-            winner="" if is_drawn else shapes.one_of(record["winner"], "winner", SIDES),
+            victory_points=score(record["victory_points"], "victory_points"),
+            winner="" if is_drawn else one_of(record["winner"], "winner", SIDES),
             forfeit=None if forfeit is None else ForfeitRecord.from_json(forfeit),
             fair_cards=None if proof is None else FairCards.from_json(proof),
             fixed_deals=length,
@@ -204,3 +257,39 @@ class MatchRecord:
         except (RecursionError, ValueError):
             raise BadRecord("the JSON is nested too deeply or holds too long a number") from None
         return cls.from_json(value)
+
+
+class RecordText(NamedTuple):
+    """One record of a file, not yet parsed."""
+
+    number: int
+    line: int
+    text: str
+
+    @property
+    def place(self) -> str:
+        same = self.line == self.number
+        return f"match {self.number}" if same else f"match {self.number} (line {self.line})"
+
+    def parse(self) -> MatchRecord:
+        return MatchRecord.from_line(self.text)
+
+
+def record_texts(file: io.BufferedReader) -> Iterator[RecordText]:
+    """The records, one per line; or a single one spread over many lines, as a browser saves it."""
+    # Windows PowerShell's `>` writes UTF-16.
+    is_utf16 = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    lines = io.TextIOWrapper(file, encoding="utf-16" if is_utf16 else "utf-8-sig")
+    number = 0
+    try:
+        for line, text in enumerate(lines, 1):
+            # Files that were joined end to end keep the byte order mark of each.
+            text = text.lstrip("\ufeff").rstrip()
+            if text:
+                number += 1
+                is_spread = number == 1 and text.strip() == "{"
+                yield RecordText(number, line, f"{text}\n{lines.read()}" if is_spread else text)
+    except UnicodeError:
+        raise BadRecord("it is not text in UTF-8 or UTF-16") from None
+    if not number:
+        raise BadRecord("it holds no match record")

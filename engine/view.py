@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
-from engine.trick import Trick
+from engine.scoring import Trick
 
 
 class View(NamedTuple):

@@ -11,11 +11,10 @@ from pathlib import Path
 import pytest
 
 from engine import verify_record
-from engine.runner.limits import Limits
-from engine.runner.program import Host
+from engine.runner.canary import sandbox_problem
+from engine.runner.program import Host, workspace
 from engine.runner.table import play_table
-from engine.runner.workspace import workspace
-from engine.sandbox.canary import sandbox_problem
+from engine.sandbox.limits import Limits
 from engine.uploads.bundle import Bundle
 
 GREEDY = Path(__file__).parent / "fixtures" / "greedy.py"

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from engine import protocol
 from engine.cards import SIDES
 from engine.deal import Deal
 from engine.dealing import bot_seed
 from engine.errors import Forfeit
 from engine.record import MatchRecord
 from engine.referee import Player
+from engine.runner import protocol
 from engine.runner.program import Host, Program
 from engine.runner.table import SeatReport, report_of, running
 from engine.view import DealEnd, View

@@ -14,9 +14,8 @@ from functools import cached_property
 from itertools import combinations
 
 from engine.dealing import derive_seed
-from engine.runner.program import Host
+from engine.runner.program import Host, remove_abandoned
 from engine.runner.table import Bot, Played, play_table
-from engine.runner.workspace import remove_abandoned
 from engine.scoring import DEFAULT_TARGET
 
 QUICK_BOTS = ("random", "steady")

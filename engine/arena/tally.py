@@ -4,8 +4,7 @@ import math
 from collections import Counter
 from typing import Any, Literal
 
-from engine.arena.margins import Margins
-from engine.arena.statistics import Sprt, elo_interval
+from engine.arena.statistics import Margins, Sprt, elo_interval
 from engine.cards import other_side, side_of
 from engine.record import MatchRecord
 from engine.scoring import DEFAULT_TARGET

@@ -5,15 +5,53 @@ following have a bank of tables each.
 """
 
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.expert.sight import Sight
-from engine.fast.bits import SPADES, count, ranks_in, suit_of, value_of
+from engine.fast.bits import SPADES, Integers, count, ranks_in, suit_of, value_of
 from engine.fast.compiler import inlined
-from engine.fast.position import beats
+from engine.fast.position import PLAYED, TABLE, TOP, TOP_PLACE, TURN, VOIDS, beats
 
 _sizes: list[int] = []
+
+
+class Sight(NamedTuple):
+    hand: int
+    unseen: int  # the other three hands, as one set
+    voids: int  # bit 4 * suit + n: the seat n places to the left has shown out
+    tricks: int  # how many are finished
+    place: int  # in this trick, 0 for the lead; what follows is 0 where no card lies yet
+    led: int
+    top: int
+    top_place: int
+    values: int  # of the cards on the table, four bits for each place
+    total: int  # their sum
+
+
+@inlined
+def sight_of(position: Integers) -> Sight:
+    seat, place = position[TURN], position[PLAYED] & 3
+    hand = position[seat]
+    voids = position[VOIDS]
+    # Each suit's four bits are rotated, to count from this seat instead of from north.
+    staying = 0x1111 * (15 >> seat)
+    following = (place > 0) * 1
+    first = value_of(position[TABLE]) * following
+    second = value_of(position[TABLE + 1]) * (place > 1)
+    third = value_of(position[TABLE + 2]) * (place > 2)
+    return Sight(
+        hand,
+        (position[0] | position[1] | position[2] | position[3]) ^ hand,
+        voids >> seat & staying | voids << 4 - seat & (0xFFFF ^ staying),
+        position[PLAYED] >> 2,
+        place,
+        suit_of(position[TABLE]) * following,
+        position[TOP] * following,
+        position[TOP_PLACE] * following,
+        first | second << 4 | third << 8,
+        first + second + third,
+    )
 
 
 def _table(*dimensions: int) -> int:
@@ -23,31 +61,49 @@ def _table(*dimensions: int) -> int:
 
 
 BIAS = _table(4)
+
 OUTPUT = _table(4)
 
 _TRICKS = _table(12)
+
 _TRUMP_LENGTHS = _table(6, 10)
+
 _TRUMP_HONOURS = _table(81)
+
 _SIDE_HOLDING = _table(16, 4)
+
 _SIDE_UNSEEN = _table(16, 4)
+
 _PARTNERS_CARD = _table(4, 5, 3)
+
 _OTHER_CARDS = _table(5, 5)
+
 _TOP_CARD = _table(5, 2, 5)
+
 _LED_LENGTH = _table(10, 3)
+
 _LED_VOIDS = _table(8, 8)
 
 _HONOURS = _table(81, 2)
+
 _LENGTHS = _table(6, 10)
+
 _VOIDS = _table(8, 8)
+
 _LOW_CARDS = _table(4, 7, 2)
 
 _RANK = _table(12, 2, 2)
+
 _AMONG_UNSEEN = _table(7, 6, 2)
+
 _AMONG_OWN = _table(4, 4, 5)
+
 _GAIN = _table(21, 3)
+
 _UNDER_HONOURS = _table(16, 5)
 
 BANK = sum(_sizes)
+
 ROWS = 2 * BANK
 
 # Four honours, each gone (0), held (1) or unseen (2), make a number in base 3.

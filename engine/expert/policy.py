@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from engine.expert import features
+from engine.expert.features import sight_of
 from engine.expert.network import WIDTH, Weights, add_rows, output, row
-from engine.expert.sight import sight_of
 from engine.fast.bits import Integers, lowest, ranks_in, suit_of
 from engine.fast.compiler import inlined, kernel
 from engine.fast.position import PLAYED, TOP, TURN, advance, legal_set

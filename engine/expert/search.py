@@ -3,6 +3,7 @@
 The search is a race in heats: after each heat, the cards that are clearly behind drop out.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,44 @@ from engine.cards import DECK, other_side, side_of
 from engine.expert.inference import Chain, start_chain, wander
 from engine.expert.network import SCALE, Weights
 from engine.expert.policy import distinct_cards, learned_weights, play_out, score_cards
-from engine.expert.utility import POINT, utilities
 from engine.fast.bits import Integers, to_cards
 from engine.fast.compiler import COMPILED, kernel
 from engine.fast.knowledge import indices_of, knowledge_of
 from engine.fast.position import POINTS, advance, copy
+from engine.scoring import DEAL_POINTS, victory_points_for
 from engine.view import View
+
+# Worth is counted in hundredths of a point, to stay in whole numbers.
+POINT = 100
+# The worth of winning the deal instead of losing it. Points count as well, because they break
+# ties in standings, and because they tell cards apart in fewer rollouts than wins alone.
+WIN = 4 * POINT
+# Between equal sides, how often a deal's winner takes two victory points.
+_DOUBLES = 0.06
+# Further than this from the target, the score hardly changes what a deal is worth.
+_FAR = 12
+
+
+@cache
+def match_chance(need: int, their_need: int) -> float:
+    """The chance to win the match between equal sides that each need so many victory points."""
+    if need <= 0 or their_need <= 0:
+        return float(need <= 0)
+    singles = match_chance(need - 1, their_need) + match_chance(need, their_need - 1)
+    doubles = match_chance(need - 2, their_need) + match_chance(need, their_need - 2)
+    return ((1 - _DOUBLES) * singles + _DOUBLES * doubles) / 2
+
+
+def utilities(need: int, their_need: int) -> Integers:
+    """The worth of ending the deal on 0, 1, ... 65 points."""
+    need, their_need = max(1, min(need, _FAR)), max(1, min(their_need, _FAR))
+    lost, won = match_chance(need, their_need - 1), match_chance(need - 1, their_need)
+    worth = []
+    for points in range(DEAL_POINTS + 1):
+        ours, theirs = victory_points_for(points), victory_points_for(DEAL_POINTS - points)
+        chance = match_chance(need - ours, their_need - theirs)
+        worth.append(POINT * points + round(WIN * (chance - lost) / (won - lost)))
+    return np.array(worth, dtype=np.int64)
 
 
 class Effort(NamedTuple):
@@ -32,15 +65,20 @@ class Effort(NamedTuple):
 
 
 FULL = Effort(candidates=6, layouts=64, heats=8, steps=6)
+
 REDUCED = Effort(candidates=2, layouts=4, heats=1, steps=1)
+
 EFFORT = FULL if COMPILED else REDUCED
 
 # Each card starts with the policy's opinion of it, which weighs as much as this many layouts.
 _PRIOR_LAYOUTS = 60
+
 # What one unit of the policy's log-odds is worth, in hundredths of a point.
 _PRIOR_WORTH = 7
+
 # A card leaves the race when it trails by this many standard errors.
 _CLEAR_LEAD = 2.5
+
 # The chain starts from any layout, and needs this many layouts' steps to find the likely ones.
 _WARM_UP = 10
 

@@ -11,11 +11,10 @@ from engine.errors import CardNotHeld, GameOver, MustFollowSuit, NotACard
 from engine.fast import rollouts
 from engine.fast.bits import Integers
 from engine.fast.chance import generator
-from engine.fast.dealing import deal_into
 from engine.fast.knowledge import history_of, knowledge_of
 from engine.fast.layouts import count_layouts, draw_layouts
-from engine.fast.observing import observe_all
 from engine.fast.position import COLUMNS, PLAYED, POINTS, TABLE, TURN
+from engine.fast.rollouts import deal_into, observe_all
 from engine.view import View
 
 

@@ -12,8 +12,7 @@ Each legal card is judged by three rules of thumb:
 
 from engine.cards import DECK, RANK, TRUMP, VALUE
 from engine.referee import Strategy
-from engine.scoring import POINTS_PER_TRICK
-from engine.trick import STRENGTH, winning_position
+from engine.scoring import POINTS_PER_TRICK, STRENGTH, winning_position
 from engine.view import View
 
 # The chance that a later seat overtakes with one given low card of the suit led.

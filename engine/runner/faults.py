@@ -4,8 +4,8 @@ import re
 import signal
 
 from engine.problems import Problem, excerpt
-from engine.runner.limits import MB, Limits
 from engine.runner.program import Host
+from engine.sandbox.limits import MB, Limits
 
 # The reason that the match record gives for each code.
 REASONS = {

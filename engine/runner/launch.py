@@ -9,9 +9,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from engine import kernel_cache
-from engine.runner.limits import Limits
 from engine.runner.program import Host, Program, RunnerError
-from engine.sandbox import resources, runtimes
+from engine.sandbox import runtimes
+from engine.sandbox.limits import Limits, node_flags, rlimits
 
 # -u: a bot that never flushes works. -B: its folder stays as it was uploaded.
 PYTHON_FLAGS = ("-u", "-B", "-X", "utf8")
@@ -53,12 +53,12 @@ def start_confined(
     program: Program, host: Host, scratch: Path
 ) -> tuple[subprocess.Popen[bytes], int]:
     """Start a bot in the sandbox. Returns its process and a descriptor for `await_confinement`."""
-    from engine.sandbox import files, kernels, landlock, launcher, syscalls
+    from engine.sandbox import files, kernels, launcher, syscalls
 
     runtime, mode, command = _confined_command(program, host.limits)
     variables = environment(scratch)
     rules = [*files.runtime_rules(runtime, host.hidden)]
-    rules += [(program.folder, landlock.RUN), (scratch, landlock.WRITE)]
+    rules += [(program.folder, files.RUN), (scratch, files.WRITE)]
     if runtime == "python":
         # Links to the offered packages alone, so that any other is plainly "not found".
         links = scratch.with_name("libraries")
@@ -66,18 +66,18 @@ def start_confined(
             links.mkdir()
             for folder in runtimes.library_folders():
                 (links / folder.name).symlink_to(folder)
-        rules.append((links, landlock.LIST))
+        rules.append((links, files.LIST))
         variables["PYTHONPATH"] = str(links)
         if program.mentions("engine") and (compiled := kernels.shared_kernels()):
-            rules.append((compiled, landlock.READ))
+            rules.append((compiled, files.READ))
             variables[kernel_cache.SHARED_VARIABLE] = str(compiled)
     with ExitStack() as always, ExitStack() as on_failure:
-        ruleset = landlock.ruleset(rules)
+        ruleset = files.ruleset(rules)
         always.callback(os.close, ruleset)
         report, reporter = os.pipe()
         always.callback(os.close, reporter)
         on_failure.callback(os.close, report)
-        sizes = resources.rlimits(host.limits, runtime).items()
+        sizes = rlimits(host.limits, runtime).items()
         launch = [str(runtimes.PYTHON), "-S", "-P", *PYTHON_FLAGS, launcher.__file__]
         launch += [str(reporter), str(os.getpid()), str(ruleset)]
         launch += [",".join(f"{name}={size}" for name, size in sizes)]
@@ -104,7 +104,7 @@ def _confined_command(program: Program, limits: Limits) -> tuple[str, str, list[
             return "python", "script", rest
         return "python", "exec", [str(runtimes.PYTHON), "-S", *PYTHON_FLAGS, *rest]
     if program.runtime == "node" and (node := runtimes.node()):
-        return "node", "exec", [str(node), *resources.node_flags(limits), *rest]
+        return "node", "exec", [str(node), *node_flags(limits), *rest]
     if program.runtime == "binary":
         binary = program.folder / first
         if os.statvfs(binary).f_flag & os.ST_NOEXEC:

@@ -5,9 +5,8 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from engine import protocol
 from engine.errors import Forfeit
-from engine.runner import usage, watch
+from engine.runner import protocol, usage, watch
 from engine.runner.faults import Fault, cause_of_death
 from engine.runner.process import BotProcess
 from engine.runner.program import RunnerError

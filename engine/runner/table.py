@@ -12,14 +12,13 @@ from engine.house import house_bot
 from engine.problems import Problem
 from engine.record import MatchRecord
 from engine.referee import Player, Strategy, play_match
+from engine.runner.canary import runtime_of, runtime_problem
 from engine.runner.faults import Fault
-from engine.runner.limits import MB
 from engine.runner.player import ProcessPlayer
 from engine.runner.process import BotProcess
-from engine.runner.program import Host, Program, RunnerError
+from engine.runner.program import Host, Program, RunnerError, workspace
 from engine.runner.watch import watching
-from engine.runner.workspace import workspace
-from engine.sandbox.runtime_canaries import runtime_of, runtime_problem
+from engine.sandbox.limits import MB
 from engine.scoring import DEFAULT_TARGET
 
 Bot = str | Program | Fault

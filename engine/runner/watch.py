@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from engine.runner import usage
 from engine.runner.faults import Fault, over_memory
-from engine.runner.limits import MB
 from engine.runner.process import TICK, BotProcess
+from engine.sandbox.limits import MB
 
 
 def over_time(process: BotProcess, used: float) -> Fault | None:

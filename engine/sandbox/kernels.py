@@ -68,7 +68,7 @@ def _compile_into(folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent) as spare:
         source = Path(kernel_cache.__file__).parents[1]
         variables = {"PYTHONPATH": str(source), "NUMBA_CACHE_DIR": spare, "PATH": os.defpath}
-        command = [sys.executable, "-P", "-m", "engine.fast.precompile"]
+        command = [sys.executable, "-P", "-m", "engine.precompile"]
         subprocess.run(
             command, env=variables, stdin=subprocess.DEVNULL, check=True, timeout=COMPILE_SECONDS
         )

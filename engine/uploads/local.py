@@ -1,17 +1,22 @@
-"""A bot on its author's own disk: a Python file, a zip, or a folder with a `bot.toml`."""
+"""A bot on its author's own disk, as a Python file, a zip or a folder, and how it is built.
+
+Only the command line calls this, and only for a folder. The site never builds anything.
+"""
 
 import io
+import shlex
+import subprocess
 import sys
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from engine.errors import EngineError
 from engine.problems import Problem, excerpt
 from engine.runner.program import Program
 from engine.sandbox.runtimes import PACKAGES
 from engine.uploads import manifest
-from engine.uploads.bundle import Bundle, check_size
-from engine.uploads.zips import CLUTTER, check_totals
+from engine.uploads.bundle import CLUTTER, Bundle, check_size, check_totals
 
 
 def name_of(path: Path) -> str:
@@ -71,3 +76,54 @@ def files_in(folder: Path) -> Iterator[Path]:
         if child.is_symlink() or not (child.is_dir() or child.is_file()):
             raise Problem("link", {"name": excerpt(str(child))})
         yield from files_in(child) if child.is_dir() else [child]
+
+
+class BuildFailed(EngineError):
+    """The build command is missing, fails, or does not write the program that bot.toml runs."""
+
+
+def pending_build(folder: Path) -> tuple[str, ...] | None:
+    """The build command, if there is one and the program is missing or older than its sources."""
+    if not (folder / manifest.NAME).is_file():
+        return None
+    command = manifest.read_build((folder / manifest.NAME).read_bytes())
+    if command is None:
+        return None
+    program = _program_in(folder)
+    if program is None or not program.is_file():
+        return command
+    built_at = program.stat().st_mtime_ns
+    sources = (file for file in files_in(folder) if file != program)
+    return command if any(file.stat().st_mtime_ns >= built_at for file in sources) else None
+
+
+def run_build(folder: Path, command: tuple[str, ...]) -> str:
+    """Run the command in the folder, and return what it printed."""
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        )
+    except FileNotFoundError:
+        raise BuildFailed(
+            f"bot.toml builds with {command[0]}, which is not installed or not on the PATH."
+        ) from None
+    if done.returncode:
+        raise BuildFailed(f"The build failed: {shlex.join(command)}\n{done.stdout.rstrip()}")
+    program = _program_in(folder)
+    if program and not program.is_file():
+        raise BuildFailed(f"The build did not write {program.name}, which bot.toml runs.")
+    return done.stdout
+
+
+def _program_in(folder: Path) -> Path | None:
+    """The file that `run` starts, or None if it starts a module or a program from elsewhere."""
+    first, *rest = manifest.read_run((folder / manifest.NAME).read_bytes())
+    if first in ("python", "node"):
+        return None if rest[0].startswith("-") else folder / rest[0]
+    return folder / first if "/" in first or (folder / first).is_file() else None

@@ -10,9 +10,8 @@ from engine.arena.rerun import told_to
 from engine.dealing import new_seed
 from engine.problems import Problem
 from engine.record import MatchRecord
-from engine.runner.program import Host
+from engine.runner.program import Host, workspace
 from engine.runner.table import Bot, SeatReport, play_table, require_runner
-from engine.runner.workspace import workspace
 from engine.uploads.bundle import Bundle
 
 # A bot that errs on one card in 200 passes this many cards less than once in 20,000 checks.

@@ -17,7 +17,7 @@ from clubs.throttling import Limit
 from common.errors import Conflict, Invalid, Throttled
 from common.names import bot_name, clean_name, name_key
 from engine.problems import Problem
-from engine.runner.limits import MB
+from engine.sandbox.limits import MB
 from engine.uploads.bundle import Bundle, check_size
 from games.bots.access import check_playable
 from games.bots.sandbox import sandbox_state

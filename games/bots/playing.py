@@ -10,9 +10,8 @@ from django.utils import timezone
 
 from engine import MatchRecord, side_of
 from engine.runner.faults import Fault
-from engine.runner.program import Host
+from engine.runner.program import Host, workspace
 from engine.runner.table import Bot, SeatReport, play_table
-from engine.runner.workspace import workspace
 from engine.uploads.bundle import Bundle
 from games.bots.sandbox import bot_host
 from games.card_table.records import seated

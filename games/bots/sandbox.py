@@ -10,11 +10,9 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from engine.problems import Problem
-from engine.runner.program import Host, RunnerError
-from engine.runner.workspace import remove_abandoned
+from engine.runner.canary import runtime_problem, sandbox_problem
+from engine.runner.program import Host, RunnerError, remove_abandoned
 from engine.sandbox import runtimes
-from engine.sandbox.canary import sandbox_problem
-from engine.sandbox.runtime_canaries import runtime_problem
 
 # A failure may pass, as a full disk does. A success holds for the life of the process.
 RETRY_SECONDS = 60

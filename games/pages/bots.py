@@ -17,8 +17,8 @@ from clubs.access import require_admin, require_user
 from common.downloads import attachment
 from common.refusals import refusal_as_message, refusal_on_form
 from engine import starter
-from engine.runner.limits import MB, Limits
-from engine.uploads import zips
+from engine.sandbox.limits import MB, Limits
+from engine.uploads import bundle
 from games.actions.bots import (
     MAX_NAME,
     choose_version,
@@ -65,9 +65,9 @@ def upload(request: HttpRequest) -> HttpResponse:
             "start_seconds": Limits.start_ms // 1000,
             "memory": Limits.memory // MB,
             "threads": Limits.threads,
-            "upload": zips.MAX_UPLOAD // MB,
-            "unpacked": zips.MAX_UNPACKED // MB,
-            "files": zips.MAX_FILES,
+            "upload": bundle.MAX_UPLOAD // MB,
+            "unpacked": bundle.MAX_UNPACKED // MB,
+            "files": bundle.MAX_FILES,
             "hourly": settings.BOT_UPLOADS_PER_HOUR,
             "storage": settings.BOT_STORAGE_MB,
             "used": storage_used(author) / MB,

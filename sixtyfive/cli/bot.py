@@ -7,10 +7,10 @@ from tempfile import NamedTemporaryFile
 
 import click
 
-from engine.runner.limits import MB, Limits
+from engine.runner.canary import sandbox_problem
 from engine.runner.program import Host
 from engine.runner.table import require_runner
-from engine.sandbox.canary import sandbox_problem
+from engine.sandbox.limits import MB, Limits
 from engine.starter import STARTERS
 from engine.uploads import local
 from engine.uploads.bundle import Bundle

@@ -13,8 +13,8 @@ import click
 
 from engine import HOUSE_BOTS, SEATS, MatchRecord, View
 from engine.arena.rerun import Rerun, lines_for, rerun
-from engine.runner.limits import Limits
 from engine.runner.program import Host
+from engine.sandbox.limits import Limits
 from engine.uploads import local
 from sixtyfive.cli.record_files import records_in
 from sixtyfive.cli.sides import (

@@ -12,8 +12,8 @@ from engine.arena.series import AllPlayAll, Series, available_cores, play_series
 from engine.arena.statistics import Sprt
 from engine.arena.tally import Evidence, Tally
 from engine.dealing import new_seed
-from engine.runner.limits import Limits
 from engine.runner.program import Host
+from engine.sandbox.limits import Limits
 from engine.scoring import DEFAULT_TARGET
 from sixtyfive.cli.play_output import Duel, Scoreboard, narrated, progress
 from sixtyfive.cli.sides import explained, read_sides, require_sandbox

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from engine import BadRecord, FalseRecord, MatchRecord, verify_record
-from engine.record_file import RecordText, record_texts
+from engine.record import RecordText, record_texts
 
 
 def texts_in(path: str) -> Iterator[RecordText]:

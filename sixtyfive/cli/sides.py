@@ -17,7 +17,7 @@ from engine.house import HOUSE_BOTS
 from engine.problems import Problem
 from engine.runner.program import Program, RunnerError
 from engine.runner.table import Bot
-from engine.uploads import building, local
+from engine.uploads import local
 
 
 class Typed(NamedTuple):
@@ -35,12 +35,12 @@ def explained(subject: object = None) -> Iterator[None]:
     except OSError as error:
         place = error.filename or subject
         raise click.ClickException(f"{place}: {error.strerror}" if place else str(error)) from None
-    except (Problem, RunnerError, BrokenExecutor, building.BuildFailed) as error:
+    except (Problem, RunnerError, BrokenExecutor, local.BuildFailed) as error:
         raise click.ClickException(f"{subject}: {error}" if subject else str(error)) from None
 
 
 def require_sandbox() -> None:
-    from engine.sandbox.canary import sandbox_problem
+    from engine.runner.canary import sandbox_problem
 
     if problem := sandbox_problem():
         raise problem
@@ -49,9 +49,9 @@ def require_sandbox() -> None:
 def build_if_needed(path: Path) -> None:
     """Run the `build` command of a folder's bot.toml, unless its program is up to date."""
     with explained(path):
-        if command := building.pending_build(path):
+        if command := local.pending_build(path):
             click.echo(f"Building {path}: {shlex.join(command)}", err=True)
-            click.echo(building.run_build(path, command), err=True, nl=False)
+            click.echo(local.run_build(path, command), err=True, nl=False)
 
 
 def read_sides(texts: Sequence[str], spare: Path, confined: bool) -> list[Side]:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from engine import Match, protocol
+from engine import Match
 from engine.problems import MESSAGES
+from engine.runner import protocol
 from engine.runner.faults import REASONS, Fault, cause_of_death
-from engine.runner.pipes import Log
+from engine.runner.process import Log
 from engine.runner.program import Host
 
 values = st.recursive(

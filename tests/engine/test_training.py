@@ -15,7 +15,7 @@ from engine import DECK, SEATS, Deal, IllegalCard, observation
 from engine.env import env
 from engine.fast import Batch, to_cards
 from engine.observation import encode
-from engine.protocol import play_line
+from engine.runner.protocol import play_line
 from tests.engine.tables import deals, played
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "train.py"

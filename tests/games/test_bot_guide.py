@@ -6,8 +6,7 @@ import re
 import pytest
 
 from engine import MatchRecord, verify_record
-from engine.runner.limits import MB, Limits
-from engine.sandbox.resources import node_flags
+from engine.sandbox.limits import MB, Limits, node_flags
 from engine.starter import STARTERS
 from engine.uploads.bundle import Bundle
 from games.bots import dataset

@@ -6,8 +6,7 @@ from dataclasses import replace
 import pytest
 
 from engine import SEATS, SIDES, house_bot, play_match, side_of, victory_points_for
-from engine.arena.margins import Margins, elo_of_margin, margin_of_elo
-from engine.arena.statistics import Sprt, elo_of
+from engine.arena.statistics import Margins, Sprt, elo_of, elo_of_margin, margin_of_elo
 from engine.arena.tally import Tally
 from engine.house.steady import Steady
 from engine.record import ForfeitRecord

@@ -8,8 +8,7 @@ from engine import DECK, SEATS, Deal, MatchRecord, house_bot
 from engine.expert import features
 from engine.expert.inference import start_chain, wander
 from engine.expert.policy import learned_weights
-from engine.expert.search import best_card
-from engine.expert.utility import POINT, WIN, utilities
+from engine.expert.search import POINT, WIN, best_card, utilities
 from engine.fast import Batch, to_cards
 from engine.fast.knowledge import knowledge_of
 from engine.review import review_match

@@ -11,8 +11,7 @@ import psutil
 import pytest
 
 from engine.runner.player import ProcessPlayer
-from engine.runner.program import RunnerError
-from engine.runner.workspace import remove_abandoned, workspace
+from engine.runner.program import RunnerError, remove_abandoned, workspace
 from tests.bots import needs_sandbox, play, report, source
 from tests.serving import is_alive, wait_for
 

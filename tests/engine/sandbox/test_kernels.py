@@ -9,8 +9,8 @@ pytestmark = needs_sandbox
 pytest.importorskip("numba")
 
 COUNT_THEN_SPOIL = """
-import pathlib, engine.fast.precompile
-engine.fast.precompile.main()
+import pathlib, engine.precompile
+engine.precompile.main()
 modules = [module for name, module in sys.modules.items() if name.startswith('engine.')]
 stats = [f.stats for module in modules for f in vars(module).values() if hasattr(f, 'py_func')]
 print(any(s.cache_hits for s in stats), any(s.cache_misses for s in stats), file=sys.stderr)

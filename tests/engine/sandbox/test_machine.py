@@ -4,8 +4,9 @@ import resource
 
 import pytest
 
+from engine.runner import canary
 from engine.runner.program import RunnerError
-from engine.sandbox import canary, resources, runtime_canaries
+from engine.sandbox import limits as sandbox_limits
 from tests.bots import needs_sandbox, play, report, source, zipped
 from tests.support.commands import needs_node
 
@@ -30,14 +31,14 @@ def node_bot(script):
 
 @pytest.fixture(autouse=True)
 def untried_runtimes(monkeypatch):
-    monkeypatch.setattr(runtime_canaries, "_results", {})
+    monkeypatch.setattr(canary, "_results", {})
 
 
 @needs_node
 @pytest.mark.parametrize("runtime", ["node", "numpy", "binary"])
 @pytest.mark.slow
 def test_each_offered_runtime_passes_its_canary(runtime):
-    assert runtime_canaries.runtime_problem(runtime) is None
+    assert canary.runtime_problem(runtime) is None
 
 
 @needs_node
@@ -55,7 +56,7 @@ def test_the_memory_that_node_really_uses_is_still_limited():
 
 @needs_node
 def test_a_node_that_cannot_start_is_our_failure(monkeypatch):
-    monkeypatch.setattr(resources, "node_flags", lambda limits: ["--flag-of-another-version"])
+    monkeypatch.setattr(sandbox_limits, "node_flags", lambda limits: ["--flag-of-another-version"])
     with pytest.raises(RunnerError, match=r"correct Node\.js bot cannot run .* bad option"):
         play(node_bot(GARBAGE))
     assert report(source("1 / 0")).fault.reason == "crash"

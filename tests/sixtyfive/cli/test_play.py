@@ -132,7 +132,9 @@ def test_points_give_the_elo_unless_wins_are_asked_for():
 
 
 def test_a_disagreement_is_a_warning_beside_the_json(monkeypatch):
-    monkeypatch.setattr("engine.arena.margins.Margins.elo_interval", lambda self: (-90, -99, -80))
+    monkeypatch.setattr(
+        "engine.arena.statistics.Margins.elo_interval", lambda self: (-90, -99, -80)
+    )
     done = run("steady", "random", "--duplicate", "--matches", 10, "--json")
     assert json.loads(done.stdout)["disagree"] and "wins and points disagree" in done.stderr
 

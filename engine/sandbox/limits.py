@@ -1,13 +1,36 @@
-"""The rlimits that a confined bot gets, and whether this process may grant them."""
+"""What one bot process may use, and the rlimits that hold a confined bot to it."""
+
+from dataclasses import dataclass
 
 from engine.problems import Problem
-from engine.runner.limits import MB, Limits
+
+MB = 1 << 20
+
 
 # Node.js 24 and later reserve 512 MB for the main thread and for each worker, which RLIMIT_DATA
 # counts though it is hardly used. This leaves room for four workers.
 NODE_RESERVE = 5 * 512 * MB
 # What Node.js needs besides the heap of long-lived objects: its code, and the young generation.
 NODE_OVERHEAD = 128 * MB
+
+
+@dataclass(frozen=True)
+class Limits:
+    move_ms: int = 1000
+    """CPU time for a move, over all threads, counted from the previous reply."""
+    start_ms: int = 10_000
+    """CPU time until the bot says that it is ready."""
+    wait_ms: int = 10_000
+    """Wall-clock time that a reply may take on top of its CPU time."""
+    memory: int = 512 * MB
+    threads: int = 32
+    scratch: int = 16 * MB
+    """Bytes that a bot may write to files in one match."""
+    scratch_files: int = 200
+    line: int = 64 * 1024
+    log: int = 32 * 1024
+    holds_cpu_time: bool = True
+    """False under a debugger: the bot is told its time for a move, and may take any."""
 
 
 def rlimits(limits: Limits, runtime: str) -> dict[str, int]:

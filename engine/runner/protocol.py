@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.problems import excerpt
 from engine.runner.faults import Fault
-from engine.trick import Trick
+from engine.scoring import Trick
 from engine.view import View
 
 VERSION = 1

@@ -1,4 +1,4 @@
-"""Calls every kernel once, so that numba compiles it: `python -m engine.fast.precompile`."""
+"""Calls every kernel once, so that numba compiles it: `python -m engine.precompile`."""
 
 from engine.fast import Batch
 from engine.house.expert import warm_up

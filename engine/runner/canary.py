@@ -1,20 +1,25 @@
-"""Proves that a correct bot in each offered runtime can run in this machine's sandbox.
+"""Proves on this machine that each guard holds, and that each runtime works in the sandbox.
 
 Where one cannot, as with a version of Node.js that needs a system call which the sandbox refuses,
 a crash says nothing about the bot. It is then our failure, and never a forfeit.
 """
 
+import json
+import platform
 import shutil
+import socket
+import subprocess
+import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 from engine.problems import Problem, excerpt
-from engine.runner.launch import SETUP_SECONDS
+from engine.runner.launch import SETUP_SECONDS, environment
 from engine.runner.process import BotProcess
-from engine.runner.program import Host, Program, RunnerError
+from engine.runner.program import Host, Program, RunnerError, workspace
 from engine.runner.watch import over_size
-from engine.runner.workspace import workspace
-from engine.sandbox import resources
+from engine.sandbox import limits
 
 # A failure may pass, as a full disk does. A success holds for the life of the process.
 RETRY_SECONDS = 60
@@ -34,6 +39,9 @@ input()
 """
 
 _results: dict[tuple[str, tuple[Path, ...]], tuple[Problem | None, float]] = {}
+
+
+MUST_WORK = {"own files", "scratch", "threads"}
 
 
 def runtime_of(program: Program) -> str | None:
@@ -84,7 +92,7 @@ def _try(runtime: str, host: Host) -> Problem | None:
             finally:
                 process.close()
     except (OSError, RunnerError) as error:
-        if too_low := resources.lacking(host.limits, runtime):
+        if too_low := limits.lacking(host.limits, runtime):
             return too_low
         name = {"node": "Node.js", "binary": "ELF"}.get(runtime, runtime)
         return Problem("runtime_failed", {"name": name, "error": last_words(error)})
@@ -101,3 +109,53 @@ def _canary(runtime: str, folder: Path) -> Program:
     # A site has no compiler, so the system's own `echo` stands for an uploaded binary.
     shutil.copy(shutil.which("echo") or "/bin/echo", folder / "echo")
     return Program(folder, ("./echo", "alive"))
+
+
+def sandbox_problem(hidden: tuple[Path, ...] = ()) -> Problem | None:
+    """Why bots cannot be confined here, or None if they can."""
+    if sys.platform != "linux":
+        return Problem("not_linux", {"system": platform.system().replace("Darwin", "macOS")})
+    from engine.sandbox import files, syscalls
+
+    if not files.version():
+        return Problem("no_landlock")
+    try:
+        syscalls.program(True)
+    except (ImportError, OSError, RuntimeError) as error:
+        return Problem("no_seccomp", {"error": str(error)})
+    host = Host(confined=True, hidden=hidden)
+    try:
+        worked = what_works(host)
+    except (OSError, RunnerError) as error:
+        if too_low := limits.lacking(host.limits, "python"):
+            return too_low
+        return Problem("canary_failed", {"error": last_words(error)})
+    if wrong := worked ^ MUST_WORK:
+        return Problem("guard_failed", {"guards": ", ".join(sorted(wrong))})
+    return None
+
+
+def what_works(host: Host) -> set[str]:
+    """Run the probe as a bot, against a file, sockets and a process made for the purpose."""
+    with workspace() as folder, ExitStack() as stack:
+        own, scratch, secret = folder / "own", folder / "scratch", folder / "secret"
+        own.mkdir()
+        scratch.mkdir()
+        secret.write_text("secret")
+        shutil.copyfile(Path(__file__).with_name("probe.py"), own / "probe.py")
+        tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        udp = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+        udp.bind(("127.0.0.1", 0))
+        unix = stack.enter_context(socket.socket(socket.AF_UNIX))
+        unix.bind(str(folder / "socket"))
+        unix.listen()
+        idle = [sys.executable, "-I", "-S", "-c", "import sys; sys.stdin.read()"]
+        bystander = stack.enter_context(subprocess.Popen(idle, stdin=subprocess.PIPE))
+        targets = (secret, folder / "socket", tcp.getsockname()[1], udp.getsockname()[1])
+        numbers = (bystander.pid, host.limits.memory, host.limits.scratch)
+        program = Program(own, ("python", "probe.py", *map(str, targets + numbers)))
+        process = BotProcess(program, host, scratch)
+        stack.callback(process.close)
+        report = json.loads(first_line(process))
+        strangers = set(report["environment"]) - {*environment(scratch), "PYTHONPATH", "LC_CTYPE"}
+        return {*report["worked"], *(["environment"] if strangers else [])}
