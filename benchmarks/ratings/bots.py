@@ -1,6 +1,6 @@
 """Ratings of bots of known strength: `python -m benchmarks.ratings.bots [--truth FILE]`.
 
-Every match is really played. The three models are given the same matches.
+Every match is really played. Both models are given the same matches.
 """
 
 from collections import defaultdict
@@ -16,7 +16,6 @@ import numpy as np
 from openskill.models import PlackettLuce
 
 from benchmarks.ratings.known_bots import SHARES, play_duplicate, true_ratings
-from ratings.algorithms import BOTS, Rater, Result, points_margin
 from ratings.algorithms.estimate import ELO, Estimate
 from ratings.algorithms.joint import Played, fit_jointly
 from tournaments.ladder.choosing import choose_pairings
@@ -93,17 +92,6 @@ def by_joint_fit(field: Field) -> dict[int, Estimate]:
     return {bot: fit.strength((bot, bot)) for bot in field.bots}
 
 
-def by_filter(field: Field) -> dict[int, Estimate]:
-    """The model that rated bots in release 0.1.0."""
-    rater = Rater(BOTS)
-    rater.enter(ANCHOR, pinned=True)
-    for number, (ns, ew, won, points, deals, *_) in enumerate(field.matches):
-        margin = points_margin(points if won else 65 * deals - points, deals)
-        winners, losers = (ns, ew) if won else (ew, ns)
-        rater.rate(Result(0, winners, losers, margin, True, duplicate=number // 2))
-    return {n: Estimate(rater.players[n].mean, sqrt(rater.players[n].variance)) for n in field.bots}
-
-
 def by_openskill(field: Field) -> dict[int, Estimate]:
     """Its default model with no drift, put on Elo's scale, with `steady` held still."""
     model = PlackettLuce(tau=0)
@@ -116,7 +104,7 @@ def by_openskill(field: Field) -> dict[int, Estimate]:
     return {n: Estimate(zero + scale * known[n].mu, scale * known[n].sigma) for n in field.bots}
 
 
-MODELS = {"joint fit": by_joint_fit, "filter": by_filter, "openskill": by_openskill}
+MODELS = {"joint fit": by_joint_fit, "openskill": by_openskill}
 
 
 def judge(

@@ -12,7 +12,7 @@ from benchmarks.site.phones import Listener, Phone
 from tests.serving import Api
 
 # As in `live.js`.
-POLL_SECONDS, SHORTEST_GAP, TIMEOUT = 5, 0.5, 15
+SHORTEST_GAP, TIMEOUT = 0.5, 15
 SECONDS_TO_ARRIVE = 10
 
 
@@ -26,8 +26,8 @@ def _matches_played(zipped: bytes) -> int:
 class Hall:
     """`delays` gets, for each viewer and score, the seconds from sending it to seeing it."""
 
-    def __init__(self, port: int, tournament: int, *, pushed: bool) -> None:
-        self.port, self.page, self.pushed = port, f"/tournaments/{tournament}/", pushed
+    def __init__(self, port: int, tournament: int) -> None:
+        self.port, self.page = port, f"/tournaments/{tournament}/"
         self.errors: Counter[str] = Counter()
         self.delays: list[float] = []
         self._sent_at: list[float] = []
@@ -53,12 +53,10 @@ class Hall:
     async def _view(self, arrival: float, scores: int) -> None:
         await asyncio.sleep(arrival)
         phone, listener, etag, seen = Phone(self.port), Listener(), b"", 0
-        if self.pushed:
-            await listener.follow(self.port, f"/api/v1{self.page}events/")
+        await listener.follow(self.port, f"/api/v1{self.page}events/")
         while seen < scores:
-            if self.pushed:
-                await listener.news.wait()
-                listener.news.clear()
+            await listener.news.wait()
+            listener.news.clear()
             asked_at = time.perf_counter()
             try:
                 async with asyncio.timeout(TIMEOUT):
@@ -76,9 +74,7 @@ class Hall:
                     seen = played
                 elif answer.status != 304:
                     self.errors[str(answer.status)] += 1
-            rest = asked_at + SHORTEST_GAP - time.perf_counter() if self.pushed else POLL_SECONDS
-            await asyncio.sleep(rest)
+            await asyncio.sleep(asked_at + SHORTEST_GAP - time.perf_counter())
         phone.hang_up()
-        if self.pushed:
-            self.errors.update(["stream ended"] * listener.has_ended)
-            listener.transport.close()
+        self.errors.update(["stream ended"] * listener.has_ended)
+        listener.transport.close()

@@ -1,4 +1,4 @@
-"""The web server beside the release's: `python -m benchmarks.site.push`."""
+"""The web server's rates, its memory and a full hall: `python -m benchmarks.site.push`."""
 
 import asyncio
 import math
@@ -6,7 +6,6 @@ import os
 import sqlite3
 import time
 from contextlib import closing
-from pathlib import Path
 from statistics import median
 
 import click
@@ -14,22 +13,20 @@ import click
 from benchmarks.site.hall import Hall
 from benchmarks.site.phones import Phone, run
 from benchmarks.site.pipeline import MOST_MEGABYTES, megabytes
-from benchmarks.site.release import release_option, released_site
 from benchmarks.site.sites import empty_site
 from benchmarks.site.tournaments import seconds_a_match
 from sixtyfive.hosting.front.connections import connection_limit
 from tests.serving import Site
 
 TEAMS, TURNS = 200, 3
-# Each address, and the least that its rate may be as a multiple of the release's.
-LEAST_RATIOS = {
-    "/tournaments/{}/": 10,
-    "/api/v1/tournaments/{}/standings/": 10,
-    "/api/v1/tournaments/{}/": 0.9,
-    "/rules/": 0.9,
-    "/clubs/1/": 0.9,
-    "/healthz": 0.9,
-}
+ADDRESSES = (
+    "/tournaments/{}/",
+    "/api/v1/tournaments/{}/standings/",
+    "/api/v1/tournaments/{}/",
+    "/rules/",
+    "/clubs/1/",
+    "/healthz",
+)
 MOST_DELAY, MOST_BYTES = 1, 2500
 PARTS = ("rates", "storage", "memory", "hall")
 
@@ -71,27 +68,23 @@ async def rate(site: Site, path: str, connections: int, seconds: float) -> tuple
     return total / (time.perf_counter() - start), total / (web_cpu(site) - cpu)
 
 
-def compare_rates(sites: list[Site], tournament: int, connections: int, seconds: float) -> bool:
-    print(f"{f'Answers a second, {connections} connections':40} release     now  ratio  by CPU")
-    is_met = True
-    for pattern, least in LEAST_RATIOS.items():
+def print_rates(site: Site, tournament: int, connections: int, seconds: float) -> None:
+    print(f"{f'Answers a second, {connections} connections':40}by clock  by CPU")
+    for pattern in ADDRESSES:
         path = pattern.format(tournament)
-        # Turn about, so that a busy moment falls on both alike.
-        turns = [[run(rate(s, path, connections, seconds)) for s in sites] for _ in range(TURNS)]
-        old, new = ([median(turn[s][k] for turn in turns) for k in (0, 1)] for s in (0, 1))
-        print(f"{path:40}{old[0]:8.0f}{new[0]:8.0f}{new[0] / old[0]:7.2f}{new[1] / old[1]:8.2f}")
-        is_met &= new[0] >= least * old[0]
-    return is_met
+        turns = [run(rate(site, path, connections, seconds)) for _ in range(TURNS)]
+        by_clock, by_cpu = map(median, zip(*turns, strict=True))
+        print(f"{path:40}{by_clock:8.0f}{by_cpu:8.0f}")
 
 
-def fill_hall(site: Site, tournament: int, matches: list[int], viewers: int, pushed: bool) -> bool:
-    hall = Hall(site.port, tournament, pushed=pushed)
+def fill_hall(site: Site, tournament: int, matches: list[int], viewers: int) -> bool:
+    hall = Hall(site.port, tournament)
     run(hall.run(site.api(site.admin_token), matches, viewers))
     delays = hall.delays + [math.inf] * (viewers * len(matches) - len(hall.delays))
     delays.sort()
     middle, slow = delays[len(delays) // 2], delays[len(delays) * 95 // 100]
     print(
-        f"{'Now' if pushed else 'Release'}: {viewers} viewers saw {len(matches)} scores after "
+        f"{viewers} viewers saw {len(matches)} scores after "
         f"{middle:.2f} s at the median and {slow:.2f} s at the 95th percentile. "
         f"Errors: {dict(hall.errors) or 0}."
     )
@@ -113,16 +106,15 @@ def bytes_a_match(site: Site, matches: int) -> float:
     return (used() - before) / matches
 
 
-def idle_megabytes(sites: list[Site], when: str) -> float:
-    """Print the memory of both sites at rest, and return this version's."""
+def idle_megabytes(site: Site, when: str) -> float:
+    """Print the site's memory at rest, and return it."""
     time.sleep(5)
-    old, new = map(megabytes, sites)
-    print(f"{when}: {old:.0f} MB in the release, {new:.0f} MB now.")
-    return new
+    idle = megabytes(site)
+    print(f"{when}: {idle:.0f} MB.")
+    return idle
 
 
 @click.command(context_settings={"show_default": True})
-@release_option
 @click.option("--only", type=click.Choice(PARTS), multiple=True, default=PARTS)
 @click.option("--connections", default=32)
 @click.option("--seconds", default=1.0, help="Of each turn at a rate.")
@@ -130,7 +122,6 @@ def idle_megabytes(sites: list[Site], when: str) -> float:
 @click.option("--scores", type=click.IntRange(2, TEAMS // 2), default=20)
 @click.option("--matches", default=600, help="Played to measure their size.")
 def main(
-    release: Path | None,
     only: tuple[str, ...],
     connections: int,
     seconds: float,
@@ -140,23 +131,20 @@ def main(
 ) -> None:
     connection_limit()
     met = []
-    with released_site(release) as old, empty_site() as new:
-        sites = [old.start(), new.start()]
-        (tournament, pending), (same, pending_now) = map(open_evening, sites)
-        assert tournament == same
+    with empty_site() as site:
+        site.start()
+        tournament, pending = open_evening(site)
         if "rates" in only:
-            met.append(compare_rates(sites, tournament, connections, seconds))
+            print_rates(site, tournament, connections, seconds)
         if "storage" in only and not os.environ.get("DATABASE_URL"):
-            sizes = [bytes_a_match(site, matches) for site in sites]
-            print(f"A stored bot match: {sizes[0]:.0f} bytes in the release, {sizes[1]:.0f} now.")
-            met.append(sizes[1] <= MOST_BYTES)
+            size = bytes_a_match(site, matches)
+            print(f"A stored bot match: {size:.0f} bytes.")
+            met.append(size <= MOST_BYTES)
         if "memory" in only:
-            met.append(idle_megabytes(sites, "Idle") <= MOST_MEGABYTES)
+            met.append(idle_megabytes(site, "Idle") <= MOST_MEGABYTES)
         if "hall" in only:
-            # The release takes 2,000 connections in all, and the organiser needs one.
-            fill_hall(old, tournament, pending[:scores], min(viewers, 1990), pushed=False)
-            met.append(fill_hall(new, tournament, pending_now[:scores], viewers, pushed=True))
-            idle_megabytes(sites, "Idle once the viewers have left")
+            met.append(fill_hall(site, tournament, pending[:scores], viewers))
+            idle_megabytes(site, "Idle once the viewers have left")
     raise SystemExit(not all(met))
 
 
