@@ -3,24 +3,12 @@
 from ratings.algorithms.habits import Habits
 from ratings.algorithms.rater import Rater
 from ratings.algorithms.results import Result, Side, points_margin, score_margin
-from ratings.algorithms.strength import (
-    BOTS,
-    CENTRE,
-    PEOPLE,
-    Bond,
-    Kind,
-    Strength,
-    is_provisional,
-    team_rating,
-)
+from ratings.algorithms.strength import CENTRE, Bond, Strength, is_provisional, team_rating
 
 __all__ = [
-    "BOTS",
     "CENTRE",
-    "PEOPLE",
     "Bond",
     "Habits",
-    "Kind",
     "Rater",
     "Result",
     "Side",

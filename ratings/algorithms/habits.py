@@ -6,7 +6,6 @@ from operator import attrgetter
 from typing import Any, Self
 
 from ratings.algorithms.margins import Margins
-from ratings.algorithms.results import Side
 
 # Each match adds this much variance to the two estimates, so that they can follow a change.
 SLOPE_DRIFT = 1e-6
@@ -25,8 +24,6 @@ class Habits:
     handicap_variance: float = 150.0**2
     points: Margins = field(default_factory=lambda: Margins(0.95, 0.75, 0.36))
     scores: Margins = field(default_factory=lambda: Margins(0.8, 1.0, 0.36))
-    first_legs: dict[int, tuple[Side, float]] = field(default_factory=dict)
-    """For each duplicate that is half rated, who won its first leg and how far that moved them."""
 
     def learn(
         self, odds: float, chance: float, newness: float, pull: float, precision: float
@@ -59,12 +56,11 @@ class Habits:
     def dump(self) -> list[Any]:
         """The whole state as plain numbers, which JSON can hold and `load` reads."""
         own = [self.slope, self.slope_variance, self.handicap, self.handicap_variance]
-        return [own, _numbers(self.points), _numbers(self.scores), list(self.first_legs.items())]
+        return [own, _numbers(self.points), _numbers(self.scores)]
 
     @classmethod
     def load(cls, numbers: list[Any]) -> Self:
-        own, points, scores, legs = numbers
+        own, points, scores = numbers
         habits = cls(*own)
         habits.points, habits.scores = Margins(*points), Margins(*scores)
-        habits.first_legs = {key: ((a, b), moved) for key, ((a, b), moved) in legs}
         return habits

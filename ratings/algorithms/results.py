@@ -24,12 +24,10 @@ class Result(NamedTuple):
     """Whether the margin is a `points_margin`."""
     target: float = USUAL_TARGET
     """For a match of fixed length, see `like_target`."""
-    duplicate: int | None = None
-    """A number that the two legs of a duplicate share, and no other match."""
 
 
 # A `Result`'s fields as a plain tuple, which is much quicker to make.
-Fields = tuple[float, Side, Side, float | None, bool, float, int | None]
+Fields = tuple[float, Side, Side, float | None, bool, float]
 
 
 def like_target(target: int, fixed_deals: int | None) -> float:

@@ -9,35 +9,19 @@ NEVER = -1e9  # a day before any match
 PROVISIONAL_DEVIATION = 170.0
 PROVISIONAL_MATCHES = 4
 
-
-@dataclass(frozen=True, slots=True)
-class Kind:
-    """What differs between a pool of people and a pool of bots. The figures are variances."""
-
-    newcomer: float
-    partnership: float
-    drift: float
-    """The variance of one day's change in a player's strength."""
-    improves: bool
-    """Whether newcomers may get better by playing."""
-
-    def widen(self, variance: float, days: float) -> float:
-        """A player's variance after an absence, which never exceeds a newcomer's."""
-        if days <= 0:
-            return variance
-        variance += self.drift * days
-        return variance if variance < self.newcomer else self.newcomer
-
-
-PEOPLE = Kind(newcomer=240.0**2, partnership=35.0**2, drift=75.0**2 / YEAR, improves=True)
-BOTS = Kind(newcomer=350.0**2, partnership=35.0**2, drift=0.0, improves=False)
+# Variances: of a person or a bot who has not played, of what a new partnership adds, and of one
+# day's change in a person's strength. A bot's never changes.
+NEWCOMER = 240.0**2
+NEW_BOT = 350.0**2
+PARTNERSHIP = 35.0**2
+DRIFT = 75.0**2 / YEAR
 
 
 @dataclass(slots=True)
 class Strength:
     mean: float
     variance: float
-    """The variance as it stood on `day`. With a variance of zero the mean never moves."""
+    """The variance as it stood on `day`."""
     day: float = NEVER
     matches: int = 0
     newness: float = 0.0
@@ -55,10 +39,16 @@ class Bond:
     matches: int = 0
 
 
+def widen(variance: float, days: float) -> float:
+    """A person's variance after an absence, which never exceeds a newcomer's."""
+    if days <= 0:
+        return variance
+    variance += DRIFT * days
+    return variance if variance < NEWCOMER else NEWCOMER
+
+
 def team_rating(first: Strength, second: Strength, bond: Bond) -> tuple[float, float]:
-    """A partnership's rating and deviation. `first is second` for a bot that partners itself."""
-    if first is second:
-        return first.mean, sqrt(first.variance)
+    """A partnership's rating and deviation."""
     variance = (first.variance + second.variance) / 4 + bond.variance
     return (first.mean + second.mean) / 2 + bond.mean, sqrt(variance)
 

@@ -18,7 +18,7 @@ from ratings.algorithms.samples import (
     margin_of,
     precision_of,
 )
-from ratings.algorithms.strength import BOTS
+from ratings.algorithms.strength import NEW_BOT
 
 
 class Stage(NamedTuple):
@@ -47,7 +47,7 @@ def trail(
     gaps = [ratings[match.first] - ratings[match.second] for match in matches]
 
     # The running estimate is `final.mean + pull / precision`.
-    precision = first_precision = 1 / BOTS.newcomer
+    precision = first_precision = 1 / NEW_BOT
     pull = (start - final.mean) * precision
     running = []
     for match, share, gap in zip(matches, shares, gaps, strict=True):
@@ -59,11 +59,11 @@ def trail(
     # The part of the error that comes from the other players' ratings.
     shared = final.deviation**2 - 1 / last_precision
     stages = []
-    before = Estimate(start, sqrt(BOTS.newcomer)) if final.deviation else final
+    before = Estimate(start, sqrt(NEW_BOT)) if final.deviation else final
     for match, share, gap, (offset, precision) in zip(matches, shares, gaps, running, strict=True):
         learnt = last_precision - first_precision
         done = (precision - first_precision) / learnt if learnt else 1.0
-        deviation = sqrt(min(BOTS.newcomer, max(0.0, 1 / precision + shared)))
+        deviation = sqrt(min(NEW_BOT, max(0.0, 1 / precision + shared)))
         after = Estimate(final.mean + offset - done * last_offset, deviation)
         then = Estimate(gap + share * (before.mean - final.mean), abs(share) * before.deviation)
         # The anchor, which alone has no deviation, never moves.

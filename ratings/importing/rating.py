@@ -15,9 +15,9 @@ def rate_results(results: Results) -> tuple[Rater, list[float]]:
         for line, a, b, score_a, score_b, a_won in rows:
             if a_won:
                 margin = score_margin(score_a, score_b)
-                by_line[line] = rate((day, a, b, margin, False, USUAL_TARGET, None))
+                by_line[line] = rate((day, a, b, margin, False, USUAL_TARGET))
             else:
                 margin = score_margin(score_b, score_a)
-                by_line[line] = 1.0 - rate((day, b, a, margin, False, USUAL_TARGET, None))
+                by_line[line] = 1.0 - rate((day, b, a, margin, False, USUAL_TARGET))
     # No chance is zero, so what is left at zero is a line that holds no match.
     return rater, list(filter(None, by_line))

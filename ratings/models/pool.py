@@ -5,7 +5,7 @@ from django.db.models import Q
 
 from clubs.models import Club
 from games.models import Kind
-from ratings import algorithms as model
+from ratings.algorithms import Habits, Rater
 
 
 class Pool(models.Model):
@@ -38,10 +38,9 @@ class Pool(models.Model):
     def __str__(self) -> str:
         return f"Ratings of {self.club or 'bots'}"
 
-    def rater(self) -> model.Rater:
-        """A filter with this pool's habits and no players. The bots' pool is not rated by it."""
-        habits = model.Habits.load(self.habits) if self.habits else None
-        return model.Rater(model.PEOPLE if self.club_id else model.BOTS, habits)
+    def rater(self) -> Rater:
+        """A filter with this club's habits and no players."""
+        return Rater(Habits.load(self.habits) if self.habits else None)
 
 
 class Step(models.Model):

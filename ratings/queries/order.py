@@ -15,8 +15,7 @@ from django.utils import timezone
 from numpy.typing import NDArray
 
 from games.models import BotVersion
-from ratings.algorithms import BOTS, PEOPLE
-from ratings.algorithms.strength import PROVISIONAL_DEVIATION, PROVISIONAL_MATCHES
+from ratings.algorithms.strength import DRIFT, NEWCOMER, PROVISIONAL_DEVIATION, PROVISIONAL_MATCHES
 from ratings.models import Pool, Rating
 from ratings.queries.published import Figures, Published, find, published
 from ratings.recompute.matches import day_of
@@ -91,10 +90,12 @@ def _order(pool: Published, teams: bool, retired: frozenset[int] | None, _hour: 
 
     `_hour` is there to expire the cached order, as deviations grow with time.
     """
-    today, kind = day_of(timezone.now()), PEOPLE if retired is None else BOTS
+    today = day_of(timezone.now())
     players, figures = pool.players, pool.teams if teams else pool.players
-    means, absence = players["mean"], np.maximum(today - players["day"], 0)
-    variances = np.minimum(players["variance"] + kind.drift * absence, kind.newcomer)
+    means, variances = players["mean"], players["variance"]
+    if retired is None:
+        absence = np.maximum(today - players["day"], 0)
+        variances = np.minimum(variances + DRIFT * absence, NEWCOMER)
     (a, has_a), (b, has_b) = find(players, figures["a"]), find(players, figures["b"])
     rating, variance = means.take(a, mode="clip"), variances.take(a, mode="clip")
     if teams:

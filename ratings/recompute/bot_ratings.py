@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from django.utils import timezone
 
 from games.models import BotVersion, Match
-from ratings.algorithms import BOTS, CENTRE, Side
+from ratings.algorithms import CENTRE, Side
 from ratings.algorithms.estimate import Estimate
 from ratings.algorithms.joint import fit_jointly
+from ratings.algorithms.strength import NEW_BOT
 from ratings.algorithms.trail import trail
 from ratings.models import Rating
 from ratings.recompute.bot_results import all_played, anchor_player, rated_bot_matches
@@ -78,7 +79,7 @@ class FittedPool:
             matches=len(record.matches),
             wins=record.wins,
             mean=estimate.mean,
-            variance=min(estimate.deviation**2, BOTS.newcomer),
+            variance=min(estimate.deviation**2, NEW_BOT),
             day=self._days[record.matches[-1]],
             anchored=side[0] not in self._fit.adrift,
         )

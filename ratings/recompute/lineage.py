@@ -1,9 +1,10 @@
 """The rating that a bot version has before its first match: that of its last rated version."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from games.models import BotVersion
-from ratings.algorithms import Rater, Strength
+from ratings.algorithms import CENTRE, Strength
+from ratings.algorithms.strength import NEW_BOT
 
 ANCHOR = "steady"
 
@@ -27,12 +28,12 @@ class Lineage:
 
     @property
     def forebears(self) -> set[int]:
-        """The players whose ratings `enter` may need to find in the rater."""
+        """The players whose ratings `first_strength` may need."""
         return {player for players in self.earlier.values() for player in players}
 
-    def enter(self, rater: Rater, player: int) -> Strength:
-        """Add a player who has no rated match to the rater."""
+    def first_strength(self, player: int, known: Mapping[int, Strength]) -> Strength:
+        """The strength of a version that has no rated match."""
         if player in self._anchors:
-            return rater.enter(player, pinned=True)
-        known = (rater.players.get(earlier) for earlier in self.earlier.get(player, ()))
-        return rater.enter(player, at=next((k.mean for k in known if k and k.matches), None))
+            return Strength(CENTRE, 0.0)
+        earlier = (known[n] for n in self.earlier.get(player, ()) if n in known)
+        return Strength(next((each.mean for each in earlier if each.matches), CENTRE), NEW_BOT)

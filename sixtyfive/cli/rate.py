@@ -12,6 +12,7 @@ from common.spreadsheets import BadRows, Layout, Row, SpreadsheetError, iter_row
 from common.spreadsheets.delimited import ENCODINGS
 from common.spreadsheets.layout import checked_roles, width_of
 from ratings.algorithms import Rater, is_provisional, team_rating
+from ratings.algorithms.strength import widen
 from ratings.importing import (
     DATE_ORDERS,
     ROLES,
@@ -124,7 +125,7 @@ def _lines(rater: Rater, results: Results) -> tuple[list[Line], list[Line]]:
     names, known = results.names, rater.players
     today = results.dates[-1][0].toordinal()
     for each in known.values():
-        each.variance = rater.kind.widen(each.variance, today - each.day)
+        each.variance = widen(each.variance, today - each.day)
     players = [(names[n], p.mean, sqrt(p.variance), p.matches) for n, p in known.items()]
     teams = [
         (f"{names[a]} & {names[b]}", *team_rating(known[a], known[b], bond), bond.matches)

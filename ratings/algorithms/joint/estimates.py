@@ -9,7 +9,7 @@ import numpy as np
 from ratings.algorithms.estimate import Estimate, chance_of_winning
 from ratings.algorithms.joint.terms import Floats, Terms
 from ratings.algorithms.results import USUAL_TARGET, Side
-from ratings.algorithms.strength import BOTS
+from ratings.algorithms.strength import PARTNERSHIP
 
 DRAWS = 4000
 
@@ -58,5 +58,5 @@ class JointFit:
         covariance = sums.covariance(self.covariance)
         for row, side in enumerate(sides):
             if side[0] != side[1] and side not in self.terms.partnerships:
-                covariance[row] += BOTS.partnership * np.array([side == each for each in sides])
+                covariance[row] += PARTNERSHIP * np.array([side == each for each in sides])
         return sums.of(self.means), covariance

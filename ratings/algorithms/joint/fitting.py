@@ -10,7 +10,7 @@ from ratings.algorithms.joint.levels import groups_of, set_levels
 from ratings.algorithms.joint.terms import Floats, Terms
 from ratings.algorithms.results import USUAL_TARGET
 from ratings.algorithms.samples import Played, Sample, samples_of
-from ratings.algorithms.strength import BOTS
+from ratings.algorithms.strength import PARTNERSHIP
 
 # Deviations that are assumed before any match.
 FIELD_SPREAD = 500.0  # of a player from the others: wide, so that it pulls no group together
@@ -88,7 +88,7 @@ class Evidence:
 
 def _from_margins(evidence: Evidence, terms: Terms) -> tuple[Floats, Floats]:
     """Weighted least squares on the margins. A result with no margin counts as a win or a loss."""
-    prior = np.full(terms.size, 1 / BOTS.partnership)
+    prior = np.full(terms.size, 1 / PARTNERSHIP)
     prior[: len(terms.players)] = 1 / FIELD_SPREAD**2
     bare = ~evidence.has_margin * evidence.odds_per_elo
     means, excess = np.zeros(terms.size), 1.0

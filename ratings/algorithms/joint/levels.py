@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratings.algorithms.joint.terms import Floats, Terms
-from ratings.algorithms.strength import BOTS, CENTRE
+from ratings.algorithms.strength import CENTRE, NEW_BOT
 
 
 def groups_of(terms: Terms, tables: Iterable[tuple[int, ...]]) -> NDArray[np.intp]:
@@ -52,7 +52,7 @@ def set_levels(
     means[:count] += CENTRE - (references @ means)[groups]
     covariance[:count] -= (references @ covariance)[groups]
     covariance[:, :count] -= (covariance @ references.T)[:, groups]
-    covariance[:count, :count] += BOTS.newcomer * ((groups[:, None] == groups) & ~placed)
+    covariance[:count, :count] += NEW_BOT * ((groups[:, None] == groups) & ~placed)
     if anchor is not None:
         means[anchor] = CENTRE  # exactly, whatever the rounding
     return placed

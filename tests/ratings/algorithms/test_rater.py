@@ -9,15 +9,16 @@ from hypothesis import strategies as st
 
 from benchmarks.ratings.simulation import club, evening, rank_correlation, seasons
 from ratings.algorithms import (
-    BOTS,
-    PEOPLE,
+    Bond,
     Habits,
     Rater,
     Result,
+    Strength,
     points_margin,
     score_margin,
     team_rating,
 )
+from ratings.algorithms.strength import NEWCOMER, widen
 
 A, B = (1, 2), (3, 4)
 
@@ -27,8 +28,8 @@ def rating(rater, side):
     return team_rating(first, second, rater.bonds.get(side) or rater.pair(side))
 
 
-def after(*results, kind=PEOPLE):
-    rater = Rater(kind)
+def after(*results):
+    rater = Rater()
     for result in results:
         rater.rate(result)
     return rater
@@ -42,11 +43,11 @@ def test_strangers_are_even_and_the_winners_take_what_the_losers_give():
 
 
 def test_400_points_between_certain_ratings_mean_10_to_1():
-    rater = Rater(BOTS)
-    rater.enter(1, at=1900, pinned=True)
-    rater.enter(2, at=1500, pinned=True)
-    assert rater.chance((1, 1), (2, 2), 0) == pytest.approx(10 / 11)
-    assert rater.chance((1, 1), (2, 2), 0, target=1) < 0.8
+    rater = Rater()
+    rater.players = {n: Strength(1900 if n in A else 1500, 0, day=0) for n in A + B}
+    rater.bonds = {A: Bond(0, 0), B: Bond(0, 0)}
+    assert rater.chance(A, B, 0) == pytest.approx(10 / 11)
+    assert rater.chance(A, B, 0, target=1) < 0.8
 
 
 def test_a_new_pair_starts_at_the_mean_of_its_players():
@@ -56,9 +57,8 @@ def test_a_new_pair_starts_at_the_mean_of_its_players():
 
 def test_a_deviation_shrinks_with_play_and_grows_with_absence_up_to_a_newcomers():
     variance = after(Result(0, A, B), Result(0, B, A)).players[1].variance
-    assert variance < PEOPLE.widen(variance, 100) < PEOPLE.newcomer
-    assert PEOPLE.widen(variance, 100_000) == PEOPLE.newcomer
-    assert BOTS.widen(variance, 1000) == variance
+    assert variance < widen(variance, 100) < NEWCOMER
+    assert widen(variance, 100_000) == NEWCOMER
 
 
 @pytest.mark.parametrize(
@@ -73,53 +73,25 @@ def test_a_wider_margin_gains_more(narrow, wide, on_points):
     assert 1500 < gains[0] < gains[1]
 
 
-sides = st.tuples(st.integers(0, 5), st.integers(0, 5)).map(lambda side: tuple(sorted(side)))
-margins = st.none() | st.floats(-10, 10) | st.floats(0, 1e6)
-results = st.builds(
-    Result,
-    st.floats(0, 5000),
-    sides,
-    sides,
-    margins,
-    st.booleans(),
-    st.integers(1, 50),
-    st.none() | st.integers(0, 2),
-)
+@st.composite
+def results(draw):
+    players = draw(st.permutations(range(6)))
+    winners, losers = tuple(sorted(players[:2])), tuple(sorted(players[2:4]))
+    margin = draw(st.none() | st.floats(-10, 10) | st.floats(0, 1e6))
+    day, on_points, target = draw(st.tuples(st.floats(0, 5000), st.booleans(), st.integers(1, 50)))
+    return Result(day, winners, losers, margin, on_points, target)
 
 
-@given(st.lists(results, max_size=40), st.sampled_from([PEOPLE, BOTS]), st.floats(0, 900))
-def test_winning_never_lowers_a_team_and_the_stated_chance_is_the_one_used(history, kind, handicap):
-    rater = Rater(kind, Habits(handicap=handicap))
+@given(st.lists(results(), max_size=40), st.floats(0, 900))
+def test_winning_never_lowers_a_team_and_the_stated_chance_is_the_one_used(history, handicap):
+    rater = Rater(Habits(handicap=handicap))
     for result in sorted(history, key=lambda result: result.day):
         before = rating(rater, result.winners)[0]
         chance = rater.chance(result.losers, result.winners, result.day, result.target)
-        second_leg = result.duplicate in rater.habits.first_legs
-        assert rater.rate(result) == pytest.approx(1 - chance) or second_leg
+        assert rater.rate(result) == pytest.approx(1 - chance)
         assert 0 < chance < 1
         assert rating(rater, result.winners)[0] >= before
         assert all(player.variance > 0 for player in rater.players.values())
-
-
-def test_a_pinned_bot_holds_still_and_a_bot_may_partner_itself():
-    rater = Rater(BOTS)
-    rater.enter(0, pinned=True)
-    for number in range(400):
-        strong_wins = number % 11 != 0
-        rater.rate(Result(0, *[(1, 1), (0, 0)][:: 1 if strong_wins else -1]))
-    assert rating(rater, (0, 0)) == (1500, 0)
-    assert rating(rater, (1, 1))[0] == pytest.approx(1900, abs=40)
-    assert rater.players[1].matches == 400
-
-
-def test_a_split_duplicate_moves_little_but_narrows_the_doubt():
-    def split(duplicate):
-        legs = [((1, 1), (2, 2)), ((2, 2), (1, 1))]
-        margin = points_margin(245, 7)
-        rater = after(*(Result(0, *leg, margin, True, 5, duplicate) for leg in legs), kind=BOTS)
-        return rating(rater, (1, 1))
-
-    assert split(7)[0] == pytest.approx(1500, abs=25)
-    assert split(7)[1] < after(Result(0, (1, 1), (2, 2)), kind=BOTS).players[1].variance ** 0.5
 
 
 def test_saved_habits_resume_exactly():
