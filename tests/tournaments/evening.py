@@ -33,7 +33,7 @@ class Evening:
 
     def enter(self, *players, **options):
         tournament, number = self.tournament, len(self.ids) + 1
-        players = players or [f"Ann {number}", f"Bob {number}"][: 1 if tournament.is_melee else 2]
+        players = players or [f"Ann {number}", f"Bob {number}"][: 2 // tournament.entries_per_side]
         self.ids.append(add_entry(None, tournament, players, **options).pk)
         return number
 

@@ -376,7 +376,7 @@ class RandomEvening(Evening):
         history = self.history
         busy = {pk for p in history.pairings_of(history.last_round) for pk in p.entries}
         idle = [entry for pk, entry in history.entries.items() if pk not in busy]
-        seat_entries(None, self.tournament, idle[: 4 if history.tournament.is_melee else 2])
+        seat_entries(None, self.tournament, idle[: history.tournament.entries_per_table])
 
     @step(1)
     def pair_by_hand(self):

@@ -24,7 +24,6 @@ from tournaments.finished import seed_published_refusal
 from tournaments.formats.field import check_size
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
-from tournaments.options import RANGES as RANGES  # A public name of this module.
 from tournaments.options import check_options
 
 DEFAULT_MATCHES_PER_PAIRING = 10

@@ -195,10 +195,6 @@ class Tournament(models.Model):
         return suited(names, fixed_length=bool(self.deals_per_match), ranked_on=self.ranking)
 
     @property
-    def is_melee(self) -> bool:
-        return self.rules.players_enter_alone
-
-    @property
     def entries_per_side(self) -> int:
         return 2 if self.rules.players_enter_alone else 1
 
@@ -225,10 +221,6 @@ class Tournament(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.status == self.Status.FINISHED
-
-    @property
-    def is_paired_by_score(self) -> bool:
-        return self.rules.is_drawn_afresh
 
     @property
     def has_bracket(self) -> bool:

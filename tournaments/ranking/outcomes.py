@@ -1,6 +1,5 @@
 """What happened in a round, and the same seen from each entry's side."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -46,12 +45,3 @@ class Line(NamedTuple):
     victory_point_difference: int | None = None
     point_difference: int | None = None
     points: int = 0
-
-
-def lines_by_entry(
-    entries: Iterable[int], outcomes: Iterable[Outcome], *, swiss: bool, all_meet_until: float
-) -> dict[int, list[Line]]:
-    """Each entry's rounds in order: `Scoring.lines`, with the scoring given as arguments."""
-    from tournaments.ranking.scoring import Scoring  # It imports this module.
-
-    return Scoring(swiss, all_meet_until).lines(entries, outcomes)
