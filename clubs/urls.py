@@ -10,7 +10,7 @@ from clubs.api import players as players_api
 from clubs.api import users as users_api
 from clubs.pages import account, clubs, logging_in, members, passwords, players, users
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("accounts/login/", logging_in.login_page, name="login"),
     path("accounts/logout/", LogoutView.as_view(), name="logout"),
     path("accounts/signup/", logging_in.signup_page, name="signup"),
@@ -38,7 +38,7 @@ pages: list[URLPattern | URLResolver] = [
     path("players/<int:pk>/invite/", players.invite_player, name="player-invite"),
 ]
 
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path(route, view.as_view(), name=f"api-{name}")
     for route, view, name in (
         ("login/", accounts_api.Login, "login"),

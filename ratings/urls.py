@@ -8,7 +8,7 @@ from ratings.api.history import HistoryImportDetail, HistoryImportList
 from ratings.api.rankings import RankingList, Rebuild
 from ratings.pages import chances, history, rankings
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("ratings/", rankings.ranking_page, name="ratings"),
     path("ratings.csv", rankings.ranking_file, name="ratings-export"),
     path("ratings/explained/", rankings.explanation_page, name="ratings-explained"),
@@ -22,7 +22,7 @@ pages: list[URLPattern | URLResolver] = [
     path("history/<int:pk>/undo/", history.undo_page, name="history-undo"),
 ]
 
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path(route, view, name=f"api-{name}")
     for route, view, name in (
         ("ratings/players/", RankingList.as_view(), "player-ratings"),

@@ -1,4 +1,4 @@
-"""Gathers the site's addresses. Each area lists its `pages`, and its `api` routes for /api/v1/."""
+"""Gathers the site's addresses. Each area lists its `page_urls`, and `api_urls` for /api/v1/."""
 
 from importlib import import_module
 
@@ -40,8 +40,8 @@ api = [
     path("docs/", api_docs, name="api-docs"),
 ]
 for area in map(import_module, AREAS):
-    pages += area.pages
-    api += area.api
+    pages += area.page_urls
+    api += area.api_urls
 
 urlpatterns = [
     # First, so that a request to the API is not compared with every page's address.

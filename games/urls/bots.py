@@ -9,7 +9,7 @@ from games.pages import bot_guide, bots
 router = SimpleRouter(use_regex_path=False)
 router.register("bots", BotViewSet, "api-bot")
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("bots/upload/", bots.upload, name="bot-upload"),
     path("bots/guide/", bot_guide.guide, name="bot-guide"),
     path("bots/starters/<slug:language>.zip", bot_guide.starter_zip, name="bot-starter-zip"),
@@ -21,4 +21,4 @@ pages: list[URLPattern | URLResolver] = [
     path("bots/versions/<int:pk>/choose/", bots.choose, name="bot-choose"),
     path("bots/versions/<int:pk>/source/", bots.source, name="bot-source"),
 ]
-api: list[URLPattern | URLResolver] = [*router.urls]
+api_urls: list[URLPattern | URLResolver] = [*router.urls]

@@ -10,9 +10,9 @@ from games.pages import practice
 router = SimpleRouter(use_regex_path=False)
 router.register("practice", PracticeViewSet, basename="api-practice")
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("rules/", TemplateView.as_view(template_name="games/rules.html"), name="rules"),
     path("play/", practice.lobby, name="practice"),
     path("play/<uuid:pk>/", practice.table, name="practice-game"),
 ]
-api: list[URLPattern | URLResolver] = [*router.urls]
+api_urls: list[URLPattern | URLResolver] = [*router.urls]

@@ -5,9 +5,9 @@ from django.urls import URLPattern, URLResolver, path
 from sixtyfive.home.pages import home, tournament_list
 from sixtyfive.unsent_forms import unsent_page
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("", home, name="home"),
     path("unsent/", unsent_page, name="unsent-form"),
     path("tournaments/", tournament_list, name="tournament-list"),
 ]
-api: list[URLPattern | URLResolver] = []
+api_urls: list[URLPattern | URLResolver] = []

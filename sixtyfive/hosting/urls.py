@@ -7,7 +7,7 @@ from sixtyfive.status import pages as status
 from sixtyfive.status.api import BackupsView, BackupView, StatusView
 from sixtyfive.status.metrics import MetricsView
 
-pages = [
+page_urls = [
     path("healthz", healthz, name="healthz"),
     path("metrics", MetricsView.as_view(), name="metrics"),
     path("status/", status.status, name="status"),
@@ -17,7 +17,7 @@ pages = [
     path("status/backups/<str:name>", status.download_backup, name="backup-download"),
 ]
 
-api = [
+api_urls = [
     path("status/", StatusView.as_view(), name="api-status"),
     path("backups/", BackupsView.as_view(), name="api-backups"),
     path("backups/<str:name>/", BackupView.as_view(), name="api-backup"),

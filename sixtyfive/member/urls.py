@@ -5,13 +5,13 @@ from django.urls import URLPattern, URLResolver, path
 from sixtyfive.member import pages as views
 from sixtyfive.member.api import MyMail, Overview
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("me/", views.member_page, name="member"),
     path("me/enter/<int:pk>/", views.enter_page, name="member-enter"),
     path("me/mail/", views.mail_page, name="member-mail"),
     path("stop-mail/<slug:token>/", views.stop_mail_page, name="mail-stop"),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path("me/overview/", Overview.as_view(), name="api-my-overview"),
     path("me/mail/", MyMail.as_view(), name="api-my-mail"),
 ]

@@ -7,7 +7,7 @@ from sixtyfive.people.api import AnonymisePlayer, MergeDetail, MergeList, MergeP
 from sixtyfive.people.career_pages import player_page, team_page
 from sixtyfive.people.player_pages import delete_page, edit_player
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/merges/", views.merge_list, name="club-merges"),
     path("players/<int:pk>/", player_page, name="player"),
     path("teams/<int:pk>/", team_page, name="team"),
@@ -18,7 +18,7 @@ pages: list[URLPattern | URLResolver] = [
     path("merges/<int:pk>/undo/", views.undo_merge_page, name="merge-undo"),
     path("players/<int:pk>/anonymise/", views.anonymise_page, name="player-anonymise"),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/merges/", MergeList.as_view(), name="api-club-merges"),
     path("merges/<int:pk>/", MergeDetail.as_view(), name="api-merge"),
     path("players/<int:pk>/", PlayerDetail.as_view(), name="api-player"),

@@ -7,7 +7,7 @@ from tournaments.contests import author_pages, organiser_pages
 
 CONTEST = "tournaments/<int:pk>"
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/contests/new/", organiser_pages.new_page, name="contest-new"),
     path(f"{CONTEST}/submit/", author_pages.submit_page, name="contest-submit"),
     path(f"{CONTEST}/control/start/", organiser_pages.start_page, name="contest-start"),
@@ -19,7 +19,7 @@ pages: list[URLPattern | URLResolver] = [
     ),
     path(f"{CONTEST}/sources.zip", organiser_pages.sources_file, name="contest-sources"),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path(f"{CONTEST}/submissions/", views.Submissions.as_view(), name="api-contest-submissions"),
     path(f"{CONTEST}/authors/", views.Authors.as_view(), name="api-contest-authors"),
     path(f"{CONTEST}/sources/", views.Sources.as_view(), name="api-contest-sources"),

@@ -9,7 +9,7 @@ ONE = "tournaments/<int:pk>"
 ENTRY = "entries/<int:pk>"
 ADJUSTMENT = f"{ENTRY}/adjustments/<int:adjustment>"
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/prizes/", views.prizes, name="tournament-prizes"),
     path(f"{ONE}/summary/", views.summary, name="tournament-summary"),
     path(f"{ONE}/print/prizes/", views.print_prizes, name="print-prizes"),
@@ -21,7 +21,7 @@ pages: list[URLPattern | URLResolver] = [
     path(f"{ENTRY}/adjustments/", views.adjust_page, name="entry-adjust"),
     path(f"{ADJUSTMENT}/remove/", views.unadjust_page, name="entry-unadjust"),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/desk/export/", routes.DeskExport.as_view(), name="api-desk-export"),
     path(f"{ONE}/takings/", routes.Takings.as_view(), name="api-takings"),
     path(f"{ONE}/prizes/", routes.Prizes.as_view(), name="api-prizes"),

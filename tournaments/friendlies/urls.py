@@ -7,7 +7,7 @@ from tournaments.friendlies.api import FairPairs
 
 ONE = "friendlies/<int:pk>"
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/friendlies/", recording_pages.friendly_list, name="friendly-list"),
     path("clubs/<int:pk>/friendlies/new/", recording_pages.new_friendly, name="friendly-new"),
     path(f"{ONE}/confirm/", match_pages.confirm_page, name="friendly-confirm"),
@@ -16,6 +16,6 @@ pages: list[URLPattern | URLResolver] = [
     path(f"{ONE}/delete/", match_pages.delete_page, name="friendly-delete"),
     path("f/<slug:token>/", match_pages.link_page, name="friendly-link"),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/fair-pairs/", FairPairs.as_view(), name="api-fair-pairs"),
 ]

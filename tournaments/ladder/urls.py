@@ -7,7 +7,7 @@ from tournaments.ladder import challenge_api, challenge_pages
 from tournaments.ladder import pages as ladder
 from tournaments.ladder.api import DiscardView, LadderStandingsView, LadderView, RatingView
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("bots/", bots.bot_list, name="bot-list"),
     path("bots/<int:pk>/", bots.bot_page, name="bot"),
     path("bots/versions/<int:pk>/discard/", bots.discard, name="bot-discard"),
@@ -16,7 +16,7 @@ pages: list[URLPattern | URLResolver] = [
     path("ladder/", ladder.ladder, name="ladder"),
     path("ladder/budget/", ladder.budget, name="ladder-budget"),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path("bots/<int:pk>/discard/", DiscardView.as_view(), name="api-bot-discard"),
     path("bots/<int:pk>/rating/", RatingView.as_view(), name="api-bot-rating"),
     path("bots/<int:pk>/challenge/", challenge_api.Challenges.as_view(), name="api-bot-challenge"),

@@ -10,7 +10,7 @@ ONE = "tournaments/<int:pk>"
 MATCH = "matches/<int:pk>"
 LINK = "e/<slug:token>"
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/fixtures/", views.fixture_list, name="tournament-fixtures"),
     path(f"{ONE}/control/rounds/<int:number>/days/", views.days_page, name="round-days"),
     path(f"{MATCH}/move/", views.move_page, name="match-move"),
@@ -24,7 +24,7 @@ pages: list[URLPattern | URLResolver] = [
     path(f"{ONE}/entries/<int:entry>/calendar.ics", calendars.team_calendar, name="entry-calendar"),
     path("clubs/<int:pk>/calendar.ics", calendars.club_calendar, name="club-calendar"),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path(f"{MATCH}/arrangement/", routes.Arrangement.as_view(), name="api-match-arrangement"),
     path(f"{MATCH}/reserve/", routes.Reserve.as_view(), name="api-match-reserve"),
     path(f"{MATCH}/remind/", routes.Remind.as_view(), name="api-match-remind"),

@@ -5,10 +5,10 @@ from django.urls import URLPattern, URLResolver, path
 from tournaments.api.clubs import ClubDetail
 from tournaments.pages.public import club
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/", club.club_page, name="club"),
     path("clubs/<int:pk>/delete/", club.delete_club_page, name="club-delete"),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/", ClubDetail.as_view(), name="api-club"),
 ]

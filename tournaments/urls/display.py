@@ -7,7 +7,7 @@ from tournaments.pages.public import display, match, paper
 
 ONE = "tournaments/<int:pk>"
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("matches/<int:pk>/", match.match_page, name="match"),
     path("matches/<int:pk>/review/", match.review_page, name="match-review"),
     path(f"{ONE}/wall/", display.wall, name="tournament-wall"),
@@ -17,6 +17,6 @@ pages: list[URLPattern | URLResolver] = [
     path(f"{ONE}/print/pairings/<int:number>/", paper.pairings, name="print-pairings"),
     path(f"{ONE}/print/slips/<int:number>/", paper.slips, name="print-slips"),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path("matches/<int:id>/review/", ReviewView.as_view(), name="api-match-review"),
 ]

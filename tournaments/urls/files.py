@@ -9,7 +9,7 @@ from tournaments.pages.public.exports import tournament_file
 
 ONE = "tournaments/<int:pk>"
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/import/", entry_import, name="entry-import"),
     path(
         f"{ONE}/standings.<spreadsheet:file_type>",
@@ -30,7 +30,7 @@ pages: list[URLPattern | URLResolver] = [
         name="entries-export",
     ),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/entries/import/", EntryImport.as_view(), name="api-entry-import"),
     path(f"{ONE}/entries/import/preview/", EntryPreview.as_view(), name="api-entry-preview"),
     path(f"{ONE}/export/", TournamentExport.as_view(), name="api-tournament-export"),

@@ -23,7 +23,7 @@ ROUND = f"{CONTROL}/rounds/<int:number>"
 ENTRY = "entries/<int:pk>"
 LINK = "e/<slug:token>"
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/tournaments/new/", options.new_page, name="tournament-new"),
     path("tournaments/<int:pk>/register/", registration.register_page, name="tournament-register"),
     path(f"{CONTROL}/", control.control_page, name="tournament-control"),
@@ -63,7 +63,7 @@ pages: list[URLPattern | URLResolver] = [
     path(f"{LINK}/<int:match>/", entry_link.report_page, name="entry-report"),
     path(f"{LINK}/<int:match>/confirm/", entry_link.confirm_page, name="entry-confirm"),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path("tournaments/<int:pk>/ties/", Ties.as_view(), name="api-ties"),
     path(f"{ENTRY}/registration/", Registration.as_view(), name="api-registration"),
 ]

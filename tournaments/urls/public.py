@@ -14,7 +14,7 @@ router.register("matches", matches.MatchViewSet, "api-match")
 
 ONE = "tournaments/<int:pk>"
 
-pages: list[URLPattern | URLResolver] = [
+page_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/", tournament.standings, name="tournament"),
     path(f"{ONE}/rounds/", tournament.round_page, name="tournament-rounds"),
     path(f"{ONE}/rounds/<int:number>/", tournament.round_page, name="tournament-round"),
@@ -24,7 +24,7 @@ pages: list[URLPattern | URLResolver] = [
     path(f"{ONE}/entries/<int:entry>/", tournament.entry_page, name="tournament-entry"),
     path(f"{ONE}/pairings/<int:pairing>/", tournament.pairing_page, name="tournament-pairing"),
 ]
-api: list[URLPattern | URLResolver] = [
+api_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/standings/", standings.Standings.as_view(), name="api-standings"),
     path(f"{ONE}/queue/", queue.TournamentQueue.as_view(), name="api-tournament-queue"),
     path(f"{ONE}/events/", events.TournamentEvents.as_view(), name="api-tournament-events"),
