@@ -31,7 +31,7 @@ REVERSERS = {"reverse", "reverse_lazy", "redirect", "resolve_url"}
 OWNERS = {
     pattern.name: area.partition(".")[0]
     for area in AREAS
-    for pattern in (*import_module(area).pages, *import_module(area).api)
+    for pattern in (*import_module(area).page_urls, *import_module(area).api_urls)
     if hasattr(pattern, "name")
 }
 
