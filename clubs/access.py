@@ -2,7 +2,9 @@
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
+from rest_framework.request import Request
 
 from clubs.models import Club, Membership, User
 
@@ -44,3 +46,9 @@ def require_admin(viewer: Viewer) -> User:
     if not viewer.is_superuser:
         raise PermissionDenied(_("Only a site admin can do that."))
     return require_user(viewer)
+
+
+def organised_club(request: Request, pk: int) -> Club:
+    club = get_object_or_404(Club, pk=pk)
+    require_organiser(request.user, club)
+    return club

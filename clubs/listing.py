@@ -1,13 +1,19 @@
-"""Finding clubs, players and accounts, for pages and the API alike."""
+"""Finding clubs, accounts and players, and the players who may be one person typed twice."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from clubs.access import Viewer, require_organiser
-from clubs.models import Club, Player, User
-from clubs.models.search import matching
+from clubs.models import Club, Player, User, matching
 from clubs.privacy import FULL_NAMES, Names
+from common.names import NearNames, name_key
 from common.searching import Search
+
+MOST_PAIRS = 50
 
 
 def find_clubs(query: str) -> QuerySet[Club]:
@@ -31,3 +37,36 @@ def player_to_change(viewer: Viewer, pk: int) -> tuple[User, Club, Player]:
     player = get_object_or_404(Player, pk=pk, kind=Player.Kind.PERSON)
     assert player.club
     return require_organiser(viewer, player.club), player.club, player
+
+
+def lookalikes_of(player: Player) -> list[Player]:
+    """The club's other players whose names are the same as this one's, or nearly."""
+    assert player.club
+    return _Roll(player.club).like(player)
+
+
+def lookalikes_in(club: Club) -> list[tuple[Player, Player]]:
+    """Pairs of players whose names are the same, or nearly.
+
+    Each pair has the newer player first, and the newest pairs come first.
+    """
+    return list(islice(_Roll(club).pairs(), MOST_PAIRS))
+
+
+class _Roll:
+    """A club's current players, indexed by name."""
+
+    def __init__(self, club: Club) -> None:
+        self.players = list(club.players.filter(merged_into=None, anonymised=False).order_by("-pk"))
+        self.by_key: dict[str, list[Player]] = defaultdict(list)
+        for player in self.players:
+            self.by_key[player.key].append(player)
+        self.names = NearNames(same[0].name for same in self.by_key.values())
+
+    def like(self, player: Player) -> list[Player]:
+        keys = [player.key, *map(name_key, self.names.near(player.name))]
+        return [other for key in keys for other in self.by_key[key] if other != player]
+
+    def pairs(self) -> Iterator[tuple[Player, Player]]:
+        for player in self.players:
+            yield from ((player, other) for other in self.like(player) if other.pk < player.pk)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from clubs import mailing
+from clubs import mail
 from games.actions import review, trials
 from games.bots import queue, shares
 from tournaments.actions.bot_matches import play_next_match
@@ -40,8 +40,8 @@ def waiting_turns() -> list[Turn]:
     ]
     if review.due_reviews().exists():
         turns.append(Turn(shares.REVIEWS, review.review_next_deal))
-    if mailing.due_mail().exists():
-        turns.append(Turn(shares.MAIL, mailing.send_next_mail))
+    if mail.due_mail().exists():
+        turns.append(Turn(shares.MAIL, mail.send_next_mail))
     return turns + [Turn(share, partial(play_next_match, share)) for share in queue.due_shares()]
 
 

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
-from clubs.mailing import forget_old_mail
+from clubs.mail import forget_old_mail
 from clubs.throttling import forget_old_counts
 from games.actions.seat_logs import expire_seat_logs
 from games.actions.tables import clear_abandoned_tables

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from clubs.mailing import address_in, queue_mail
+from clubs.mail import address_in, queue_mail
 from clubs.models import Player
 from clubs.privacy import FULL_NAMES
 from games.models import Match

@@ -4,14 +4,18 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
+from clubs.locks import lock_club
 from clubs.models import Club
 from common.errors import Invalid
 from common.spreadsheets import IGNORE, Layout, Row, Spreadsheet, SpreadsheetError
 from common.spreadsheets.cells import doubt_about_accents
-from common.spreadsheets.layout import checked_roles, header_key, width_of
+from common.spreadsheets.layout import checked_roles, header_key, rows_before, width_of
 from common.spreadsheets.rows import HEADER_SEARCH_ROWS
+
+MOST_SAVED = 100
 
 
 @dataclass(frozen=True)
@@ -103,3 +107,26 @@ def _remembered(
             if max(roles) < width_of(rows):
                 return Layout.of(roles, rows, index + 1)
     return None
+
+
+def remember_columns(opened: OpenList) -> None:
+    """Keep the roles of a list that was imported, for the next file with the same header.
+
+    Nothing is kept where our own reading is the same and sure.
+    """
+    header, rows = opened.header, opened.rows
+    if header is None or opened.is_remembered:
+        return
+    ours = opened.kind.guess(rows, None)
+    # Rows of data that were skipped are no header, and must not be skipped again unasked.
+    if rows_before(rows, opened.layout.skip_rows) > max(1, rows_before(rows, ours.skip_rows)):
+        return
+    saved = opened.club.saved_columns
+    key = {"kind": opened.kind.name, "header": header_digest(header)}
+    with transaction.atomic():
+        lock_club(opened.club)
+        saved.filter(**key).delete()
+        if ours.doubt or ours != opened.layout:
+            saved.create(**key, columns=list(opened.layout.columns))
+            oldest = saved.order_by("-pk").values_list("pk", flat=True)[MOST_SAVED:]
+            saved.filter(pk__in=list(oldest)).delete()

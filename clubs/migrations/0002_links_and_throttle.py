@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import clubs.models.links
+import clubs.models
 
 
 class Migration(migrations.Migration):
@@ -46,9 +46,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "token",
-                    models.CharField(
-                        default=clubs.models.links.new_secret, max_length=40, unique=True
-                    ),
+                    models.CharField(default=clubs.models.new_secret, max_length=40, unique=True),
                 ),
                 ("expires_at", models.DateTimeField()),
             ],

@@ -2,7 +2,7 @@
 
 from django.db import migrations, models
 
-import clubs.models.search
+import clubs.models
 
 
 class Migration(migrations.Migration):
@@ -14,12 +14,12 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="club",
             name="search",
-            field=clubs.models.search.SearchField(default="", editable=False),
+            field=clubs.models.SearchField(default="", editable=False),
         ),
         migrations.AddField(
             model_name="player",
             name="search",
-            field=clubs.models.search.SearchField(default="", editable=False),
+            field=clubs.models.SearchField(default="", editable=False),
         ),
         migrations.AddIndex(
             model_name="player",

@@ -5,11 +5,10 @@ from django.db.models import CharField, Count, QuerySet
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
-from clubs.actions.clubs import lock_club
 from clubs.audit import log
+from clubs.locks import ATTEMPTS, lock_club, state_of_people, too_busy
 from clubs.models import Club, User
-from clubs.planning import ATTEMPTS, state_of_people, too_busy
-from clubs.teams import teams_for
+from clubs.players.actions import teams_for
 from common.bulk import NewRows, delete_rows
 from common.errors import Conflict
 from games.models import Kind, Match

@@ -8,7 +8,6 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.access import require_organiser
-from clubs.actions.saved_columns import remember_columns
 from clubs.lists.api import (
     ListChoicesSerializer,
     ListReadingSerializer,
@@ -16,6 +15,7 @@ from clubs.lists.api import (
     reading_of,
     sure_of,
 )
+from clubs.lists.opening import remember_columns
 from clubs.models import Club
 from common.api_input import validated
 from common.spreadsheets import MAX_BYTES

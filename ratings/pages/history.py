@@ -13,10 +13,8 @@ from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from clubs.access import require_organiser
-from clubs.actions.saved_columns import remember_columns
-from clubs.lists.forms import ListForm
-from clubs.lists.grid import grid_context
-from clubs.lists.opening import OpenList
+from clubs.lists.forms import ListForm, grid_context
+from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import Club, User
 from common.refusals import refusal_as_message, refusal_on_form, render_form
 from common.spreadsheets import SpreadsheetError

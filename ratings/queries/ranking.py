@@ -10,8 +10,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from clubs.access import Viewer
-from clubs.models import Club, Player
-from clubs.models.search import matching
+from clubs.models import Club, Player, matching
 from clubs.privacy import FULL_NAMES, names_for
 from games.models import Kind
 from ratings.models import Pool, Rating, RatingChange

@@ -7,8 +7,7 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.access import require_admin
-from clubs.api.clubs import organised_club
+from clubs.access import organised_club, require_admin
 from clubs.models import AuditEvent, Club
 from common.api_input import checked, id_field
 from sixtyfive.audit_log.lines import events_of, lines_of

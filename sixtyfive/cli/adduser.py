@@ -34,7 +34,7 @@ def command(name: str, admin: bool, reset: bool) -> None:
 def _create(name: str, admin: bool) -> str:
     from django.db import transaction
 
-    from clubs.actions.accounts import create_account, make_token
+    from clubs.accounts.actions import create_account, make_token
     from clubs.models import User
 
     if User.named(name):
@@ -67,7 +67,7 @@ def _ask_password() -> str | None:
 def _reset(name: str) -> str:
     from django.conf import settings
 
-    from clubs.actions.account_links import make_password_link
+    from clubs.accounts.actions import make_password_link
     from clubs.models import User
 
     user = User.named(name)

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from clubs.actions.accounts import create_account
+from clubs.accounts.actions import create_account
 from sixtyfive.demo.bots import start_bot_tournament
 from sixtyfive.demo.club import make_club
 

@@ -2,7 +2,7 @@
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from clubs.actions.clubs import create_club
+from clubs.members.actions import create_club
 from clubs.models import User
 from engine import starter
 from games.actions.bots import submit_bot

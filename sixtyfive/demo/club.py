@@ -8,7 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from clubs.actions.clubs import create_club
+from clubs.members.actions import create_club
 from clubs.models import Club, User
 from engine import victory_points_for
 from engine.scoring import DEAL_POINTS, MAX_POINTS, MIN_POINTS

@@ -7,7 +7,7 @@ import click
 import segno
 from django.conf import settings
 
-from clubs.actions.account_links import first_admin_path
+from clubs.accounts.actions import first_admin_path
 from games.bots.sandbox import sandbox_state
 
 

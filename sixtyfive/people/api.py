@@ -11,10 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from clubs.api.clubs import organised_club
-from clubs.api.players import ClubPlayerSerializer, NewPlayerSerializer, player_in, shown
+from clubs.access import organised_club
 from clubs.listing import player_to_change
 from clubs.models import Player, User
+from clubs.players.api import ClubPlayerSerializer, NewPlayerSerializer, player_in, shown
 from common.api_input import id_field, validated
 from common.errors import Invalid
 from tournaments.actions.anonymising import anonymise_player

@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from clubs.access import require_organiser
-from clubs.listing import find_players, player_to_change
-from clubs.lookalikes import lookalikes_in, lookalikes_of
+from clubs.listing import find_players, lookalikes_in, lookalikes_of, player_to_change
 from clubs.models import Club
 from clubs.privacy import FULL_NAMES
 from common.paging import page_of

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from clubs.actions.account_links import first_admin_path
+from clubs.accounts.actions import first_admin_path
 from clubs.models import Club
 from tests.evenings import people_tournament
 from tests.factories import make_player, make_user

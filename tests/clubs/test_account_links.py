@@ -4,8 +4,13 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from clubs.actions.account_links import create_first_admin, first_admin_path, make_password_link
-from clubs.actions.accounts import create_account, make_token
+from clubs.accounts.actions import (
+    create_account,
+    create_first_admin,
+    first_admin_path,
+    make_password_link,
+    make_token,
+)
 from clubs.models import AccountLink, ApiToken, User
 from common.errors import Conflict
 from tests.factories import api_client, make_user

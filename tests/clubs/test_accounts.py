@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from rest_framework.test import APIClient
 
-from clubs.actions.accounts import create_account, update_account
+from clubs.accounts.actions import create_account, update_account
 from clubs.models import User
 from common.errors import Conflict
 from tests.factories import api_client, make_club, make_player, make_user

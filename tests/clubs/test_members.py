@@ -3,7 +3,7 @@ from django.test import Client
 from django.utils import timezone
 
 from clubs.access import role_in
-from clubs.actions.members import accept_invitation, invite, remove_member, set_role
+from clubs.members.actions import accept_invitation, invite, remove_member, set_role
 from clubs.models import Invitation, User
 from common.errors import Conflict
 from tests.factories import api_client, make_club, make_player, make_user

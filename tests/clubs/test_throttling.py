@@ -6,9 +6,9 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from clubs.actions import accounts, clubs
-from clubs.actions.accounts import create_account
-from clubs.actions.passwords import check_login
+from clubs.accounts import actions as accounts_actions
+from clubs.accounts.actions import check_login, create_account
+from clubs.members import actions
 from clubs.models import ThrottleCount
 from clubs.throttling import Limit, Throttled, ThrottledPage, address_of, forget_old_counts
 from common.errors import Invalid
@@ -80,15 +80,15 @@ def test_django_admin_is_no_way_round(client):
 
 def test_a_hall_behind_one_address_signs_up_mistypes_and_logs_in():
     for number in range(40):
-        accounts.sign_up("192.0.2.1", f"player{number}", PASSWORD)
+        accounts_actions.sign_up("192.0.2.1", f"player{number}", PASSWORD)
         with pytest.raises(Invalid):
             check_login("192.0.2.1", f"player{number}", "mistyped")
         assert check_login("192.0.2.1", f"player{number}", PASSWORD)
 
 
 def test_sign_ups_and_new_clubs_are_limited(monkeypatch):
-    monkeypatch.setattr(accounts, "SIGNUPS", LIMIT)
-    monkeypatch.setattr(clubs, "NEW_CLUBS", LIMIT)
+    monkeypatch.setattr(accounts_actions, "SIGNUPS", LIMIT)
+    monkeypatch.setattr(actions, "NEW_CLUBS", LIMIT)
     for client, route in (api_client(), "users"), (api_client(make_user()), "clubs"):
         bodies = [{"username": f"u{n}", "password": PASSWORD, "name": "Club"} for n in range(4)]
         codes = [client.post(f"/api/v1/{route}/", body).status_code for body in bodies]

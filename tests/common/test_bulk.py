@@ -5,7 +5,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from clubs.models import Player, Team
-from clubs.teams import teams_for
+from clubs.players.actions import teams_for
 from common.bulk import NewRows, delete_rows
 from games.models import Match, RoundLog
 from tests import evenings, factories

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from clubs.actions.accounts import create_account, make_token
+from clubs.accounts.actions import create_account, make_token
 from ratings.recompute.updating import update_stale_pools
 from sixtyfive.work import drain
 from tests.releases.visiting import ADMIN_PASSWORD, Visitor, enter_results, finish

@@ -49,8 +49,8 @@ OTHER_PUBLIC_NAMES = (
     "engine.house.expert:warm_up",
     "engine.review:review_match",
     # Imported by migrations.
-    "clubs.models.links:new_secret",
-    "clubs.models.search:SearchField",
+    "clubs.models:new_secret",
+    "clubs.models:SearchField",
     "tournaments.models.entry:new_token",
     "tournaments.models.season:default_points",
 )

@@ -7,7 +7,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from django.utils import timezone
 
-from clubs.actions.players import link_player
+from clubs.players.actions import link_player
 from sixtyfive.work import drain
 from tests import evenings
 from tests.factories import api_client, make_club, make_user

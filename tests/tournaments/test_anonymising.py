@@ -1,8 +1,8 @@
 import pytest
 from django.apps import apps
 
-from clubs.actions.members import invite
-from clubs.actions.players import link_player, rename_player
+from clubs.members.actions import invite
+from clubs.players.actions import link_player, rename_player
 from common.errors import Conflict
 from common.names import search_key
 from tests.evenings import people_tournament, play_round

@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 
 import games
-from clubs.actions.accounts import close_account
+from clubs.accounts.actions import close_account
 from clubs.models import Player
 from games.actions import challenges
 from games.bots import shares

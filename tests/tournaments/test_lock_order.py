@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection, transaction
 
-from clubs.actions.accounts import update_account
+from clubs.accounts.actions import update_account
 from tests.evenings import people_tournament
 from tests.factories import make_user
 from tournaments.actions.lock import changing

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from clubs.actions.players import rename_player
+from clubs.players.actions import rename_player
 from games.sheets import Sheet
 from tests import evenings, factories
 from tournaments.actions.attendance import withdraw

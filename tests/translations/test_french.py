@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import translation
 from openpyxl import load_workbook
 
-from clubs.actions.accounts import create_account
+from clubs.accounts.actions import create_account
 from engine.problems import Problem
 from games.card_table.words import table_words
 from tests import evenings, factories

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import Q
 
-from clubs.actions.players import lock_player
 from clubs.audit import log, subject_of
-from clubs.mailing import cancel_mail
+from clubs.mail import cancel_mail
 from clubs.models import Club, Invitation, Player, User
+from clubs.players.actions import lock_player
 from common.names import search_key
 from tournaments.actions.merging import lock_tournaments
 from tournaments.actions.namesakes import mark_namesakes_beside

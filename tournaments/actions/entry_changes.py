@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from clubs.mailing import cancel_mail
+from clubs.mail import cancel_mail
 from clubs.models import Player, User
 from common.bulk import update_rows
 from common.errors import Conflict, Invalid, check_range

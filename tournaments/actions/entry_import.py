@@ -5,9 +5,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from clubs.actions.clubs import lock_club
+from clubs.locks import ATTEMPTS, lock_club, state_of_people, too_busy
 from clubs.models import Player, User
-from clubs.planning import ATTEMPTS, state_of_people, too_busy
 from common.errors import Conflict, Invalid
 from common.names import name_key
 from tournaments.actions.entries import NewEntry, plan_entries

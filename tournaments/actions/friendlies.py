@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from clubs import audit
 from clubs.access import can_organise
-from clubs.actions.clubs import lock_club
+from clubs.locks import lock_club
 from clubs.models import Club, Player, Team, User
 from clubs.throttling import Limit
 from common.errors import Conflict, Invalid, check_range

@@ -4,9 +4,9 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from clubs.actions.players import lock_player
 from clubs.audit import log
 from clubs.models import Club, Player, Team, User
+from clubs.players.actions import lock_player
 from common.errors import Conflict, Invalid
 from games.models import Match, Seat
 from ratings.recompute.updating import mark_pool_stale

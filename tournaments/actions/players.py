@@ -5,9 +5,9 @@ from typing import TypedDict, Unpack
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from clubs.actions.players import link_player, lock_player, rename_player
 from clubs.audit import log, subject_of
 from clubs.models import Player, Team, User
+from clubs.players.actions import link_player, lock_player, rename_player
 from common.errors import Conflict
 from tournaments.actions.merging import lock_tournaments
 from tournaments.actions.namesakes import mark_namesakes_beside

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from clubs.actions.clubs import lock_club
 from clubs.actions.naming import checked_name
+from clubs.locks import lock_club
 from clubs.models import Club, Player, Team
-from clubs.teams import teams_for
+from clubs.players.actions import teams_for
 from common.bulk import NewRows
 from common.errors import Invalid
 from common.names import clean_name, name_key

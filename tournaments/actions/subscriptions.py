@@ -6,7 +6,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from clubs import audit
-from clubs.mailing import cancel_mail
+from clubs.mail import cancel_mail
 from clubs.models import User
 from common.errors import Conflict
 from tournaments.actions.entry_changes import changing_entry

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
-from clubs.actions.clubs import lock_club
+from clubs.locks import lock_club
 from clubs.models import Team
 from common.bulk import NewRows
 from engine import derive_seed

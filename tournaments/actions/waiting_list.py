@@ -7,7 +7,7 @@ from django.db.models import Max
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from clubs.mailing import address_in, queue_mail
+from clubs.mail import address_in, queue_mail
 from tournaments.actions.lock import log
 from tournaments.limits import MOST_ENTRIES
 from tournaments.models import Entry, Tournament

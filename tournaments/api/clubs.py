@@ -4,8 +4,8 @@ from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.access import require_user
-from clubs.api.clubs import ClubSettings, organised_club
+from clubs.access import organised_club, require_user
+from clubs.members.api import ClubSettings
 from tournaments.actions.club_deletion import delete_club
 
 

@@ -10,7 +10,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from clubs.actions.saved_columns import remember_columns
 from clubs.lists.api import (
     ListChoicesSerializer,
     ListReadingSerializer,
@@ -18,7 +17,7 @@ from clubs.lists.api import (
     reading_of,
     sure_of,
 )
-from clubs.lists.opening import OpenList
+from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import User
 from common.api_input import id_field, validated
 from common.errors import Invalid

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from clubs.access import require_organiser
-from clubs.actions.members import invite, live_invitations
+from clubs.members.actions import invite, live_invitations
 from clubs.models import Club, Membership, User
 from common.addresses import absolute_url
 from common.refusals import posted, refusal_as_message, refusal_on_form

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from clubs.actions.clubs import lock_club
+from clubs.locks import lock_club
 from games.models import Table
 from games.online.hosts import Host
 from games.sheets import Sheet

@@ -1,4 +1,4 @@
-from clubs.actions.account_links import first_admin_path, make_password_link
+from clubs.accounts.actions import first_admin_path, make_password_link
 from clubs.models import User
 from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, Route
 

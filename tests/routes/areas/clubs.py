@@ -1,6 +1,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from clubs.actions.members import invite
+from clubs.members.actions import invite
 from tests import factories
 from tests.routes.areas.accounts import newcomer, page
 from tests.routes.arguments import club, still_open

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from clubs.actions.players import link_player
+from clubs.players.actions import link_player
 from tests import evenings
 from tests.routes.arguments import club, running, still_open
 from tests.routes.route import EVERYONE, LOGGED_IN, MEMBERS, ORGANISERS, Route

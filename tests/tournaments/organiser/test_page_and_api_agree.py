@@ -4,8 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from clubs.actions.clubs import update_club
-from clubs.actions.members import invite
+from clubs.members.actions import invite, update_club
 from clubs.models import Player
 from common.errors import Invalid
 from tests import evenings, factories

@@ -4,8 +4,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from clubs.actions.clubs import update_club
-from clubs.actions.players import link_player, rename_player
+from clubs.members.actions import update_club
+from clubs.players.actions import link_player, rename_player
 from tests import evenings, factories
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import set_seeding, update_entry

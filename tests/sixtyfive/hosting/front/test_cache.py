@@ -5,7 +5,7 @@ import time
 import pytest
 from django.test import Client
 
-from clubs.actions.accounts import make_token
+from clubs.accounts.actions import make_token
 from clubs.models import Membership
 from sixtyfive.hosting.front import cache
 from tests import evenings, factories

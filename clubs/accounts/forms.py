@@ -1,0 +1,63 @@
+"""The forms of the account pages. They only collect text: the actions check it."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from clubs.accounts.actions import MAX_USERNAME_LENGTH
+
+
+def _username(**options: Any) -> forms.CharField:
+    attrs = {"autocomplete": "username", "autocapitalize": "none", "spellcheck": "false"}
+    return forms.CharField(label=_("User name"), widget=forms.TextInput(attrs), **options)
+
+
+def _password(label: Any, autocomplete: str, **options: Any) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": autocomplete})
+    return forms.CharField(label=label, widget=widget, strip=False, max_length=1000, **options)
+
+
+def _email(**options: Any) -> forms.EmailField:
+    widget = forms.EmailInput({"autocomplete": "email"})
+    return forms.EmailField(label=_("E-mail address"), widget=widget, max_length=254, **options)
+
+
+class LoginForm(forms.Form):
+    username = _username(max_length=150)
+    password = _password(_("Password"), "current-password")
+
+
+class NewPasswordForm(forms.Form):
+    password = _password(_("New password"), "new-password", help_text=_("At least 8 characters."))
+    again = _password(_("The same password again"), "new-password")
+
+    def clean(self) -> None:
+        # Without mail, a mistyped password can only be undone by an admin.
+        again = self.cleaned_data.pop("again", None)
+        if again and again != self.cleaned_data.get("password", again):
+            self.add_error("again", _("The two passwords differ."))
+
+
+class SignupForm(NewPasswordForm):
+    username = _username(max_length=MAX_USERNAME_LENGTH, help_text=_("One word, with no spaces."))
+    email = _email(required=False, help_text=_("Used only if you forget your password."))
+    password = _password(_("Password"), "new-password", help_text=_("At least 8 characters."))
+    field_order = ["username", "email"]
+
+
+class CurrentPasswordForm(forms.Form):
+    current_password = _password(_("Current password"), "current-password")
+
+
+class ChangePasswordForm(NewPasswordForm, CurrentPasswordForm):
+    field_order = ["current_password"]
+
+
+class ChangeEmailForm(CurrentPasswordForm):
+    email = _email(required=False)
+    field_order = ["email"]
+
+
+class ForgottenPasswordForm(forms.Form):
+    email = _email()

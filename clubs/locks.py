@@ -1,0 +1,31 @@
+"""The lock on a club, and large changes to its people, which are planned before it is taken."""
+
+from django.db.models import Count, Max
+from django.utils.translation import gettext as _
+
+from clubs.models import Club, Team
+from common.errors import Conflict
+
+# How often a plan is made again, if the club has changed by the time that it has the lock.
+ATTEMPTS = 4
+
+
+def lock_club(club: Club) -> None:
+    """Lock a club, so that changes to its people happen one at a time.
+
+    Take this lock after any tournament's.
+    """
+    # `no_key` lets other transactions go on inserting rows that point to the club.
+    if not list(Club.objects.select_for_update(no_key=True).filter(pk=club.pk)):
+        raise Conflict(_("Someone has just removed it. Reload the page."), "gone")
+
+
+def state_of_people(club: Club) -> list[object]:
+    """A value that differs once the club's players or teams have changed."""
+    changed_at = Club.objects.filter(pk=club.pk).values_list("changed_at").first()
+    tables = (club.players.all(), Team.objects.filter(a__club=club))
+    return [changed_at, *(rows.aggregate(Count("id"), Max("id")) for rows in tables)]
+
+
+def too_busy() -> Conflict:
+    return Conflict(_("The club’s players are being changed. Try again in a moment."), "busy")

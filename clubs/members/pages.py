@@ -1,0 +1,189 @@
+"""The pages of clubs, their settings, their members and their invitations."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from clubs.access import can_organise, require_organiser, require_user
+from clubs.listing import find_clubs, player_to_change
+from clubs.members import actions
+from clubs.members.actions import SETTINGS, create_club, invite, time_zones, update_club
+from clubs.models import Club, Invitation, Membership, User
+from common.addresses import absolute_url
+from common.edit_form import EditForm
+from common.names import MAX_NAME_LENGTH
+from common.paging import page_of
+from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
+
+
+class NewClubForm(forms.Form):
+    name = forms.CharField(label=gettext_lazy("Club name"), max_length=MAX_NAME_LENGTH)
+    time_zone = forms.ChoiceField(
+        label=gettext_lazy("Time zone"),
+        choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()],
+        initial="UTC",
+    )
+    name_display = forms.ChoiceField(
+        label=gettext_lazy("What visitors see of your players"),
+        help_text=gettext_lazy("Members always see full names. Team names are always shown."),
+        choices=Club.NameDisplay.choices,
+        initial=Club.NameDisplay.FULL,
+        widget=forms.RadioSelect,
+    )
+
+
+class SettingsForm(NewClubForm, EditForm):
+    indexable = forms.BooleanField(
+        label=gettext_lazy("Let search engines list pages that show players"), required=False
+    )
+    friendlies = forms.ChoiceField(
+        label=gettext_lazy("When friendlies count for the ratings"),
+        help_text=gettext_lazy("A change applies to the friendlies recorded from then on."),
+        choices=Club.Friendlies.choices,
+        required=False,
+    )
+
+    def clean_friendlies(self) -> str:
+        """Keep the stored setting if the form lacks it, as a page from an older version does."""
+        return str(self.cleaned_data["friendlies"] or self.initial["friendlies"])
+
+
+def club_list(request: HttpRequest) -> HttpResponse:
+    context: dict[str, object] = {
+        "page_obj": page_of(request, find_clubs(request.GET.get("q", "")))
+    }
+    if isinstance(request.user, User):
+        context["mine"] = request.user.memberships.select_related("club").order_by("club__search")
+    return render(request, "clubs/members/list.html", context)
+
+
+@login_required
+def new_club(request: HttpRequest) -> HttpResponse:
+    form = NewClubForm(posted(request))
+    if form.is_valid():
+        with refusal_on_form(form):
+            return redirect(create_club(require_user(request.user), **form.cleaned_data))
+    return render_form(request, "clubs/members/new.html", form)
+
+
+@login_required
+def club_settings(request: HttpRequest, pk: int) -> HttpResponse:
+    club = get_object_or_404(Club, pk=pk)
+    actor = require_organiser(request.user, club)
+    form = SettingsForm(posted(request), initial={f: getattr(club, f) for f in SETTINGS})
+    if form.is_valid():
+        with refusal_on_form(form):
+            update_club(actor, Club(pk=pk), **form.changes())
+            messages.success(request, _("Saved."))
+            return redirect("club-settings", pk)
+    return render_form(request, "clubs/members/settings.html", form, club=club, role="organiser")
+
+
+@login_required
+@require_POST
+def invite_player(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, club, player = player_to_change(request.user, pk)
+    with refusal_as_message(request):
+        return redirect("invitation-show", invite(actor, club, Membership.Role.MEMBER, player).pk)
+    return redirect("player-edit", pk)
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=Membership.Role.choices)
+
+
+@login_required
+def member_list(request: HttpRequest, pk: int) -> HttpResponse:
+    club = get_object_or_404(Club, pk=pk)
+    actor = require_organiser(request.user, club)
+    form = RoleForm(posted(request))
+    if form.is_valid():
+        return redirect("invitation-show", actions.invite(actor, club, **form.cleaned_data).pk)
+    memberships = club.memberships.select_related("user").order_by("-role", "user__key")
+    context = {
+        "club": club,
+        "role": "organiser",
+        "page_obj": page_of(request, memberships),
+        "invitations": actions.live_invitations().filter(club=club).order_by("-pk"),
+        "noindex": True,
+    }
+    return render(request, "clubs/members/members.html", context)
+
+
+@login_required
+@require_POST
+def change_role(request: HttpRequest, pk: int) -> HttpResponse:
+    membership = get_object_or_404(Membership, pk=pk)
+    actor = require_organiser(request.user, membership.club)
+    form = RoleForm(request.POST)
+    if form.is_valid():
+        steps_down = membership.user == actor and form.cleaned_data["role"] != actions.ORGANISER
+        if steps_down and "sure" not in request.POST:
+            return _ask_before_stepping_down(request, membership.club)
+        with refusal_as_message(request):
+            actions.set_role(actor, membership, **form.cleaned_data)
+            messages.success(request, _("Saved."))
+    return redirect(_back(actor, membership.club))
+
+
+@login_required
+def remove_member(request: HttpRequest, pk: int) -> HttpResponse:
+    membership = get_object_or_404(Membership, pk=pk)
+    actor, club = require_user(request.user), membership.club
+    leaving = membership.user == actor
+    if not leaving:
+        require_organiser(actor, club)
+    if request.method == "POST":
+        with refusal_as_message(request):
+            actions.remove_member(actor, membership)
+        return redirect(_back(actor, club))
+    question = _("Leave %(club)s?") if leaving else _("Remove %(name)s from %(club)s?")
+    context = {
+        "title": question % {"name": membership.user.username, "club": club.name},
+        "text": _("Results and ratings stay. Coming back takes an invitation link."),
+        "action": _("Leave") if leaving else _("Remove"),
+        "cancel_url": _back(actor, club),
+    }
+    return render(request, "confirm.html", context)
+
+
+@login_required
+@never_cache
+def show_invitation(request: HttpRequest, pk: int) -> HttpResponse:
+    """Show an invitation's link and QR code. A POST revokes it."""
+    invitation = get_object_or_404(Invitation, pk=pk)
+    actor = require_organiser(request.user, invitation.club)
+    if request.method == "POST":
+        actions.revoke_invitation(actor, invitation)
+        messages.success(request, _("The link no longer works."))
+        return redirect("club-members", invitation.club_id)
+    link = absolute_url(request, invitation.get_absolute_url())
+    context = {"invitation": invitation, "link": link, "noindex": True}
+    return render(request, "clubs/members/invitation_link.html", context)
+
+
+def _ask_before_stepping_down(request: HttpRequest, club: Club) -> HttpResponse:
+    form = RoleForm(initial={"role": Membership.Role.MEMBER, "sure": "yes"})
+    form.fields["role"].widget = forms.HiddenInput()
+    form.fields["sure"] = forms.CharField(widget=forms.HiddenInput)
+    context = {
+        "title": _("Stop being an organiser of %(club)s?") % {"club": club.name},
+        "text": _("You will no longer run its tournaments. Only another organiser can undo this."),
+        "action": _("Make me a member"),
+        "cancel_url": reverse("club-members", args=[club.pk]),
+        "form": form,
+    }
+    return render(request, "confirm.html", context)
+
+
+def _back(actor: User, club: Club) -> str:
+    """The page to return to: the club's members, unless the actor no longer organises it."""
+    organises = can_organise(actor, club)
+    return reverse("club-members", args=[club.pk]) if organises else reverse("account")

@@ -1,0 +1,325 @@
+"""The tables of accounts, clubs and players, and of the log, the mail and the limits."""
+
+import hashlib
+import secrets
+from collections.abc import Collection
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.models import AbstractUser
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from common.names import name_key, search_key
+from common.searching import Search
+
+Named = TypeVar("Named", bound=models.Model)
+
+
+class SearchField(models.TextField):  # type: ignore[type-arg]
+    """The row's name without accents, to search and sort by. `bulk_create` fills it too."""
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> str:
+        return search_key(str(model_instance))
+
+
+def matching(rows: models.QuerySet[Named], query: str) -> models.QuerySet[Named]:
+    """The rows whose name holds every word of the query, whatever the case and the accents."""
+    return Search(query).in_column(rows)
+
+
+class User(AbstractUser):
+    """An account. A site admin is a superuser; every other role is a `Membership`."""
+
+    # User names are compared by this key, because phones capitalise what is typed and SQLite
+    # ignores case only in ASCII.
+    key = models.TextField(editable=False, default="", help_text="The user name as it is compared.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_account_per_name", fields=["key"], condition=~models.Q(key="")
+            )
+        ]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.key = name_key(self.username)
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def named(cls, username: str) -> "User | None":
+        return cls.objects.exclude(key="").filter(key=name_key(username)).first()
+
+
+class ApiToken(models.Model):
+    """An account's API token.
+
+    Only its digest is kept, so that a leaked database or backup lets nobody in.
+    """
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="api_token")
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Token of {self.user}"
+
+    @staticmethod
+    def digest_of(token: str) -> str:
+        return hashlib.sha256(token.encode()).hexdigest()
+
+
+class Club(models.Model):
+    class NameDisplay(models.TextChoices):
+        FULL = "full", _("Full names")
+        INITIALS = "initials", _("Initials")
+        HIDDEN = "hidden", _("No names")
+
+    class Friendlies(models.TextChoices):
+        ONCE_CONFIRMED = "confirmed", _("Once an opponent or an organiser confirms them")
+        AT_ONCE = "at_once", _("At once")
+        NEVER = "never", _("Never")
+
+    name = models.CharField(_("name"), max_length=100)
+    search = SearchField(editable=False, default="")
+    time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
+    name_display = models.CharField(
+        _("visitors see"), max_length=10, choices=NameDisplay, default=NameDisplay.FULL
+    )
+    indexable = models.BooleanField(_("let search engines list pages with names"), default=False)
+    friendlies = models.CharField(
+        _("friendlies count for the ratings"),
+        max_length=10,
+        choices=Friendlies,
+        default=Friendlies.ONCE_CONFIRMED,
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(name="club_has_name", condition=~models.Q(name=""))]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.pk])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def touch(self) -> None:
+        """Outdate the cached pages that show this club's names."""
+        self.save(update_fields=["changed_at"])
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        ORGANISER = "organiser", _("Organiser")
+        MEMBER = "member", _("Member")
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
+    role = models.CharField(_("role"), max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_role_per_club", fields=["user", "club"]),
+            models.CheckConstraint(
+                name="known_role", condition=models.Q(role__in=["organiser", "member"])
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user}, {self.role} of {self.club}"
+
+
+class Player(models.Model):
+    """A person in one club, or one version of a bot. Two people may share a name."""
+
+    class Kind(models.TextChoices):
+        PERSON = "person", _("Person")
+        BOT = "bot", _("Bot")
+
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PERSON)
+    name = models.CharField(_("name"), max_length=100)
+    key = models.TextField(editable=False, help_text="The name as it is compared.")
+    search = SearchField(editable=False, default="")
+    club = models.ForeignKey(Club, models.PROTECT, null=True, blank=True, related_name="players")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="players")
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+    anonymised = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(name="player_by_name", fields=["club", "key"]),
+            models.Index(name="players_in_order", fields=["club", "search", "id"]),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                name="people_have_a_club_and_bots_none",
+                condition=Q(kind="person", club__isnull=False) | Q(kind="bot", club__isnull=True),
+            ),
+            models.UniqueConstraint(name="one_player_per_account", fields=["club", "user"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.key = name_key(self.name)
+        super().save(*args, **kwargs)
+
+
+class Team(models.Model):
+    """Two players, in no order. At the table `a` sits N or E. Only a bot partners itself."""
+
+    a = models.ForeignKey(Player, models.PROTECT, related_name="teams_as_a")
+    b = models.ForeignKey(Player, models.PROTECT, related_name="teams_as_b")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_team_per_pair", fields=["a", "b"]),
+            models.CheckConstraint(name="team_in_order", condition=Q(a__lte=F("b"))),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.a} & {self.b}"
+
+    @property
+    def players(self) -> tuple[Player, Player]:
+        return self.a, self.b
+
+    @classmethod
+    def of(cls, one: Player, other: Player) -> "Team":
+        """The team of these two players, which is created if it is new."""
+        a, b = sorted((one, other), key=lambda player: player.pk)
+        return cls.objects.get_or_create(a=a, b=b)[0]
+
+    @classmethod
+    def with_player(cls, player: Player | int) -> models.QuerySet["Team"]:
+        return cls.with_any_of([player])
+
+    @classmethod
+    def with_any_of(cls, players: Collection[Player | int]) -> models.QuerySet["Team"]:
+        return cls.objects.filter(Q(a__in=players) | Q(b__in=players))
+
+
+def new_secret() -> str:
+    """Make a secret of 160 random bits.
+
+    It has only letters and digits, so that a double click selects all of it.
+    """
+    return secrets.token_hex(20)
+
+
+class AccountLink(models.Model):
+    """A one-time link that sets its user's password, or with no user, creates the first admin."""
+
+    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="links")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Link of {self.user or 'the first admin'}"
+
+
+class Invitation(models.Model):
+    """A link by which an account joins a club, and is linked to `player` if there is one."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="invitations")
+    role = models.CharField(_("role"), max_length=10, choices=Membership.Role)
+    player = models.ForeignKey(
+        Player, models.CASCADE, null=True, blank=True, related_name="invitations"
+    )
+    # The token is stored whole, and not as a digest, because organisers show the link again.
+    token = models.CharField(max_length=40, unique=True, default=new_secret)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="invitation_to_a_known_role", condition=Q(role__in=["organiser", "member"])
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("invitation", args=[self.token])
+
+    @property
+    def single_use(self) -> bool:
+        """Whether the link works only once. Only a plain member's link may be shared around."""
+        return self.role == Membership.Role.ORGANISER or self.player_id is not None
+
+
+class AuditEvent(models.Model):
+    """Who changed what. No actor means the site itself, or the holder of a private link."""
+
+    club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="events")
+    actor = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    verb = models.CharField(max_length=40)
+    subject = models.CharField(max_length=60, db_index=True, help_text="Such as match:12.")
+    before = models.JSONField(null=True, blank=True, encoder=DjangoJSONEncoder)
+    after = models.JSONField(null=True, blank=True, encoder=DjangoJSONEncoder)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(name="events_of_club", fields=["club", "-id"])]
+
+    def __str__(self) -> str:
+        return f"{self.verb} {self.subject}"
+
+
+class Mail(models.Model):
+    """A message that waits for a worker. Once it is sent, its address and text are erased."""
+
+    # Two mails with one key are the same mail, which is sent once.
+    key = models.CharField(max_length=200, unique=True)
+    about = models.CharField(max_length=50, help_text="Such as entry:12, as in the audit log.")
+    to = models.CharField(max_length=254, blank=True)
+    subject = models.TextField(blank=True)
+    body = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    # Empty from the moment that a worker takes it.
+    due_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Mail about {self.about}"
+
+
+class SavedColumns(models.Model):
+    """The roles that a club's organiser gave to the columns under one header."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="saved_columns")
+    kind = models.CharField(max_length=10, help_text="What was imported, such as results.")
+    header = models.CharField(max_length=64, help_text="A digest, so that it holds no name.")
+    columns = models.JSONField()
+
+    class Meta:
+        verbose_name_plural = "saved columns"
+        constraints = [
+            models.UniqueConstraint(name="columns_saved_once", fields=["club", "kind", "header"])
+        ]
+
+    def __str__(self) -> str:
+        return f"Columns {self.pk}"
+
+
+class ThrottleCount(models.Model):
+    """How often someone has done a limited thing. The key is a digest, and shows no address."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    until = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.count} until {self.until}"

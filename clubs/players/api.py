@@ -1,0 +1,73 @@
+"""A club's players."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import generics, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.access import require_organiser
+from clubs.listing import find_players
+from clubs.models import Club, Player
+from clubs.players.actions import add_player
+from clubs.privacy import viewer_context
+from common.api_input import SEARCH, validated
+from common.errors import Invalid
+from common.names import MAX_NAME_LENGTH
+
+
+class ClubPlayerSerializer(serializers.ModelSerializer[Player]):
+    name = serializers.SerializerMethodField()
+    user = serializers.SerializerMethodField(help_text="The linked account. Organisers only.")
+
+    class Meta:
+        model = Player
+        fields = ["id", "club", "name", "user", "merged_into", "anonymised"]
+
+    def get_name(self, player: Player) -> str:
+        return str(self.context["names"].player(player))
+
+    def get_user(self, player: Player) -> int | None:
+        return player.user_id if self.context["organises"] else None
+
+
+class NewPlayerSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=MAX_NAME_LENGTH)
+    namesake = serializers.BooleanField(
+        default=False, help_text="Confirms that another player of this name is another person."
+    )
+
+
+@extend_schema_view(get=extend_schema(parameters=[SEARCH]))
+class PlayerList(generics.ListAPIView[Player]):
+    serializer_class = ClubPlayerSerializer
+    queryset = Player.objects.none()
+
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        club = get_object_or_404(Club, pk=kwargs["pk"])
+        view = viewer_context(request.user, club)
+        players: QuerySet[Player] = find_players(club, view["names"], request.GET.get("search", ""))
+        page = ClubPlayerSerializer(self.paginate_queryset(players), many=True, context=view)
+        return self.get_paginated_response(page.data)
+
+    @extend_schema(request=NewPlayerSerializer, responses={201: ClubPlayerSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        club = get_object_or_404(Club, pk=pk)
+        actor = require_organiser(request.user, club)
+        player = add_player(actor, club, **validated(NewPlayerSerializer, request))
+        return Response(shown(request, player), status.HTTP_201_CREATED)
+
+
+def player_in(club: Club, pk: int, field: str) -> Player:
+    if player := club.players.filter(pk=pk).first():
+        return player
+    raise Invalid(field, _("That player is not in this club."))
+
+
+def shown(request: Request, player: Player) -> dict[str, Any]:
+    assert player.club
+    return ClubPlayerSerializer(player, context=viewer_context(request.user, player.club)).data
