@@ -14,12 +14,12 @@ from tournaments.actions.entries import check_starting_score, checked_team_name,
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.namesakes import mark_namesakes
-from tournaments.actions.online_tables import renew_seat_links
 from tournaments.actions.roster import Someone, find_players
 from tournaments.actions.substitutes import check_first_round, hand_over_matches, with_substitute
 from tournaments.actions.waiting_list import fill_places
 from tournaments.consequences import Consequence
 from tournaments.desk.details import DETAILS, UNLOGGED, check_details
+from tournaments.features import features_of
 from tournaments.league.reserves import require_no_other_team
 from tournaments.limits import MOST_ENTRY_NUMBER, MOST_ROUNDS, MOST_TABLE
 from tournaments.models import Entry, Place, Tournament
@@ -155,7 +155,8 @@ def renew_link(actor: User | None, entry: Entry) -> None:
     with changing_entry(entry) as tournament:
         entry.token = new_token()
         entry.save()
-        renew_seat_links(entry)
+        for feature in features_of(tournament):
+            feature.after_new_link(entry)
         log(actor, tournament, "renew_link", entry)
 
 

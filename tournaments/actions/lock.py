@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 
 from django.db import models, transaction
 from django.utils import timezone
@@ -10,9 +11,9 @@ from django.utils.translation import gettext as _
 from clubs import audit
 from clubs.models import User
 from common.errors import Conflict
-from tournaments.actions.online_tables import follow_matches
 from tournaments.consequences import Consequence
 from tournaments.contests.seals import unseal
+from tournaments.features import features_of
 from tournaments.models import Tournament
 
 
@@ -20,18 +21,17 @@ from tournaments.models import Tournament
 def changing(tournament: Tournament) -> Iterator[None]:
     """One transaction under the tournament's lock, which is taken before any other.
 
-    `tournament` is read afresh on the way in, and saved with a new revision on the way out. A
-    contest that has finished meanwhile, in whatever way, is unsealed, and online tables follow
-    their matches.
+    `tournament` is read afresh on the way in, and saved with a new revision on the way out. Its
+    features follow whatever has changed.
     """
     with transaction.atomic():
         reread(tournament, lock=True)
-        was_finished = tournament.is_finished
+        before = copy(tournament)
         yield
-        if tournament.is_finished and not was_finished and tournament.rules.takes_submissions:
+        if tournament.is_finished and not before.is_finished and tournament.rules.takes_submissions:
             unseal(tournament)
-        if tournament.is_online:
-            follow_matches(tournament, was_finished)
+        for feature in features_of(tournament, before):
+            feature.after_change(before)
         tournament.revision += 1
         tournament.save()
 

@@ -13,7 +13,6 @@ from engine import new_seed
 from games.models import Kind, Match
 from ratings.recompute.updating import mark_stale
 from tournaments.actions.lock import changing, log, reread
-from tournaments.actions.online_tables import tables_in
 from tournaments.actions.settling import requalify, settle
 from tournaments.actions.waiting_list import fill_places
 from tournaments.consequences import Consequence
@@ -204,7 +203,6 @@ def _change_rated(tournament: Tournament) -> None:
     if tournament.for_bots and not tournament.is_open:
         raise Conflict(_("Whether a bot tournament is rated is fixed once round 1 is paired."))
     matches_of(tournament).update(rated=tournament.rated)
-    tables_in(tournament).update(rated=tournament.rated)
     _outdate_ratings(tournament)
 
 

@@ -10,13 +10,13 @@ from clubs.models import Team
 from common.bulk import NewRows
 from engine import derive_seed
 from games.bots import shares
-from games.models import Match, Seal, Table
+from games.models import Match, Seal
 from games.results import store_forfeits, store_sheet
 from games.sheets import Sheet, complete
 from games.waking import wake_workers
-from tournaments.actions.online_tables import note_who_saw_cards
 from tournaments.actions.roster import find_teams
 from tournaments.consequences import Consequence, Effect, forfeit_at
+from tournaments.features import features_of
 from tournaments.formats.plan import PlannedPairing, Side
 from tournaments.history.cards import card_labels
 from tournaments.history.loading import History
@@ -50,8 +50,8 @@ def reseat(
     """
     round = history.rounds[changes[0][0].round - 1]
     stored = Pairing.objects.in_bulk([old.id for old, _ in changes])
-    if history.tournament.is_online:
-        note_who_saw_cards(Table.objects.filter(match__leg__pairing__in=stored))
+    for feature in features_of(history.tournament):
+        feature.before_reseating(stored)
     Match.objects.filter(leg__pairing__in=stored).delete()
     Place.objects.filter(pairing__in=stored).delete()
     seats = [(stored[old.id], new) for old, new in changes]

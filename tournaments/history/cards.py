@@ -38,11 +38,9 @@ def public_records(tournament: Tournament) -> Iterator[MatchRecord]:
         public_matches().filter(leg__pairing__round__tournament=tournament).exclude(mode=Mode.TABLE)
     )
     played = matches.filter(Q(forfeit="") | ~Q(forfeit_seat=""))
-    if tournament.is_online:
-        # A result that was typed in has no cards.
-        played = played.filter(
-            Exists(RoundLog.objects.filter(match=OuterRef("pk")).exclude(dealer=""))
-        )
+    # A result that was typed in has no cards.
+    dealt = Exists(RoundLog.objects.filter(match=OuterRef("pk")).exclude(dealer=""))
+    played = played.filter(Q(mode=Mode.AUTOMATIC) | dealt)
     ids = list(played.order_by("id").values_list("id", flat=True))
     related = ("ns__a", "ns__b", "ew__a", "ew__b", "leg__pairing__round__tournament")
     loaded = Match.objects.select_related(*related).prefetch_related("logs").order_by("id")

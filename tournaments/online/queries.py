@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from clubs.privacy import Names
 from games.models import Seat, Table
 from games.online.seats import name_at
-from tournaments.actions.online_tables import tables_in
 from tournaments.models import Entry, Tournament
+from tournaments.online.actions import tables_in
 
 
 class Progress(NamedTuple):

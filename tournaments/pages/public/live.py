@@ -31,11 +31,13 @@ View = Callable[..., HttpResponse]
 _live_parts: BuiltOnce[str] = BuiltOnce(16 * 2**20, lambda part: len(part) + 1000)
 
 
-def live_page(tab: str) -> Callable[[Tab], View]:
+def live_page(tab: str, folder: str = "tabs") -> Callable[[Tab], View]:
     """Make a cached, live view of one tab of a tournament's page.
 
     The decorated function takes `(history, shown entries, **url)`, and returns the tab's context.
+    The tab's template is in `folder`.
     """
+    body = f"tournaments/{folder}/{tab}.html"
 
     def decorate(context_of: Tab) -> View:
         @require_safe
@@ -45,9 +47,9 @@ def live_page(tab: str) -> Callable[[Tab], View]:
 
             def build(names: Names) -> HttpResponse:
                 history = shared_history(pk)
-                context = _frame(history, tab) | context_of(
-                    history, shown_entries(history, names), **url
-                )
+                shown = shown_entries(history, names)
+                context = _frame(history, tab) | {"shown": shown, "body": body}
+                context |= context_of(history, shown, **url)
                 club = history.tournament.club
                 with timezone.override(club.zone):
                     if is_poll:
@@ -87,11 +89,11 @@ def _live_part(context: dict[str, Any]) -> str:
 def _frame(history: History, tab: str) -> dict[str, Any]:
     tournament = history.tournament
     return {
+        "history": history,
         "tournament": tournament,
         "club": tournament.club,
         "noindex": not (tournament.for_bots or tournament.club.indexable),
         "tab": tab,
-        "body": f"tournaments/tabs/{tab}.html",
         "progress": progress_of(history),
         "entry_count": len(history.entries),
         "has_cross_tables": has_cross_tables(history),

@@ -8,7 +8,6 @@ from games.models import Match
 from tournaments.desk.places import places_of
 from tournaments.desk.presenters import club_table, prize_list
 from tournaments.history.loading import History
-from tournaments.online.deals import deal_numbers
 from tournaments.pages.presenters.bracket import brackets
 from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
 from tournaments.pages.presenters.entry import entry_story
@@ -40,7 +39,6 @@ def round_page(history: History, shown: Entries, number: int | None = None) -> d
     paired = 1 <= number <= history.last_round
     return {
         "round": round_table(history, shown, number) if paired else None,
-        "deals": deal_numbers(history, number),
         "numbers": range(1, history.last_round + 1),
     }
 

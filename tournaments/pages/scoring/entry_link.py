@@ -50,6 +50,7 @@ def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
         "scoring/entry_link",
         tournament,
         entry=entry,
+        names=names,
         place=places.get(entry.pk),
         turn=turn_in_line(entry),
         undone=undone,

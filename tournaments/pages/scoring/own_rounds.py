@@ -3,11 +3,9 @@
 from dataclasses import dataclass, replace
 
 from clubs.privacy import Names
-from games.online.seats import name_at
 from tournaments.history.loading import History
 from tournaments.league.fixtures import Fixture, fixtures_of, moment_in_words, soonest_first
 from tournaments.models import Entry, Place
-from tournaments.online.queries import open_seats
 from tournaments.pages.scoring.tables import Table, Told, side_name, tables_of
 
 
@@ -24,8 +22,6 @@ class OwnRound:
     side: str = ""
     partner: str = ""
     idle: str = ""
-    # Online: the name of each of its players, and the link to that player's seat.
-    seats: tuple[tuple[str, str], ...] = ()
     # In a league.
     fixture: Fixture | None = None
     reserves: tuple[str, ...] = ()
@@ -67,7 +63,6 @@ def own_rounds(history: History, entry: Entry, names: Names) -> list[OwnRound]:
     tables = {table.round: table for table in tables_of(history, pairings.values(), names)}
     idle = {one.round: one.state for one in history.idle if one.entry == entry.pk}
     last, is_over = history.last_round, history.tournament.is_finished
-    seats = open_seats(entry) if history.tournament.is_online else {}
     rounds = []
     for number in sorted(pairings.keys() | idle.keys(), reverse=True):
         if table := tables.get(number):
@@ -75,8 +70,7 @@ def own_rounds(history: History, entry: Entry, names: Names) -> list[OwnRound]:
             side, own = ("NS", pairing.ns) if entry.pk in pairing.ns else ("EW", pairing.ew)
             partner = side_name((history.entries[pk] for pk in own if pk != entry.pk), names)
             is_current = not is_over and (number == last or not table.result)
-            links = tuple((name_at(s, names), s.private_path) for s in seats.get(table.match, ()))
-            rounds.append(OwnRound(number, is_current, table, side, partner, seats=links))
+            rounds.append(OwnRound(number, is_current, table, side, partner))
         else:
             rounds.append(
                 OwnRound(number, not is_over and number == last, idle=idle.get(number, ""))

@@ -26,11 +26,13 @@ def tables_in(tournament: Tournament) -> QuerySet[Table]:
     return Table.objects.filter(match__leg__pairing__round__tournament=tournament)
 
 
-def follow_matches(tournament: Tournament, was_finished: bool) -> None:
+def follow_matches(tournament: Tournament, before: Tournament) -> None:
     """After any change, give each unplayed match a table, stop the others, and show spent cards."""
-    if was_finished and not tournament.is_finished:
+    if before.is_finished and not tournament.is_finished:
         raise seed_published_refusal()
     tables = tables_in(tournament)
+    if tournament.rated != before.rated:
+        tables.update(rated=tournament.rated)
     if tournament.is_finished:
         close_tables(tables)
         # An abandoned match must not keep the cards of its round hidden.

@@ -1,0 +1,104 @@
+"""How the optional features attach to the core, which never names them.
+
+Each has a subclass of `Feature` in its folder's `feature.py`, and a line in `FEATURES`. The core
+calls the hooks below, and its templates leave slots: see `templatetags/slots.py`.
+
+A hook writes or shows something. What only decides, such as who may enter or which round an undo
+removes, is a method of the tournament's format.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, ClassVar
+
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.template import Context
+from django.utils.module_loading import import_string
+
+from clubs.models import User
+from common.bulk import NewRows
+from games.models import Match
+from tournaments.models import Entry, Pairing, Round, Tournament
+
+# By path, since they import the core.
+FEATURES = ("tournaments.online.feature.OnlineFeature",)
+
+
+class Feature(ABC):
+    """What one feature adds to one tournament. It lasts for one action or one page."""
+
+    # The template whose blocks fill the core's slots. They see this object as `feature`.
+    slots: ClassVar[str]
+    # In a slot, the context of the page around it.
+    page: Context
+
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+
+    @staticmethod
+    @abstractmethod
+    def applies_to(tournament: Tournament) -> bool: ...
+
+    # Actions.
+
+    def after_change(self, before: Tournament) -> None:  # noqa: B027
+        """Follow any change at all, under the lock. `before` is the tournament's row as it was."""
+
+    def before_entering(self, entries: Sequence[Entry]) -> None:  # noqa: B027
+        """Prepare entries that are new or are coming back. The caller saves them."""
+
+    def after_new_link(self, entry: Entry) -> None:  # noqa: B027
+        """Revoke whatever an entry's old private link led to."""
+
+    def before_start(self, actor: User | None) -> Round | None:
+        """Get ready for round 1 to be drawn. To put the draw off, return an empty round 1."""
+        return None
+
+    def rows_with(self, matches: Sequence[Match]) -> list[NewRows[Any]]:
+        """The rows to insert along with new matches."""
+        return []
+
+    def before_reseating(self, pairings: Iterable[int]) -> None:  # noqa: B027
+        """Keep what matters of these pairings' matches, which are about to be made anew."""
+
+    def after_result(self, pairing: Pairing, match: Match, reporter: Entry | None) -> None:  # noqa: B027
+        """Follow a result that was stored or cleared, or that `reporter` has only reported."""
+
+    def before_deletion(self) -> None:  # noqa: B027
+        """Let go of the tournament, which is about to be deleted."""
+
+    # Pages.
+
+    def own_page(self, name: str, request: HttpRequest) -> HttpResponse | None:
+        """Answer in the place of the core's page: "register", "settings" or "undo"."""
+        return None
+
+    def extend_form(self, name: str, form: BaseForm) -> None:  # noqa: B027
+        """Add fields to one of the core's forms: "registration" or "sheet"."""
+
+
+def features_of(tournament: Tournament, before: Tournament | None = None) -> list[Feature]:
+    """The features that a tournament has, or that it had `before` a change."""
+    return [
+        feature(tournament)
+        for feature in feature_classes()
+        if feature.applies_to(tournament) or (before and feature.applies_to(before))
+    ]
+
+
+def own_page(name: str, request: HttpRequest, tournament: Tournament) -> HttpResponse | None:
+    """A feature's answer in the place of one of the core's pages, if it has one."""
+    answers = (feature.own_page(name, request) for feature in features_of(tournament))
+    return next(filter(None, answers), None)
+
+
+def extend_form(name: str, form: BaseForm, tournament: Tournament) -> None:
+    for feature in features_of(tournament):
+        feature.extend_form(name, form)
+
+
+@cache
+def feature_classes() -> list[type[Feature]]:
+    return [import_string(path) for path in FEATURES]

@@ -1,0 +1,43 @@
+"""What online play adds to a tournament."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from games.models import Seat, Table
+from games.online.seats import name_at
+from tournaments.features import Feature
+from tournaments.models import Entry, Tournament
+from tournaments.online import actions
+from tournaments.online.deals import deal_numbers
+from tournaments.online.queries import open_seats
+
+
+class OnlineFeature(Feature):
+    slots = "tournaments/online/slots.html"
+
+    @staticmethod
+    def applies_to(tournament: Tournament) -> bool:
+        return tournament.is_online
+
+    def after_change(self, before: Tournament) -> None:
+        actions.follow_matches(self.tournament, before)
+
+    def after_new_link(self, entry: Entry) -> None:
+        actions.renew_seat_links(entry)
+
+    def before_reseating(self, pairings: Iterable[int]) -> None:
+        actions.note_who_saw_cards(Table.objects.filter(match__leg__pairing__in=pairings))
+
+    # What its slots show.
+
+    def deals(self) -> range:
+        return deal_numbers(self.page["history"], self.page["round"].number)
+
+    def seat_links(self) -> list[tuple[str, str]]:
+        """The name of each of an entry's players, and the link to that player's seat."""
+        seats = self._open_seats.get(self.page["table"].match, [])
+        return [(name_at(seat, self.page["names"]), seat.private_path) for seat in seats]
+
+    @cached_property
+    def _open_seats(self) -> dict[int | None, list[Seat]]:
+        return open_seats(self.page["entry"])
