@@ -39,8 +39,8 @@ class Rater:
         return strength
 
     def pair(self, side: Side) -> Bond:
-        """Add a partnership."""
-        bond = self.bonds[side] = Bond(0.0, PARTNERSHIP)
+        """Add a partnership. A player who is named for both seats has no term added."""
+        bond = self.bonds[side] = Bond(0.0, 0.0 if side[0] == side[1] else PARTNERSHIP)
         return bond
 
     def chance(self, side: Side, other: Side, day: float, target: float = USUAL_TARGET) -> float:
@@ -96,7 +96,8 @@ def _compare(seats: list[Strength], ours: Bond, theirs: Bond) -> tuple[float, fl
     """The winners' rating less the losers', its variance, and how much newer the winners are."""
     p, q, r, s = seats
     gap = (p.mean + q.mean - r.mean - s.mean) * 0.5 + ours.mean - theirs.mean
-    variance = (p.variance + q.variance + r.variance + s.variance) * 0.25
+    variance = p.variance if p is q else (p.variance + q.variance) * 0.25
+    variance += r.variance if r is s else (r.variance + s.variance) * 0.25
     variance += ours.variance + theirs.variance
     return gap, variance, (p.newness + q.newness - r.newness - s.newness) * 0.5
 
@@ -148,9 +149,11 @@ def _move_side(one: Strength, other: Strength, bond: Bond, pull: float, precisio
     bond.mean += bond.variance * pull
     bond.variance -= bond.variance * bond.variance * precision
     bond.matches += 1
-    # A player is half of the side.
-    pull, precision = 0.5 * pull, 0.25 * precision
-    for player in one, other:
+    players: tuple[Strength, ...] = (one,)
+    if other is not one:
+        # Each is half of the side.
+        players, pull, precision = (one, other), 0.5 * pull, 0.25 * precision
+    for player in players:
         paid_back = PAYBACK * player.newness
         player.mean += player.variance * pull + paid_back * player.handicap
         player.variance -= player.variance * player.variance * precision

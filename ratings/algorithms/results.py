@@ -3,7 +3,7 @@
 from math import sqrt
 from typing import NamedTuple
 
-# Two players' numbers, the smaller first. They are equal for a bot that partners itself.
+# Two players' numbers, the smaller first. They are equal where one player has both seats.
 Side = tuple[int, int]
 
 HALF_THE_POINTS = 32.5

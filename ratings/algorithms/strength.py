@@ -48,7 +48,9 @@ def widen(variance: float, days: float) -> float:
 
 
 def team_rating(first: Strength, second: Strength, bond: Bond) -> tuple[float, float]:
-    """A partnership's rating and deviation."""
+    """A partnership's rating and deviation. `first is second` for a player in both seats."""
+    if first is second:
+        return first.mean, sqrt(first.variance)
     variance = (first.variance + second.variance) / 4 + bond.variance
     return (first.mean + second.mean) / 2 + bond.mean, sqrt(variance)
 

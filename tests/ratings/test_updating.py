@@ -1,10 +1,13 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from clubs.models import Player, Team
 from games.models import Bot, BotVersion, Match
-from ratings.models import Pool, Rating, RatingChange
+from ratings.models import Pool, Rating, RatingChange, Step
 from ratings.queries.lookup import Ratings, player_ratings, team_ratings, win_chances
 from ratings.queries.outings import changes_of
 from ratings.recompute import updating
@@ -37,6 +40,20 @@ def test_a_win_raises_the_team_its_players_and_their_new_pairs(teams):
     assert ratings[ew.pk] < 1500
     assert win_chances([teams])[0] > 0.55
     assert not updating.update_stale_pools()
+
+
+def test_habits_stored_with_first_legs_are_migrated_and_resume(teams):
+    for days_ago in 9, 5:
+        play(*teams, days_ago=days_ago)
+        settle()
+    pool, step = Pool.objects.get(club=teams[0].a.club), Step.objects.latest("pk")
+    Pool.objects.filter(pk=pool.pk).update(habits=[*pool.habits, []])
+    Step.objects.filter(pk=step.pk).update(habits_before=[*step.habits_before, []])
+    migration = import_module("ratings.migrations.0006_habits_without_legs")
+    migration.drop_first_legs(apps, connection.schema_editor())
+    assert win_chances([teams])[0] > 0.5
+    play(*teams, days_ago=7)
+    assert stored() == rebuilt()
 
 
 def test_points_are_read_where_a_sheet_has_them(teams):

@@ -94,6 +94,15 @@ def test_winning_never_lowers_a_team_and_the_stated_chance_is_the_one_used(histo
         assert all(player.variance > 0 for player in rater.players.values())
 
 
+def test_a_player_named_for_both_seats_is_the_whole_side():
+    """An imported file may do so."""
+    rater = after(Result(0, (1, 1), (2, 2)))
+    winner, loser = rater.players[1], rater.players[2]
+    assert winner.matches == 1 and winner.mean + loser.mean == pytest.approx(3000)
+    assert rating(rater, (1, 1)) == pytest.approx((winner.mean, winner.variance**0.5))
+    assert winner.mean > rating(after(Result(0, A, B)), A)[0]
+
+
 def test_saved_habits_resume_exactly():
     _, history = club(1)
     whole = after(*history[:150])
