@@ -8,17 +8,16 @@ from games.card_table.records import seated
 from games.models import Match, Seal, Seat, Table
 
 
-def open_tables_for(
-    matches: Sequence[Match], host: str, seconds: int | None = None, hidden: bool = True
-) -> list[Table]:
+def open_tables_for(matches: Sequence[Match], host: str, seconds: int | None) -> list[Table]:
     """Open a table for each saved match, with its seed, its length and its four players.
 
-    Each seat is kept for its player, and play starts when all four have arrived.
+    Each seat is kept for its player, and play starts when all four have arrived. The cards
+    stay hidden until `reveal_tables`.
     """
     tables, seats = [], []
     for match in matches:
         same = ("club_id", "seed", "target", "fixed_deals", "can_draw", "rated")
-        table = Table(match=match, host=host, seconds=seconds, hidden=hidden)
+        table = Table(match=match, host=host, seconds=seconds, hidden=True)
         for name in same:
             setattr(table, name, getattr(match, name))
         tables.append(table)
@@ -28,8 +27,7 @@ def open_tables_for(
         ]
     Table.objects.bulk_create(tables)
     Seat.objects.bulk_create(seats)
-    if hidden:
-        Seal.objects.bulk_create([Seal(match=match) for match in matches], ignore_conflicts=True)
+    Seal.objects.bulk_create([Seal(match=match) for match in matches], ignore_conflicts=True)
     return tables
 
 

@@ -17,7 +17,6 @@ from games.online.seats import seats_of
 
 PER_VISITOR = Limit("practice", 60, timedelta(hours=1))
 PER_SITE = Limit("all practice", 5000, timedelta(hours=1))
-KEPT_DAYS = tables.KEPT_DAYS
 
 
 def start_practice(
@@ -44,7 +43,3 @@ def play_card(game: PracticeGame, card: str, position: int | None = None) -> Pra
 def hint_for(game: PracticeGame) -> str:
     """The card that the game's bot would play in the visitor's place."""
     return hint_at(game, VISITOR)
-
-
-def clear_abandoned_practice() -> None:
-    tables.clear_abandoned_tables()

@@ -13,7 +13,8 @@ from django.views.decorators.cache import never_cache
 from clubs.models import User
 from common.refusals import posted, refusal_on_form, render_form
 from engine import HOUSE_BOTS
-from games.actions.practice import KEPT_DAYS, start_practice
+from games.actions.practice import start_practice
+from games.actions.tables import KEPT_DAYS
 from games.models import PracticeGame
 from games.online.pages import show_table
 from games.requesters import requester_of

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from common.errors import Conflict
 from engine import house_bot
-from games.actions import practice, table_play
+from games.actions import practice, table_play, tables
 from games.models import Match, PracticeGame
 from games.online.cards import match_of
 from tests.factories import api_client, make_user
@@ -101,7 +101,7 @@ def test_only_abandoned_games_are_cleared(client):
     left, resumed = start(), start()
     PracticeGame.objects.update(played_at=timezone.now() - timedelta(days=3))
     play(resumed, resumed["legal"][0])
-    practice.clear_abandoned_practice()
+    tables.clear_abandoned_tables()
     assert client.get(resumed["page"]).status_code == 200
     gone = client.get(left["page"])
     assert gone.status_code == 404 and "cleared after 2 days" in gone.text
