@@ -1,4 +1,4 @@
-"""The rating model: plain values in, plain values out. docs/ratings.md gives the formulas."""
+"""The rating model: plain values in, plain values out. docs/ratings.md explains it."""
 
 from ratings.algorithms.habits import Habits
 from ratings.algorithms.rater import Rater

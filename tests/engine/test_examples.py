@@ -6,9 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent.parent
-PAGES = ["docs/engine.md", "docs/training.md"]
-if "```python" in (ROOT / "README.md").read_text(encoding="utf-8"):
-    PAGES.append("README.md")
+PAGES = ["README.md", "docs/engine.md", "docs/ratings.md"]
 
 
 @pytest.mark.parametrize("page", PAGES)

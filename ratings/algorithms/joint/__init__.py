@@ -1,7 +1,7 @@
 """Estimates the strengths of players that never change, all at once, from all their matches.
 
 It needs NumPy, which is why `ratings.algorithms` does not import it. docs/ratings.md gives the
-formulas.
+method.
 """
 
 from ratings.algorithms.estimate import Estimate
