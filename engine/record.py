@@ -112,8 +112,8 @@ class DealRecord:
             hand = items(given[seat], f"{place}: {seat}'s hand")
             hands[seat] = tuple(card(c, f"{place}: each of {seat}'s cards") for c in hand)
         plays = tuple(
-            card(card, f"{place}, trick {index // 4 + 1}: each play")
-            for index, card in enumerate(items(deal["plays"], f"{place}: plays"))
+            card(play, f"{place}, trick {index // 4 + 1}: each play")
+            for index, play in enumerate(items(deal["plays"], f"{place}: plays"))
         )
         points = deal["points"]
         return cls(
