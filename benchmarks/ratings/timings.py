@@ -16,8 +16,7 @@ from django.utils import timezone
 from benchmarks.ratings.simulation import play
 from clubs.models import Club, Player, Team
 from games.models import Kind, Match
-from ratings.models import Pool
-from ratings.recompute.updating import THE_BEGINNING, mark_since, mark_stale, update_ratings
+from ratings.recompute.updating import THE_BEGINNING, mark_since, mark_stale, update_stale_pools
 
 BROWSER = Client(HTTP_HOST="localhost")
 
@@ -66,7 +65,8 @@ class MadeUpClub:
         mark_stale(match)
 
     def rate(self) -> None:
-        update_ratings(Pool.objects.get(club=self.club))
+        while update_stale_pools():
+            pass
 
     def rebuild(self) -> None:
         mark_since(self.club.pk, THE_BEGINNING)

@@ -71,17 +71,6 @@ def update_stale_pools() -> bool:
     return found
 
 
-def update_ratings(pool: Pool) -> None:
-    """Bring one pool up to date, however long that takes."""
-    if pool.club_id:
-        while not _take_turn(pool.pk):
-            pass
-        return
-    while Pool.objects.filter(pk=pool.pk, behind=True).exists():
-        if not refit(pool.pk):
-            time.sleep(REST_SECONDS)
-
-
 def _take_turn(pool_id: int) -> bool:
     """Undo or rate one batch of a club's matches. True once its pool is up to date."""
     behind = Pool.objects.filter(pk=pool_id, behind=True)
