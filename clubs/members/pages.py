@@ -47,12 +47,7 @@ class SettingsForm(NewClubForm, EditForm):
         label=gettext_lazy("When friendlies count for the ratings"),
         help_text=gettext_lazy("A change applies to the friendlies recorded from then on."),
         choices=Club.Friendlies.choices,
-        required=False,
     )
-
-    def clean_friendlies(self) -> str:
-        """Keep the stored setting if the form lacks it, as a page from an older version does."""
-        return str(self.cleaned_data["friendlies"] or self.initial["friendlies"])
 
 
 def club_list(request: HttpRequest) -> HttpResponse:

@@ -50,7 +50,7 @@ ROUTES = [
     Route("club-list", EVERYONE),
     Route("club", EVERYONE, club),
     *page("club-new", LOGGED_IN, sending(**SETTINGS)),
-    *page("club-settings", ORGANISERS, sending(**SETTINGS), club),
+    *page("club-settings", ORGANISERS, sending(**SETTINGS, friendlies="confirmed"), club),
     *page("club-delete", ORGANISERS, sending(), club),
     *page("club-members", ORGANISERS, sending(role="organiser"), club),
     Route("member-role", ORGANISERS, membership, "POST", sending(role="organiser")),
