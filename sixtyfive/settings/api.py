@@ -9,6 +9,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "sixtyfive.api.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_FILTER_BACKENDS": ["sixtyfive.api.filtering.Filters"],
+    "DEFAULT_THROTTLE_CLASSES": ["sixtyfive.api.input.DeclaredInput"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "EXCEPTION_HANDLER": "sixtyfive.api.errors.exception_handler",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

@@ -50,6 +50,11 @@ def address(world):
     return {"email": "someone@example.org"}
 
 
+def only(data, *names):
+    """The fields of a page's form that its API route takes."""
+    return lambda world: {name: text for name, text in data(world).items() if name in names}
+
+
 def page(name, who, data, args=lambda world: [], status=302):
     return [Route(name, who, args), Route(name, who, args, "POST", data, status=status)]
 
@@ -78,16 +83,26 @@ ROUTES = [
         "api-password-reset",
         EVERYONE,
         method="POST",
-        data=lambda world: {"secret": reset_secret(world)[0], **NEW},
+        data=lambda world: {"secret": reset_secret(world)[0], "password": NEW["password"]},
     ),
     Route("api-me", LOGGED_IN),
     Route("api-my-token", LOGGED_IN, method="POST"),
     Route("api-my-token", LOGGED_IN, method="DELETE"),
-    Route("api-my-password", LOGGED_IN, method="PUT", data=own_password),
-    Route("api-my-email", LOGGED_IN, method="PUT", data=own_password),
-    Route("api-close-me", LOGGED_IN, method="POST", data=free_to_leave),
+    Route(
+        "api-my-password",
+        LOGGED_IN,
+        method="PUT",
+        data=only(own_password, "current_password", "password"),
+    ),
+    Route(
+        "api-my-email",
+        LOGGED_IN,
+        method="PUT",
+        data=only(own_password, "current_password", "email"),
+    ),
+    Route("api-close-me", LOGGED_IN, method="POST", data=only(free_to_leave, "current_password")),
     Route("api-user-list", ADMIN),
-    Route("api-user-list", EVERYONE, method="POST", data=newcomer),
+    Route("api-user-list", EVERYONE, method="POST", data=only(newcomer, "username", "password")),
     Route("api-user", ADMIN, someone),
     Route("api-user", ADMIN | {"author"}, lambda world: [world.users["author"].pk], note="own"),
     Route("api-user", ADMIN, someone, "PATCH", lambda world: {"admin": True}),

@@ -21,8 +21,8 @@ def an_upload(world):
     return {"name": "new", "file": file_of()}
 
 
-def a_challenge(world):
-    return {"opponent": house("steady").pk, "matches": 2, "match_count": 2}
+def a_challenge(count):
+    return lambda world: {"opponent": house("steady").pk, count: 2}
 
 
 def a_budget(world):
@@ -47,7 +47,14 @@ ROUTES = [
     Route("bot-matches", EVERYONE, version),
     Route("bot-choose", AUTHOR, version, "POST", status=302),
     Route("bot-challenge", AUTHOR, version),
-    Route("bot-challenge", AUTHOR, version, "POST", a_challenge, status=302 if RUNS_BOTS else 200),
+    Route(
+        "bot-challenge",
+        AUTHOR,
+        version,
+        "POST",
+        a_challenge("match_count"),
+        status=302 if RUNS_BOTS else 200,
+    ),
     Route("bot-disable", ADMIN, bot),
     Route("bot-disable", ADMIN, bot, "POST", status=302),
     Route("ladder", EVERYONE),
@@ -72,7 +79,12 @@ ROUTES = [
     Route("api-bot-choose", AUTHOR, version, "POST"),
     Route("api-bot-challenge", EVERYONE, version),
     Route(
-        "api-bot-challenge", AUTHOR, version, "POST", a_challenge, status=201 if RUNS_BOTS else 409
+        "api-bot-challenge",
+        AUTHOR,
+        version,
+        "POST",
+        a_challenge("matches"),
+        status=201 if RUNS_BOTS else 409,
     ),
     Route("api-bot-disable", ADMIN, version, "POST"),
     Route("api-bot-enable", ADMIN, version, "POST"),

@@ -32,7 +32,11 @@ def an_import(world):
 
 
 def upload(world):
-    return {"file": SimpleUploadedFile("results.csv", RESULTS), "confirm": ""}
+    return {"file": SimpleUploadedFile("results.csv", RESULTS)}
+
+
+def confirmed_upload(world):
+    return upload(world) | {"confirm": ""}
 
 
 def two_teams(world):
@@ -54,7 +58,7 @@ ROUTES = [
     Route("club-chances", EVERYONE, club),
     Route("club-ratings-rebuild", ORGANISERS, club, "POST", status=302),
     Route("history-import", ORGANISERS, club),
-    Route("history-import", ORGANISERS, club, "POST", upload, multipart=True, status=302),
+    Route("history-import", ORGANISERS, club, "POST", confirmed_upload, multipart=True, status=302),
     Route("history-undo", ORGANISERS, an_import),
     Route("history-undo", ORGANISERS, an_import, "POST", status=302),
     Route("player", EVERYONE, player),

@@ -107,7 +107,7 @@ def test_one_members_page_is_never_anothers(front, tournament):
         ["/tournaments/{}/wall/?x=0", "/tournaments/{}/wall/?x=1", "/tournaments/00{}/wall/"],
         ["/tournaments/{}/?spelling=1", "/tournaments/0{}/", "/tournaments/{}/?lang=en"],
         [
-            "/api/v1/tournaments/{}/standings/?page_size=1000&x=1",
+            "/api/v1/tournaments/{}/standings/?page_size=1000&lang=en",
             "/api/v1/tournaments/{}/standings/?page=01&page_size=5000",
         ],
     ],

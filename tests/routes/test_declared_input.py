@@ -1,0 +1,77 @@
+"""Every API route refuses what it does not know, and takes back what it gave."""
+
+import pytest
+
+from tests.factories import api_client
+from tests.routes.walking import ROUTES, client_for, rolled_back, visits
+from tests.routes.world import World
+
+pytestmark = pytest.mark.django_db
+
+API = [r for r in ROUTES if r.name.startswith("api-") and r.name not in ("api-schema", "api-docs")]
+
+
+def visit(route):
+    """A function that sends the route's request with more fields, as a role that may."""
+    for _, world, url in visits(route, ["admin" if "admin" in route.who else min(route.who)]):
+        client, options = client_for(world, url, route.method, route.multipart)
+        usual = route.data(world)
+
+        def send(more, world=world, url=url, client=client, options=options, usual=usual):
+            with rolled_back():
+                data = {**more, **(route.data(world) if route.multipart else usual)}
+                return getattr(client, route.method.lower())(url, data, **options)
+
+        yield send, client, url
+
+
+@pytest.mark.parametrize("route", [r for r in API if r.method != "GET"], ids=str)
+def test_a_write_names_an_unknown_field_and_takes_back_what_it_shows(route):
+    for send, client, url in visit(route):
+        refused = send({"colour": "red"})
+        assert refused.status_code == 400
+        assert refused.json() == {"colour": ["This route takes no such field."]}
+        if route.method not in ("PUT", "PATCH") or not (answer := send({})).content:
+            continue
+        read = client.get(url)
+        if read.status_code == 405:
+            read = client.get(url.rstrip("/").rpartition("/")[0] + "/")
+        shown = read.json()
+        if route.method == "PATCH":
+            assert answer.json().keys() - {"also"} <= shown.keys(), "It needs a GET"
+            assert (again := send(shown)).status_code == 200, again.json()
+        if "id" in shown:
+            assert send({"id": shown["id"]}).status_code == answer.status_code
+            assert "read-only" in send({"id": shown["id"] + 1}).json()["id"][0]
+
+
+@pytest.mark.parametrize("route", [r for r in API if r.method == "GET"], ids=str)
+def test_a_list_names_an_unknown_filter(route):
+    for send, _client, _url in visit(route):
+        answer = send({"colour": "red"})
+        if answer.status_code == 400:
+            assert list(answer.json()) == ["colour"]
+            assert send({"lang": "fr"}).status_code == (route.status or 200)
+        elif answer.get("Content-Type") == "application/json":
+            assert isinstance(answer.json(), dict) and "results" not in answer.json()
+
+
+def test_a_field_is_named_at_any_depth_and_nothing_is_written():
+    world = World()
+    api, prizes = api_client(world.organiser), f"/api/v1/tournaments/{world.tournament.pk}/prizes/"
+    refused = api.post(f"/api/v1/matches/{world.match.pk}/confirm/", {"report": {"score": 1}})
+    assert refused.json() == {"report": {"score": ["This route takes no such field."]}}
+    refused = api.put(prizes, {"prizes": [{"item": "Cup"}, {"item": "Ham", "colour": "pink"}]})
+    assert refused.json() == {"prizes": {"1": {"colour": ["This route takes no such field."]}}}
+    assert api.get(prizes).json()["prizes"] == []
+
+
+@pytest.mark.parametrize("format", ["json", "multipart"])
+def test_a_player_cannot_be_moved_to_another_club_in_silence(format):
+    world = World()
+    api, url = api_client(world.organiser), f"/api/v1/players/{world.player.pk}/"
+    refused = api.patch(url, {"name": "Ana", "club": world.other_club.pk}, format=format)
+    assert (refused.status_code, list(refused.json())) == (400, ["club"])
+    assert api.get(url).json()["name"] == "Hélène Dupré"
+    renamed = api.patch(url, {"name": "Ana", "club": world.club.pk}, format=format)
+    assert renamed.json()["name"] == "Ana"
