@@ -18,12 +18,12 @@ from tournaments.actions.desk import adjust_points, set_prizes
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.fixtures import schedule
-from tournaments.actions.friendlies import record_friendly
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.seasons import create_season
 from tournaments.actions.setup import create_tournament
+from tournaments.friendlies.actions import record_friendly
 from tournaments.history.progress import matches_of
 from tournaments.league.fixtures import fixtures_of
 from tournaments.models import Tournament

@@ -5,7 +5,7 @@ from clubs.models import Player
 from sixtyfive.work import drain
 from tests.evenings import NS_WINS
 from tests.factories import make_club, make_user
-from tournaments.actions.friendlies import record_friendly
+from tournaments.friendlies.actions import record_friendly
 
 
 @pytest.mark.slow

@@ -10,8 +10,8 @@ from sixtyfive.audit_log.lines import events_of, lines_of
 from sixtyfive.work import drain
 from tests.evenings import NS_WINS
 from tests.factories import api_client, make_club, make_user
-from tournaments.actions.friendlies import record_friendly
 from tournaments.actions.merging import merge_players
+from tournaments.friendlies.actions import record_friendly
 from tournaments.friendlies.queries import awaiting, gains_in
 
 pytestmark = pytest.mark.django_db
@@ -182,3 +182,31 @@ def test_the_recorder_is_told_who_can_delete_a_confirmed_friendly(club, users):
     api_client(users["Cy"]).post(url(match, "confirm/"))
     refusal = api_client(users["Ann"]).delete(url(match))
     assert refusal.json()["detail"] == "Only this club's organisers can do that."
+
+
+def test_a_friendly_that_changed_after_it_was_read_is_not_declined_or_confirmed(club, users):
+    match, opponent = record(users["Ann"], club).json(), api_client(users["Cy"])
+    (report,) = opponent.get(url(match, "reports/")).json()["results"]
+    changed = api_client(users["Ann"]).put(url(match, "result/"), {"victory_points": [6, 0]}).json()
+    assert opponent.delete(url(match, f"?revision={match['revision']}")).json()["code"] == "stale"
+    assert opponent.post(url(match, "confirm/"), {"report": report}).json()["code"] == "stale"
+    assert opponent.delete(url(match), {"revision": changed["revision"]}).status_code == 204
+
+
+def test_matches_are_found_by_player_and_by_the_clubs_day(club, users):
+    late, early = (
+        record(users["organiser"], club, played_at=at, ew=ew).json()["id"]
+        for at, ew in (("2026-07-01T23:30", ["Cy", "Di"]), ("2026-07-02T00:30", ["Cy", "Ed"]))
+    )
+    record(users["Ann"], club, played_at="2026-07-01T12:00", ew=["Flo", "Gus"])
+
+    def found(query):
+        return [row["id"] for row in api_client().get(f"/api/v1/matches/?{query}").data["results"]]
+
+    assert found("since=2026-07-02") == [early]
+    assert found("until=2026-07-01") == found("until=2026-07-01T23:30") == [late]
+    assert found("since=2026-07-01T22:00Z") == found("since=2026-07-02T00:00+02:00") == [early]
+    assert found(f"player={club.players.get(name='Di').pk}") == [late]
+    assert found(f"player={club.players.get(name='Cy').pk}") == [late, early]
+    for text in ("yesterday", "2026-02-30", "0001-01-01"):
+        assert list(api_client().get("/api/v1/matches/", {"since": text}).data) == ["since"]

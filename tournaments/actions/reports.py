@@ -1,4 +1,8 @@
-"""Results told by the players. One counts once the other side or an organiser confirms it."""
+"""Results told by the players. One counts once the other side or an organiser confirms it.
+
+Any match is reported by `file_report`, and confirmed by storing what `awaited_report` gives. The
+match's owner, a tournament here or a club for a friendly, adds its lock and its line in the log.
+"""
 
 from datetime import datetime
 
@@ -33,9 +37,7 @@ def report_result(
             fuller = theirs if theirs.deals else sheet
             write_result(actor, "confirm_result", pairing, match, fuller, entry=entry.pk)
             return
-        Report.objects.update_or_create(match=match, side=side, defaults={"sheet": sheet.to_json()})
-        match.status = Match.Status.REPORTED
-        match.save()
+        file_report(match, side, sheet)
         log_result(actor, "report_result", pairing, match, None, sheet, entry=entry.pk)
         if pairing.round.tournament.rules.has_fixtures:
             other = pairing.places.exclude(entry=entry).get().entry
@@ -45,28 +47,44 @@ def report_result(
 def confirm_report(
     actor: User | None, match: Match, entry: Entry, seen: Sheet | None = None
 ) -> None:
-    """A side accepts what the other reported. `seen` guards against a report changed meanwhile."""
+    """A side accepts what the other reported."""
     with changing_result(match) as pairing:
-        sheet = reports_of(match).get(other_side(_side_of(pairing, match, entry)))
-        if sheet is None:
-            raise Conflict(_("The other side has reported nothing to confirm."))
-        _require_seen(sheet, seen)
+        sheet = awaited_report(match, other_side(_side_of(pairing, match, entry)), seen)
         write_result(actor, "confirm_result", pairing, match, sheet, entry=entry.pk)
 
 
 def confirm_result(
     actor: User | None, match: Match, side: str | None = None, seen: Sheet | None = None
 ) -> list[Consequence]:
-    """An organiser accepts a report. Where the sides disagree, `side` says whose."""
+    """An organiser accepts a report."""
     with changing_result(match) as pairing:
-        reports = [sheet for by, sheet in reports_of(match).items() if side in (None, by)]
-        if not reports:
-            raise Conflict(_("There is no report to confirm."))
-        if len(reports) > 1:
-            message = _("The two sides disagree. Say whose report stands, or enter the result.")
-            raise Conflict(message, "disputed")
-        _require_seen(reports[0], seen)
-        return write_result(actor, "confirm_result", pairing, match, reports[0])
+        sheet = awaited_report(match, side, seen)
+        return write_result(actor, "confirm_result", pairing, match, sheet)
+
+
+def file_report(match: Match, side: str, sheet: Sheet) -> None:
+    """Keep a side's word on a match, in place of its earlier one. The caller holds the lock."""
+    Report.objects.update_or_create(match=match, side=side, defaults={"sheet": sheet.to_json()})
+    match.status = Match.Status.REPORTED
+    match.save()
+
+
+def awaited_report(
+    match: Match, side: str | None = None, seen: Sheet | None = None, revision: int | None = None
+) -> Sheet:
+    """The report that waits for an answer. Where the sides disagree, `side` says whose.
+
+    Raises `Conflict` unless it is the sheet that was `seen`, of the match at that `revision`.
+    """
+    reports = [sheet for by, sheet in reports_of(match).items() if side in (None, by)]
+    if not reports:
+        raise Conflict(_("There is no report to confirm."))
+    if len(reports) > 1:
+        message = _("The two sides disagree. Say whose report stands, or enter the result.")
+        raise Conflict(message, "disputed")
+    if seen not in (None, reports[0]) or revision not in (None, match.revision):
+        raise Conflict(_("The report has changed since you read it. Check it again."), "stale")
+    return reports[0]
 
 
 def reports_of(match: Match) -> dict[str, Sheet]:
@@ -82,8 +100,3 @@ def _side_of(pairing: Pairing, match: Match, entry: Entry) -> str:
     if pairing.round.tournament.is_finished:
         raise finished_refusal(pairing.round.tournament)
     return place.side
-
-
-def _require_seen(sheet: Sheet, seen: Sheet | None) -> None:
-    if seen not in (None, sheet):
-        raise Conflict(_("The report has changed since you read it. Check it again."), "stale")

@@ -70,11 +70,7 @@ def write_result(
 ) -> list[Consequence]:
     """Store or erase a result, carry it through the tournament and the ratings, and log it."""
     before = sheet_of(match)
-    if sheet:
-        store_sheet(match, sheet)
-    else:
-        erase_result(match)
-    match.reports.all().delete()
+    store_result(match, sheet)
     tournament = pairing.round.tournament
     also = [] if sheet else _reopen_table(pairing)
     if pairing.stage == Pairing.Stage.POOL:
@@ -82,14 +78,28 @@ def write_result(
     if not (before is None and sheet and _others_play_on(pairing)):
         also += settle(tournament)
     log_result(actor, verb, pairing, match, before, sheet, also, **facts)
-    if match.played_at:
-        mark_stale(match)
-        wake_workers()
+    rate_again(match)
     if not sheet and tournament.rules.has_fixtures:
         # It may now be played on another day.
         match.played_at = None
         match.save(update_fields=["played_at"])
     return also
+
+
+def store_result(match: Match, sheet: Sheet | None) -> None:
+    """Store or erase the result of any match between people, in place of its reports."""
+    if sheet:
+        store_sheet(match, sheet)
+    else:
+        erase_result(match)
+    match.reports.all().delete()
+
+
+def rate_again(match: Match) -> None:
+    """Have the ratings follow a change to a match. Their lock is the last to be taken."""
+    if match.played_at:
+        mark_stale(match)
+        wake_workers()
 
 
 def _others_play_on(pairing: Pairing) -> bool:

@@ -16,6 +16,7 @@ from common.api_moments import MomentField
 from engine import SIDES, other_side
 from games.models import Kind, Match, RoundLog
 from tournaments.api.consequence_shapes import also_field
+from tournaments.api.fields import NameOrId
 from tournaments.limits import MOST_TARGET
 from tournaments.models import Pairing, Place
 
@@ -54,12 +55,38 @@ class ReportSerializer(SheetSerializer):
     side = serializers.ChoiceField(SIDES)
 
 
+class SeenReportSerializer(SheetSerializer):
+    side = serializers.ChoiceField(SIDES, required=False)
+
+
 class ConfirmationSerializer(serializers.Serializer[Any]):
     side = serializers.ChoiceField(SIDES, required=False, help_text="Whose report, if they differ.")
-    report = SheetSerializer(
+    report = SeenReportSerializer(
         required=False, help_text="As read from `reports/`: 409 if it has changed since."
     )
     revision = id_field(min_value=0, required=False, help_text="The same guard, for a friendly.")
+
+
+def side_field(**options: Any) -> serializers.ListField:
+    help_text = "Two players, each a name or an id."
+    return serializers.ListField(
+        child=NameOrId(), min_length=2, max_length=2, help_text=help_text, **options
+    )
+
+
+class MatchChangesSerializer(serializers.Serializer[Any]):
+    """Changes to a match.
+
+    `ns`, `ew` and `played_at` are for a friendly or an imported match.
+
+    `scheduled_at` and `venue` are for a match of a tournament.
+    """
+
+    scheduled_at = MomentField(required=False, allow_null=True)
+    venue = serializers.CharField(max_length=200, required=False, allow_blank=True)
+    ns = side_field(required=False)
+    ew = side_field(required=False)
+    played_at = MomentField(required=False)
 
 
 class MatchSideSerializer(serializers.Serializer[Any]):

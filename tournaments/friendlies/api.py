@@ -1,22 +1,37 @@
-"""The shapes of a friendly in the API, and the route that proposes the fairest pairs."""
+"""What the API's match routes do for a friendly, and the route that proposes fair pairs."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from clubs.models import Club
-from common.api_input import checked, id_field
+from clubs.access import require_member, require_user
+from clubs.models import Club, User
+from clubs.throttling import actor_of
+from common.addresses import absolute_url
+from common.api_input import checked, id_field, validated
 from common.api_moments import MomentField
 from common.errors import Invalid
+from games.models import Match
+from games.sheets import Sheet
 from tournaments import limits
-from tournaments.api.fields import NameOrId
-from tournaments.api.match_shapes import MatchSerializer, SheetSerializer
+from tournaments.api.match_shapes import (
+    MatchSerializer,
+    RevisionSerializer,
+    SheetSerializer,
+    side_field,
+)
+from tournaments.api.matches import MatchViewSet
+from tournaments.api.tournament_shapes import ClubIdSerializer
+from tournaments.consequences import Consequence
+from tournaments.friendlies import access, actions
 from tournaments.friendlies.queries import splits_of
 
 FRIENDLY_TOKEN = OpenApiParameter(
@@ -24,13 +39,6 @@ FRIENDLY_TOKEN = OpenApiParameter(
     location=OpenApiParameter.HEADER,
     description="The token of a friendly's link, in place of an opponent's account.",
 )
-
-
-def side_field(**options: Any) -> serializers.ListField:
-    help_text = "Two players, each a name or an id."
-    return serializers.ListField(
-        child=NameOrId(), min_length=2, max_length=2, help_text=help_text, **options
-    )
 
 
 class NewFriendlySerializer(SheetSerializer):
@@ -49,6 +57,74 @@ class NewFriendlySerializer(SheetSerializer):
 class RecordedFriendlySerializer(MatchSerializer):
     token = serializers.CharField(allow_null=True, help_text="Null if it counts already.")
     link = serializers.CharField(allow_null=True, help_text="Where an opponent confirms it.")
+
+
+@extend_schema_view(
+    confirm=extend_schema(parameters=[FRIENDLY_TOKEN]),
+    list_reports=extend_schema(parameters=[FRIENDLY_TOKEN]),
+)
+class AllMatchesViewSet(MatchViewSet):
+    @extend_schema(request=NewFriendlySerializer, responses={201: RecordedFriendlySerializer})
+    def create(self, request: Request) -> Response:
+        """Record a friendly. An organiser's counts at once, and a member's is `reported`."""
+        require_user(request.user)
+        club = get_object_or_404(Club, pk=validated(ClubIdSerializer, request)["club"])
+        actor = require_member(request.user, club)
+        with timezone.override(club.zone):
+            given = validated(NewFriendlySerializer, request)
+        options = {k: given[k] for k in ("played_at", "target", "deals_per_match") if k in given}
+        sheet = Sheet.from_json(given)
+        match = actions.record_friendly(actor, club, given["ns"], given["ew"], sheet, **options)
+        answer = {**self._answer(match).data, "token": None, "link": None}
+        if not match.is_finished:
+            answer["token"] = match.friendly.token
+            answer["link"] = absolute_url(request, match.friendly.private_path)
+        return Response(answer, status.HTTP_201_CREATED)
+
+    @extend_schema(parameters=[RevisionSerializer, FRIENDLY_TOKEN])
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Delete a friendly or an imported match. An opponent can, until it is confirmed.
+
+        With `revision`, one that has changed since it was read gets 409.
+        """
+        match, revision = self.get_object(), self._revision()
+        if access.can_change(request.user, match) or access.is_recorder(request.user, match):
+            actions.delete_match(access.require_changer(request.user, match), match, revision)
+        else:
+            actions.decline_friendly(self._confirmer(match), match, revision)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    def _change(self, match: Match) -> None:
+        if not access.stands_alone(match):
+            return super()._change(match)
+        editor = access.require_changer(self.request.user, match)
+        return actions.correct_match(editor, match, **self._changes(match, "ns", "ew", "played_at"))
+
+    def _enter(self, match: Match) -> Sequence[Consequence]:
+        if not access.stands_alone(match):
+            return super()._enter(match)
+        editor = access.require_changer(self.request.user, match)
+        actions.correct_result(editor, match, *self._result(match))
+        return []
+
+    def _confirm(
+        self, match: Match, side: str | None, seen: Sheet | None, revision: int | None
+    ) -> Sequence[Consequence]:
+        if not access.stands_alone(match):
+            return super()._confirm(match, side, seen, revision)
+        actions.confirm_friendly(self._confirmer(match), match, side, seen, revision)
+        return []
+
+    def _require_party(self, match: Match) -> None:
+        if not access.stands_alone(match):
+            super()._require_party(match)
+        elif not access.can_change(self.request.user, match):
+            self._confirmer(match)
+
+    def _confirmer(self, match: Match) -> User | None:
+        token = self.request.headers.get("Friendly-Token", "")
+        access.require_confirmer(self.request.user, match, token)
+        return actor_of(self.request)
 
 
 class FourPlayersSerializer(serializers.Serializer[Any]):

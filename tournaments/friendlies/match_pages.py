@@ -17,9 +17,8 @@ from common.moments import LOCAL_TIME
 from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
 from games.models import Match
 from games.results import sheet_of
-from tournaments.actions import friendlies
 from tournaments.actions.reports import reports_of
-from tournaments.friendlies import access
+from tournaments.friendlies import access, actions
 from tournaments.friendlies.forms import SEATS, SeatsForm
 from tournaments.friendlies.queries import gains_in, with_players
 from tournaments.pages.organiser.frame import ask, explains_gone
@@ -27,10 +26,12 @@ from tournaments.pages.scoring.sheet_form import RevisionForm, sheet_form
 from tournaments.pages.scoring.tables import Table
 
 
-def panel_context(request: HttpRequest, match: Match, names: Names) -> dict[str, Any]:
-    """What the match's own page adds for a match outside any tournament."""
+def match_page(
+    request: HttpRequest, match: Match, names: Names, context: dict[str, Any]
+) -> HttpResponse:
+    """The page of a match outside any tournament. `context` is what any match's page shows."""
     viewer = request.user
-    context: dict[str, Any] = {
+    context |= {
         "can_change": access.can_change(viewer, match),
         "gains": [(names.player(gain.player), gain) for gain in gains_in(match)],
     }
@@ -40,7 +41,7 @@ def panel_context(request: HttpRequest, match: Match, names: Names) -> dict[str,
             context["told"] = _table(match, names).reports[0]
         if access.is_recorder(viewer, match):
             context["link"] = absolute_url(request, match.friendly.private_path)
-    return context
+    return render(request, "tournaments/friendlies/match.html", context)
 
 
 def link_page(request: HttpRequest, token: str) -> HttpResponse:
@@ -82,7 +83,7 @@ def correct_page(request: HttpRequest, pk: int) -> HttpResponse:
     form = sheet_form(posted(request), table, match, start, match.revision)
     if form.is_valid() and "add_up" not in request.POST:
         with refusal_on_form(form):
-            friendlies.correct_result(actor, match, form.sheet(), form.cleaned_data["revision"])
+            actions.correct_result(actor, match, form.sheet(), form.cleaned_data["revision"])
             messages.success(request, _("Saved."))
             return redirect(match)
     context = {"match": match, "club": match.club, "table": table}
@@ -108,7 +109,7 @@ def players_page(request: HttpRequest, pk: int) -> HttpResponse:
         ]
         played_at = form.cleaned_data["played_at"] if "played_at" in form.changed_data else None
         with refusal_on_form(form):
-            friendlies.correct_match(actor, match, players[:2], players[2:], played_at)
+            actions.correct_match(actor, match, players[:2], players[2:], played_at)
             messages.success(request, _("Saved."))
             return redirect(match)
     context = {"match": match, "club": match.club, "options": form.known.options()}
@@ -122,7 +123,7 @@ def delete_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor = access.require_changer(request.user, match)
     if request.method == "POST":
         with refusal_as_message(request):
-            friendlies.delete_match(actor, match)
+            actions.delete_match(actor, match)
             messages.success(request, _("The match is deleted."))
         return redirect("friendly-list", match.club_id)
     table = _table(match, names_for(request.user, match.club))
@@ -142,10 +143,10 @@ def _answer(request: HttpRequest, match: Match) -> HttpResponse | None:
     revision = form.cleaned_data["revision"] if form.is_valid() else None
     with refusal_as_message(request):
         if "decline" in request.POST:
-            friendlies.decline_friendly(actor_of(request), match, revision)
+            actions.decline_friendly(actor_of(request), match, revision)
             messages.success(request, _("The match is deleted. It can be recorded again."))
             return redirect("friendly-list", match.club_id)
-        friendlies.confirm_friendly(actor_of(request), match, revision)
+        actions.confirm_friendly(actor_of(request), match, revision=revision)
         messages.success(request, _("The match is confirmed."))
         return redirect(match)
     return None

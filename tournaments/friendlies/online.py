@@ -7,7 +7,7 @@ from clubs.locks import lock_club
 from games.models import Table
 from games.online.hosts import Host
 from games.sheets import Sheet
-from tournaments.actions.friendlies import record_online_friendly
+from tournaments.friendlies.actions import record_online_friendly
 
 
 class FriendlyHost(Host):

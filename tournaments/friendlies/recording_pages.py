@@ -17,7 +17,7 @@ from common.refusals import posted, refusal_on_form, render_form
 from engine.scoring import DEFAULT_TARGET
 from games.models import Match
 from games.wording import Result
-from tournaments.actions.friendlies import check_friendly, record_friendly
+from tournaments.friendlies.actions import check_friendly, record_friendly
 from tournaments.friendlies.forms import SEATS, NewFriendlyForm
 from tournaments.friendlies.queries import friendlies_of, recent_players, splits_of
 from tournaments.pages.scoring.kept_sheet import forget_sheet, keep_sheet, resume_sheet

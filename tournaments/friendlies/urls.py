@@ -1,11 +1,15 @@
 """The addresses of friendly matches."""
 
 from django.urls import URLPattern, URLResolver, path
+from rest_framework.routers import SimpleRouter
 
 from tournaments.friendlies import match_pages, recording_pages
-from tournaments.friendlies.api import FairPairs
+from tournaments.friendlies.api import AllMatchesViewSet, FairPairs
 
 ONE = "friendlies/<int:pk>"
+
+router = SimpleRouter(use_regex_path=False)
+router.register("matches", AllMatchesViewSet, "api-match")
 
 page_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/friendlies/", recording_pages.friendly_list, name="friendly-list"),
@@ -18,4 +22,5 @@ page_urls: list[URLPattern | URLResolver] = [
 ]
 api_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/fair-pairs/", FairPairs.as_view(), name="api-fair-pairs"),
+    *router.urls,
 ]

@@ -3,14 +3,13 @@
 from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 
-from tournaments.api import entries, events, matches, queue, rounds, standings, tournaments
+from tournaments.api import entries, events, queue, rounds, standings, tournaments
 from tournaments.pages.public import tournament
 from tournaments.pages.public.queue import queue_notice
 
 router = SimpleRouter(use_regex_path=False)
 router.register("tournaments", tournaments.TournamentViewSet, "api-tournament")
 router.register("entries", entries.EntryViewSet, "api-entry")
-router.register("matches", matches.MatchViewSet, "api-match")
 
 ONE = "tournaments/<int:pk>"
 

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 from clubs.access import can_organise
@@ -15,13 +17,11 @@ from games.actions.review import request_review
 from games.bots.access import visible_matches
 from games.card_table.records import record_of
 from games.card_table.replay import replay_context, review_context
-from games.models import Match, Table
+from games.models import Kind, Match, Table
 from games.modes import Mode
 from games.requesters import requester_of
 from games.wording import Result
 from tournaments.entry_access import own_entry_in
-from tournaments.friendlies.access import stands_alone
-from tournaments.friendlies.match_pages import panel_context
 from tournaments.models import Leg
 from tournaments.pages.organiser.frame import explains_gone
 
@@ -76,9 +76,9 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
     if leg and leg.card_set and not match.is_public:
         # The score of a deal tells something of cards that other tables may still be playing.
         context.pop("sheet", None)
-    if stands_alone(match):
-        context |= panel_context(request, match, names)
-        return render(request, "tournaments/friendlies/match.html", context)
+    if match.kind == Kind.PEOPLE and leg is None:
+        page: HttpResponse = import_string(settings.FRIENDLY_PAGE)(request, match, names, context)
+        return page
     return render(request, "games/match.html", context)
 
 

@@ -19,18 +19,16 @@ from common.names import name_key
 from engine.scoring import DEAL_POINTS, DEFAULT_TARGET
 from games.models import Kind, Match, Table
 from games.modes import Mode
-from games.results import sheet_of, store_sheet
+from games.results import sheet_of
 from games.sheets import Sheet, complete_for, complete_imported
-from games.waking import wake_workers
-from ratings.recompute.updating import mark_stale
 from tournaments import limits, notices
 from tournaments.actions.lock import reread
-from tournaments.actions.reports import reports_of
-from tournaments.actions.results import redate, require_current
+from tournaments.actions.reports import awaited_report, file_report
+from tournaments.actions.results import rate_again, redate, require_current, store_result
 from tournaments.actions.roster import Someone, find_players
 from tournaments.finished import result_in_refusal
 from tournaments.friendlies.access import can_change, can_confirm, side_of_account, stands_alone
-from tournaments.models import Friendly, Report
+from tournaments.models import Friendly
 
 FRIENDLIES = Limit("friendlies", 100, timedelta(days=1))
 
@@ -104,14 +102,19 @@ def check_friendly(players: Sequence[Someone], played_at: datetime | None) -> No
     check_past("played_at", played_at)
 
 
-def confirm_friendly(actor: User | None, match: Match, revision: int | None = None) -> None:
-    """Make a friendly count. `revision` guards against a change since it was read."""
+def confirm_friendly(
+    actor: User | None,
+    match: Match,
+    side: str | None = None,
+    seen: Sheet | None = None,
+    revision: int | None = None,
+) -> None:
+    """Make a friendly count, if it is as it was read. A second confirmation changes nothing."""
     with _changing(match):
-        if match.is_finished:
-            return
-        sheet = _report_as_seen(match, revision)
-        _store(match, sheet)
-        _log_result(actor, "confirm_friendly", match, None, sheet)
+        if not match.is_finished:
+            sheet = awaited_report(match, side, seen, revision)
+            _store(match, sheet)
+            _log_result(actor, "confirm_friendly", match, None, sheet)
 
 
 def decline_friendly(actor: User | None, match: Match, revision: int | None = None) -> None:
@@ -119,7 +122,8 @@ def decline_friendly(actor: User | None, match: Match, revision: int | None = No
     with _changing(match):
         if match.is_finished:
             raise result_in_refusal()
-        _log_result(actor, "decline_friendly", match, _report_as_seen(match, revision), None)
+        sheet = awaited_report(match, revision=revision)
+        _log_result(actor, "decline_friendly", match, sheet, None)
         Match.objects.filter(pk=match.pk).delete()
 
 
@@ -171,10 +175,12 @@ def correct_match(
             audit.log(club, actor, "update_match", match, before, after)
 
 
-def delete_match(actor: User, match: Match) -> None:
+def delete_match(actor: User, match: Match, revision: int | None = None) -> None:
     """Delete a friendly or one imported match. The ratings forget it."""
     with _changing(match):
         _require_changeable(actor, match)
+        if revision is not None:
+            require_current(match, revision)
         _log_result(actor, "delete_match", match, _sheet(match), None)
         _rate_again(match)
         Match.objects.filter(pk=match.pk).delete()
@@ -214,37 +220,27 @@ def _teams(club: Club, ns: Sequence[Someone], ew: Sequence[Someone]) -> tuple[Te
 
 
 def _sheet(match: Match) -> Sheet:
-    return sheet_of(match) or next(iter(reports_of(match).values()))
-
-
-def _report_as_seen(match: Match, revision: int | None) -> Sheet:
-    if revision not in (None, match.revision):
-        raise Conflict(_("The report has changed since you read it. Check it again."), "stale")
-    return _sheet(match)
+    return sheet_of(match) or awaited_report(match)
 
 
 def _report(match: Match, sheet: Sheet) -> None:
+    """File the recorder's word, and tell those who can confirm it."""
     match.reports.all().delete()
-    side = side_of_account(match, match.friendly.recorded_by_id) or "NS"
-    Report.objects.create(match=match, side=side, sheet=sheet.to_json())
-    match.status = Match.Status.REPORTED
     match.revision += 1
-    match.save()
+    file_report(match, side_of_account(match, match.friendly.recorded_by_id) or "NS", sheet)
     seated = (*match.ns.players, *match.ew.players)
     opponents = [player for player in seated if player.user and can_confirm(player.user, match)]
     notices.tell_of_report(match, opponents, match.get_absolute_url())
 
 
 def _store(match: Match, sheet: Sheet) -> None:
-    match.reports.all().delete()
-    store_sheet(match, sheet)
+    store_result(match, sheet)
     _rate_again(match)
 
 
 def _rate_again(match: Match) -> None:
     if match.is_finished and match.rated:
-        mark_stale(match)
-        wake_workers()
+        rate_again(match)
 
 
 def _sides(match: Match) -> dict[str, list[int]]:
