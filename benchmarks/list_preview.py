@@ -65,7 +65,7 @@ def preview(file: Path) -> bool:
     from django.test import Client
 
     from clubs.models import Club, User
-    from tournaments.actions.setup import create_tournament
+    from tournaments.setup.actions import create_tournament
 
     club = Club.objects.get()
     client = Client(SERVER_NAME="localhost")

@@ -21,7 +21,7 @@ class Swiss:
 
         from clubs.models import ApiToken, Club, User
         from tournaments.actions.entries import NewEntry, add_entries
-        from tournaments.actions.setup import create_tournament
+        from tournaments.setup.actions import create_tournament
 
         club = Club.objects.create(name=f"Club of {size}")
         self.tournament = create_tournament(None, club, name="Swiss", planned_rounds=rounds)

@@ -63,7 +63,7 @@ class EditForm(forms.Form):
         for name, value in self.stored.items():
             field, typed = self.fields[name], self[name].data
             if name not in self.as_shown or not field.has_changed(self.as_shown[name], typed):
-                data.setlist(name, _as_typed(value))
+                data.setlist(self.add_prefix(name), _as_typed(value))
             elif value != self.as_shown[name] and field.has_changed(value, typed):
                 clashes.append(name)
         data["shown"] = self["shown"].initial

@@ -56,3 +56,9 @@ def check_range(field: str, value: int | None, most: int) -> None:
     """Refuse a number that is not from 1 to `most`. None stands for no number, and passes."""
     if value is not None and not 1 <= value <= most:
         raise Invalid(field, gettext("Give a number from 1 to %(most)d.") % {"most": most})
+
+
+def check_length(field: str, text: str, most: int) -> None:
+    if len(text) > most:
+        message = gettext("“%(start)s…” is too long: it can have %(most)d characters.")
+        raise Invalid(field, message % {"start": text[:30], "most": most})

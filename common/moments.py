@@ -1,6 +1,7 @@
 """A date and time that a person gives: how a page reads it, and the one check on it."""
 
 from datetime import UTC, datetime, timedelta, tzinfo
+from typing import Any
 
 from django import forms
 from django.utils import timezone
@@ -38,6 +39,21 @@ def read_moment(text: str, zone: tzinfo) -> datetime | None:
         return in_zone(datetime.fromisoformat(text), zone)
     except ValueError:
         raise forms.ValidationError(_("Give a date and a time.")) from None
+
+
+class LocalTimeField(forms.CharField):
+    """A date and time in a club's time zone."""
+
+    def __init__(self, zone: tzinfo, **options: Any) -> None:
+        super().__init__(widget=forms.TextInput({"type": "datetime-local"}), **options)
+        self.zone = zone
+
+    def prepare_value(self, value: Any) -> Any:
+        is_moment = isinstance(value, datetime)
+        return value.astimezone(self.zone).strftime(LOCAL_TIME) if is_moment else value
+
+    def clean(self, value: Any) -> datetime | None:
+        return read_moment(super().clean(value), self.zone)
 
 
 def in_zone(moment: datetime, zone: tzinfo) -> datetime:

@@ -10,7 +10,7 @@ from games.models import BotVersion, Trial
 from tests.factories import house, make_club
 from tests.games.uploading import file_of
 from tournaments.actions import submissions
-from tournaments.actions.setup import create_tournament
+from tournaments.setup.actions import create_tournament
 
 
 def make_contest(club=None, **options):

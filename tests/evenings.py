@@ -7,8 +7,8 @@ from tests import factories
 from tournaments.actions.entries import NewEntry, add_entries, enter_bots
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
-from tournaments.actions.setup import create_tournament
 from tournaments.history.progress import matches_of
+from tournaments.setup.actions import create_tournament
 
 NS_WINS = Sheet(victory_points=(5, 3))
 EW_WINS = Sheet(victory_points=(3, 5))

@@ -7,7 +7,7 @@ import pytest
 from engine import derive_seed
 from games.actions import practice
 from games.bots import duplicates
-from tournaments.actions import setup
+from tournaments.setup import actions as setup
 
 
 @pytest.fixture(autouse=True)

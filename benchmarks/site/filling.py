@@ -23,10 +23,10 @@ from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.seasons import create_season
-from tournaments.actions.setup import create_tournament
 from tournaments.history.progress import matches_of
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
 from tournaments.pairing.berger import berger_round
+from tournaments.setup.actions import create_tournament
 
 PLAYERS, BOTS, TEAMS_AN_EVENING, ROUNDS_AN_EVENING = 400, 20, 20, 5
 LIVE_TEAMS, LIVE_ROUNDS_PLAYED = 200, 4

@@ -17,6 +17,8 @@ from games.sheets import Sheet
 from games.wording import Result
 from sixtyfive.audit_log.labels import REFERENCES, Labels, starting_scores
 from tournaments.history.labels import TIEBREAK_NAMES
+from tournaments.models import Tournament
+from tournaments.options import OPTIONS
 from tournaments.pages.presenters.figures import figure
 
 # For the keys that are no field of the event's subject, or one that has no name of its own.
@@ -45,10 +47,7 @@ def changes_of(event: AuditEvent, labels: Labels) -> list[str]:
     ]
     for key in sorted((before.keys() & after.keys()) - {"player"}):
         if not _is_same(key, before[key], after[key]):
-            field = _field(event, key)
-            name = FIELD_NAMES.get(key) or capfirst(
-                field.verbose_name if field else key.replace("_", " ")
-            )
+            name = _name(event, key)
             old, new = (_value(event, facts[key], key, labels) for facts in (before, after))
             lines.append(
                 _("%(field)s: %(old)s → %(new)s") % {"field": name, "old": old, "new": new}
@@ -56,6 +55,13 @@ def changes_of(event: AuditEvent, labels: Labels) -> list[str]:
     if after.get("new_venue"):
         lines.append(_("The venue was changed."))
     return lines
+
+
+def _name(event: AuditEvent, key: str) -> object:
+    field = _field(event, key)
+    if field and field.model is Tournament and key in OPTIONS:
+        return OPTIONS[key].label
+    return FIELD_NAMES.get(key) or capfirst(field.verbose_name if field else key.replace("_", " "))
 
 
 def _is_same(key: str, old: Any, new: Any) -> bool:

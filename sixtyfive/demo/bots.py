@@ -12,9 +12,9 @@ from games.bots.sandbox import sandbox_state
 from games.models import BotVersion, Kind
 from tournaments.actions.entries import enter_bots
 from tournaments.actions.rounds import pair_next_round
-from tournaments.actions.setup import create_tournament
 from tournaments.formats.registry import USUAL
 from tournaments.models import Tournament
+from tournaments.setup.actions import create_tournament
 
 
 def start_bot_tournament(organiser: User) -> Tournament:

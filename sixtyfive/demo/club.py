@@ -22,12 +22,12 @@ from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.seasons import create_season
-from tournaments.actions.setup import create_tournament
 from tournaments.friendlies.actions import record_friendly
 from tournaments.history.progress import matches_of
 from tournaments.league.fixtures import fixtures_of
 from tournaments.models import Tournament
 from tournaments.ranking.prizes import Prize
+from tournaments.setup.actions import create_tournament
 
 TEAMS = {
     "Les Atouts": ("Alice Trèfle", "Bruno Carreau"),

@@ -16,8 +16,8 @@ from tournaments.actions.entries import add_entry
 from tournaments.actions.merging import merge_players, undo_merge
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round
-from tournaments.actions.setup import create_tournament, update_tournament
 from tournaments.models.merge import Merge
+from tournaments.setup.actions import create_tournament, update_tournament
 
 SHEETS = [
     Sheet(victory_points=(5, 1)),

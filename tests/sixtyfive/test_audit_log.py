@@ -18,7 +18,7 @@ from tournaments.actions.players import update_player
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
-from tournaments.actions.setup import delete_tournament, update_tournament
+from tournaments.setup.actions import delete_tournament, update_tournament
 
 pytestmark = pytest.mark.django_db
 ROOT = Path(__file__).parents[2]

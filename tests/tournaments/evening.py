@@ -6,10 +6,10 @@ from tests import factories
 from tournaments.actions.entries import add_entry
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round
-from tournaments.actions.setup import create_tournament
 from tournaments.history.loading import History
 from tournaments.history.standings import overall_standings
 from tournaments.models import Entry, Tournament
+from tournaments.setup.actions import create_tournament
 
 
 class Evening:

@@ -23,10 +23,10 @@ from tournaments.actions.entry_changes import replace_player, update_entry
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round, undo_round
 from tournaments.actions.seating import seat_entries, swap_entries
-from tournaments.actions.setup import update_tournament
 from tournaments.actions.ties import order_tie
 from tournaments.formats.registry import format_named
 from tournaments.history.progress import matches_of
+from tournaments.setup.actions import update_tournament
 
 STEPS = []
 

@@ -11,7 +11,7 @@ from tournaments.actions.anonymising import anonymise_player
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, replace_player, update_entry
 from tournaments.actions.merging import merge_players
-from tournaments.actions.setup import delete_tournament, update_tournament
+from tournaments.setup.actions import delete_tournament, update_tournament
 
 pytestmark = pytest.mark.django_db
 

@@ -21,12 +21,12 @@ from tournaments.actions.attendance import withdraw
 from tournaments.actions.bot_matches import play_next_match
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.finals import start_due_finals
-from tournaments.actions.setup import delete_tournament
 from tournaments.contests.inspecting import digest_of, imports_house_bot
 from tournaments.formats.contest import Contest, budget_of
 from tournaments.history.progress import matches_of
 from tournaments.ladder.standings import ladder_versions
 from tournaments.models import Tournament
+from tournaments.setup.actions import delete_tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -276,7 +276,7 @@ def test_the_same_program_has_one_digest_however_it_is_packed():
 def test_the_settings_page_changes_a_contest_and_keeps_its_promise(contest, teacher):
     client, address = logged_in(teacher), f"/tournaments/{contest.pk}/control/settings/"
     passed(make_user("ada"), contest)
-    typed = {"name": "Class", "description": "Beat steady.", "budget": 300}
+    typed = {"name": "Class", "description": "Beat steady.", "budget": 300, "entries_close_at": ""}
     assert "on the promise" in words_of(client.post(address, typed | {"share_source": "on"}))
     assert client.post(address, typed).status_code == 302
     contest.refresh_from_db()

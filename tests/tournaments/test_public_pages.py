@@ -11,7 +11,7 @@ from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import add_entry
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round
-from tournaments.formats.registry import formats_for
+from tournaments.formats.registry import format_named, formats_for
 
 pytestmark = pytest.mark.django_db
 POLL = {"X-Live": "1"}
@@ -36,7 +36,8 @@ def logged_in(user):
 
 @pytest.mark.parametrize("format", formats_for("people"))
 def test_every_page_shows_an_evening_that_goes_wrong(client, format):
-    options = {"third_place": True, "consolation": True}
+    extras = {"third_place", "consolation"}.intersection(format_named(format).options)
+    options = dict.fromkeys(extras, True)
     tournament = evenings.people_tournament(7, format, **options)
 
     def look():

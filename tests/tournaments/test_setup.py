@@ -10,9 +10,9 @@ from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entry_changes import remove_entry, set_seeding, update_entry
 from tournaments.actions.rounds import undo_round
 from tournaments.actions.seating import swap_entries
-from tournaments.actions.setup import delete_tournament, update_tournament
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
+from tournaments.setup.actions import delete_tournament, update_tournament
 
 pytestmark = pytest.mark.django_db
 

@@ -22,7 +22,7 @@ from tournaments.actions.bot_files import discard_version
 from tournaments.actions.bot_matches import play_next_match
 from tournaments.actions.entries import enter_bots
 from tournaments.actions.rounds import pair_next_round
-from tournaments.actions.setup import create_tournament
+from tournaments.setup.actions import create_tournament
 
 pytestmark = [pytest.mark.django_db, needs_sandbox]
 

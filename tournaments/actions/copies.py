@@ -10,14 +10,15 @@ from django.utils.translation import gettext as _
 
 from clubs.models import User
 from common.bulk import update_rows
-from common.errors import Conflict, Refusal, check_choice
+from common.errors import Conflict, Invalid, Refusal, check_choice
 from games.models import BotVersion
 from tournaments.actions.entries import NewEntry, add_entries, enter_bots
 from tournaments.actions.lock import changing, log, reread
-from tournaments.actions.setup import OPTIONS, create_tournament
 from tournaments.desk.details import Details
 from tournaments.models import Entry, Repeat, Tournament
 from tournaments.next_week.dates import moved_like, next_start
+from tournaments.options import options_of
+from tournaments.setup.actions import create_tournament
 
 # A tournament that is never finished counts as over this long after its start.
 OVER_AFTER = timedelta(days=1)
@@ -40,10 +41,15 @@ def copy_tournament(
     It has a seed and private links of its own. Nobody in it has paid or checked in.
     """
     reread(tournament, lock=True)
-    options = {option: getattr(tournament, option) for option in OPTIONS}
+    options = options_of(tournament)
     closes_at = moved_like(tournament.entries_close_at, tournament, starts_at)
     options |= {"name": name, "starts_at": starts_at, "entries_close_at": closes_at}
-    copy = create_tournament(actor, tournament.club, **options)
+    try:
+        copy = create_tournament(actor, tournament.club, **options)
+    except Invalid as refusal:
+        # The closing time follows from the start, which is what the organiser gave.
+        refusal.field = refusal.field.replace("entries_close_at", "starts_at")
+        raise
     copy.prizes = tournament.prizes
     copy.save()
     copy.seasons.set(tournament.seasons.all())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from clubs.models import User
-from common.errors import Conflict, Invalid, check_range
+from common.errors import Conflict, Invalid, check_length, check_range
 from common.names import clean_name
 from tournaments import limits
 from tournaments.actions.entry_changes import changing_entry
@@ -13,9 +13,9 @@ from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log
 from tournaments.actions.waiting_list import tell_of_place
 from tournaments.consequences import Consequence
-from tournaments.desk.details import check_length, checked_amount
 from tournaments.finished import finished_refusal
 from tournaments.models import Entry, Tournament
+from tournaments.options import checked_amount
 from tournaments.ranking.prizes import Prize
 
 

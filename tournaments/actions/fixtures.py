@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.models import Player, User
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, check_length
 from common.moments import YEARS, check_moment, check_past
 from common.names import clean_name
 from games.models import Match
@@ -23,7 +23,6 @@ from tournaments.actions.lock import changing, log
 from tournaments.actions.results import changing_result, redate
 from tournaments.actions.roster import Someone, find_players
 from tournaments.actions.substitutes import with_substitute
-from tournaments.desk.details import check_length
 from tournaments.finished import finished_refusal, result_in_refusal
 from tournaments.league.fixtures import Fixture, fixture_of
 from tournaments.league.reserves import require_no_other_team

@@ -12,9 +12,10 @@ from rest_framework.request import Request
 
 from clubs.access import require_organiser
 from clubs.models import Player, User
-from common.api_input import LARGEST_ID
+from common.api_input import LARGEST_ID, id_field
 from common.errors import Invalid
 from tournaments.finding import find_tournament
+from tournaments.limits import MOST_ENTRIES
 from tournaments.models import Entry, Tournament
 
 ID_SCHEMA = {"type": "integer", "minimum": 1, "maximum": LARGEST_ID}
@@ -46,6 +47,14 @@ class NameOrId(serializers.CharField):
         if player := Player.objects.filter(pk=data).first():
             return player
         raise serializers.ValidationError(_("This club has no player %(id)d.") % {"id": data})
+
+
+class ClubIdSerializer(serializers.Serializer[Any]):
+    club = id_field()
+
+
+class EntryIdsSerializer(serializers.Serializer[Any]):
+    entries = serializers.ListField(child=id_field(), max_length=MOST_ENTRIES)
 
 
 def organised(request: Request, pk: int) -> tuple[User, Tournament]:

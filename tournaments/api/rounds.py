@@ -19,9 +19,8 @@ from games.models import Match
 from tournaments.actions import rounds, seating
 from tournaments.actions.fixtures import set_round_days
 from tournaments.api.consequence_shapes import also_field
-from tournaments.api.fields import ID_SCHEMA, entries_by_id, organised
+from tournaments.api.fields import ID_SCHEMA, EntryIdsSerializer, entries_by_id, organised
 from tournaments.api.match_shapes import MatchSerializer, matches_as_json, with_details
-from tournaments.api.tournament_shapes import EntryIdsSerializer
 from tournaments.caching import per_revision
 from tournaments.consequences import Consequence
 from tournaments.finding import find_tournament

@@ -12,8 +12,7 @@ from rest_framework.response import Response
 from common.api_input import validated
 from tournaments.actions.ties import order_tie
 from tournaments.api.consequence_shapes import also_field
-from tournaments.api.fields import organised
-from tournaments.api.tournament_shapes import EntryIdsSerializer
+from tournaments.api.fields import EntryIdsSerializer, organised
 from tournaments.consequences import Consequence
 from tournaments.history.loading import History
 from tournaments.models import Tournament

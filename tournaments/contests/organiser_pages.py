@@ -3,7 +3,6 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -13,20 +12,19 @@ from django.views.decorators.http import require_POST, require_safe
 
 from clubs.access import require_organiser
 from clubs.members.actions import invite, live_invitations
-from clubs.models import Club, Membership, User
+from clubs.models import Club, Membership
 from common.addresses import absolute_url
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from games.models import Kind
-from tournaments.actions import setup
 from tournaments.actions.rounds import pair_next_round
 from tournaments.contests.access import find_contest
 from tournaments.contests.downloads import authors_download, sources_download, state_of
-from tournaments.contests.form import ContestForm
 from tournaments.contests.queries import authors_in
-from tournaments.finding import find_tournament
 from tournaments.formats.registry import WITH_SUBMISSIONS
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import ask, show, to_control
+from tournaments.setup.actions import create_tournament
+from tournaments.setup.forms import OptionsForm
 
 
 @login_required
@@ -34,24 +32,12 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
     club = get_object_or_404(Club, pk=pk)
     actor = require_organiser(request.user, club)
     blank = Tournament(club=club, kind=Kind.BOTS, format=WITH_SUBMISSIONS)
-    form = ContestForm(posted(request), blank)
+    form = OptionsForm(posted(request), blank)
     if form.is_valid():
         with refusal_on_form(form):
             options = {"kind": blank.kind, "format": blank.format, **form.options()}
-            return to_control(setup.create_tournament(actor, club, **options))
+            return to_control(create_tournament(actor, club, **options))
     return show(request, "contests/new", blank, form=form)
-
-
-def settings_page(request: HttpRequest, actor: User, contest: Tournament) -> HttpResponse:
-    """What the tournament's settings page shows for a contest."""
-    form = ContestForm(posted(request), contest)
-    if form.is_valid():
-        with refusal_on_form(form):
-            # A copy, so that the page does not show options that were refused.
-            setup.update_tournament(actor, find_tournament(contest.pk), **form.options())
-            messages.success(request, _("The settings are saved."))
-            return to_control(contest)
-    return show(request, "contests/settings", contest, form=form)
 
 
 def control_context(request: HttpRequest, contest: Tournament) -> dict[str, Any]:

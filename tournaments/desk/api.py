@@ -20,7 +20,6 @@ from tournaments import limits
 from tournaments.actions import desk
 from tournaments.api.entries import ENTRIES, entry_answer
 from tournaments.api.entry_shapes import AdjustmentSerializer, EntrySerializer
-from tournaments.api.tournament_shapes import amount_field
 from tournaments.desk.export import desk_download
 from tournaments.desk.money import takings_of
 from tournaments.desk.outcome import affiliation_standings, awards_of, prizes_of, results_as_text
@@ -28,6 +27,7 @@ from tournaments.finding import find_tournament
 from tournaments.history.shared import shared_history
 from tournaments.models import Entry
 from tournaments.ranking.prizes import Prize
+from tournaments.setup.api import amount_field
 
 
 class TakingsSerializer(serializers.Serializer[Any]):

@@ -1,11 +1,7 @@
 """The desk's forms, and the fields that it adds to others."""
 
-import re
-from typing import Any
-
 from django import forms
 from django.http import QueryDict
-from django.utils.formats import localize_input
 from django.utils.translation import gettext_lazy as _
 
 from common.edit_form import EditForm
@@ -14,31 +10,9 @@ from tournaments import limits
 from tournaments.desk.outcome import prizes_of
 from tournaments.models import Tournament
 from tournaments.ranking.prizes import Prize
+from tournaments.setup.forms import AmountField, as_typed
 
 SPARE_PRIZES = 5
-
-
-class AmountField(forms.DecimalField):
-    """A field for an amount of money.
-
-    It takes a comma or a point, in any language, and ignores a currency sign.
-    """
-
-    def __init__(self, **options: Any) -> None:
-        widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
-        bounds: dict[str, Any] = {"min_value": 0, "max_value": limits.MOST_AMOUNT}
-        super().__init__(decimal_places=2, required=False, widget=widget, **bounds, **options)
-
-    def to_python(self, value: Any) -> Any:
-        return super().to_python(re.sub(r"[\s€$£]", "", str(value or "")).replace(",", "."))
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return super().has_changed(self.to_python(initial), data)
-
-
-def as_typed(amount: Any) -> str:
-    """An amount as its box shows it."""
-    return "" if amount is None else str(localize_input(amount if amount % 1 else int(amount)))
 
 
 def detail_fields() -> dict[str, forms.Field]:

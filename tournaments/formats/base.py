@@ -1,7 +1,7 @@
 """What every format must say. Each format is a subclass that overrides what differs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -28,8 +28,13 @@ class Format(ABC):
     # One line that helps an organiser to choose it.
     summary: ClassVar[StrPromise]
 
-    # Which options apply: the fields of `Tournament` that not every format reads.
+    # Of `tournaments.options`: which `by_format` ones it takes, and which others it does not.
     options: ClassVar[tuple[str, ...]] = ()
+    without_options: ClassVar[tuple[str, ...]] = ()
+    # Its own label and help for an option, which the form then shows first.
+    option_words: ClassVar[Mapping[str, tuple[StrPromise, StrPromise]]] = {}
+    # It is made on a page of its own, and is not one of the buttons of the usual form.
+    has_own_form: ClassVar[bool] = False
     usual_tiebreaks: ClassVar[tuple[str, ...]] = ()
     allowed_tiebreaks: ClassVar[tuple[str, ...]] = TIEBREAKS
 
@@ -67,9 +72,17 @@ class Format(ABC):
         """Why the rounds asked for do not suit `size` entries, if they do not."""
         return None
 
-    def late_options(self, tournament: Tournament) -> tuple[str, ...]:
-        """Which of the options that round 1 usually fixes can still be changed."""
-        return ()
+    # Its options.
+
+    def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:  # noqa: B027
+        """Apply its own rules to options that have just been set. It may refuse them."""
+
+    def can_change_late(self, tournament: Tournament, option: str) -> bool:
+        """Whether an option that round 1 usually fixes can still be changed."""
+        return False
+
+    def check_leaving(self, tournament: Tournament) -> None:  # noqa: B027
+        """Raise `Conflict` if the tournament cannot take another format."""
 
     # Planning a round.
 

@@ -1,12 +1,16 @@
 """A contest: sealed submissions until a deadline, then a final that finds out their order."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from datetime import timedelta
 from math import ceil, inf
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from common.errors import Conflict, Invalid
+from games.models import BotVersion
 from tournaments.formats.base import Format
 from tournaments.formats.field import count_here, is_here, require_enough
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape
@@ -20,17 +24,62 @@ from tournaments.ranking.standings import Row
 USUAL_MATCHES_PER_ENTRY = 50
 # Rounds that seat everybody. Past this, a larger budget makes the pairings longer instead.
 MOST_FULL_ROUNDS = 40
+# A deadline of "now" is this old, at most, when it arrives.
+JUST_NOW = timedelta(minutes=1)
 
 
 class Contest(Format):
     summary = gettext_lazy("Authors submit in private until a deadline. A final then ranks them.")
     options = ("matches", "members_only", "share_source")
+    without_options = (
+        "rated",
+        "self_registration",
+        "check_in",
+        "seeding",
+        "matches_per_pairing",
+        "tiebreaks",
+    )
+    option_words = {
+        "description": (
+            gettext_lazy("Brief"),
+            gettext_lazy("What the authors are asked to do, and any rules of your own."),
+        ),
+        "entries_close_at": (
+            gettext_lazy("Deadline"),
+            gettext_lazy("The final then starts by itself. Left empty, you start it."),
+        ),
+    }
+    has_own_form = True
     allowed_tiebreaks = ()
     rounds_can_be_skipped = False
     takes_submissions = True
     all_tables_share_cards = True
     bots_can_draw = True
     ranks_on_strength = True
+
+    def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:
+        """Refuse what would start the final by mistake, or break a promise to the authors."""
+        deadline = tournament.entries_close_at
+        has_passed = deadline is not None and deadline < timezone.now() - JUST_NOW
+        if has_passed and ("entries_close_at" in changed or "format" in changed):
+            message = _("That time has passed. Give a later one, or leave it empty.")
+            raise Invalid("entries_close_at", message)
+        if not tournament.pk:
+            return
+        if "format" in changed and tournament.entries.exists():
+            message = _("The entries would not fit that kind of tournament. Remove them first.")
+            raise Conflict(message)
+        if "share_source" in changed and tournament.submissions.exists():
+            if tournament.share_source:
+                message = _(
+                    "Authors have submitted on the promise that their source stays private."
+                )
+                raise Conflict(message, "promised")
+            BotVersion.objects.filter(submission__tournament=tournament).update(shared_with=None)
+
+    def check_leaving(self, tournament: Tournament) -> None:
+        if tournament.submissions.exists():
+            raise Conflict(_("Bots have been submitted to this contest, so it stays a contest."))
 
     def shape(self, tournament: Tournament, size: int) -> Shape:
         rounds = paired = 0

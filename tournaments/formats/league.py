@@ -1,7 +1,7 @@
 """A league: a round robin whose fixtures are published at once, and played on their own dates."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 
 from django.utils import timezone
@@ -31,6 +31,11 @@ class League(RoundRobin):
     summary = gettext_lazy("Every team meets every other, on dates of their own, over a season.")
     options = ("double", "round_days", "window_days")
     has_fixtures = True
+
+    def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:
+        if tournament.is_ranked_on_field:
+            message = _("Each match of a league has its own cards, so none compare.")
+            raise Invalid("ranking", message)
 
     def shape(self, tournament: Tournament, size: int) -> Shape:
         if size > MOST_TEAMS:

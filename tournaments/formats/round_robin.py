@@ -1,7 +1,7 @@
 """A round robin: every entry meets every other, once or twice."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -24,6 +24,11 @@ class RoundRobin(Format):
     options: ClassVar[tuple[str, ...]] = ("planned_rounds", "double")
     usual_tiebreaks = AMONG_EQUALS
     has_cross_table = True
+
+    def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:
+        # A number of rounds that suited the old format would cut the draw short.
+        if "format" in changed and "planned_rounds" not in changed:
+            tournament.planned_rounds = None
 
     def shape(self, tournament: Tournament, size: int) -> Shape:
         whole = round_robin_rounds(size, double=tournament.double)

@@ -22,6 +22,7 @@ from common.errors import Invalid
 from games.models import Match
 from games.sheets import Sheet
 from tournaments import limits
+from tournaments.api.fields import ClubIdSerializer
 from tournaments.api.match_shapes import (
     MatchSerializer,
     RevisionSerializer,
@@ -29,7 +30,6 @@ from tournaments.api.match_shapes import (
     side_field,
 )
 from tournaments.api.matches import MatchViewSet
-from tournaments.api.tournament_shapes import ClubIdSerializer
 from tournaments.consequences import Consequence
 from tournaments.friendlies import access, actions
 from tournaments.friendlies.queries import splits_of

@@ -1,33 +1,15 @@
 """The forms that arrange a fixture."""
 
-from datetime import datetime
-from typing import Any
-
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Player
 from clubs.privacy import Names
-from common.moments import LOCAL_TIME, read_moment
+from common.moments import LocalTimeField
 from tournaments.league.fixtures import Fixture
 from tournaments.models import Tournament
 from tournaments.pages.entering.forms import player_field
-
-
-class LocalTimeField(forms.CharField):
-    """A date and time in a club's time zone."""
-
-    def __init__(self, tournament: Tournament, **options: Any) -> None:
-        super().__init__(widget=forms.TextInput({"type": "datetime-local"}), **options)
-        self.zone = tournament.club.zone
-
-    def prepare_value(self, value: Any) -> Any:
-        is_moment = isinstance(value, datetime)
-        return value.astimezone(self.zone).strftime(LOCAL_TIME) if is_moment else value
-
-    def clean(self, value: Any) -> datetime | None:
-        return read_moment(super().clean(value), self.zone)
 
 
 class AppointmentForm(forms.Form):
@@ -42,7 +24,7 @@ class AppointmentForm(forms.Form):
         initial = {"scheduled_at": fixture.starts_at, "venue": fixture.appointment.venue}
         super().__init__(data, initial=initial)
         self.fields["scheduled_at"] = LocalTimeField(
-            fixture.tournament, label=_("Date and time"), required=needs_time
+            fixture.tournament.club.zone, label=_("Date and time"), required=needs_time
         )
         self.order_fields(["scheduled_at"])
 
@@ -90,7 +72,7 @@ def ask_when_played(form: forms.Form, tournament: Tournament) -> None:
     """Add a box for the date to the score sheet of a match that is played on its own day."""
     if tournament.rules.has_fixtures:
         form.fields["played_at"] = LocalTimeField(
-            tournament,
+            tournament.club.zone,
             label=_("Played at"),
             help_text=_("Left empty, it is the time that was agreed, or else now."),
             required=False,

@@ -1,4 +1,4 @@
-"""A tournament and its options."""
+"""A tournament. `tournaments.options` gives the words and the rules of its options."""
 
 from typing import TYPE_CHECKING
 
@@ -42,53 +42,49 @@ class Tournament(models.Model):
         FIELD = RankedOn.FIELD.value, _("Matchpoints against the field (online)")
 
     club = models.ForeignKey(Club, models.PROTECT, related_name="tournaments")
-    name = models.CharField(_("name"), max_length=100)
-    kind = models.CharField(_("played by"), max_length=10, choices=Kind, default=Kind.PEOPLE)
-    format = models.CharField(
-        _("format"), max_length=30, choices=Format, default=registry.USUAL[Kind.PEOPLE]
-    )
+    name = models.CharField(max_length=100)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PEOPLE)
+    format = models.CharField(max_length=30, choices=Format, default=registry.USUAL[Kind.PEOPLE])
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
-    mode = models.CharField(
-        _("where it is played"), max_length=10, choices=MODES_FOR_PEOPLE, default=Mode.TABLE.value
-    )
-    seconds_per_card = models.PositiveSmallIntegerField(_("seconds a card"), null=True, blank=True)
-    starts_at = models.DateTimeField(_("starts at"), null=True, blank=True)
+    mode = models.CharField(max_length=10, choices=MODES_FOR_PEOPLE, default=Mode.TABLE.value)
+    seconds_per_card = models.PositiveSmallIntegerField(null=True, blank=True)
+    starts_at = models.DateTimeField(null=True, blank=True)
 
-    target = models.PositiveSmallIntegerField(_("victory points to win a match"), default=5)
+    target = models.PositiveSmallIntegerField(default=5)
     # Left empty, matches are played to the target.
-    deals_per_match = models.PositiveSmallIntegerField(_("deals in a match"), null=True, blank=True)
-    ranking = models.CharField(_("ranked on"), max_length=10, choices=Ranking, default=Ranking.WINS)
-    bye_points = models.PositiveSmallIntegerField(_("points a deal for a bye"), default=33)
+    deals_per_match = models.PositiveSmallIntegerField(null=True, blank=True)
+    ranking = models.CharField(max_length=10, choices=Ranking, default=Ranking.WINS)
+    bye_points = models.PositiveSmallIntegerField(default=33)
     # Left empty, it is worked out from the field at round 1.
-    planned_rounds = models.PositiveSmallIntegerField(_("rounds"), null=True, blank=True)
-    tiebreaks = models.JSONField(_("tie-breaks"), default=list, blank=True)
-    seeding = models.CharField(_("seeding"), max_length=10, choices=Seeding, default=Seeding.RATING)
-    double = models.BooleanField(_("everyone meets twice"), default=False)
-    pools = models.PositiveSmallIntegerField(_("pools"), null=True, blank=True)
-    qualifiers = models.PositiveSmallIntegerField(_("qualifiers from each pool"), default=2)
-    round_days = models.PositiveSmallIntegerField(_("days from one round to the next"), default=7)
-    window_days = models.PositiveSmallIntegerField(_("days to play a round"), null=True, blank=True)
-    third_place = models.BooleanField(_("third-place match"), default=False)
-    consolation = models.BooleanField(_("consolation bracket"), default=False)
-    matches_per_pairing = models.PositiveSmallIntegerField(_("matches per pairing"), default=1)
+    planned_rounds = models.PositiveSmallIntegerField(null=True, blank=True)
+    tiebreaks = models.JSONField(default=list, blank=True)
+    seeding = models.CharField(max_length=10, choices=Seeding, default=Seeding.RATING)
+    double = models.BooleanField(default=False)
+    pools = models.PositiveSmallIntegerField(null=True, blank=True)
+    qualifiers = models.PositiveSmallIntegerField(default=2)
+    round_days = models.PositiveSmallIntegerField(default=7)
+    window_days = models.PositiveSmallIntegerField(null=True, blank=True)
+    third_place = models.BooleanField(default=False)
+    consolation = models.BooleanField(default=False)
+    matches_per_pairing = models.PositiveSmallIntegerField(default=1)
     # A contest's own options. Left empty, `matches` suits the field.
-    matches = models.PositiveIntegerField(_("matches in the final"), null=True, blank=True)
-    members_only = models.BooleanField(_("only members can enter"), default=False)
-    share_source = models.BooleanField(_("organisers can read the sources"), default=False)
-    rated = models.BooleanField(_("counts for ratings"), default=True)
-    self_registration = models.BooleanField(_("teams can register themselves"), default=False)
-    check_in = models.BooleanField(_("only teams that checked in are paired"), default=False)
-    round_minutes = models.PositiveSmallIntegerField(_("minutes per round"), null=True, blank=True)
+    matches = models.PositiveIntegerField(null=True, blank=True)
+    members_only = models.BooleanField(default=False)
+    share_source = models.BooleanField(default=False)
+    rated = models.BooleanField(default=True)
+    self_registration = models.BooleanField(default=False)
+    check_in = models.BooleanField(default=False)
+    round_minutes = models.PositiveSmallIntegerField(null=True, blank=True)
 
-    description = models.TextField(_("description"), blank=True)
-    venue = models.CharField(_("venue"), max_length=200, blank=True)
+    description = models.TextField(blank=True)
+    venue = models.CharField(max_length=200, blank=True)
     # For each entry. The site only counts it: it takes no payments.
-    fee = models.DecimalField(_("entry fee"), max_digits=8, decimal_places=2, null=True, blank=True)
-    currency = models.CharField(_("currency"), max_length=8, default="€", blank=True)
-    capacity = models.PositiveSmallIntegerField(_("places"), null=True, blank=True)
-    entries_close_at = models.DateTimeField(_("entries close at"), null=True, blank=True)
-    keep_apart = models.BooleanField(_("clubmates are kept apart"), default=False)
-    affiliation_best = models.PositiveSmallIntegerField(_("entries counted per club"), default=3)
+    fee = models.DecimalField(max_digits=8, decimal_places=2, null=True, blank=True)
+    currency = models.CharField(max_length=8, default="€", blank=True)
+    capacity = models.PositiveSmallIntegerField(null=True, blank=True)
+    entries_close_at = models.DateTimeField(null=True, blank=True)
+    keep_apart = models.BooleanField(default=False)
+    affiliation_best = models.PositiveSmallIntegerField(default=3)
     # From first place down. Each has an `amount`, as text or null, and an `item`.
     prizes = models.JSONField(_("prizes"), default=list, blank=True)
 

@@ -14,9 +14,9 @@ from common.api_moments import MomentField
 from common.names import MAX_NAME_LENGTH
 from tournaments.actions.copies import copy_tournament, set_repeat
 from tournaments.api.fields import organised
-from tournaments.api.tournament_shapes import TournamentSerializer
 from tournaments.models import Repeat, Tournament
 from tournaments.next_week.regulars import regulars_for
+from tournaments.setup.api import TournamentSerializer
 
 
 class CopySerializer(serializers.Serializer[Any]):

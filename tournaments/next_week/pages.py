@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from clubs.models import User
+from common.moments import LocalTimeField
 from common.names import MAX_NAME_LENGTH
 from common.refusals import posted, refusal_on_form
 from tournaments.actions.copies import copy_tournament, set_repeat
 from tournaments.actions.entries import NewEntry, add_entries
-from tournaments.league.forms import LocalTimeField
 from tournaments.models import Repeat, Tournament
 from tournaments.next_week.dates import next_start
 from tournaments.next_week.regulars import regulars_for
@@ -37,7 +37,9 @@ class RepeatForm(forms.Form):
 @organiser_page
 def copy_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     form = CopyForm(posted(request), initial={"name": tournament.name})
-    form.fields["starts_at"] = LocalTimeField(tournament, label=_("Starts at"), required=False)
+    form.fields["starts_at"] = LocalTimeField(
+        tournament.club.zone, label=_("Starts at"), required=False
+    )
     form.order_fields(["name", "starts_at"])
     if tournament.rules.takes_submissions:
         del form.fields["entries"]

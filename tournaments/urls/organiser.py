@@ -11,12 +11,12 @@ from tournaments.pages.organiser import (
     entries,
     entry,
     links,
-    options,
     rounds,
     seating,
     ties,
 )
 from tournaments.pages.scoring import entry_link, match_score, slip_code, slips, your_table
+from tournaments.setup import pages as setup
 
 CONTROL = "tournaments/<int:pk>/control"
 ROUND = f"{CONTROL}/rounds/<int:number>"
@@ -24,11 +24,11 @@ ENTRY = "entries/<int:pk>"
 LINK = "e/<slug:token>"
 
 page_urls: list[URLPattern | URLResolver] = [
-    path("clubs/<int:pk>/tournaments/new/", options.new_page, name="tournament-new"),
+    path("clubs/<int:pk>/tournaments/new/", setup.new_page, name="tournament-new"),
     path("tournaments/<int:pk>/register/", registration.register_page, name="tournament-register"),
     path(f"{CONTROL}/", control.control_page, name="tournament-control"),
-    path(f"{CONTROL}/settings/", options.settings_page, name="tournament-settings"),
-    path(f"{CONTROL}/delete/", options.delete_page, name="tournament-delete"),
+    path(f"{CONTROL}/settings/", setup.settings_page, name="tournament-settings"),
+    path(f"{CONTROL}/delete/", setup.delete_page, name="tournament-delete"),
     path(f"{CONTROL}/entries/", entries.entries_page, name="tournament-desk"),
     path(f"{CONTROL}/check-in/", entries.check_in_all_page, name="tournament-check-in"),
     path(f"{CONTROL}/seeding/", entries.seeding_page, name="tournament-seeding"),

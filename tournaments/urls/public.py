@@ -3,12 +3,13 @@
 from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 
-from tournaments.api import entries, events, queue, rounds, standings, tournaments
+from tournaments.api import entries, events, queue, rounds, standings
 from tournaments.pages.public import tournament
 from tournaments.pages.public.queue import queue_notice
+from tournaments.setup.api import TournamentViewSet
 
 router = SimpleRouter(use_regex_path=False)
-router.register("tournaments", tournaments.TournamentViewSet, "api-tournament")
+router.register("tournaments", TournamentViewSet, "api-tournament")
 router.register("entries", entries.EntryViewSet, "api-entry")
 
 ONE = "tournaments/<int:pk>"

@@ -12,8 +12,8 @@ from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.reports import report_result
 from tournaments.actions.rounds import undo_round
 from tournaments.actions.seating import swap_entries
-from tournaments.actions.setup import update_tournament
 from tournaments.history.progress import matches_of
+from tournaments.setup.actions import update_tournament
 
 pytestmark = pytest.mark.django_db
 

@@ -9,8 +9,8 @@ from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entry_changes import replace_player
 from tournaments.actions.seasons import create_season
-from tournaments.actions.setup import update_tournament
 from tournaments.seasons.queries import table_of
+from tournaments.setup.actions import update_tournament
 
 pytestmark = pytest.mark.django_db
 

@@ -8,7 +8,7 @@ from ratings.models import Rating, RatingChange
 from ratings.recompute.updating import update_stale_pools
 from tests import factories
 from tests.tournaments.evening import Evening, concours, points_of
-from tournaments.actions.setup import update_tournament
+from tournaments.setup.actions import update_tournament
 
 pytestmark = pytest.mark.django_db
 

@@ -19,8 +19,8 @@ from tournaments.actions.entry_changes import (
     update_entry,
 )
 from tournaments.actions.rounds import undo_round
-from tournaments.actions.setup import update_tournament
 from tournaments.desk.details import Details
+from tournaments.setup.actions import update_tournament
 
 pytestmark = pytest.mark.django_db
 

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from tournaments.formats.registry import CLASSES, FormatName, format_named
-from tournaments.pages.organiser.format_field import offered_by, usual_order_key
+from tournaments.setup.forms import usual_order_key
 
 ROOT = Path(__file__).parents[3]
 SOURCE = ("common", "clubs", "games", "ratings", "tournaments", "sixtyfive", "templates")
@@ -31,11 +31,9 @@ def test_only_the_demo_names_a_format_outside_the_folder():
 
 def test_the_stylesheet_can_show_every_part_of_the_options_form():
     css = (ROOT / "sixtyfive/static/css/evening.css").read_text(encoding="utf-8")
-    form = (ROOT / "templates/tournaments/organiser/options.html").read_text(encoding="utf-8")
     formats = [format_named(name) for name in CLASSES]
     orders = {(usual_order_key(rules), rules.usual_tiebreaks) for rules in formats}
     assert len(dict(orders)) == len(orders)
-    offered = {part for rules in formats for part in offered_by(rules).split()}
-    for part in {*re.findall(r'data-option="(\w+)"', form), *dict(orders)}:
-        assert part in offered
+    options = {name for rules in formats if not rules.has_own_form for name in rules.options}
+    for part in [*options, *dict(orders)]:
         assert f'[data-offers~="{part}"]:checked) [data-option="{part}"]' in css

@@ -17,9 +17,9 @@ from tournaments.actions.entry_changes import renew_link, replace_player
 from tournaments.actions.merging import merge_players
 from tournaments.actions.rounds import undo_round
 from tournaments.actions.seating import swap_entries
-from tournaments.actions.setup import create_tournament, delete_tournament
 from tournaments.formats.registry import formats_for
 from tournaments.history.progress import matches_of
+from tournaments.setup.actions import create_tournament, delete_tournament
 
 pytestmark = pytest.mark.django_db
 

@@ -11,8 +11,8 @@ from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import set_seeding, update_entry
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.seasons import create_season, update_season
-from tournaments.actions.setup import update_tournament
 from tournaments.history.loading import History
+from tournaments.setup.actions import update_tournament
 
 
 class Filled(HTMLParser):
@@ -61,7 +61,7 @@ def stored(row, *names):
 
 def test_a_tournaments_settings(opened, tournament):
     save = opened("tournament-settings", tournament)
-    theirs = {"round_minutes": 30, "rated": False, "double": True, "tiebreaks": ["head_to_head"]}
+    theirs = {"round_minutes": 30, "rated": False, "check_in": True, "tiebreaks": ["head_to_head"]}
     update_tournament(None, tournament, **theirs)
     save(name="Cup")
     assert stored(tournament, "name", *theirs) == ("Cup", *theirs.values())

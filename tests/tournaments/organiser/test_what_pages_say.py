@@ -13,10 +13,10 @@ from tests import evenings, factories
 from tests.factories import Reader
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round, undo_round
-from tournaments.actions.setup import delete_tournament
 from tournaments.history.loading import History
 from tournaments.pages.presenters.bracket import brackets, parts_for_the_wall
 from tournaments.pages.presenters.names import shown_entries
+from tournaments.setup.actions import delete_tournament
 
 
 def rate(club):

@@ -1,27 +1,47 @@
 """Creating a tournament, changing its options and deleting it."""
 
+from typing import Any, NamedTuple
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
+from django_stubs_ext import StrPromise
 
 from clubs.access import require_organiser
 from clubs.models import Club, User
 from common.refusals import posted, refusal_as_message, refusal_on_form
 from games.models import Kind, Match
-from tournaments.actions import setup
-from tournaments.contests import organiser_pages as contests
 from tournaments.finding import find_tournament
-from tournaments.formats.registry import USUAL
+from tournaments.formats.registry import USUAL, USUAL_CUP, USUAL_MELEE
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
+from tournaments.options import defaults_for
 from tournaments.pages.organiser.frame import ask, organiser_page, show, to_control
-from tournaments.pages.organiser.options_form import OptionsForm
-from tournaments.pages.organiser.starting_points import STARTING_POINTS
+from tournaments.setup import actions
+from tournaments.setup.forms import OptionsForm
 from tournaments.telling import tell
+
+
+class StartingPoint(NamedTuple):
+    """A tab of the new-tournament form. It only fills in some of the boxes."""
+
+    title: StrPromise
+    options: dict[str, Any]
+
+
+STARTING_POINTS = {
+    "": StartingPoint(gettext_lazy("Club night"), {}),
+    "concours": StartingPoint(
+        gettext_lazy("Concours on points"),
+        {"deals_per_match": 8, "ranking": "points", "planned_rounds": 4},
+    ),
+    "cup": StartingPoint(gettext_lazy("Cup"), {"format": USUAL_CUP, "third_place": True}),
+    "alone": StartingPoint(gettext_lazy("Mêlée"), {"format": USUAL_MELEE}),
+}
 
 
 @login_required
@@ -29,28 +49,27 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
     club = get_object_or_404(Club, pk=pk)
     actor = require_organiser(request.user, club)
     start = request.GET.get("start", "")
-    blank = Tournament(club=club, **STARTING_POINTS.get(start, STARTING_POINTS[""]).options)
+    options = STARTING_POINTS.get(start, STARTING_POINTS[""]).options
     if request.GET.get("kind") == Kind.BOTS:
-        blank.kind, blank.format = Kind.BOTS, USUAL[Kind.BOTS]
-        blank.matches_per_pairing = setup.DEFAULT_MATCHES_PER_PAIRING
-        blank.self_registration = True
+        options = defaults_for(Kind.BOTS) | {"kind": Kind.BOTS, "format": USUAL[Kind.BOTS]}
+    blank = Tournament(club=club, **options)
     form = OptionsForm(posted(request), blank)
     if form.is_valid():
         with refusal_on_form(form):
-            tournament = setup.create_tournament(actor, club, kind=blank.kind, **form.options())
+            tournament = actions.create_tournament(actor, club, kind=blank.kind, **form.options())
             return redirect("tournament-desk", tournament.pk)
     return show(request, "organiser/new", blank, form=form, start=start, starts=STARTING_POINTS)
 
 
 @organiser_page
 def settings_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
-    if tournament.rules.takes_submissions:
-        return contests.settings_page(request, actor, tournament)
     form = OptionsForm(posted(request), tournament)
     if form.is_valid():
         with refusal_on_form(form):
             # A copy, so that the page does not show options that were refused.
-            also = setup.update_tournament(actor, find_tournament(tournament.pk), **form.options())
+            also = actions.update_tournament(
+                actor, find_tournament(tournament.pk), **form.options()
+            )
             messages.success(request, _("The settings are saved."))
             tell(request, also)
             return to_control(tournament)
@@ -62,7 +81,7 @@ def delete_page(request: HttpRequest, actor: User, tournament: Tournament) -> Ht
     back = reverse("tournament-settings", args=[tournament.pk])
     if request.method == "POST":
         with refusal_as_message(request):
-            setup.delete_tournament(actor, tournament)
+            actions.delete_tournament(actor, tournament)
             messages.success(request, _("%(name)s is deleted.") % {"name": tournament.name})
             return redirect(tournament.club)
         return redirect(back)

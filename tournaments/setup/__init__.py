@@ -1,0 +1,1 @@
+"""Creating a tournament, changing its options and deleting it."""

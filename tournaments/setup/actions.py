@@ -1,0 +1,125 @@
+"""Creating a tournament, changing its options and deleting it."""
+
+from copy import copy
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from clubs.models import Club, User
+from common.bulk import delete_rows
+from common.errors import Conflict, Invalid
+from engine import new_seed
+from games.models import Kind, Match
+from ratings.recompute.updating import mark_stale
+from tournaments.actions.lock import changing, log, reread
+from tournaments.actions.settling import requalify, settle
+from tournaments.actions.waiting_list import fill_places
+from tournaments.consequences import Consequence
+from tournaments.contests.seals import forget_submissions
+from tournaments.finished import seed_published_refusal
+from tournaments.formats.field import check_size
+from tournaments.history.progress import matches_of
+from tournaments.models import Tournament
+from tournaments.options import OPTIONS, defaults_for, set_options
+
+
+def create_tournament(actor: User | None, club: Club, **options: Any) -> Tournament:
+    """Create a tournament with any of `OPTIONS`."""
+    defaults = defaults_for(options.get("kind", Kind.PEOPLE))
+    tournament = Tournament(club=club, seed=new_seed(), **defaults)
+    set_options(tournament, {"name": "", "tiebreaks": None} | options)
+    with transaction.atomic():
+        tournament.save()
+        log(actor, tournament, "create_tournament", name=tournament.name)
+    return tournament
+
+
+def update_tournament(
+    actor: User | None, tournament: Tournament, **options: Any
+) -> list[Consequence]:
+    """Change any of `OPTIONS`. More rounds resume a tournament that had finished by itself."""
+    with changing(tournament):
+        before = copy(tournament)
+        set_options(tournament, options)
+        changed = {name for name in OPTIONS if getattr(tournament, name) != getattr(before, name)}
+        if "format" in changed:
+            before.rules.check_leaving(before)
+        if changed & {"kind", "format", "ranking"}:
+            _check_entries_fit(tournament, before)
+        if "planned_rounds" in changed and tournament.total_rounds:
+            _change_rounds(tournament)
+        if "rated" in changed:
+            _change_rated(tournament)
+        also = requalify(tournament) if changed & {"tiebreaks", "bye_points"} else []
+        also += settle(tournament)
+        if changed:
+            logged = [name for name in sorted(changed) if OPTIONS[name].is_logged]
+            old, new = (
+                {name: getattr(row, name) for name in logged} for row in (before, tournament)
+            )
+            log(actor, tournament, "update_tournament", None, old, also, **new)
+        fill_places(tournament)
+    return also
+
+
+def delete_tournament(actor: User | None, tournament: Tournament) -> None:
+    """Delete a tournament with its entries and matches. The ratings then forget them."""
+    with transaction.atomic():
+        reread(tournament, lock=True)
+        matches = matches_of(tournament)
+        if tournament.for_bots and matches.filter(status=Match.Status.FINISHED).exists():
+            if tournament.is_finished:
+                raise Conflict(_("Its matches belong to the bots' records, so it stays."))
+            raise Conflict(_("Its matches belong to the bots' records. Finish it instead."))
+        _outdate_ratings(tournament)
+        # The log's earlier lines go on naming these entries.
+        roster = [
+            (entry.pk, entry.name, [player.pk for player in entry.players])
+            for entry in tournament.entries.with_players()
+        ]
+        log(actor, tournament, "delete_tournament", name=tournament.name, roster=roster)
+        forget_submissions(tournament)
+        delete_rows(matches)
+        delete_rows(tournament.rounds.all())
+        tournament.delete()
+
+
+def _check_entries_fit(tournament: Tournament, before: Tournament) -> None:
+    """Refuse a new format that some entries do not fit: its pages would hide what still counts."""
+    entered_as = before.kind, before.entries_per_side
+    if entered_as != (tournament.kind, tournament.entries_per_side) and tournament.entries.exists():
+        raise Conflict(_("The entries would not fit that kind of tournament. Remove them first."))
+    for entry in tournament.entries.with_players().order_by("pk"):
+        if entry.starting_score and not tournament.rules.is_drawn_afresh:
+            message = _("%(entry)s has a starting score, and that format has none. Clear it first.")
+        elif entry.skips and not tournament.rules.rounds_can_be_skipped:
+            message = _("%(entry)s skips a round, which a knockout forbids. Clear that first.")
+        elif entry.adjustments and not tournament.is_ranked_on_points:
+            message = _("%(entry)s has a bonus or a penalty in points. Remove that first.")
+        else:
+            continue
+        raise Conflict(message % {"entry": entry})
+
+
+def _change_rounds(tournament: Tournament) -> None:
+    if tournament.planned_rounds is None:
+        return
+    if tournament.site_deals and tournament.is_finished:
+        raise seed_published_refusal()
+    if tournament.planned_rounds < (paired := tournament.rounds.count()):
+        message = _("Round %(round)d is already paired.") % {"round": paired}
+        raise Invalid("planned_rounds", message)
+    tournament.total_rounds = tournament.planned_rounds
+    check_size(tournament, tournament.entries.count(), tournament.total_rounds)
+
+
+def _change_rated(tournament: Tournament) -> None:
+    matches_of(tournament).update(rated=tournament.rated)
+    _outdate_ratings(tournament)
+
+
+def _outdate_ratings(tournament: Tournament) -> None:
+    finished = matches_of(tournament).filter(status=Match.Status.FINISHED)
+    if first := finished.order_by("played_at", "id").first():
+        mark_stale(first)
