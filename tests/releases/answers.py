@@ -5,12 +5,21 @@ import math
 from contextlib import contextmanager
 from unittest.mock import patch
 
+from tests.releases.visiting import Visitor
+
 
 @contextmanager
 def clock_stopped_at(moment):
     """Some answers depend on the date: a rating's deviation grows while its player is idle."""
     with patch("django.utils.timezone.now", return_value=moment):
         yield
+
+
+def readers(site):
+    """Those whose answers are recorded, by role."""
+    admin = Visitor(site["token"])
+    admin.log_in()
+    return {"admin": admin, "member": Visitor(site.get("member_token")), "visitor": Visitor()}
 
 
 def read(visitor, address):
@@ -45,9 +54,12 @@ def differences(then, now, place=""):
         yield place, then, now
 
 
-def addresses_to_record(admin):
+def addresses_to_record(admin, site):
     """The lists, what they list, and the main pages."""
-    routes, pages = ["me/", "ladder/", "ladder/standings/", "audit/"], ["/", "/ladder/"]
+    routes, pages = ["ladder/", "ladder/standings/", "audit/"], ["/", "/ladder/", "/me/"]
+    routes += ["me/", "me/mail/", "me/overview/", "bots/dataset/"]
+    routes += [f"tables/{table}/" for table in site["seats"]] + site["routes"]
+    pages += [f"/tables/{table}/" for table in site["seats"]] + site["pages"]
 
     def listed(route, *about_each):
         """Note a list and some routes for each of its rows. Returns the rows."""
@@ -57,18 +69,21 @@ def addresses_to_record(admin):
         return rows
 
     listed("users/", "users/{id}/")
-    listed("bots/", "bots/{id}/", "bots/{id}/logs/", "bots/{id}/records/", "bots/{id}/source/")
+    parts = ("logs", "source", "rating", "challenge")
+    listed("bots/", "bots/{id}/", *(f"bots/{{id}}/{part}/" for part in parts))
     listed("matches/?page_size=1000")
-    listed("matches/?kind=bots", "matches/{id}/record/", "matches/{id}/review/")
+    listed("matches/?kind=bots&page_size=12", "matches/{id}/record/", "matches/{id}/review/")
     listed("matches/?status=reported", "matches/{id}/", "matches/{id}/reports/")
     for game in listed("practice/", "practice/{id}/", "practice/{id}/hint/"):
         pages.append(f"/play/{game['id']}/")
     for season in listed("seasons/", "seasons/{id}/standings/", "seasons/{id}/export/"):
         pages.append(f"/seasons/{season['id']}/")
     parts = ("players", "members", "invitations", "merges", "history")
-    (club,) = listed("clubs/", *(f"clubs/{{id}}/{part}/" for part in parts))
-    pages += [f"/clubs/{club['id']}/{part}" for part in ("", "ratings/", "audit/")]
-    for pool in (f"club={club['id']}", "kind=bots"):
+    clubs = listed("clubs/", *(f"clubs/{{id}}/{part}/" for part in parts))
+    for club in clubs:
+        parts = ("", "ratings/", "audit/", "friendlies/", "calendar.ics")
+        pages += [f"/clubs/{club['id']}/{part}" for part in parts]
+    for pool in (*(f"club={club['id']}" for club in clubs), "kind=bots"):
         for subject in ("teams", "players"):
             best = listed(f"ratings/{subject}/?{pool}")[0]["id"]
             routes += [f"ratings/{subject}/{best}/", f"ratings/{subject}/{best}/matches/"]

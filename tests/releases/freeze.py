@@ -4,7 +4,7 @@ It writes a folder named for the version, which is never changed once that versi
 
 - `surface.json`: the routes, addresses, commands and Python names;
 - `backup.zip`: a backup of the sample site;
-- `answers.json.gz`: what that site answered, and how its tournaments then ended.
+- `answers.json.gz`: what that site answered, and how all that was under way then ended.
 
 An argument names another folder. It needs the sandbox, since the sample has an uploaded bot.
 """
@@ -25,26 +25,23 @@ def freeze(release):
 
     from sixtyfive.backups.saving import save_backup
     from tests.releases import answers, sample, surface
-    from tests.releases.visiting import Visitor, final_ranks, finish
+    from tests.releases.visiting import play_on
 
-    secrets = sample.fill()
+    site = sample.fill()
     release.mkdir()
     write_surface(release, surface.describe(surface.public_names()))
     save_backup(release / "backup.zip")
 
-    admin, now = Visitor(secrets["token"]), timezone.now()
+    now = timezone.now()
     with answers.clock_stopped_at(now):
-        admin.log_in()
-        addresses = answers.addresses_to_record(admin)
+        readers = answers.readers(site)
+        addresses = answers.addresses_to_record(readers["admin"], site)
         recorded = {
-            role: {address: answers.read(visitor, address) for address in addresses}
-            for role, visitor in {"admin": admin, "visitor": Visitor()}.items()
+            role: {address: answers.read(reader, address) for address in addresses}
+            for role, reader in readers.items()
         }
-    ranks = {}
-    for tournament in admin.list("tournaments/"):
-        finish(admin, tournament["id"])
-        ranks[tournament["id"]] = final_ranks(admin, tournament["id"])
-    write_answers(release, {**secrets, "at": now.isoformat(), "answers": recorded, "ranks": ranks})
+        ending = play_on(site)
+    write_answers(release, {**site, "at": now.isoformat(), "answers": recorded, **ending})
 
 
 def main():

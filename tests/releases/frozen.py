@@ -1,11 +1,32 @@
-"""Where the files of each release are kept: one folder beside this file, named for its version."""
+"""What each release left, in a folder named for its version, and where we now differ on purpose."""
 
 import gzip
 import json
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
 RELEASES = sorted(path.parent for path in FOLDER.glob("*/surface.json"))
+
+# Each deliberate difference from a release, with its reason. A key is a pattern for the line that a
+# failure prints, up to " was", with the release in front. Keep it as narrow as the change, and tell
+# users in CHANGELOG.md.
+DELIBERATE = {
+    "* /api/v1/*audit/ .content.results.*.sentence": "Text for people may be reworded.",
+    "* /api/v1/*audit/ .content.results.*.details*": "Text for people may be reworded.",
+    "0.1.0 /api/v1/ratings/teams/[?]club=1 .content.results.1[45].month_change": (
+        "A pair that has not played for 30 days has no change over 30 days."
+    ),
+    "0.1.0 /api/v1/ratings/*/[?]kind=bots .content.results.*.month_change": (
+        "It awaits the joint fit."
+    ),
+    "0.1.0 /api/v1/ratings/teams/10/matches/ *.chance": "Bots' chances come from the joint fit.",
+    "0.1.0 /api/v1/ratings/players/2/matches/ *.chance": "Bots' chances come from the joint fit.",
+}
+
+
+def is_deliberate(release, difference):
+    return any(fnmatchcase(f"{release.name} {difference}", pattern) for pattern in DELIBERATE)
 
 
 def read_surface(release):

@@ -15,7 +15,6 @@ from importlib import import_module
 
 import click
 from django.apps import apps
-from django.db import models
 from django.urls import URLResolver, get_resolver
 from drf_spectacular.generators import SchemaGenerator
 
@@ -24,36 +23,15 @@ from sixtyfive.tasks import work
 
 OUR_PACKAGES = ("engine", "common", "clubs", "games", "ratings", "tournaments", "sixtyfive")
 
-# docs/architecture.md gives the same list. A final ".*" stands for every module of a package.
-PUBLIC_MODULES = (
-    "engine",
-    "engine.fast",
-    "clubs.actions.*",
-    "clubs.errors",
-    "clubs.models",
-    "games.actions.*",
-    "games.models",
-    "games.sheets",
-    "ratings.actions.*",
-    "ratings.model",
-    "ratings.models",
-    "sixtyfive.models",
-    "tournaments.actions.*",
-    "tournaments.models",
-    "tournaments.pairing.*",
-    "tournaments.ranking.*",
-)
-OTHER_PUBLIC_NAMES = (
-    # Shown in docs/engine.md.
-    "engine.house.expert:is_reduced",
-    "engine.house.expert:warm_up",
-    "engine.review:review_match",
-    # Imported by migrations.
-    "clubs.models:new_secret",
-    "clubs.models:SearchField",
-    "tournaments.models.entry:new_token",
-    "tournaments.models.season:default_points",
-)
+# The Python names that the user docs show: all that these modules export, and a few more.
+PUBLIC_MODULES = ("engine", "engine.fast")
+OTHER_PUBLIC_NAMES = {
+    "engine.env": "env",
+    "engine.house.expert": "is_reduced warm_up",
+    "engine.observation": "GONE HAND LEADER POINTS SIZE TABLE VOIDS encode",
+    "engine.review": "review_match",
+    "ratings.algorithms.joint": "Played fit_jointly",
+}
 
 
 def describe(names):
@@ -198,41 +176,11 @@ def _argument_facts(command):
 
 def public_names():
     """This version's public names, each written `module:name` or `module:Class.member`."""
-    names = list(OTHER_PUBLIC_NAMES)
-    for module in _public_modules():
-        names += [f"{module.__name__}:{name}" for name in _names_of(module)]
+    modules = {module: import_module(module).__all__ for module in PUBLIC_MODULES}
+    modules |= {module: names.split() for module, names in OTHER_PUBLIC_NAMES.items()}
+    names = [f"{module}:{name}" for module in modules for name in modules[module]]
     members = [f"{name}.{member}" for name in names for member in _members(name)]
     return sorted(names + members)
-
-
-def _public_modules():
-    for name in PUBLIC_MODULES:
-        module = import_module(name.removesuffix(".*"))
-        if name.endswith(".*"):
-            for child in pkgutil.iter_modules(module.__path__):
-                yield import_module(f"{module.__name__}.{child.name}")
-        else:
-            yield module
-
-
-def _names_of(module):
-    """The module's `__all__`, or else the names that it defines, as opposed to imports."""
-    if hasattr(module, "__all__"):
-        return module.__all__
-    names = []
-    for node in ast.parse(inspect.getsource(module)).body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            names.append(node.name)
-        else:
-            names += _assigned_names(node)
-    return [name for name in names if not name.startswith("_")]
-
-
-def _assigned_names(node):
-    if not isinstance(node, ast.Assign | ast.AnnAssign):
-        return []
-    names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
-    return [name.id for name in names if isinstance(name.ctx, ast.Store)]
 
 
 def _is_ours(value):
@@ -268,12 +216,9 @@ def _class_facts(cls):
         attributes |= {*vars(base), *inspect.get_annotations(base), *_set_by_methods(base)}
     if dataclasses.is_dataclass(cls):
         attributes |= {field.name for field in dataclasses.fields(cls)}
-    hidden = ("_", "get_next_by_", "get_previous_by_")
-    yield from (f"has {name}" for name in sorted(attributes) if not name.startswith(hidden))
+    yield from (f"has {name}" for name in sorted(attributes) if not name.startswith("_"))
     if issubclass(cls, Exception):
         yield from (f"is caught as {base.__name__}" for base in cls.__mro__[1:-2])
-    if issubclass(cls, models.Model):
-        return
     if issubclass(cls, tuple):
         yield from _parameter_facts(cls)
     elif _is_ours(cls.__init__):

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 from datetime import datetime
-from fnmatch import fnmatchcase
 
 import pytest
 from django.conf import global_settings
@@ -15,26 +14,17 @@ from sixtyfive.backups.restoring import rehearsal
 from sixtyfive.backups.saving import write_archive
 from sixtyfive.backups.scratch import scratch_database
 from tests.bots import needs_sandbox
-from tests.releases.answers import clock_stopped_at, differences, read
-from tests.releases.frozen import FOLDER, RELEASES, read_answers
-from tests.releases.visiting import Visitor, final_ranks, finish
-from tests.sixtyfive.backups.sample import assert_rows_are_kept
-
-# Values that may differ from the release's, and why. Each key is a pattern for the place that a
-# failure prints. A field that has gone is never excused.
-CORRECTED = {
-    "/api/v1/ratings/teams/[?]club=1 .content.results.1[45].month_change": (
-        "A pair that has not played for 30 days has no change over 30 days."
-    ),
-    "/api/v1/ratings/*/[?]kind=bots .content.results.*.month_change": "It awaits the joint fit.",
-    "/api/v1/ratings/teams/10/matches/ *.chance": "Bots' chances come from the joint fit.",
-    "/api/v1/ratings/players/2/matches/ *.chance": "Bots' chances come from the joint fit.",
-    "/api/v1/audit/ .content.results.*.sentence": "Text for people may be reworded.",
-    "/api/v1/audit/ .content.results.*.details*": "Text for people may be reworded.",
-}
+from tests.releases.answers import clock_stopped_at, differences, read, readers
+from tests.releases.frozen import FOLDER, RELEASES, is_deliberate, read_answers
+from tests.releases.visiting import Visitor, play_on
+from tests.sixtyfive.backups.sample import assert_rows_are_kept, contents
+from tournaments.actions.copies import make_due_repeats
+from tournaments.models import Repeat
 
 # Their later rounds follow from the rules alone. A Swiss or a mêlée may come to be paired better.
-FIXED_DRAWS = ("round_robin", "knockout", "pools")
+FIXED_DRAWS = ("round_robin", "knockout", "pools", "double_elimination", "league")
+# Django's own tables, which the site leaves empty.
+UNUSED_TABLES = ("admin.", "auth.group", "clubs.user_")
 
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda folder: folder.name)
@@ -62,8 +52,22 @@ def recorded(release, upgraded_backup, db, settings):
     ContentType.objects.clear_cache()
 
 
-def is_corrected(place, now):
-    return now != "(gone)" and any(fnmatchcase(place, pattern) for pattern in CORRECTED)
+def undeclared_differences(release, then, now, place):
+    """Those that `frozen.DELIBERATE` does not list. A field that has gone is never excused."""
+    return [
+        f"{release.name} {where} was {old!r:.150} and is {new!r:.150}"
+        for where, old, new in differences(then, now, f"{place} ")
+        if new == "(gone)" or not is_deliberate(release, where)
+    ]
+
+
+def empty_tables(release):
+    tables = contents(release / "backup.zip")
+    return [name for name, rows in tables.items() if not (rows or name.startswith(UNUSED_TABLES))]
+
+
+def test_the_latest_backup_has_rows_in_every_table():
+    assert not empty_tables(RELEASES[-1])
 
 
 @pytest.mark.django_db
@@ -71,43 +75,42 @@ def test_every_row_is_kept(release, upgraded_backup):
     assert_rows_are_kept(release / "backup.zip", upgraded_backup)
 
 
-def test_the_site_answers_as_it_did(recorded):
-    visitors = {"admin": Visitor(recorded["token"]), "visitor": Visitor()}
+def test_the_site_answers_as_it_did(release, recorded):
     found = []
     with clock_stopped_at(datetime.fromisoformat(recorded["at"])):
-        visitors["admin"].log_in()
-        for role, answers in recorded["answers"].items():
-            for address, answer in answers.items():
-                found += [
-                    f"{place} was {then!r} and is {now!r} for the {role}"
-                    for place, then, now in differences(
-                        answer, read(visitors[role], address), f"{address} "
-                    )
-                    if not is_corrected(place, now)
-                ]
-    assert not found, f"{len(found)} differences:\n" + "\n".join(line[:300] for line in found[:40])
+        for role, reader in readers(recorded).items():
+            for address, answer in recorded["answers"].get(role, {}).items():
+                lines = undeclared_differences(release, answer, read(reader, address), address)
+                found += [f"{line} for the {role}" for line in lines]
+    assert not found, f"{len(found)} differences:\n" + "\n".join(found[:40])
 
 
 @needs_sandbox
-def test_the_tournaments_can_be_finished(recorded):
+def test_all_that_was_under_way_ends_as_it_did(release, recorded):
     admin = Visitor(recorded["token"])
-    report = recorded["report"]
-    Visitor(entry_token=report["entry_token"]).post(f"matches/{report['match']}/confirm/")
+    tournaments = admin.list("tournaments/")
     played = admin.list("matches/?status=finished&page_size=1000")
+    with clock_stopped_at(datetime.fromisoformat(recorded["at"])):
+        ending = play_on(recorded)
 
-    for tournament in admin.list("tournaments/"):
-        number = tournament["id"]
-        finish(admin, number)
+    released = {part: recorded[part] for part in ending if part in recorded}
+    for tournament in tournaments:
+        number = str(tournament["id"])
         assert admin.get(f"tournaments/{number}/")["status"] == "finished", tournament["name"]
-        ranks, released_ranks = final_ranks(admin, number), recorded["ranks"][str(number)]
-        assert ranks.keys() == released_ranks.keys()
-        if tournament["format"] in FIXED_DRAWS:
-            assert ranks == released_ranks, tournament["name"]
+        assert ending["ranks"][number].keys() == released["ranks"][number].keys()
+        if tournament["format"] not in FIXED_DRAWS:
+            del released["ranks"][number]
+    found = undeclared_differences(release, released, ending, "ending")
+    assert not found, "\n".join(found)
 
     matches = {match["id"]: match for match in admin.list("matches/?page_size=1000")}
     assert [matches[match["id"]] for match in played] == played
-    for match in admin.list("matches/?kind=bots"):
+    for match in admin.list("matches/?kind=bots&page_size=1000"):
         verify_record(MatchRecord.from_json(admin.get(f"matches/{match['id']}/record/")))
+
+    repeats = Repeat.objects.count()
+    make_due_repeats()
+    assert admin.get("tournaments/")["count"] == len(tournaments) + repeats
 
 
 def test_the_practice_match_can_be_finished(recorded):
@@ -124,7 +127,7 @@ def test_this_version_can_be_frozen(tmp_path):
     command = [sys.executable, "-m", "tests.releases.freeze", tmp_path / "next"]
     done = subprocess.run(command, cwd=FOLDER.parents[1], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert len(read_answers(tmp_path / "next")["ranks"]) >= len(read_answers(RELEASES[0])["ranks"])
+    assert not empty_tables(tmp_path / "next")
 
 
 def test_only_a_new_field_is_no_difference():

@@ -5,8 +5,9 @@ import pytest
 from django.urls import get_resolver
 from rest_framework import serializers
 
+import engine
 from sixtyfive.cli import main
-from tests.releases.frozen import RELEASES, read_surface
+from tests.releases.frozen import RELEASES, is_deliberate, read_surface
 from tests.releases.surface import (
     addresses,
     breaks,
@@ -16,10 +17,6 @@ from tests.releases.surface import (
     describe_names,
     public_names,
 )
-from tournaments.pairing import berger
-
-# The scan takes any attribute that a method assigns for its own. This one was a player's.
-NEVER_OFFERED = {"ratings.model:Rater has lost: has matches"}
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
@@ -27,7 +24,7 @@ def test_nothing_that_was_released_is_gone(release):
     released = read_surface(release)
     current = describe(released["python"])
     found = [line for part in released for line in breaks(released[part], current[part])]
-    found = [line for line in found if line not in NEVER_OFFERED]
+    found = [line for line in found if not is_deliberate(release, line)]
     assert not found, "\n".join(found)
 
 
@@ -49,10 +46,10 @@ def test_the_next_release_can_be_frozen():
     ],
 )
 def test_a_changed_parameter_is_noticed(monkeypatch, replacement, expected):
-    name = "tournaments.pairing.berger:sample"
-    monkeypatch.setattr(berger, "sample", lambda size, double=False: None, raising=False)
+    name = "engine:sample"
+    monkeypatch.setattr(engine, "sample", lambda size, double=False: None, raising=False)
     before = dict(describe_names([name]))
-    monkeypatch.setattr(berger, "sample", replacement)
+    monkeypatch.setattr(engine, "sample", replacement)
     found = breaks(before, dict(describe_names([name])))
     assert f"{name} {expected}" in found if expected else not found
 

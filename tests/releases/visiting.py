@@ -1,6 +1,9 @@
 """A client for the sample site, and the steps that its maker and its test both take."""
 
-from django.test import Client
+import math
+
+from django.core import mail
+from django.test import Client, override_settings
 
 from sixtyfive.work import drain
 from tournaments.actions.bot_matches import advance_all
@@ -12,15 +15,22 @@ SHEETS = (
     {"deals": [[41, 24], [30, 35], [45, 20], [33, 32]]},
     {"victory_points": [1, 6]},
 )
+with_mail = override_settings(
+    SENDS_MAIL=True,
+    SITE_URL="http://localhost",
+    EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend",
+)
 
 
 class Visitor:
     """Calls the API in this process. A route is written without `/api/v1/`."""
 
-    def __init__(self, token=None, entry_token=None):
-        headers = {"Authorization": token and f"Token {token}", "Entry-Token": entry_token}
-        given = {name: value for name, value in headers.items() if value}
-        self.client = Client(headers=given, HTTP_HOST="localhost")
+    def __init__(self, token=None, **link_tokens):
+        """A link's token is named for its header: `entry_token` is sent as `Entry-Token`."""
+        headers = {name.replace("_", "-"): value for name, value in link_tokens.items()}
+        if token:
+            headers["Authorization"] = f"Token {token}"
+        self.client = Client(headers=headers, HTTP_HOST="localhost")
 
     def log_in(self):
         """Log in to the pages too, as the admin."""
@@ -52,11 +62,27 @@ def _answer(response):
 def enter_results(organiser, tournament, most=None):
     """Give a result to the tournament's waiting matches. Returns how many there were."""
     waiting = organiser.list(f"matches/?tournament={tournament}&status=pending")[:most]
+    deals = organiser.get(f"tournaments/{tournament}/")["deals_per_match"]
     for match in waiting:
         ns, ew = (min(match[side]["entries"]) for side in ("ns", "ew"))
         sheet = SHEETS[(ns + 2 * ew) % len(SHEETS)]
+        if deals:
+            points = deals * (20 + (3 * ns + 7 * ew) % 25)
+            sheet = {"points": [points, deals * 65 - points]}
         organiser.send("put", f"matches/{match['id']}/result/", **sheet)
     return len(waiting)
+
+
+def play_cards(table, seat_tokens, most=math.inf):
+    """Play each seat's first legal card at an online table, until its match ends."""
+    route, played = f"tables/{table}/", 0
+    state = Visitor().get(route)
+    while state["status"] == "playing" and played < most:
+        player = Visitor(seat_token=seat_tokens[state["turn"]])
+        card = player.get(route)["view"]["legal"][0]
+        state = player.post(f"{route}play/", card=card, position=state["position"])
+        played += 1
+    return state
 
 
 def finish(organiser, tournament):
@@ -77,6 +103,30 @@ def finish(organiser, tournament):
             organiser.post(f"{route}rounds/", accept_rematches=True)
         else:
             organiser.post(f"{route}finish/")
+
+
+def play_on(site):
+    """End all that the sample site had begun, and return how it ended.
+
+    `site` holds the secrets and the unsent requests that `sample.fill` returned.
+    """
+    admin, mail.outbox = Visitor(site["token"]), []
+    tournaments = [tournament["id"] for tournament in admin.list("tournaments/")]
+    with with_mail:
+        drain()
+    ending = {"mail": sorted([*sent.to, sent.subject, sent.body] for sent in mail.outbox)}
+    report = site["report"]
+    Visitor(entry_token=report["entry_token"]).post(f"matches/{report['match']}/confirm/")
+    for sender, method, route, body in site.get("requests", []):
+        Visitor(**sender).send(method, route, **body)
+    ending["tables"] = {
+        table: play_cards(table, tokens)["score"] for table, tokens in site.get("seats", {}).items()
+    }
+    for tournament in tournaments:
+        finish(admin, tournament)
+    ending["ranks"] = {str(number): final_ranks(admin, number) for number in tournaments}
+    ending["uploads"] = {str(bot["id"]): bot["status"] for bot in admin.list("bots/")}
+    return ending
 
 
 def final_ranks(visitor, tournament):

@@ -24,13 +24,13 @@ def contents(path):
 
 def assert_rows_are_kept(backup, later_backup):
     """A migration that moves or drops data has to be accounted for here."""
-    now = contents(later_backup)
-    for label, rows in contents(backup).items():
+    then, now = contents(backup), contents(later_backup)
+    for label, rows in then.items():
         if label.startswith("ratings."):
             continue  # Derived from the results, so a later version may rebuild them.
         if label == "games.practicegame":
             label = "games.table"
-        if label == "contenttypes.contenttype":
+        if label == "contenttypes.contenttype" and "games.practicegame" in then:
             renamed = {"model": "table"}
             rows = [row | renamed if row["model"] == "practicegame" else row for row in rows]
         if label == "tournaments.tournament":
