@@ -1,19 +1,33 @@
-"""What the OpenAPI schema says of every route alike."""
+"""Completes the OpenAPI schema with the refusals of every route, and with its descriptions."""
 
+import tomllib
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 _DETAIL = {
     "type": "object",
-    "properties": {"detail": {"type": "string"}, "code": {"type": "string"}},
+    "properties": {
+        "detail": {"type": "string", "description": "The reason, in the request's language."},
+        "code": {"type": "string", "description": "The reason's name, for programs."},
+    },
     "required": ["detail"],
 }
 _BY_FIELD = {"type": "object", "additionalProperties": True}
+_CONFLICT = """The present state forbids it. These codes have a remedy:
+
+- `awaited`: enter or confirm the results that it names, or finish with `abandon_unplayed`.
+- `rematch`: send again with `accept_rematches`, or change the number of rounds.
+- `stale`: read the match or the table again, and send its `revision` or `position`.
+- `disputed`: confirm with the `side` whose report stands, or enter the result.
+- `played`: clear the later result that it names first.
+- `hidden`: wait until every match on those cards has been played."""
 _REFUSALS = {
     "400": ("Bad input. Each key names a field, and holds what is wrong with it.", _BY_FIELD),
     "401": ("The token is missing, unknown or revoked.", _DETAIL),
     "403": ("This account may not do that.", _DETAIL),
     "404": ("There is no such thing, or no such page of the list.", _DETAIL),
-    "409": ("The present state forbids it.", _DETAIL),
+    "409": (_CONFLICT, _DETAIL),
     "415": ("The body is of a type that this route does not read.", _DETAIL),
     "429": ("Too many requests: try again later.", _DETAIL),
 }
@@ -28,4 +42,34 @@ def add_refusals(result: dict[str, Any], **_: Any) -> dict[str, Any]:
         for operation in path.values():
             for code in _REFUSALS:
                 operation["responses"].setdefault(code, {"$ref": f"#/components/responses/{code}"})
+    return result
+
+
+@cache
+def read_descriptions() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("descriptions.toml").read_text(encoding="utf-8"))
+
+
+def add_descriptions(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """Add the texts of `descriptions.toml`, which explains each shared name once."""
+    texts = read_descriptions()
+    for path, operations in result["paths"].items():
+        for method, operation in operations.items():
+            route = f"{method.upper()} {path.removeprefix('/api/v1/')}"
+            paragraphs = operation.get("description"), texts["routes"].get(route)
+            operation["description"] = "\n\n".join(filter(None, paragraphs))
+            for parameter in operation.get("parameters", ()):
+                if not parameter.get("description"):
+                    parameter["description"] = texts["parameters"].get(parameter["name"], "")
+    for component, shape in result["components"]["schemas"].items():
+        shape_name = component.removeprefix("Patched").removesuffix("Request")
+        meanings = dict(texts["fields"])
+        for heading, fields in texts["shapes"].items():
+            if shape_name in heading.split():
+                meanings |= fields
+        for name, field in shape.get("properties", {}).items():
+            if "$ref" in field:  # OpenAPI 3.0 ignores whatever stands beside a reference.
+                field["allOf"] = [{"$ref": field.pop("$ref")}]
+            if not field.get("description"):
+                field["description"] = meanings.get(name, "")
     return result

@@ -26,6 +26,9 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
-    "POSTPROCESSING_HOOKS": ["sixtyfive.api.schema.add_refusals"],
+    "POSTPROCESSING_HOOKS": [
+        "sixtyfive.api.schema.add_refusals",
+        "sixtyfive.api.schema.add_descriptions",
+    ],
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
 }

@@ -18,6 +18,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from sixtyfive.api.schema import read_descriptions
 from tests import factories
 from tests.routes.walking import ROUTES, rolled_back, visits
 
@@ -35,8 +36,45 @@ def test_the_schema_is_valid_and_complete(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def schema():
-    schema = schemathesis.openapi.from_dict(SchemaGenerator().get_schema(public=True))
+def document():
+    return SchemaGenerator().get_schema(public=True)
+
+
+def parts_of(document):
+    """Each route, parameter and field of the schema, with its name."""
+    for path, operations in document["paths"].items():
+        for method, operation in operations.items():
+            route = f"{method.upper()} {path.removeprefix('/api/v1/')}"
+            yield route, operation
+            for parameter in operation.get("parameters", ()):
+                yield f"{route}?{parameter['name']}", parameter
+    for component, shape in document["components"]["schemas"].items():
+        for name, field in shape.get("properties", {}).items():
+            yield f"{component.removeprefix('Patched').removesuffix('Request')}.{name}", field
+
+
+def test_every_route_parameter_and_field_is_described(document):
+    bare = sorted({name for name, part in parts_of(document) if not part.get("description")})
+    assert not bare, "Add a docstring, a help_text or a line of descriptions.toml."
+
+
+def test_every_description_has_its_route_or_field(document):
+    texts = read_descriptions()
+    described = set(texts["routes"])
+    for heading, fields in texts["shapes"].items():
+        described |= {f"{shape}.{field}" for shape in heading.split() for field in fields}
+    assert not described - {name for name, _ in parts_of(document)}
+
+
+def test_a_shape_gives_a_shared_name_its_own_meaning(document):
+    parts = dict(parts_of(document))
+    assert "rated matches" in parts["Rating.matches"]["description"]
+    assert "round's matches" in parts["Round.matches"]["description"]
+
+
+@pytest.fixture(scope="module")
+def schema(document):
+    schema = schemathesis.openapi.from_dict(document)
     schema.app = get_wsgi_application()
     return schema
 
