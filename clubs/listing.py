@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404
 from clubs.access import Viewer, require_organiser
 from clubs.models import Club, Player, User, matching
 from clubs.privacy import FULL_NAMES, Names
+from common.listing import Search
 from common.names import NearNames, name_key
-from common.searching import Search
 
 MOST_PAIRS = 50
 

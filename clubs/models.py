@@ -14,8 +14,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common.listing import Search
 from common.names import name_key, search_key
-from common.searching import Search
 
 Named = TypeVar("Named", bound=models.Model)
 

@@ -4,6 +4,9 @@ import math
 from collections.abc import Collection
 
 from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext as _
+
+from common.names import MAX_NAME_LENGTH, clean_name, name_key
 
 
 class Refusal(Exception):
@@ -62,3 +65,13 @@ def check_length(field: str, text: str, most: int) -> None:
     if len(text) > most:
         message = gettext("“%(start)s…” is too long: it can have %(most)d characters.")
         raise Invalid(field, message % {"start": text[:30], "most": most})
+
+
+def checked_name(text: str, field: str = "name", *, optional: bool = False) -> str:
+    name = clean_name(text)
+    if len(name) > MAX_NAME_LENGTH:
+        message = _("A name can have %(most)d characters: “%(start)s…” is too long.")
+        raise Invalid(field, message % {"most": MAX_NAME_LENGTH, "start": name[:30]})
+    if not optional and not name_key(name):
+        raise Invalid(field, _("Give a name."))
+    return name

@@ -16,8 +16,7 @@ from django.utils.translation import get_language
 from clubs.access import Viewer
 from clubs.models import Club
 from clubs.privacy import Names, names_for
-from common.built_once import BuiltOnce
-from common.topics import SharedResponse, Stamp, Topic, Version
+from common.topics import BuiltOnce, SharedResponse, Stamp, Topic, Version
 
 _MOST_BYTES = 64 * 2**20
 _KEPT_HEADERS = ("Content-Type", "Content-Disposition", "X-Robots-Tag")

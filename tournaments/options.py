@@ -15,8 +15,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from clubs.actions.naming import checked_name
-from common.errors import Conflict, Invalid, check_choice, check_length
+from common.errors import Conflict, Invalid, check_choice, check_length, checked_name
 from common.moments import check_moment
 from common.names import clean_name
 from engine.scoring import DEAL_POINTS

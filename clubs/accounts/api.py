@@ -17,7 +17,7 @@ from clubs.listing import find_accounts
 from clubs.models import User
 from clubs.throttling import address_of
 from common.addresses import absolute_url
-from common.api_input import SEARCH, validated
+from common.api import SEARCH, validated
 
 
 def password_field() -> serializers.CharField:

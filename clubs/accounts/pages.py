@@ -49,9 +49,8 @@ from clubs.members import actions
 from clubs.models import ApiToken, User
 from clubs.throttling import address_of
 from common.addresses import absolute_url
-from common.paging import page_of
-from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
-from common.submissions import digest_of_form
+from common.forms import digest_of_form, posted, refusal_as_message, refusal_on_form, render_form
+from common.listing import page_of
 
 CHANGES = {
     "promote": {"admin": True},

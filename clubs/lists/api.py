@@ -10,7 +10,7 @@ from rest_framework import exceptions, serializers
 
 from clubs.lists.opening import Chosen, OpenList
 from common.spreadsheets import BadRows, SpreadsheetError
-from common.spreadsheets.delimited import ENCODINGS
+from common.spreadsheets.reading import ENCODINGS
 from common.spreadsheets.rows import LAST_LINE, MAX_COLUMNS
 
 PROBLEMS_IN_A_REFUSAL = 100

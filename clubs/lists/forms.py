@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy
 
 from clubs.lists.opening import Chosen, OpenList
 from common.errors import Invalid
-from common.refusals import posted
+from common.forms import posted
 from common.spreadsheets import IGNORE, MAX_BYTES, BadRows, SpreadsheetError
 from common.spreadsheets.layout import rows_before
 from common.spreadsheets.rows import LAST_LINE

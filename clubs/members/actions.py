@@ -10,13 +10,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from clubs.actions.naming import checked_name
 from clubs.audit import log
 from clubs.locks import lock_club
 from clubs.models import Club, Invitation, Membership, Player, User
 from clubs.players.actions import link_player, require_current
 from clubs.throttling import Limit
-from common.errors import Conflict, Invalid, check_choice
+from common.errors import Conflict, Invalid, check_choice, checked_name
 
 SETTINGS = ("name", "time_zone", "name_display", "indexable", "friendlies")
 NEW_CLUBS = Limit("new clubs", 100, timedelta(days=1))

@@ -18,7 +18,7 @@ from clubs.members.actions import SETTINGS, create_club, update_club
 from clubs.models import Club, Invitation, Membership
 from clubs.players.api import player_in
 from common.addresses import absolute_url
-from common.api_input import SEARCH, id_field, validated
+from common.api import SEARCH, id_field, validated
 from common.errors import Invalid
 
 

@@ -17,10 +17,9 @@ from clubs.members import actions
 from clubs.members.actions import SETTINGS, create_club, invite, time_zones, update_club
 from clubs.models import Club, Invitation, Membership, User
 from common.addresses import absolute_url
-from common.edit_form import EditForm
+from common.forms import EditForm, posted, refusal_as_message, refusal_on_form, render_form
+from common.listing import page_of
 from common.names import MAX_NAME_LENGTH
-from common.paging import page_of
-from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
 
 
 class NewClubForm(forms.Form):

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from clubs.actions.naming import checked_name
 from clubs.audit import log
 from clubs.locks import lock_club
 from clubs.models import Club, Player, Team, User
 from common.bulk import NewRows
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, checked_name
 from common.names import name_key
 
 _PLAYERS_AT_ONCE = 10_000

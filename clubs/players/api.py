@@ -15,7 +15,7 @@ from clubs.listing import find_players
 from clubs.models import Club, Player
 from clubs.players.actions import add_player
 from clubs.privacy import viewer_context
-from common.api_input import SEARCH, validated
+from common.api import SEARCH, validated
 from common.errors import Invalid
 from common.names import MAX_NAME_LENGTH
 

@@ -13,9 +13,9 @@ from clubs.listing import find_players
 from clubs.models import Club
 from clubs.players.actions import add_player
 from clubs.privacy import FULL_NAMES, names_for
+from common.forms import posted, refusal_on_form, render_form
+from common.listing import page_of
 from common.names import MAX_NAME_LENGTH
-from common.paging import page_of
-from common.refusals import posted, refusal_on_form, render_form
 
 
 class NameForm(forms.Form):

@@ -1,9 +1,8 @@
 """Spreadsheets as people save them, read and written. Nothing here needs Django or a database."""
 
-from common.spreadsheets.errors import BadRows, SpreadsheetError, gettext_noop
 from common.spreadsheets.layout import IGNORE, Layout
 from common.spreadsheets.reading import MAX_BYTES, MAX_ROWS, iter_rows, read_rows, read_spreadsheet
-from common.spreadsheets.rows import Row, Spreadsheet
+from common.spreadsheets.rows import BadRows, Row, Spreadsheet, SpreadsheetError, gettext_noop
 from common.spreadsheets.writing import CSV_TYPE, XLSX_TYPE, Cell, write_csv, write_xlsx
 
 __all__ = [

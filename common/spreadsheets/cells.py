@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from common.spreadsheets.delimited import CODE_PAGES
-from common.spreadsheets.errors import SpreadsheetError, gettext_noop
-from common.spreadsheets.rows import Row, Spreadsheet
+from common.spreadsheets.reading import CODE_PAGES
+from common.spreadsheets.rows import Row, Spreadsheet, SpreadsheetError, gettext_noop
 
 # What stands between partners, apart from a dash, which may also follow a team's name.
 AND = r" ?[&/+] ?| (?:and|et|avec|with) "

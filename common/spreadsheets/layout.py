@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from common.names import search_key
-from common.spreadsheets.errors import SpreadsheetError, gettext_noop
-from common.spreadsheets.rows import Row
+from common.spreadsheets.rows import Row, SpreadsheetError, gettext_noop
 
 IGNORE = "ignore"
 COLUMN_TWICE = gettext_noop("The columns “%(first)s” and “%(second)s” mean the same. Keep one.")

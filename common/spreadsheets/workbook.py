@@ -14,8 +14,14 @@ from pathlib import Path
 
 import psutil
 
-from common.spreadsheets.errors import NOT_A_SPREADSHEET, SpreadsheetError, gettext_noop
-from common.spreadsheets.rows import MAX_COLUMNS, Row, Spreadsheet
+from common.spreadsheets.rows import (
+    MAX_COLUMNS,
+    NOT_A_SPREADSHEET,
+    Row,
+    Spreadsheet,
+    SpreadsheetError,
+    gettext_noop,
+)
 
 # For each byte that a file may have, what its workbook may unpack to and take in memory.
 UNPACKED_RATIO = 12

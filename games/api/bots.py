@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.access import require_admin, require_user
-from common.api_input import validated
+from common.api import validated
 from games.actions.bots import choose_version, disable_bot, submit_bot, update_bot
 from games.api import bot_shapes as shapes
 from games.bots.access import readable_logs, require_author, require_reader, visible_versions

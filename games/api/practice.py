@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.models import User
-from common.api_input import validated
+from common.api import validated
 from engine import DECK, HOUSE_BOTS
 from engine.scoring import DEFAULT_TARGET
 from games.actions.practice import hint_for, play_card, start_practice

@@ -15,8 +15,7 @@ from rest_framework.response import Response
 from clubs.access import require_member
 from clubs.models import Club, User
 from clubs.privacy import names_for
-from common.api_events import EventsView, events_schema
-from common.api_input import validated
+from common.api import EventsView, events_schema, validated
 from common.errors import Invalid
 from common.topics import EventStream, Topic
 from games.actions import tables

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from common.api_input import id_field
+from common.api import id_field
 from engine import DECK, HOUSE_BOTS, SEATS
 from games.actions.tables import LONGEST_NAME, MOST_TARGET
 from games.online.timing import LEAST_SECONDS, MOST_SECONDS

@@ -16,7 +16,7 @@ from clubs.access import require_member
 from clubs.models import Club, Player, User
 from common.addresses import absolute_url, is_loopback
 from common.errors import Conflict
-from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
+from common.forms import posted, refusal_as_message, refusal_on_form, render_form
 from engine import HOUSE_BOTS, SEATS, other_side, side_of
 from engine.cards import seat_after
 from games.actions import tables

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from clubs.privacy import names_for
-from common.refusals import refusal_as_message
+from common.forms import refusal_as_message
 from games.actions.review import PER_VISITOR, request_table_review
 from games.card_table.replay import record_context, verdicts_context
 from games.card_table.words import SIDE_NAMES

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from clubs.access import require_admin, require_user
 from common.downloads import attachment
-from common.refusals import refusal_as_message, refusal_on_form
+from common.forms import refusal_as_message, refusal_on_form
 from engine import starter
 from engine.sandbox.limits import MB, Limits
 from engine.uploads import bundle

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from clubs.models import User
-from common.refusals import posted, refusal_on_form, render_form
+from common.forms import posted, refusal_on_form, render_form
 from engine import HOUSE_BOTS
 from games.actions.practice import start_practice
 from games.actions.tables import KEPT_DAYS

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from clubs.models import Player, Team
 from clubs.privacy import names_for
-from common.api_input import id_field
+from common.api import id_field
 from common.errors import Invalid
 from ratings.algorithms.results import USUAL_TARGET
 from ratings.queries.chances import forecast

@@ -17,7 +17,7 @@ from clubs.lists.api import (
 )
 from clubs.lists.opening import remember_columns
 from clubs.models import Club
-from common.api_input import validated
+from common.api import validated
 from common.spreadsheets import MAX_BYTES
 from ratings.actions.history import import_history, imports_of, undo_history_import
 from ratings.importing import DATE_ORDERS

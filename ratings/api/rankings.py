@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from clubs.access import require_user
 from clubs.models import Club
-from common.api_input import id_field, validated
+from common.api import id_field, validated
 from common.errors import Invalid
 from games.models import Kind
 from ratings.actions.rebuilding import rebuild_ratings, require_rebuilder

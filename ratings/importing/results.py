@@ -9,8 +9,8 @@ from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
 from common.spreadsheets import BadRows, Layout, Row, SpreadsheetError, gettext_noop
-from common.spreadsheets.errors import TOO_MANY_ROWS
 from common.spreadsheets.reading import EMPTY
+from common.spreadsheets.rows import TOO_MANY_ROWS
 from ratings.algorithms import Side
 from ratings.importing.columns import SAMPLE, guess_layout
 from ratings.importing.dates import FIRST_YEAR, read_dates

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from clubs.listing import find_players
 from clubs.models import Player
 from clubs.privacy import Names, names_for
-from common.refusals import refusal_on_form
+from common.forms import refusal_on_form
 from games.models import BotVersion
 from ratings.pages.rankings import club_or_bots
 from ratings.queries.chances import SEATS, forecast

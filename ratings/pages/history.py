@@ -16,7 +16,7 @@ from clubs.access import require_organiser
 from clubs.lists.forms import ListForm, grid_context
 from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import Club, User
-from common.refusals import refusal_as_message, refusal_on_form, render_form
+from common.forms import refusal_as_message, refusal_on_form, render_form
 from common.spreadsheets import SpreadsheetError
 from ratings.actions.history import import_history, imports_of, undo_history_import
 from ratings.actions.rebuilding import rebuild_ratings, require_rebuilder

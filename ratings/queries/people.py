@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from clubs.access import Viewer
 from clubs.models import Club, Membership, Player, User
-from common.searching import Search
+from common.listing import Search
 from ratings.models import Rating
 
 MOST_PEOPLE = 30

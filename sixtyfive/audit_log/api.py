@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from clubs.access import organised_club, require_admin
 from clubs.models import AuditEvent, Club
-from common.api_input import checked, id_field
+from common.api import checked, id_field
 from sixtyfive.audit_log.lines import events_of, lines_of
 
 

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 
 from clubs.access import require_admin, require_organiser
 from clubs.models import Club
-from common.paging import page_of
+from common.listing import page_of
 from sixtyfive.audit_log.lines import events_of, lines_of
 
 

@@ -9,8 +9,8 @@ from typing import BinaryIO
 import click
 
 from common.spreadsheets import BadRows, Layout, Row, SpreadsheetError, iter_rows
-from common.spreadsheets.delimited import ENCODINGS
 from common.spreadsheets.layout import checked_roles, width_of
+from common.spreadsheets.reading import ENCODINGS
 from ratings.algorithms import Rater, is_provisional, team_rating
 from ratings.algorithms.strength import widen
 from ratings.importing import (

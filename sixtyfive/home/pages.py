@@ -6,8 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from clubs.models import Club
-from common.paging import page_of
-from common.searching import Search
+from common.listing import Search, page_of
 from tournaments.models import Entry, Tournament
 
 ON_HOME = 6

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.access import require_user
-from common.api_input import validated
+from common.api import validated
 from sixtyfive.member import overview
 from tournaments.actions.subscriptions import subscribe, unsubscribe
 from tournaments.models import Subscription

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from clubs.access import require_user
 from clubs.throttling import address_of
-from common.refusals import refusal_as_message
+from common.forms import refusal_as_message
 from sixtyfive.member import overview
 from tournaments.actions.entries import register
 from tournaments.actions.subscriptions import subscribe, unsubscribe

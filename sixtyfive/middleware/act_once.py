@@ -21,8 +21,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 
-from common.refusals import was_refused
-from common.submissions import digest_of_form
+from common.forms import digest_of_form, was_refused
 from sixtyfive.middleware.large_bodies import is_too_large
 from sixtyfive.models import Receipt
 

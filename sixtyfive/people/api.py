@@ -15,7 +15,7 @@ from clubs.access import organised_club
 from clubs.listing import player_to_change
 from clubs.models import Player, User
 from clubs.players.api import ClubPlayerSerializer, NewPlayerSerializer, player_in, shown
-from common.api_input import id_field, validated
+from common.api import id_field, validated
 from common.errors import Invalid
 from tournaments.actions.anonymising import anonymise_player
 from tournaments.actions.merging import merge_players, undo_merge

@@ -12,8 +12,8 @@ from clubs.access import require_organiser
 from clubs.listing import find_players, lookalikes_in, lookalikes_of, player_to_change
 from clubs.models import Club
 from clubs.privacy import FULL_NAMES
-from common.paging import page_of
-from common.refusals import refusal_as_message
+from common.forms import refusal_as_message
+from common.listing import page_of
 from tournaments.actions.anonymising import anonymise_player
 from tournaments.actions.merging import merge_players, undo_merge
 from tournaments.appearances import entries_of, matches_played_by

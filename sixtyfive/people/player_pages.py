@@ -12,8 +12,7 @@ from django.utils.translation import gettext_lazy
 from clubs.listing import player_to_change
 from clubs.models import User
 from clubs.players.pages import NameForm
-from common.edit_form import EditForm
-from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
+from common.forms import EditForm, posted, refusal_as_message, refusal_on_form, render_form
 from tournaments.actions.players import delete_player, update_player, why_player_stays
 
 

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from clubs.access import require_admin
-from common.api_downloads import WhateverIsAccepted
+from common.api import WhateverIsAccepted
 from games.actions.review import due_reviews
 from games.actions.trials import due_trials
 from games.bots import queue

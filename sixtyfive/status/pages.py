@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from clubs.access import require_admin
-from common.refusals import refusal_as_message
+from common.forms import refusal_as_message
 from sixtyfive.status import backups
 from sixtyfive.status.report import failed_matches, report
 from tournaments.actions.bot_matches import retry_match

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from common.searching import Search
+from common.listing import Search
 from games.sheets import Sheet
 from tests import evenings, factories
 from tests.support.lists import FOUND, NAMES

@@ -2,7 +2,7 @@ import pytest
 
 from clubs.listing import find_accounts, find_clubs
 from clubs.models import Club
-from common.searching import Search
+from common.listing import Search
 from tests import factories
 from tests.support.lists import FOUND, NAMES
 

@@ -12,7 +12,7 @@ from django.test import Client, RequestFactory
 from django.urls import reverse
 
 from clubs.models import ApiToken, AuditEvent, User
-from common.submissions import digest_of_form
+from common.forms import digest_of_form
 from sixtyfive.middleware import act_once
 from sixtyfive.models import Receipt
 from tests import evenings, factories

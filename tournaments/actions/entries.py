@@ -9,13 +9,12 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from clubs.access import can_organise
-from clubs.actions.naming import checked_name
 from clubs.locks import lock_club
 from clubs.models import Player, Team, User
 from clubs.players.actions import teams_for
 from clubs.privacy import FULL_NAMES, names_for
 from common.bulk import NewRows
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, checked_name
 from common.names import name_key, own_team_name
 from games.bots.access import check_can_enter
 from games.models import BotVersion

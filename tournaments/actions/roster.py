@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from clubs.actions.naming import checked_name
 from clubs.locks import lock_club
 from clubs.models import Club, Player, Team
 from clubs.players.actions import teams_for
 from common.bulk import NewRows
-from common.errors import Invalid
+from common.errors import Invalid, checked_name
 from common.names import clean_name, name_key
 
 # A name finds the club's player of that name or makes one. An unsaved Player is always new.

@@ -7,10 +7,9 @@ from typing import TypedDict, Unpack
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from clubs.actions.naming import checked_name
 from clubs.audit import log
 from clubs.models import Club, User
-from common.errors import Conflict, Invalid
+from common.errors import Conflict, Invalid, checked_name
 from tournaments.models import Season, Tournament
 
 MAX_PLACES = 200

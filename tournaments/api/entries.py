@@ -16,7 +16,7 @@ from clubs.models import User
 from clubs.privacy import viewer_context
 from clubs.throttling import address_of
 from common.addresses import absolute_url
-from common.api_input import checked, validated
+from common.api import checked, validated
 from common.errors import Invalid
 from games.models import BotVersion
 from tournaments.actions import attendance, entries, entry_changes

@@ -19,7 +19,7 @@ from clubs.lists.api import (
 )
 from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import User
-from common.api_input import id_field, validated
+from common.api import id_field, validated
 from common.errors import Invalid
 from common.spreadsheets import MAX_BYTES
 from tournaments.actions.entry_import import import_entries

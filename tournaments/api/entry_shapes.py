@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from clubs.privacy import Names
-from common.api_input import id_field
+from common.api import id_field
 from tournaments import limits
 from tournaments.api.consequence_shapes import also_field
 from tournaments.api.fields import NameOrId

@@ -2,7 +2,7 @@
 
 from rest_framework.request import Request
 
-from common.api_events import EventsView, events_schema
+from common.api import EventsView, events_schema
 from common.topics import EventStream
 from tournaments.caching import TOURNAMENTS
 

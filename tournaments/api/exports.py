@@ -8,8 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from common.api_downloads import FILE, FileQuery, WhateverIsAccepted
-from common.api_input import checked
+from common.api import FILE, FileQuery, WhateverIsAccepted, checked
 from tournaments.caching import per_revision
 from tournaments.exports.spreadsheets import TABLES, export_tournament
 from tournaments.finding import find_tournament

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 
 from clubs.access import require_organiser
 from clubs.models import Player, User
-from common.api_input import LARGEST_ID, id_field
+from common.api import LARGEST_ID, id_field
 from common.errors import Invalid
 from tournaments.finding import find_tournament
 from tournaments.limits import MOST_ENTRIES

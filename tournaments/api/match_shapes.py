@@ -11,8 +11,7 @@ from rest_framework import serializers
 from clubs.access import Viewer
 from clubs.models import Team
 from clubs.privacy import Names, names_for
-from common.api_input import id_field
-from common.api_moments import MomentField
+from common.api import MomentField, id_field
 from engine import SIDES, other_side
 from games.models import Kind, Match, RoundLog
 from tournaments.api.consequence_shapes import also_field

@@ -22,7 +22,7 @@ from clubs.access import (
     require_admin,
 )
 from clubs.models import Club, Team
-from common.api_input import checked, validated
+from common.api import checked, validated
 from common.errors import Invalid
 from common.moments import YEARS
 from games.bots.access import visible_matches

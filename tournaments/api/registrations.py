@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from clubs.models import User
 from clubs.privacy import names_for
 from clubs.throttling import actor_of
-from common.api_input import validated
+from common.api import validated
 from common.names import MAX_NAME_LENGTH
 from tournaments.actions.registrations import cancel_registration, edit_registration
 from tournaments.api.entries import ENTRIES

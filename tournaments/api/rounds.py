@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.privacy import Names
-from common.api_input import id_field, validated
+from common.api import id_field, validated
 from games.models import Match
 from tournaments.actions import rounds, seating
 from tournaments.actions.fixtures import set_round_days

@@ -9,7 +9,7 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.api_input import validated
+from common.api import validated
 from tournaments.actions.ties import order_tie
 from tournaments.api.consequence_shapes import also_field
 from tournaments.api.fields import EntryIdsSerializer, organised

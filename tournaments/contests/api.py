@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.access import require_organiser, require_user
-from common.api_input import validated
+from common.api import validated
 from games.actions.bots import MAX_NAME
 from games.api.bot_shapes import BotSerializer
 from games.models import BotVersion

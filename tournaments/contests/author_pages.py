@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from clubs.access import require_user
 from clubs.models import User
-from common.refusals import refusal_on_form
+from common.forms import refusal_on_form
 from games.bots.access import visible_matches
 from games.bots.results import results_per_opponent, total_of
 from games.models import BotVersion

@@ -14,7 +14,7 @@ from clubs.access import require_organiser
 from clubs.members.actions import invite, live_invitations
 from clubs.models import Club, Membership
 from common.addresses import absolute_url
-from common.refusals import posted, refusal_as_message, refusal_on_form
+from common.forms import posted, refusal_as_message, refusal_on_form
 from games.models import Kind
 from tournaments.actions.rounds import pair_next_round
 from tournaments.contests.access import find_contest

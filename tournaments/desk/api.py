@@ -14,8 +14,7 @@ from rest_framework.views import APIView
 from clubs.access import require_organiser
 from clubs.models import User
 from clubs.privacy import names_for
-from common.api_downloads import FILE, FileQuery, WhateverIsAccepted
-from common.api_input import checked, validated
+from common.api import FILE, FileQuery, WhateverIsAccepted, checked, validated
 from tournaments import limits
 from tournaments.actions import desk
 from tournaments.api.entries import ENTRIES, entry_answer

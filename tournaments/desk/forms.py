@@ -4,8 +4,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from common.edit_form import EditForm
-from common.number_field import NumberField
+from common.forms import EditForm, NumberField
 from tournaments import limits
 from tournaments.desk.outcome import prizes_of
 from tournaments.models import Tournament

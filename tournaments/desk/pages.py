@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from clubs.models import User
 from clubs.privacy import names_for
+from common.forms import posted, refusal_as_message, refusal_on_form
 from common.names import search_key
-from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions import desk
 from tournaments.actions.entry_changes import update_entry
 from tournaments.desk.export import desk_download

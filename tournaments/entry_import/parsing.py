@@ -16,9 +16,8 @@ from common.spreadsheets import (
     read_spreadsheet,
 )
 from common.spreadsheets.cells import check_not_damaged, holds_pairs, is_nobody, split_pair
-from common.spreadsheets.errors import TOO_MANY_ROWS
 from common.spreadsheets.layout import header_key
-from common.spreadsheets.rows import HEADER_SEARCH_ROWS
+from common.spreadsheets.rows import HEADER_SEARCH_ROWS, TOO_MANY_ROWS
 from tournaments.entry_import.columns import guess_layout
 from tournaments.entry_import.details import ListedDetails, read_details
 from tournaments.entry_import.headings import read_heading

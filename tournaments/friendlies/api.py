@@ -16,8 +16,7 @@ from clubs.access import require_member, require_user
 from clubs.models import Club, User
 from clubs.throttling import actor_of
 from common.addresses import absolute_url
-from common.api_input import checked, id_field, validated
-from common.api_moments import MomentField
+from common.api import MomentField, checked, id_field, validated
 from common.errors import Invalid
 from games.models import Match
 from games.sheets import Sheet

@@ -8,9 +8,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Club, Player
+from common.forms import NumberField
 from common.moments import read_moment
 from common.names import name_key
-from common.number_field import NumberField
 from tournaments import limits
 from tournaments.actions.roster import Someone
 from tournaments.pages.entering.forms import player_field

@@ -13,8 +13,8 @@ from clubs.access import Viewer
 from clubs.privacy import FULL_NAMES, Names, names_for
 from clubs.throttling import actor_of
 from common.addresses import absolute_url
+from common.forms import posted, refusal_as_message, refusal_on_form, render_form
 from common.moments import LOCAL_TIME
-from common.refusals import posted, refusal_as_message, refusal_on_form, render_form
 from games.models import Match
 from games.results import sheet_of
 from tournaments.actions.reports import reports_of

@@ -12,8 +12,8 @@ from clubs.access import require_member, role_in
 from clubs.models import Club, Player
 from clubs.privacy import names_for
 from common.errors import Invalid
-from common.paging import page_of
-from common.refusals import posted, refusal_on_form, render_form
+from common.forms import posted, refusal_on_form, render_form
+from common.listing import page_of
 from engine.scoring import DEFAULT_TARGET
 from games.models import Match
 from games.wording import Result

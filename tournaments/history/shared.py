@@ -1,6 +1,6 @@
 """One reading of a tournament for all the pages that show the same revision of it."""
 
-from common.built_once import BuiltOnce
+from common.topics import BuiltOnce
 from tournaments.caching import TOURNAMENTS
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.access import require_admin
-from common.api_input import validated
+from common.api import validated
 from games.bots.access import require_author, visible_versions
 from games.models import BotVersion
 from tournaments.actions.bot_files import discard_version

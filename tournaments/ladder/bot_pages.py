@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from clubs.models import Team
-from common.refusals import refusal_as_message
-from common.searching import Search
+from common.forms import refusal_as_message
+from common.listing import Search
 from games.bots.access import (
     owns,
     readable_logs,

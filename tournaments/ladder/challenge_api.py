@@ -9,7 +9,7 @@ from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.api_input import id_field, validated
+from common.api import id_field, validated
 from common.errors import Invalid
 from games.actions.challenges import MOST_MATCHES, USUAL_MATCHES, challenge_bot
 from games.bots.access import require_author, visible_versions

@@ -9,8 +9,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
-from common.number_field import NumberField
-from common.refusals import posted, refusal_on_form, render_form
+from common.forms import NumberField, posted, refusal_on_form, render_form
 from games.actions.challenges import USUAL_MATCHES, challenge_bot
 from games.bots.access import playable_versions, require_author
 from games.models import BotVersion

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from clubs.access import require_admin
-from common.refusals import posted, refusal_on_form, render_form
+from common.forms import posted, refusal_on_form, render_form
 from tournaments.actions.ladder import set_budget
 from tournaments.ladder.standings import activity, ladder_standings
 from tournaments.models.ladder import Ladder

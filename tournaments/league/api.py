@@ -14,8 +14,7 @@ from rest_framework.views import APIView
 
 from clubs.access import require_organiser
 from clubs.models import Player
-from common.api_input import id_field, validated
-from common.api_moments import MomentField
+from common.api import MomentField, id_field, validated
 from common.errors import Invalid
 from tournaments.actions import fixtures
 from tournaments.actions.entries import as_registrant_may_name

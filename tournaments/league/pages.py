@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from clubs.access import require_organiser
 from clubs.models import User
 from clubs.privacy import FULL_NAMES
-from common.refusals import posted, refusal_as_message, refusal_on_form
+from common.forms import posted, refusal_as_message, refusal_on_form
 from games.wording import Result
 from tournaments.actions import fixtures
 from tournaments.history.loading import History

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from clubs.privacy import FULL_NAMES, names_for
 from clubs.throttling import actor_of
-from common.refusals import posted, refusal_as_message, refusal_on_form
+from common.forms import posted, refusal_as_message, refusal_on_form
 from tournaments.actions import fixtures
 from tournaments.actions.entries import as_registrant_may_name
 from tournaments.actions.subscriptions import stop_reminders

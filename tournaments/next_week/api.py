@@ -9,8 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from common.api_input import validated
-from common.api_moments import MomentField
+from common.api import MomentField, validated
 from common.names import MAX_NAME_LENGTH
 from tournaments.actions.copies import copy_tournament, set_repeat
 from tournaments.api.fields import organised

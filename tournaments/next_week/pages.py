@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from clubs.models import User
+from common.forms import posted, refusal_on_form
 from common.moments import LocalTimeField
 from common.names import MAX_NAME_LENGTH
-from common.refusals import posted, refusal_on_form
 from tournaments.actions.copies import copy_tournament, set_repeat
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.models import Repeat, Tournament

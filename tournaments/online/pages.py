@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from clubs.models import User
 from clubs.privacy import FULL_NAMES
-from common.paging import page_of
+from common.listing import page_of
 from games.models import Table
 from tournaments.history.loading import History
 from tournaments.models import Tournament

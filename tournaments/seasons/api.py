@@ -16,8 +16,7 @@ from clubs.access import require_organiser
 from clubs.models import Club
 from clubs.privacy import names_for
 from common.addresses import absolute_url
-from common.api_downloads import FILE, FileQuery, WhateverIsAccepted
-from common.api_input import checked, id_field, validated
+from common.api import FILE, FileQuery, WhateverIsAccepted, checked, id_field, validated
 from tournaments.actions import seasons
 from tournaments.api.fields import IdFilter
 from tournaments.models import Season, Tournament

@@ -9,7 +9,7 @@ from django.utils import formats, timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from common.edit_form import EditForm
+from common.forms import EditForm
 from common.names import MAX_NAME_LENGTH
 from games.models import Kind
 from tournaments.models import Season, Tournament

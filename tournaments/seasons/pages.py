@@ -11,8 +11,8 @@ from django.views.decorators.http import require_safe
 from clubs.access import can_organise, require_organiser
 from clubs.models import Club
 from clubs.privacy import names_for
-from common.refusals import posted, refusal_as_message, refusal_on_form
-from common.searching import Search
+from common.forms import posted, refusal_as_message, refusal_on_form
+from common.listing import Search
 from tournaments.actions.seasons import create_season, delete_season, update_season
 from tournaments.models import Season
 from tournaments.seasons.export import export_season

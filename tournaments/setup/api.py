@@ -20,8 +20,7 @@ from rest_framework.response import Response
 from clubs.access import require_organiser
 from clubs.models import Club
 from common.addresses import absolute_url
-from common.api_input import validated
-from common.api_moments import MomentField
+from common.api import MomentField, validated
 from common.downloads import attachment
 from common.errors import Invalid
 from tournaments.actions import ending, entry_changes

@@ -13,9 +13,8 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from common.edit_form import EditForm
+from common.forms import EditForm, NumberField
 from common.moments import LocalTimeField
-from common.number_field import NumberField
 from tournaments.formats.base import Format
 from tournaments.formats.registry import FormatName, format_named, formats_for
 from tournaments.history.labels import TIEBREAK_MEANINGS, TIEBREAK_NAMES

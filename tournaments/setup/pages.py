@@ -13,7 +13,7 @@ from django_stubs_ext import StrPromise
 
 from clubs.access import require_organiser
 from clubs.models import Club, User
-from common.refusals import posted, refusal_as_message, refusal_on_form
+from common.forms import posted, refusal_as_message, refusal_on_form
 from games.models import Kind, Match
 from tournaments.finding import find_tournament
 from tournaments.formats.registry import USUAL, USUAL_CUP, USUAL_MELEE

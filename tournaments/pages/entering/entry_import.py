@@ -15,7 +15,7 @@ from clubs.access import require_organiser
 from clubs.lists.forms import ListForm, grid_context
 from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import User
-from common.refusals import refusal_as_message, refusal_on_form, render_form
+from common.forms import refusal_as_message, refusal_on_form, render_form
 from common.spreadsheets import SpreadsheetError
 from tournaments.actions.entry_import import Choices, check_not_entered, import_entries
 from tournaments.entry_import.matching import TypedName, match_names

@@ -10,7 +10,7 @@ from clubs.access import can_organise
 from clubs.models import User
 from clubs.privacy import FULL_NAMES, names_for
 from clubs.throttling import actor_of, address_of
-from common.refusals import posted, refusal_as_message, refusal_on_form
+from common.forms import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.entries import enter_bots, register
 from tournaments.actions.namesakes import check_name_is_free
 from tournaments.actions.registrations import cancel_registration, edit_registration, is_same

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubs.models import User
+from common.forms import posted, refusal_as_message, refusal_on_form
 from common.names import search_key
-from common.refusals import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.rounds import pair_next_round
 from tournaments.desk.places import in_a_list
 from tournaments.formats.next_round import plan_next_round

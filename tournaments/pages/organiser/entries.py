@@ -8,9 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from clubs.models import User
-from common.edit_form import EditForm
-from common.number_field import NumberField
-from common.refusals import posted, refusal_as_message, refusal_on_form
+from common.forms import EditForm, NumberField, posted, refusal_as_message, refusal_on_form
 from tournaments.actions.entries import add_entry, enter_bots
 from tournaments.actions.entry_changes import check_in_all, set_seeding, update_entry
 from tournaments.actions.namesakes import check_name_is_free

@@ -14,7 +14,7 @@ from clubs.access import can_organise
 from clubs.models import Player, User
 from clubs.privacy import names_for
 from common.addresses import absolute_url
-from common.refusals import posted, refusal_as_message, refusal_on_form
+from common.forms import posted, refusal_as_message, refusal_on_form
 from tournaments.actions import attendance, entry_changes
 from tournaments.actions.namesakes import check_name_is_free
 from tournaments.consequences import Consequence

@@ -7,9 +7,8 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from common.edit_form import EditForm
+from common.forms import EditForm, NumberField
 from common.names import MAX_NAME_LENGTH
-from common.number_field import NumberField
 from games.models import Match
 from tournaments.actions.entry_changes import EDITABLE
 from tournaments.desk.details import DETAILS

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from clubs.access import require_organiser
-from common.refusals import render_form
+from common.forms import render_form
 from tournaments.finding import find_entry, find_tournament
 from tournaments.models import Tournament
 

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from clubs.models import User
 from common.addresses import absolute_url
-from common.paging import page_of
-from common.refusals import refusal_as_message
+from common.forms import refusal_as_message
+from common.listing import page_of
 from tournaments.actions.entry_changes import renew_link
 from tournaments.models import Entry, Tournament
 from tournaments.pages.organiser.frame import ask, entry_page, organiser_page, show

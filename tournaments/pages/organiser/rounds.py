@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from clubs.access import require_admin
 from clubs.models import User
 from common.errors import Conflict
-from common.refusals import posted, refusal_as_message
+from common.forms import posted, refusal_as_message
 from games.models import Match
 from tournaments.actions import ending, rounds
 from tournaments.actions.bot_matches import retry_match

@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from clubs.models import User
+from common.forms import posted, refusal_on_form
 from common.names import search_key
-from common.refusals import posted, refusal_on_form
 from tournaments.actions.seating import seat_entries, swap_entries
 from tournaments.desk.places import in_a_list
 from tournaments.formats.field import without_a_table

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 
 from clubs.models import User
-from common.refusals import posted, refusal_on_form
+from common.forms import posted, refusal_on_form
 from tournaments.actions.ties import order_tie
 from tournaments.formats.plan import Tie
 from tournaments.history.loading import History

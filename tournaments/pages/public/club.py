@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from clubs.access import require_organiser, role_in
 from clubs.models import Club
-from common.paging import page_of
-from common.refusals import refusal_as_message
+from common.forms import refusal_as_message
+from common.listing import page_of
 from tournaments.actions.club_deletion import delete_club
 
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from clubs.access import can_organise
 from clubs.privacy import Names, names_for
-from common.built_once import BuiltOnce
+from common.topics import BuiltOnce
 from tournaments.caching import is_personal, per_revision
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from clubs.access import can_organise
 from clubs.privacy import Names, names_for
 from common.errors import Conflict
-from common.refusals import refusal_as_message
+from common.forms import refusal_as_message
 from engine import victory_points_for
 from games.actions.review import request_review
 from games.bots.access import visible_matches

@@ -14,7 +14,7 @@ from clubs.models import AuditEvent
 from clubs.privacy import Names, names_for
 from clubs.throttling import actor_of
 from common.addresses import absolute_url
-from common.refusals import posted, refusal_as_message, refusal_on_form
+from common.forms import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.reports import confirm_report, report_result
 from tournaments.desk.places import turn_in_line
 from tournaments.history.loading import History

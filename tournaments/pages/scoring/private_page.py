@@ -6,7 +6,7 @@ from functools import wraps
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from common.api_input import LARGEST_ID
+from common.api import LARGEST_ID
 from tournaments.models import Entry
 
 Page = Callable[..., HttpResponse]

@@ -9,7 +9,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from common.number_field import NumberField
+from common.forms import NumberField
 from engine import scoring
 from games.sheets import Length, Score, Sheet, both_totals
 from tournaments.pages.scoring.tables import Table

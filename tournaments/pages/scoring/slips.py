@@ -11,8 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from clubs.models import User
 from clubs.privacy import FULL_NAMES
-from common.number_field import NumberField
-from common.refusals import posted, refusal_on_form
+from common.forms import NumberField, posted, refusal_on_form
 from engine.scoring import DEAL_POINTS
 from games.sheets import Score, Sheet, both_totals
 from tournaments.actions.results import record_result

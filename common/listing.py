@@ -1,4 +1,4 @@
-"""The one way in which a search box matches names. `static/js/page.js` does the same in a browser.
+"""Searching a long list by name, and splitting it into pages.
 
 A name matches when it holds every word of the query, whatever the case, accents, ligatures,
 punctuation and order: `coeur` finds Cœur, and `obrien` finds O’Brien.
@@ -7,8 +7,10 @@ punctuation and order: `coeur` finds Cœur, and `obrien` finds O’Brien.
 from itertools import islice
 from typing import TypeVar
 
+from django.core.paginator import Page, Paginator
 from django.db.models import Model, Q, QuerySet, TextField, Value
 from django.db.models.functions import Replace
+from django.http import HttpRequest
 
 from common.names import MAX_NAME_LENGTH, search_key
 
@@ -16,6 +18,8 @@ MOST_WORDS = 8
 MOST_FOUND = 1000
 
 Row = TypeVar("Row", bound=Model)
+
+Item = TypeVar("Item", bound=Model)
 
 
 class Search:
@@ -48,3 +52,7 @@ class Search:
         named = rows.values_list("pk", *fields)
         found = (pk for pk, *names in named if self.matches(" ".join(filter(None, names))))
         return rows.filter(pk__in=list(islice(found, MOST_FOUND)))
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Item], size: int = 50) -> "Page[Item]":
+    return Paginator(rows, size).get_page(request.GET.get("page"))
