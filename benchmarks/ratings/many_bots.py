@@ -56,7 +56,7 @@ def measure() -> None:
 
     from games.models import Match
     from ratings.algorithms.joint import fit_jointly
-    from ratings.recompute.bot_results import all_played, anchor_player
+    from ratings.recompute.matches import all_played, anchor_player
     from ratings.recompute.updating import mark_stale, update_stale_pools
     from tournaments.ladder.standings import ladder_standings
     from tournaments.ladder.uncertainty import uncertainty_of

@@ -4,11 +4,9 @@ from dataclasses import replace
 from math import copysign, exp, pi, sqrt
 from statistics import NormalDist
 
-from ratings.algorithms.estimate import ELO
-from ratings.algorithms.habits import Habits
-from ratings.algorithms.margins import Margins
+from ratings.algorithms.habits import Habits, Margins
 from ratings.algorithms.results import USUAL_TARGET, Fields, Result, Side
-from ratings.algorithms.strength import CENTRE, NEWCOMER, PARTNERSHIP, Bond, Strength, widen
+from ratings.algorithms.strength import CENTRE, ELO, NEWCOMER, PARTNERSHIP, Bond, Strength, widen
 
 ODDS_PER_DEVIATION = 1.65  # of the normal curve that is closest to Elo's
 LUCK = (ODDS_PER_DEVIATION / ELO) ** 2  # the variance of one match, in rating points

@@ -9,7 +9,6 @@ from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from ratings.algorithms.estimate import ELO, Estimate, chance_of_winning
 from ratings.algorithms.results import Side
 from ratings.algorithms.samples import (
     DUPLICATE_LUCK,
@@ -18,7 +17,7 @@ from ratings.algorithms.samples import (
     margin_of,
     precision_of,
 )
-from ratings.algorithms.strength import NEW_BOT
+from ratings.algorithms.strength import ELO, NEW_BOT, Estimate, chance_of_winning
 
 
 class Stage(NamedTuple):

@@ -2,9 +2,15 @@
 
 from ratings.importing.columns import guess_layout
 from ratings.importing.dates import DATE_ORDERS, AmbiguousDates
-from ratings.importing.rating import rate_results
-from ratings.importing.results import DateNeeded, Played, Results, read_results, top_of
-from ratings.importing.roles import ROLES
+from ratings.importing.headings import ROLES
+from ratings.importing.results import (
+    DateNeeded,
+    Played,
+    Results,
+    rate_results,
+    read_results,
+    top_of,
+)
 
 __all__ = [
     "DATE_ORDERS",

@@ -7,9 +7,8 @@ from common.spreadsheets.cells import filled, holds_pairs, is_name
 from common.spreadsheets.layout import COLUMN_TWICE, rows_before, width_of
 from common.spreadsheets.rows import HEADER_SEARCH_ROWS
 from ratings.importing.dates import is_date
-from ratings.importing.headings import Heading, Trust, read_heading
-from ratings.importing.roles import USUAL_ORDER
-from ratings.importing.scores import SCORE, is_both_scores
+from ratings.importing.headings import USUAL_ORDER, Heading, Trust, read_heading
+from ratings.importing.rows import SCORE, is_both_scores
 
 # How many rows at the top of a file are enough to tell its layout.
 SAMPLE = 200

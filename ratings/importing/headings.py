@@ -1,12 +1,29 @@
-"""What a heading of a file of results means, in English or French."""
+"""What a column of a file of results can hold, and what its heading means in either language."""
 
 import re
 from enum import IntEnum
 from typing import NamedTuple
 
 from common.names import search_key
+from common.spreadsheets import gettext_noop
 from common.spreadsheets.layout import header_key
-from ratings.importing.roles import USUAL_ORDER
+
+# Each role, and its label on the page.
+ROLES = {
+    "date": gettext_noop("Date"),
+    "a1": gettext_noop("Side A: player 1"),
+    "a2": gettext_noop("Side A: player 2"),
+    "b1": gettext_noop("Side B: player 1"),
+    "b2": gettext_noop("Side B: player 2"),
+    "a": gettext_noop("Side A: both players"),
+    "b": gettext_noop("Side B: both players"),
+    "score_a": gettext_noop("Score of side A"),
+    "score_b": gettext_noop("Score of side B"),
+    "score": gettext_noop("Both scores, side A first"),
+    "winner": gettext_noop("Winner"),
+}
+# The order in which a file without a header is read.
+USUAL_ORDER = ("date", "a1", "a2", "b1", "b2", "score_a", "score_b")
 
 
 class Trust(IntEnum):
@@ -30,7 +47,9 @@ _EXACT = {header_key(role): role for role in USUAL_ORDER} | {
     **{f"{side}score": f"score_{side}" for side in "ab"},
     **{f"points{side}": f"score_{side}" for side in "ab"},
 }
+
 _COMPASS = {"a1": "north nord", "a2": "south sud", "b1": "east est", "b2": "west ouest"}
+
 _WORDS = {
     "date": "date day played jour timestamp horodateur datetime when",
     "a": "a ns home domicile red rouge",
@@ -45,7 +64,9 @@ _WORDS = {
     "2": "2 two offense offence attack attacker attaque attaquant partner partenaire",
     "": "s of the de du des d la le at on match final",
 }
+
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
+
 _PHRASES = {
     "victory points|points de victoire": "vp",
     "north south|nord sud": "ns",

@@ -1,4 +1,4 @@
-"""From the rows of a file to its matches."""
+"""From the rows of a file to its matches, and to their ratings."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,11 +11,11 @@ from typing import NamedTuple
 from common.spreadsheets import BadRows, Layout, Row, SpreadsheetError, gettext_noop
 from common.spreadsheets.reading import EMPTY
 from common.spreadsheets.rows import TOO_MANY_ROWS
-from ratings.algorithms import Side
+from ratings.algorithms import Rater, Side, score_margin
+from ratings.algorithms.results import USUAL_TARGET
 from ratings.importing.columns import SAMPLE, guess_layout
 from ratings.importing.dates import FIRST_YEAR, read_dates
-from ratings.importing.rows import Players, RowReader
-from ratings.importing.scores import NotPlayed
+from ratings.importing.rows import NotPlayed, Players, RowReader
 
 # A row's number, sides and scores, and whether side a won.
 Scored = tuple[int, Side, Side, float, float, bool]
@@ -145,3 +145,21 @@ def _not_a_date(text: str, row: int) -> SpreadsheetError:
         return SpreadsheetError(gettext_noop("The date is missing."), row=row)
     message = gettext_noop("“%(text)s” is not a date. Write it like 2024-03-31.")
     return SpreadsheetError(message, row=row, text=text[:40])
+
+
+def rate_results(results: Results) -> tuple[Rater, list[float]]:
+    """The final state, and for each row, in the file's order, side a's chance beforehand."""
+    rater = Rater()
+    rate = rater.rate
+    by_line = [0.0] * (max(rows[-1][0] for _, rows in results.dates) + 1)
+    for day, rows in results.dates:
+        day = float(day.toordinal())
+        for line, a, b, score_a, score_b, a_won in rows:
+            if a_won:
+                margin = score_margin(score_a, score_b)
+                by_line[line] = rate((day, a, b, margin, False, USUAL_TARGET))
+            else:
+                margin = score_margin(score_b, score_a)
+                by_line[line] = 1.0 - rate((day, b, a, margin, False, USUAL_TARGET))
+    # No chance is zero, so what is left at zero is a line that holds no match.
+    return rater, list(filter(None, by_line))

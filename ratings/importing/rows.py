@@ -1,5 +1,6 @@
 """Reading the sides and the outcome of one row, whichever shape the file has."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import itemgetter
@@ -9,7 +10,14 @@ from common.spreadsheets import Layout, Row, SpreadsheetError, gettext_noop
 from common.spreadsheets.cells import check_not_damaged, is_nobody, split_pair
 from common.spreadsheets.layout import check_no_role_twice, header_key
 from ratings.importing.headings import read_heading
-from ratings.importing.scores import NotPlayed, read_both_scores, read_score
+
+# Three digits after the mark could as well be thousands.
+SCORE = re.compile(r"\d{1,9}([.,]\d{1,2})?")
+
+_BOTH = re.compile(r"(\d{1,9}(?:[.,]\d{1,2})?)\s*(?:[-‐‑–—−:/]|à|a|to)\s*(\d{1,9}(?:[.,]\d{1,2})?)")
+_SET = r"(\d{1,2})[-–/](\d{1,2})(?:\(\d+\))?"
+_SETS = re.compile(rf"{_SET}(?:[ ,;]+{_SET}){{1,6}}")
+
 
 _OUR_HEADINGS = ("nsvictorypoints", "pointsdevictoirens", "nsplayer1", "joueur1ns")
 _NAME_MISSING = gettext_noop("A player's name is missing.")
@@ -17,6 +25,36 @@ _NAME_MISSING = gettext_noop("A player's name is missing.")
 Cells = list[str]
 # The two scores, and whether side a won.
 Outcome = tuple[float, float, bool]
+
+
+class NotPlayed(SpreadsheetError):
+    """A row has no score, or no winner."""
+
+
+def read_score(text: str) -> float:
+    if not text:
+        raise NotPlayed(gettext_noop("A score is missing."))
+    if not SCORE.fullmatch(text):
+        message = gettext_noop("“%(text)s” is not a score. Write a number, 0 or more.")
+        raise SpreadsheetError(message, text=text[:40])
+    return float(text.replace(",", "."))
+
+
+def read_both_scores(text: str) -> tuple[float, float]:
+    """The two scores of `5-2`. A match written set by set, `6-4 3-6 7-5`, scores the sets won."""
+    if not text:
+        raise NotPlayed(gettext_noop("A score is missing."))
+    if both := _BOTH.fullmatch(text):
+        return read_score(both[1]), read_score(both[2])
+    if _SETS.fullmatch(text):
+        sets = [(int(a), int(b)) for a, b in re.findall(_SET, text)]
+        return float(sum(a > b for a, b in sets)), float(sum(b > a for a, b in sets))
+    message = gettext_noop("“%(text)s” is not a score. Write it like 5-2.")
+    raise SpreadsheetError(message, text=text[:40])
+
+
+def is_both_scores(text: str) -> bool:
+    return bool(_BOTH.fullmatch(text) or _SETS.fullmatch(text))
 
 
 class RowReader:

@@ -1,14 +1,17 @@
 """Which stored matches are rated, in what order, and what the model is told about them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
-from games.models import Kind, Match
-from ratings.algorithms import Result, points_margin, score_margin
+from clubs.models import Player, Team
+from games.models import BotVersion, Kind, Match
+from ratings.algorithms import CENTRE, Result, Side, Strength, points_margin, score_margin
 from ratings.algorithms.results import like_target
+from ratings.algorithms.samples import Played
+from ratings.algorithms.strength import NEW_BOT
 from ratings.models import Pool, Step
 
 DAY = 24 * 3600
@@ -21,6 +24,13 @@ RATED = (
     & (Q(forfeit="") | ~Q(forfeit_seat=""))
     & ~Q(ns=F("ew"))
 )
+
+ANCHOR = "steady"
+
+
+_SEATS = ("ns__a", "ns__b", "ew__a", "ew__b")
+_RESULT = ("winner", "ns_points", "deal_count", "seed", "target", "forfeit")
+COLUMNS = (*_SEATS, *_RESULT)
 
 
 class RatedMatch(NamedTuple):
@@ -70,5 +80,72 @@ def next_matches(pool: Pool, after: Step | None, limit: int) -> Iterator[RatedMa
 
 
 _OF_MATCH = ("id", "played_at", "winner", "forfeit", "target", "fixed_deals", "deal_count")
+
 _OF_NS = ("ns", "ns__a", "ns__b", "ns_victory_points", "ns_points")
+
 _OF_EW = ("ew", "ew__a", "ew__b", "ew_victory_points", "ew_points")
+
+
+class Lineage:
+    """Knows the earlier versions of these players. A person has none."""
+
+    def __init__(self, players: Collection[int]) -> None:
+        self.earlier: dict[int, list[int]] = {}
+        self._anchors: set[int] = set()
+        bots = BotVersion.objects.filter(player__in=players).values("bot")
+        versions = BotVersion.objects.filter(bot__in=bots).order_by("number")
+        so_far: dict[int, list[int]] = {}
+        rows = versions.values_list("player", "bot", "bot__name", "bot__owner") if players else ()
+        for player, bot, name, owner in rows:
+            if player in players:
+                self.earlier[player] = so_far.get(bot, [])[::-1]
+            so_far.setdefault(bot, []).append(player)
+            if name == ANCHOR and owner is None:
+                self._anchors.add(player)
+
+    @property
+    def forebears(self) -> set[int]:
+        """The players whose ratings `first_strength` may need."""
+        return {player for players in self.earlier.values() for player in players}
+
+    def first_strength(self, player: int, known: Mapping[int, Strength]) -> Strength:
+        """The strength of a version that has no rated match."""
+        if player in self._anchors:
+            return Strength(CENTRE, 0.0)
+        earlier = (known[n] for n in self.earlier.get(player, ()) if n in known)
+        return Strength(next((each.mean for each in earlier if each.matches), CENTRE), NEW_BOT)
+
+
+def rated_bot_matches() -> QuerySet[Match]:
+    """Every match of the bots' pool, oldest first."""
+    matches = Match.objects.filter(RATED, kind=Kind.BOTS, played_at__isnull=False)
+    return matches.order_by("played_at", "id")
+
+
+def all_played() -> tuple[list[int], list[Played], dict[int, Side]]:
+    """The ids of the pool's matches, oldest first, the matches, and each team's side by its id.
+
+    This is the quick way to read them all: it joins no table, and reads no time.
+    """
+    rows = list(rated_bot_matches().values_list("id", "ns", "ew", *_RESULT))
+    teams = Team.objects.filter(a__kind=Player.Kind.BOT).values_list("id", "a", "b")
+    sides = {team: (a, b) for team, a, b in teams}
+    matches = [
+        Played(sides[ns], sides[ew], winner == "NS", points, deals, seed, target, forfeit != "")
+        for _, ns, ew, winner, points, deals, seed, target, forfeit in rows
+    ]
+    return [row[0] for row in rows], matches, sides
+
+
+def as_played(rows: Iterable[tuple[Any, ...]]) -> list[Played]:
+    """The matches in these rows of `COLUMNS`, each seen from North and South."""
+    return [
+        Played((a, b), (c, d), winner == "NS", points, deals, seed, target, forfeit != "")
+        for a, b, c, d, winner, points, deals, seed, target, forfeit in rows
+    ]
+
+
+def anchor_player() -> int | None:
+    """The house bot whose rating is 1500 by definition."""
+    versions = BotVersion.objects.filter(bot__owner=None, bot__name=ANCHOR).order_by("number")
+    return versions.values_list("player", flat=True).first()

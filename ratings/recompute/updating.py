@@ -13,16 +13,16 @@ from django.db import transaction
 from django.db.models import Value
 from django.db.models.functions import Coalesce, Least, Now
 
-from clubs.models import Club
+from clubs.access import Viewer, require_admin, require_organiser
+from clubs.audit import log
+from clubs.models import Club, User
 from games.models import Kind, Match
 from games.modes import Mode
 from games.waking import wake_workers
 from ratings.models import Pool, Step
-from ratings.recompute.backward import NEWEST_FIRST, undo_steps
 from ratings.recompute.bots import refit
-from ratings.recompute.drafts import publish
-from ratings.recompute.forward import NextStep
 from ratings.recompute.matches import next_matches
+from ratings.recompute.steps import NEWEST_FIRST, NextStep, publish, undo_steps
 
 MATCHES_PER_TURN = 1000
 UNDONE_PER_TURN = 3000
@@ -121,3 +121,14 @@ def _advance(pool: Pool) -> None:
 
 def _last_step(pool: Pool) -> Step | None:
     return pool.steps.order_by(*NEWEST_FIRST).only("pool", "last_played_at", "last_match").first()
+
+
+def require_rebuilder(viewer: Viewer, club: Club | None) -> User:
+    return require_organiser(viewer, club) if club else require_admin(viewer)
+
+
+@transaction.atomic
+def rebuild_ratings(actor: User, club: Club | None) -> None:
+    """Have the workers rate a club's matches, or else the bots', again from the first."""
+    mark_pool_stale(club)
+    log(club, actor, "rebuild_ratings", Pool.objects.get(club=club))

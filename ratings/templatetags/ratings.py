@@ -1,20 +1,76 @@
 """`{% rating_chart player_or_team %}`, and the filters `gain` and `percent`."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from math import ceil, floor
+from typing import Any, NamedTuple
 
 from django import template
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from clubs.models import Player, Team
-from ratings.queries.career import RECENT_MATCHES
-from ratings.queries.chart import Point, draw
-from ratings.queries.outings import changes_of
+from ratings.rankings.career import RECENT_MATCHES, changes_of
+
+LEFT, RIGHT, TOP, BOTTOM = 40, 8, 8, 24
+MOST_POINTS = 150
+GRID_STEPS = (25, 50, 100, 200, 500, 1000)
 
 register = template.Library()
 
 
-@register.inclusion_tag("ratings/chart.html")
+class Point(NamedTuple):
+    at: datetime
+    rating: float
+    deviation: float
+
+
+@dataclass(frozen=True)
+class Chart:
+    """What the SVG needs. Coordinates are text, so that no locale gives them a decimal comma."""
+
+    box: str
+    line: str
+    band: str
+    dot: tuple[str, str]
+    grid: list[tuple[str, str, str]]
+    """Each level's path, height and label."""
+    dates: list[tuple[str, str, str, datetime]]
+    """Each date's x, y and anchor."""
+
+
+def draw(points: Sequence[Point], width: int, height: int) -> Chart:
+    """Lay out two or more points, oldest first, in a band of two deviations either way."""
+    last = len(points) - 1
+    kept = [*range(0, last, ceil(last / MOST_POINTS)), last]
+    low = min(point.rating - 2 * point.deviation for point in points) - 1
+    high = max(point.rating + 2 * point.deviation for point in points) + 1
+    step = next((step for step in GRID_STEPS if high - low <= 6 * step), GRID_STEPS[-1])
+    low, high = floor(low / step) * step, ceil(high / step) * step
+
+    def x(index: int) -> str:
+        return f"{LEFT + (width - LEFT - RIGHT) * index / last:.1f}"
+
+    def y(rating: float) -> str:
+        return f"{TOP + (height - TOP - BOTTOM) * (high - rating) / (high - low):.1f}"
+
+    def path(indexes: Sequence[int], deviations: int) -> str:
+        heights = (y(points[n].rating + deviations * points[n].deviation) for n in indexes)
+        return " ".join(f"{x(n)},{at}" for n, at in zip(indexes, heights, strict=True))
+
+    marks = {0: "start", last: "end"} | ({last // 2: "middle"} if last > 5 else {})
+    return Chart(
+        box=f"0 0 {width} {height}",
+        line=path(kept, 0),
+        band=f"{path(kept, 2)} {path(kept[::-1], -2)}",
+        dot=(x(last), y(points[last].rating)),
+        grid=[(f"M{x(0)} {y(n)}H{x(last)}", y(n), str(n)) for n in range(low, high + 1, step)],
+        dates=[(x(n), str(height - 5), anchor, points[n].at) for n, anchor in marks.items()],
+    )
+
+
+@register.inclusion_tag("ratings/rankings/chart.html")
 def rating_chart(subject: Player | Team) -> dict[str, Any]:
     history = changes_of(subject, slice(RECENT_MATCHES))[::-1]
     if not history:

@@ -11,9 +11,8 @@ from clubs.privacy import FULL_NAMES
 from engine import other_side
 from games.models import Kind, Match
 from games.wording import Result
-from ratings.queries.career import Career
-from ratings.queries.outings import Outing
-from ratings.queries.ranking import Row
+from ratings.rankings.career import Career, Outing
+from ratings.rankings.ranking import Row
 from tournaments.actions.reports import reports_of
 from tournaments.friendlies.queries import awaiting
 from tournaments.league.fixtures import moment_in_words, read_fixtures, soonest_first

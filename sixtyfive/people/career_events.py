@@ -11,8 +11,7 @@ from django.utils.translation import ngettext
 from games.models import Match
 from games.wording import Result
 from ratings.algorithms.strength import PROVISIONAL_DEVIATION
-from ratings.queries.career import Career
-from ratings.queries.outings import Outing
+from ratings.rankings.career import Career, Outing
 from tournaments.models import Leg
 
 # Between these chances, neither side is called the favourite.

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from clubs.access import can_organise
 from clubs.models import Player, Team
-from ratings.queries.career import RECENT_MATCHES, Career
+from ratings.rankings.career import RECENT_MATCHES, Career
 from sixtyfive.people.career_events import by_event
 
 PAGE_SIZE = 25

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from games.models import Match
-from ratings.queries.lookup import team_ratings
+from ratings.rankings.lookup import team_ratings
 from sixtyfive.cli import main
 from sixtyfive.work import drain, sweep
 from tests import evenings, factories

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from clubs.models import Club, Player
 from games.models import Match
-from ratings.queries.lookup import player_ratings
+from ratings.rankings.lookup import player_ratings
 from sixtyfive.audit_log.lines import events_of, lines_of
 from sixtyfive.work import drain
 from tests.evenings import NS_WINS

@@ -9,8 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from clubs.models import Player
 from common.errors import Conflict
 from common.spreadsheets import read_rows
-from ratings.actions import history as importing
-from ratings.importing import read_results
+from ratings.importing import actions, read_results
 from tests import evenings, factories
 from tournaments.actions import entry_import, rounds
 from tournaments.actions.entries import NewEntry, add_entries, add_entry
@@ -132,7 +131,7 @@ def test_a_round_that_is_outdated_is_planned_again_outside_the_lock(monkeypatch)
 
 @pytest.mark.django_db(transaction=True)
 def test_so_is_an_import_while_its_club_gains_a_player(monkeypatch):
-    club, plan, locked = factories.make_club(), importing.plan_import, []
+    club, plan, locked = factories.make_club(), actions.plan_import, []
 
     def plan_while_a_player_joins(*given):
         locked.append(connection.in_atomic_block)
@@ -141,8 +140,8 @@ def test_so_is_an_import_while_its_club_gains_a_player(monkeypatch):
             factories.make_player(club, "Ana")
         return planned
 
-    monkeypatch.setattr(importing, "plan_import", plan_while_a_player_joins)
-    importing.import_history(factories.make_user(), club, read_results(read_rows(RESULTS)))
+    monkeypatch.setattr(actions, "plan_import", plan_while_a_player_joins)
+    actions.import_history(factories.make_user(), club, read_results(read_rows(RESULTS)))
     assert locked == [False, False]
     assert (Player.objects.filter(club=club).count(), club.matches.count()) == (4, 1)
 

@@ -2,7 +2,7 @@ import pytest
 
 from common.errors import Conflict, Invalid
 from games.models import Match
-from ratings.queries.lookup import player_ratings
+from ratings.rankings.lookup import player_ratings
 from sixtyfive.work import drain
 from tests.evenings import people_tournament, play_round
 from tests.factories import make_club, make_people_match, make_player, make_team, make_user

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from common.errors import Conflict
 from engine import derive_seed
-from ratings.queries.lookup import player_ratings, team_ratings
+from ratings.rankings.lookup import player_ratings, team_ratings
 from tournaments.formats.plan import Shape
 from tournaments.history.affiliations import clubs_kept_apart
 from tournaments.history.loading import History

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from clubs.models import Club, Player, Team, User
 from games.models import Kind, Match
 from ratings.models import RatingChange
-from ratings.queries.lookup import win_chances
+from ratings.rankings.lookup import win_chances
 from tournaments.friendlies.access import can_confirm
 
 RECENT_MATCHES = 30

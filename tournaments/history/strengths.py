@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ratings.algorithms.estimate import DEVIATIONS_FOR_95, Estimate
 from ratings.algorithms.samples import Played
+from ratings.algorithms.strength import DEVIATIONS_FOR_95, Estimate
 from tournaments.history.loading import History
 from tournaments.limits import MOST_CONTEST_ENTRIES
 

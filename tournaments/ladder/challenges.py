@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from games.models import BotVersion, Challenge, Match
-from ratings.algorithms.estimate import Estimate
-from ratings.recompute.bot_results import COLUMNS, as_played
-from ratings.recompute.matches import RATED
+from ratings.algorithms.strength import Estimate
+from ratings.recompute.matches import COLUMNS, RATED, as_played
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from django.utils import timezone
 from games.bots.access import playable_versions
 from games.models import BotVersion, Kind, Match
 from ratings.algorithms import is_provisional
-from ratings.algorithms.estimate import Estimate
+from ratings.algorithms.strength import Estimate
 from ratings.models import Rating
-from ratings.queries.lookup import Ratings
+from ratings.rankings.lookup import Ratings
 from tournaments.ladder.rungs import Rung, is_at_rest
 from tournaments.models.ladder import Ladder
 

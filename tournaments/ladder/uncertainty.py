@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ratings.algorithms.joint import JointFit, fit_jointly
-from ratings.queries.ranking import pool_of
-from ratings.recompute.bot_results import all_played, anchor_player
+from ratings.rankings.ranking import pool_of
+from ratings.recompute.matches import all_played, anchor_player
 from tournaments.ladder.rungs import Rung
 
 

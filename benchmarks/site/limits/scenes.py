@@ -13,7 +13,7 @@ from django.utils import timezone
 from clubs.models import Club
 from common.bulk import NewRows
 from games.models import Match
-from ratings.importing.opening import MAX_RESULTS
+from ratings.importing.plan import MAX_RESULTS
 from tests import evenings
 from tournaments import limits
 from tournaments.actions.rounds import pair_next_round

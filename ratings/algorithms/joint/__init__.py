@@ -4,9 +4,9 @@ It needs NumPy, which is why `ratings.algorithms` does not import it. docs/ratin
 method.
 """
 
-from ratings.algorithms.estimate import Estimate
 from ratings.algorithms.joint.estimates import JointFit
 from ratings.algorithms.joint.fitting import fit_jointly
 from ratings.algorithms.samples import Played
+from ratings.algorithms.strength import Estimate
 
 __all__ = ["Estimate", "JointFit", "Played", "fit_jointly"]

@@ -6,10 +6,9 @@ from math import sqrt
 
 import numpy as np
 
-from ratings.algorithms.estimate import Estimate, chance_of_winning
 from ratings.algorithms.joint.terms import Floats, Terms
 from ratings.algorithms.results import USUAL_TARGET, Side
-from ratings.algorithms.strength import PARTNERSHIP
+from ratings.algorithms.strength import PARTNERSHIP, Estimate, chance_of_winning
 
 DRAWS = 4000
 

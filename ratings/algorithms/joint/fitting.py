@@ -4,13 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ratings.algorithms.estimate import ELO
 from ratings.algorithms.joint.estimates import JointFit
-from ratings.algorithms.joint.levels import groups_of, set_levels
-from ratings.algorithms.joint.terms import Floats, Terms
+from ratings.algorithms.joint.terms import Floats, Terms, groups_of, set_levels
 from ratings.algorithms.results import USUAL_TARGET
 from ratings.algorithms.samples import Played, Sample, samples_of
-from ratings.algorithms.strength import PARTNERSHIP
+from ratings.algorithms.strength import ELO, PARTNERSHIP
 
 # Deviations that are assumed before any match.
 FIELD_SPREAD = 500.0  # of a player from the others: wide, so that it pulls no group together

@@ -1,8 +1,8 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from common.spreadsheets import read_rows
-from ratings.actions.history import import_history
 from ratings.importing import read_results
+from ratings.importing.actions import import_history
 from tests.factories import make_team
 from tests.ratings.results import play, settle
 from tests.routes.route import ADMIN, EVERYONE, ORGANISERS, Route

@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 
 from common.errors import Conflict, Invalid
-from ratings.queries.career import Career
+from ratings.rankings.career import Career
 from sixtyfive.audit_log.lines import events_of, lines_of
 from sixtyfive.work import drain
 from tests.evenings import NS_WINS

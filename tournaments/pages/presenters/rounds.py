@@ -9,7 +9,7 @@ from clubs.models import Team
 from games.models import Match
 from games.wording import Result
 from ratings.algorithms.results import like_target
-from ratings.queries.lookup import win_chances
+from ratings.rankings.lookup import win_chances
 from tournaments.history.labels import UNPLAYED_NAMES
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState

@@ -1,0 +1,109 @@
+"""Importing a club's past results."""
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, parsers, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from clubs.access import require_organiser
+from clubs.lists.api import (
+    ListChoicesSerializer,
+    ListReadingSerializer,
+    chosen_in,
+    reading_of,
+    sure_of,
+)
+from clubs.lists.opening import remember_columns
+from clubs.models import Club
+from common.api import validated
+from common.spreadsheets import MAX_BYTES
+from ratings.importing import DATE_ORDERS
+from ratings.importing.actions import import_history, imports_of, undo_history_import
+from ratings.importing.plan import open_history, plan_import, results_in
+from ratings.models import HistoryImport
+
+
+class HistoryImportSerializer(serializers.ModelSerializer[HistoryImport]):
+    matches = serializers.IntegerField()
+
+    class Meta:
+        model = HistoryImport
+        fields = ["id", "club", "created_at", "matches"]
+
+
+class HistoryFileSerializer(ListChoicesSerializer):
+    file = serializers.FileField(help_text="CSV, XLSX, XLS or ODS, with one match a row.")
+    date_order = serializers.ChoiceField(
+        DATE_ORDERS, required=False, help_text="Needed where the dates can be read both ways."
+    )
+    date = serializers.DateField(required=False, help_text="Needed where the file has no dates.")
+    keep_repeats = serializers.BooleanField(
+        default=False, help_text="Add a match though the club has one of that day, sides and score."
+    )
+    preview = serializers.BooleanField(default=False, help_text="Check, count and store nothing.")
+
+
+class HistoryOutcomeSerializer(ListReadingSerializer):
+    id = serializers.IntegerField(allow_null=True, help_text="Null if nothing was stored.")
+    created = serializers.IntegerField(help_text="Matches added; in a preview, to be added.")
+    skipped = serializers.IntegerField(help_text="Matches that the club already has.")
+    new_players = serializers.ListField(child=serializers.CharField())
+
+
+class HistoryImportList(generics.GenericAPIView[HistoryImport]):
+    serializer_class = HistoryImportSerializer
+    queryset = HistoryImport.objects.none()
+    parser_classes = [parsers.MultiPartParser]
+
+    @extend_schema(responses=HistoryImportSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        club = get_object_or_404(Club, pk=pk)
+        require_organiser(request.user, club)
+        page = self.paginate_queryset(imports_of(club))
+        return self.get_paginated_response(HistoryImportSerializer(page, many=True).data)
+
+    @extend_schema(
+        request=HistoryFileSerializer,
+        responses={200: HistoryOutcomeSerializer, 201: HistoryOutcomeSerializer},
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        """All or nothing. Matches that the club already has are skipped."""
+        club = get_object_or_404(Club, pk=pk)
+        actor = require_organiser(request.user, club)
+        sent = validated(HistoryFileSerializer, request)
+        opened = open_history(club, sent["file"].read(MAX_BYTES + 1), chosen_in(sent))
+        with sure_of(opened, "file"):
+            results = results_in(
+                opened, sent.get("date_order"), sent.get("date"), sent["leave_out"]
+            )
+        if sent["preview"]:
+            plan, source = plan_import(club, results, sent["keep_repeats"]), None
+        else:
+            plan, source = import_history(actor, club, results, sent["keep_repeats"])
+            remember_columns(opened)
+        outcome = {
+            "id": source.pk if source else None,
+            "created": len(plan.matches),
+            "skipped": plan.skipped,
+            "new_players": sorted(player.name for player in plan.new_players),
+            **reading_of(opened, results.left_out),
+        }
+        code = status.HTTP_201_CREATED if source else status.HTTP_200_OK
+        return Response(HistoryOutcomeSerializer(outcome).data, code)
+
+
+class HistoryImportDetail(APIView):
+    @extend_schema(responses=HistoryImportSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        club = get_object_or_404(HistoryImport, pk=pk).club
+        require_organiser(request.user, club)
+        return Response(HistoryImportSerializer(get_object_or_404(imports_of(club), pk=pk)).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Remove the import's matches. The players that it added stay."""
+        source = get_object_or_404(HistoryImport, pk=pk)
+        undo_history_import(require_organiser(request.user, source.club), source)
+        return Response(status=status.HTTP_204_NO_CONTENT)

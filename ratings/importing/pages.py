@@ -1,0 +1,133 @@
+"""An organiser imports past results: choose a file, look at the preview, confirm."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from clubs.access import require_organiser
+from clubs.lists.forms import ListForm, grid_context
+from clubs.lists.opening import OpenList, remember_columns
+from clubs.models import Club, User
+from common.forms import refusal_as_message, refusal_on_form, render_form
+from common.spreadsheets import SpreadsheetError
+from ratings.importing import AmbiguousDates
+from ratings.importing.actions import import_history, imports_of, undo_history_import
+from ratings.importing.dates import DAY_FIRST, MONTH_FIRST
+from ratings.importing.plan import MAX_RESULTS, Plan, open_history, plan_import, results_in
+from ratings.models import HistoryImport
+
+ROWS_SHOWN = 10
+NAMES_SHOWN = 200
+IMPORTS_LISTED = 20
+
+
+class HistoryForm(ListForm):
+    date = forms.DateField(
+        label=gettext_lazy("Day of these matches"),
+        required=False,
+        widget=forms.DateInput({"type": "date"}),
+    )
+    keep_repeats = forms.BooleanField(
+        label=gettext_lazy("Those already here were other matches: add these as well"),
+        required=False,
+    )
+    date_order = forms.ChoiceField(
+        label=gettext_lazy("How are the dates written?"),
+        choices=[
+            (DAY_FIRST, gettext_lazy("Day first: 03/04 is 3 April")),
+            (MONTH_FIRST, gettext_lazy("Month first: 03/04 is 4 March")),
+        ],
+        required=False,
+        widget=forms.RadioSelect,
+    )
+
+    OPTIONS = (*ListForm.OPTIONS, "date", "date_order", "keep_repeats")
+
+
+@login_required
+def import_page(request: HttpRequest, pk: int) -> HttpResponse:
+    club = get_object_or_404(Club, pk=pk)
+    actor = require_organiser(request.user, club)
+    form = HistoryForm(request)
+    if form.is_valid():
+        with refusal_on_form(form):
+            opened = open_history(club, form.source(), form.chosen(), form.source_field)
+            return _preview_or_import(request, actor, form, opened)
+    imports = imports_of(club)[:IMPORTS_LISTED]
+    return render_form(
+        request,
+        "ratings/importing/import.html",
+        form,
+        club=club,
+        imports=imports,
+        limit=MAX_RESULTS,
+    )
+
+
+def _preview_or_import(
+    request: HttpRequest, actor: User, form: HistoryForm, opened: OpenList
+) -> HttpResponse:
+    club, sent = opened.club, form.cleaned_data
+    context: dict[str, Any] = {"club": club, "asks_date_order": bool(sent["date_order"])}
+    try:
+        results = results_in(opened, sent["date_order"] or None, sent["date"], sent["leave_out"])
+    except SpreadsheetError as error:
+        context["asks_date_order"] |= isinstance(error, AmbiguousDates)
+        context |= grid_context(form, opened, error, ())
+        return render(request, "ratings/importing/import_preview.html", context)
+    with refusal_as_message(request):
+        if form.is_confirmed(opened):
+            added = len(import_history(actor, club, results, sent["keep_repeats"])[0].matches)
+            remember_columns(opened)
+            message = ngettext("%(count)d match is added.", "%(count)d matches are added.", added)
+            messages.success(request, message % {"count": added})
+            return redirect("club-ratings", club.pk)
+        plan = plan_import(club, results, sent["keep_repeats"])
+        context |= _preview(club, plan)
+        context["offers_repeats"] = plan.skipped and not plan.is_known_file
+    context["offers_repeats"] = context.get("offers_repeats") or sent["keep_repeats"]
+    context["has_scores"] = bool(opened.layout.places("score", "score_a"))
+    context |= grid_context(form, opened, None, results.left_out)
+    return render(request, "ratings/importing/import_preview.html", context)
+
+
+def _preview(club: Club, plan: Plan) -> dict[str, Any]:
+    rows = [
+        (match, *(" & ".join(plan.players[n].name for n in side) for side in (match.a, match.b)))
+        for match in plan.matches[:ROWS_SHOWN]
+    ]
+    return {
+        "plan": plan,
+        "rows": rows,
+        "last": plan.matches[-1] if plan.matches else None,
+        "new_names": sorted(player.name for player in plan.new_players)[:NAMES_SHOWN],
+        "near": plan.near_names(club)[:NAMES_SHOWN],
+    }
+
+
+@login_required
+def undo_page(request: HttpRequest, pk: int) -> HttpResponse:
+    source = get_object_or_404(HistoryImport, pk=pk)
+    actor = require_organiser(request.user, source.club)
+    back = reverse("history-import", args=[source.club_id])
+    if request.method == "POST":
+        with refusal_as_message(request):
+            undo_history_import(actor, source)
+            messages.success(request, _("The import is taken back."))
+        return redirect(back)
+    count = source.rows.count()
+    context = {
+        "title": _("Take this import back?"),
+        "text": _("The ratings will be worked out again. The players stay in the club."),
+        "removes": [ngettext("%(count)d match", "%(count)d matches", count) % {"count": count}],
+        "action": _("Take it back"),
+        "cancel_url": back,
+    }
+    return render(request, "confirm.html", context)

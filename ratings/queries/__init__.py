@@ -1,1 +1,0 @@
-"""What the pages and the API show, as plain values with the names a viewer may see."""

@@ -1,0 +1,252 @@
+"""One player's or team's rating, with the matches behind it and what each did to it.
+
+Nothing is stored for this. It is worked out from the published ratings when it is first asked for.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property, lru_cache
+from math import sqrt
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet, Subquery
+
+from clubs.access import Viewer
+from clubs.models import Player, Team
+from clubs.privacy import Names
+from games.models import BotVersion, Match
+from ratings.algorithms import CENTRE, Side
+from ratings.algorithms.strength import Estimate
+from ratings.algorithms.trail import trail
+from ratings.models import Pool, Rating, RatingChange
+from ratings.rankings.lookup import Ratings
+from ratings.rankings.ranking import Named, Ranking, Row, joined
+from ratings.recompute.matches import COLUMNS, as_played, rated_bot_matches
+
+_OF_SIDE = ("", "__a", "__b", "_victory_points")
+
+# The chart and the records look this far back, so that a long career's page is no slower.
+RECENT_MATCHES = 500
+
+
+class Change(NamedTuple):
+    match: int
+    played_at: datetime
+    won: bool
+    chance: float
+    """Of winning, beforehand."""
+    gain: float
+    value: float
+    """The rating afterwards."""
+    deviation: float
+    as_ns: bool
+
+
+def bot_history(subject: Player | Team) -> list[Change]:
+    """The subject's rated matches, newest first."""
+    pool = Pool.objects.filter(club=None).values_list("id", "edition").first()
+    if pool is None:
+        return []
+    return _history(
+        (subject.a_id, subject.b_id) if isinstance(subject, Team) else subject.pk, *pool
+    )
+
+
+@lru_cache(maxsize=8)
+def _history(subject: int | Side, pool: int, _edition: str) -> list[Change]:
+    """Work out what each match did to the subject's rating.
+
+    `_edition` changes with each fit, and so expires the cached answer.
+    """
+    is_player = isinstance(subject, int)
+    a, b = side = (subject, subject) if isinstance(subject, int) else subject
+    players, teams = _published(pool)
+    own = players.get(a) if is_player else teams.get(side)
+    if own is None:
+        return []
+    means = {
+        (x, y): (players[x].mean + players[y].mean) / 2 + t.mean for (x, y), t in teams.items()
+    }
+    final = Estimate(
+        players[a].mean if a == b else means[side], sqrt((players[a] if a == b else own).variance)
+    )
+
+    whose = Team.with_player(a) if is_player else Team.objects.filter(a=a, b=b)
+    ids = list(whose.values_list("id", flat=True))
+    stored = rated_bot_matches().filter(Q(ns__in=ids) | Q(ew__in=ids))
+    rows = stored.values_list("id", "played_at", *COLUMNS)[: own.matches]
+    # A match that was added since the last fit may have a side that the fit has not rated.
+    known = [row for row in rows if row[2:4] in means and row[4:6] in means]
+    matches = as_played(row[2:] for row in known)
+    start = (_start(a, players) + _start(b, players)) / 2
+
+    changes = []
+    stages = trail(subject, matches, means, start, final)
+    for row, match, (chance, before, after) in zip(known, matches, stages, strict=True):
+        winners = match.first if match.won else match.second
+        won = a in winners if is_player else side == winners
+        as_ns = won == match.won
+        chance = chance if as_ns else 1 - chance
+        changes.append(Change(row[0], row[1], won, chance, after.mean - before, *after, as_ns))
+    return changes[::-1]
+
+
+def _published(pool: int) -> tuple[dict[int, Rating], dict[Side, Rating]]:
+    """The pool's rows, read in one query so that they all come from the same fit."""
+    fields = "player", "mean", "variance", "matches", "lead_over", "team__a", "team__b"
+    rows = Rating.objects.filter(pool=pool, matches__gt=0).select_related("team").only(*fields)
+    players = {row.player_id: row for row in rows if row.player_id}
+    return players, {(row.team.a_id, row.team.b_id): row for row in rows if row.team}
+
+
+def _start(player: int, players: dict[int, Rating]) -> float:
+    """A version's rating before its first match: that of the previous rated version, or 1500."""
+    earlier = BotVersion.objects.filter(bot__versions__player=player)
+    earlier = earlier.filter(number=players[player].lead_over or 0)
+    previous = players.get(earlier.values_list("player", flat=True).first() or 0)
+    return previous.mean if previous else CENTRE
+
+
+class Seated(NamedTuple):
+    team: int
+    players: list[Named]
+    victory_points: int
+
+    @property
+    def named(self) -> Named:
+        return Named(self.team, joined(self.players))
+
+
+class Outing(NamedTuple):
+    """A rated match, from one side."""
+
+    match: int
+    played_at: datetime
+    won: bool
+    chance: float
+    gain: float
+    rating: float
+    deviation: float
+    ours: Seated
+    theirs: Seated
+    forfeit: bool
+    drawn: bool
+
+
+def changes_of(subject: Player | Team, part: slice) -> list[Change]:
+    """What each match did to a rating, for a part of its matches counted from the newest."""
+    if _is_bot(subject):
+        return bot_history(subject)[part]
+    # With a join in place of the subquery, PostgreSQL would sort them all.
+    changes = RatingChange.objects.filter(rating=Subquery(_stored(subject).values("id")))
+    rows = changes.order_by("-played_at", "-match_id").values_list(*Change._fields)
+    return [Change(*row) for row in rows[part]]
+
+
+class Outings:
+    """A career's matches, newest first, for a paginator. Its length is stored, not counted."""
+
+    def __init__(self, subject: Player | Team, names: Names) -> None:
+        self._subject, self._names = subject, names
+
+    def __len__(self) -> int:
+        return _stored(self._subject).values_list("matches", flat=True).first() or 0
+
+    def __getitem__(self, part: slice) -> list[Outing]:
+        changes = changes_of(self._subject, part)
+        matches = Match.objects.filter(pk__in=[change.match for change in changes])
+        sides = [f"{side}{column}" for side in ("ns", "ew") for column in _OF_SIDE]
+        rows = list(matches.values_list("id", "forfeit", *sides, "winner"))
+        forfeited = {row[0] for row in rows if row[1]}
+        drawn = {row[0] for row in rows if not row[1] and not row[-1]}
+        tables = {row[0]: (row[2:6], row[6:10]) for row in rows}
+        ids = {player for table in tables.values() for _, a, b, _ in table for player in (a, b)}
+        players = Player.objects.filter(pk__in=ids)
+        named = {pk: Named(pk, name) for pk, name in self._names.by_id(players).items()}
+        outings = []
+        for change in changes:
+            # A match that was just deleted keeps its change until the pool has caught up.
+            if table := tables.get(change.match):
+                ns, ew = (Seated(team, [named[a], named[b]], score) for team, a, b, score in table)
+                ours, theirs = (ns, ew) if change.as_ns else (ew, ns)
+                ending = change.match in forfeited, change.match in drawn
+                outings.append(Outing._make([*change[:-1], ours, theirs, *ending]))
+        return outings
+
+
+def _stored(subject: Player | Team) -> QuerySet[Rating]:
+    return Rating.objects.filter(
+        Q(team=subject) if isinstance(subject, Team) else Q(player=subject)
+    )
+
+
+def _is_bot(subject: Player | Team) -> bool:
+    return (subject.a if isinstance(subject, Team) else subject).kind == Player.Kind.BOT
+
+
+@dataclass
+class Record:
+    id: int
+    name: str
+    team: int | None = None
+    wins: int = 0
+    losses: int = 0
+    gain: float = 0.0
+    draws: int = 0
+
+
+class Career:
+    def __init__(self, viewer: Viewer, subject: Player | Team) -> None:
+        self.subject = subject
+        self.club = (subject.a if isinstance(subject, Team) else subject).club
+        self.ranking = Ranking(viewer, self.club, isinstance(subject, Team))
+        self.outings = Outings(subject, self.ranking.names)
+
+    @cached_property
+    def row(self) -> Row:
+        subject, names = self.subject, self.ranking.names
+        if line := self.ranking.lines.get(subject.pk):
+            return self.ranking.rows([line])[0]
+        if isinstance(subject, Team):
+            who = [Named(player.pk, names.player(player)) for player in subject.players]
+            figures = Ratings(teams=[subject]).team(subject)
+        else:
+            who = [Named(subject.pk, names.player(subject))]
+            figures = Ratings(players=[subject.pk]).player(subject.pk)
+        return Row(None, subject.pk, joined(who), who, *figures, provisional=figures[1] > 0)
+
+    @cached_property
+    def recent(self) -> list[Outing]:
+        return self.outings[:RECENT_MATCHES]
+
+    @cached_property
+    def partners(self) -> list[Record]:
+        """A player's partners, by the points gained with each."""
+        if self.ranking.teams:
+            return []
+        together = defaultdict(list)
+        for outing in self.recent:
+            first, second = outing.ours.players
+            together[second if first.id == self.subject.pk else first].append(outing)
+        records = [_record(who, outings, outings[0].ours.team) for who, outings in together.items()]
+        return sorted(records, key=lambda record: (-record.gain, record.id))
+
+    @cached_property
+    def opponents(self) -> list[Record]:
+        """Head to head: a team against teams and a player against players, most met first."""
+        against = defaultdict(list)
+        for outing in self.recent:
+            for who in {outing.theirs.named} if self.ranking.teams else set(outing.theirs.players):
+                against[who].append(outing)
+        records = [_record(who, outings) for who, outings in against.items()]
+        return sorted(
+            records, key=lambda record: (-record.wins - record.losses - record.draws, record.id)
+        )
+
+
+def _record(who: Named, outings: list[Outing], team: int | None = None) -> Record:
+    wins = sum(outing.won for outing in outings)
+    gain = sum(outing.gain for outing in outings)
+    draws = sum(outing.drawn for outing in outings)
+    return Record(who.id, who.name, team, wins, len(outings) - wins - draws, gain, draws)

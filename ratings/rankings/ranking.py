@@ -1,0 +1,175 @@
+"""One pool's ranking of players or of teams, as one viewer sees it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from clubs.access import Viewer
+from clubs.models import Club, Membership, Player, User, matching
+from clubs.privacy import FULL_NAMES, names_for
+from common.listing import Search
+from games.models import Kind
+from ratings.models import Pool, Rating, RatingChange
+from ratings.recompute.matches import DAY, MONTH, day_of
+
+if TYPE_CHECKING:
+    from ratings.rankings.order import Line, Order
+
+# Beyond this many rows, reading the whole pool is simpler than naming them.
+MOST_IDS = 1000
+
+MOST_PEOPLE = 30
+
+
+@dataclass(frozen=True)
+class Named:
+    id: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of a ranking. With no rated match, `rank` and `last_played` are None."""
+
+    rank: int | None
+    id: int
+    name: str
+    players: list[Named]
+    rating: float
+    deviation: float
+    matches: int = 0
+    wins: int = 0
+    provisional: bool = True
+    inactive: bool = False
+    month_change: float | None = None
+    last_played: datetime | None = None
+    anchored: bool = True
+    """False for a bot that no chain of matches links to the anchor."""
+
+
+def pool_of(club: Club | None) -> Pool:
+    """A club's pool, or else the bots'. It is an unsaved one until it has had a result."""
+    found = Pool.objects.filter(club=club).first()
+    return found or Pool(club=club, kind=Kind.PEOPLE if club else Kind.BOTS)
+
+
+def joined(players: Sequence[Named]) -> str:
+    return " & ".join(player.name for player in dict.fromkeys(players))
+
+
+class Ranking:
+    def __init__(self, viewer: Viewer, club: Club | None, teams: bool) -> None:
+        # Imported here, so that workers and most commands do not load NumPy.
+        from ratings.rankings.order import in_order
+
+        self.club, self.teams = club, teams
+        self.names = names_for(viewer, club)
+        self.pool = pool_of(club)
+        self.lines = in_order(self.pool, teams)
+
+    @property
+    def searchable(self) -> bool:
+        """Whether this viewer may search by name. Where names are hidden, it would reveal them."""
+        return self.names == FULL_NAMES
+
+    def search(self, query: str) -> "Order":
+        """The lines in which each word of the query is part of a player's name."""
+        lines = self.lines
+        if not query.strip():
+            return lines
+        words = query.replace("&", " ").split()[:4]
+        if not words or not self.searchable:
+            return lines.with_any_of(())
+        players = Player.objects.filter(club=self.club, anonymised=False)
+        for word in words:
+            lines = lines.with_any_of(list(matching(players, word).values_list("id", flat=True)))
+        return lines
+
+    def rows(self, lines: Sequence["Line"]) -> list[Row]:
+        """These lines of the ranking as the viewer sees them, with names and the month's change."""
+        lines = list(lines)
+        ids = {player for line in lines for player in line.players}
+        few = len(lines) <= MOST_IDS
+        players = Player.objects.filter(Q(pk__in=ids) if few else Q(club=self.club))
+        named = {pk: Named(pk, name) for pk, name in self.names.by_id(players).items()}
+        teams = [line.id for line in lines] if self.teams else []
+        whose = Q(player__in=ids) | Q(team__in=teams) if few else Q(pool=self.pool)
+        of_player, of_team = _month_changes(whose)
+        adrift = set() if self.club else adrift_players()
+        # A pair that has not played has no figure, though its players have moved with others.
+        month_ago = day_of(timezone.now() - MONTH)
+        rows = []
+        for line in lines:
+            who = [named[player] for player in line.players if player in named]
+            moves = [of_player[player] for player in line.players if player in of_player]
+            change = sum(moves) / len(line.players) + (of_team.get(line.id, 0) if self.teams else 0)
+            rows.append(
+                Row(
+                    line.rank,
+                    line.id,
+                    joined(who),
+                    who,
+                    line.rating,
+                    line.deviation,
+                    line.matches,
+                    line.wins,
+                    line.provisional,
+                    line.inactive,
+                    month_change=change if moves and line.day >= month_ago else None,
+                    last_played=datetime.fromtimestamp(round(line.day * DAY), UTC),
+                    anchored=adrift.isdisjoint(line.players),
+                )
+            )
+        return rows
+
+
+def adrift_players() -> set[int]:
+    """The bot versions that have played, but that no chain of matches links to the anchor."""
+    rows = Rating.objects.filter(pool__kind=Kind.BOTS, anchored=False, player__isnull=False)
+    return set(rows.values_list("player", flat=True))
+
+
+def _month_changes(whose: Q) -> tuple[dict[int, float], dict[int, float]]:
+    """How far each player's and each team's own term has moved, if it has played this month."""
+    since = timezone.now() - MONTH
+    changes = RatingChange.objects.filter(rating=OuterRef("pk"), played_at__gte=since)
+    then = Subquery(changes.order_by("played_at", "match_id").values("mean_before")[:1])
+    recent = Rating.objects.filter(whose, day__gte=day_of(since), matches__gt=0)
+    rows = recent.annotate(move=F("mean") - Coalesce("month_ago", then)).values_list(
+        "player", "team", "move"
+    )
+    return (
+        {player: move or 0.0 for player, _, move in rows if player},
+        {team: move or 0.0 for _, team, move in rows if team},
+    )
+
+
+class Found(NamedTuple):
+    player: Player
+    rating: float | None
+
+
+def find_people(viewer: Viewer, query: str) -> list[Found]:
+    """Search for people by name, in the clubs whose full names the viewer may see.
+
+    Searching the other clubs would give their hidden names away.
+    """
+    search = Search(query)
+    if search.is_blank:
+        return []
+    people = Player.objects.filter(kind=Player.Kind.PERSON, merged_into=None, anonymised=False)
+    if not viewer.is_superuser:
+        shown = Q(club__name_display=Club.NameDisplay.FULL)
+        if isinstance(viewer, User):
+            shown |= Q(club__in=Membership.objects.filter(user=viewer).values("club"))
+        people = people.filter(shown)
+    matching = search.in_column(people).select_related("club").order_by("search", "pk")
+    players = list(matching[:MOST_PEOPLE])
+    rated = Rating.objects.filter(player__in=players, matches__gt=0)
+    ratings = dict(rated.values_list("player", "mean"))
+    return [Found(player, ratings.get(player.pk)) for player in players]

@@ -1,0 +1,168 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from clubs.models import Team
+from common.spreadsheets import read_rows
+from games.models import Bot
+from ratings.rankings import ranking
+from tests.factories import api_client, house_team, make_club, make_team, make_user
+from tests.ratings.results import play, play_bots, settle
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def club():
+    return make_club()
+
+
+@pytest.fixture
+def teams(club):
+    """The first beats the second in six matches of ten, the last of them this month."""
+    pair = make_team(club, "Hélène Dupré", "=Bo"), make_team(club, "<b>Cy</b>", "Di")
+    for number in range(10):
+        play(
+            *pair, (5, 3) if number % 5 in (0, 2, 4) else (3, 5), 0 if number == 9 else 50 - number
+        )
+    settle()
+    return pair
+
+
+def get(path, user=None, **query):
+    answer = api_client(user).get(f"/api/v1/ratings/{path}", query)
+    assert answer.status_code == 200, answer.data
+    return answer.data.get("results", answer.data)
+
+
+def test_provisional_and_inactive_teams_are_marked_and_kept_off_the_top(club, teams):
+    lucky, gone, beaten = (make_team(club) for _ in range(3))
+    play(lucky, teams[0], (6, 0))
+    for _ in range(5):
+        play(gone, beaten, (5, 0), days_ago=400)
+    settle()
+    rows = get("teams/", club=club.pk)
+    assert [row["rank"] for row in rows] == [1, 2, 3, 4, 5]
+    assert [row["id"] for row in rows[2:]] == [lucky.pk, gone.pk, beaten.pk]
+    assert rows[2]["rating"] > rows[0]["rating"]
+    assert [row["provisional"] for row in rows[:3]] == [False, False, True]
+    assert [row["inactive"] for row in rows] == [False, False, False, True, True]
+    assert rows[3]["month_change"] is None
+
+
+def test_a_team_lists_its_matches_and_its_month_adds_up(teams):
+    team = get(f"teams/{teams[0].pk}/")
+    matches = get(f"teams/{teams[0].pk}/matches/")
+    assert (team["matches"], team["wins"], len(matches)) == (10, 6, 10)
+    assert matches[-1]["chance"] == 0.5
+    assert team["month_change"] == pytest.approx(matches[0]["gain"])
+    assert team["rating"] == pytest.approx(1500 + sum(match["gain"] for match in matches))
+    assert [(each["id"], each["wins"], each["losses"]) for each in team["opponents"]] == [
+        (teams[1].pk, 6, 4)
+    ]
+
+
+def test_a_player_has_best_partners_and_opponents(club, teams):
+    helene = teams[0].a
+    play(Team.of(helene, teams[1].a), make_team(club), (0, 5))
+    settle()
+    player = get(f"players/{helene.pk}/")
+    assert [(each["name"], each["wins"]) for each in player["partners"]] == [
+        ("=Bo", 6),
+        ("<b>Cy</b>", 0),
+    ]
+    assert len(player["opponents"]) == 4
+
+
+def test_a_search_ignores_accents_and_keeps_the_rank(club, teams):
+    assert [row["rank"] for row in get("teams/", club=club.pk, search="DI cy")] == [2]
+    assert [row["name"] for row in get("players/", club=club.pk, search="dupre")] == [
+        "Hélène Dupré"
+    ]
+
+
+def addresses(club, team):
+    seats = f"a1={team.a_id}&a2={team.b_id}&b1={team.b_id + 1}&b2={team.b_id + 2}"
+    of_club = ["ratings/", "ratings/?of=players", "ratings.csv", f"ratings/chances/?{seats}"]
+    subjects = [f"teams/{team.pk}/", f"players/{team.a_id}/"]
+    api = [f"teams/?club={club.pk}", f"players/?club={club.pk}", f"chance/?{seats}", *subjects]
+    return [
+        *(f"/clubs/{club.pk}/{path}" for path in of_club),
+        *(f"/{path}" for path in subjects),
+        *(f"/api/v1/ratings/{path}" for path in api + [f"{each}matches/" for each in subjects]),
+    ]
+
+
+@pytest.mark.parametrize("display", ["initials", "hidden"])
+def test_hidden_names_show_nowhere_and_cannot_be_searched(client, club, teams, display):
+    assert all("Dupré" in client.get(each).text for each in addresses(club, teams[0]))
+    club.name_display = display
+    club.save()
+    assert not any("Dupré" in client.get(each).text for each in addresses(club, teams[0]))
+    assert get("players/", club=club.pk, search="dupre") == []
+    assert (
+        len(get("players/", make_user(club=club, role="member"), club=club.pk, search="dupre")) == 1
+    )
+
+
+def test_no_page_makes_more_queries_as_the_club_grows(client, club, teams):
+    def counts():
+        for each in addresses(club, teams[0]):
+            with CaptureQueriesContext(connection) as made:
+                client.get(each)
+            yield len(made)
+
+    before = list(counts())
+    for _ in range(5):
+        other = make_team(club)
+        play(teams[0], other)
+        play(Team.of(teams[0].a, other.a), make_team(club))
+    settle()
+    assert list(counts()) == before
+
+
+def test_names_stay_text(client, club, teams):
+    assert "<b>" not in client.get(f"/teams/{teams[0].pk}/").text
+    assert "'=Bo" in client.get(f"/clubs/{club.pk}/ratings.csv?of=players").text
+
+
+@pytest.mark.parametrize("most_ids", [0, 1000])
+def test_the_download_agrees_with_the_api(client, club, teams, monkeypatch, most_ids):
+    rows = get("teams/", club=club.pk)
+    monkeypatch.setattr(ranking, "MOST_IDS", most_ids)
+    header, *lines = read_rows(client.get(f"/clubs/{club.pk}/ratings.csv").content)
+    for row, line in zip(rows, lines, strict=True):
+        cells = dict(zip(header.cells, line.cells, strict=True))
+        assert cells["Name"] == row["name"]
+        figures = [round(row[key]) for key in ("rank", "rating", "deviation", "month_change")]
+        headings = "Rank", "Rating", "Deviation", "Change in 30 days"
+        assert [int(cells[heading]) for heading in headings] == figures
+
+
+def test_the_chance_of_any_two_sides_of_one_pool(club, teams):
+    answer = get("chance/", a=teams[0].pk, b=teams[1].pk)
+    assert answer["a"]["chance"] == pytest.approx(1 - answer["b"]["chance"])
+    assert answer["a"]["chance"] > 0.5
+    seats = {"a1": teams[0].a_id, "a2": teams[1].a_id, "b1": teams[0].b_id, "b2": teams[1].b_id}
+    assert get("chance/", **seats)["a"]["team"] is None
+    for wrong, field in ({"b": house_team("steady").pk}, "b1"), ({"a2": teams[0].a_id}, "a2"):
+        assert list(api_client().get("/api/v1/ratings/chance/", seats | wrong).data) == [field]
+
+
+def test_bots_have_one_ranking_in_which_the_retired_come_last(client):
+    play_bots(house_team("expert"), house_team("steady"))
+    settle()
+    steady, expert = get("teams/", kind="bots")
+    assert (steady["name"], steady["rating"], steady["provisional"]) == ("steady", 1500, False)
+    assert not expert["inactive"]
+    assert "polyline" in client.get(f"/teams/{steady['id']}/").text
+    Bot.objects.filter(name="steady").update(retired=True)
+    assert [row["name"] for row in get("players/", kind="bots")] == ["expert", "steady"]
+
+
+def test_an_unrated_player_has_a_page_and_a_merged_one_leads_to_the_other(client, club):
+    one, other = make_team(club).players
+    assert "No rated match yet" in client.get(f"/players/{one.pk}/").text
+    one.merged_into = other
+    one.save()
+    assert client.get(f"/players/{one.pk}/").url == f"/players/{other.pk}/"
