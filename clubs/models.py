@@ -24,7 +24,7 @@ class SearchField(models.TextField):  # type: ignore[type-arg]
     """The row's name without accents, to search and sort by. `bulk_create` fills it too."""
 
     def pre_save(self, model_instance: models.Model, add: bool) -> str:
-        return search_key(str(model_instance))
+        return search_key(model_instance.name)  # type: ignore[attr-defined]
 
 
 def matching(rows: models.QuerySet[Named], query: str) -> models.QuerySet[Named]:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 from django.apps import apps
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 
 import games
 from clubs.accounts.actions import close_account
@@ -158,6 +160,29 @@ def test_a_challenge_is_played_in_its_author_s_share_and_rated(ada, monkeypatch)
     assert (done["matches"], done["played"]) == (2, 2) and done["lead"]["difference"] < 0
     assert api.get(f"/api/v1/bots/{version.pk}/rating/").json()["matches"] == 2
     assert "Played: 2 of 2." in page(ada, version)
+
+
+def test_a_challenge_counts_its_wins_as_the_table_below_it_does(ada):
+    version, opponent = ready_version(ada), ready_version(make_user())
+    challenges.challenge_bot(ada, version, opponent, 4)
+    Bot.objects.filter(pk=opponent.bot_id).update(disabled=True)
+    drain()
+    (done,) = api_client().get(f"/api/v1/bots/{version.pk}/challenge/").json()["results"]
+    wins = api_client().get("/api/v1/matches/", {"bot": version.pk, "outcome": "won"}).json()
+    assert done["won"] == wins["count"] == 4
+    assert "Played: 4 of 4. Won: 4." in page(ada, version)
+
+
+def test_the_upgrade_mends_the_house_bots_search_names():
+    Player.objects.filter(kind="bot").update(search="player object none")
+    import_module("games.migrations.0017_house_bots_search_names").mend_search_names(apps, None)
+    assert all(bot.search == bot.name for bot in Player.objects.filter(kind="bot"))
+
+
+def test_a_migration_gives_a_new_player_its_search_name():
+    state = MigrationLoader(connection).project_state()
+    state.apps.get_model("clubs.Player").objects.create(kind="bot", name="Maître", key="maître")
+    assert Player.objects.get(name="Maître").search == "maitre"
 
 
 def test_the_upgrade_renames_namesakes_alone(ada):

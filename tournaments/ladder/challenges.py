@@ -16,7 +16,7 @@ class Progress:
     matches: int
     played: int
     won: int
-    """By the challenger."""
+    """By the challenger, counted as on its page: with the forfeits that are not rated."""
     lead: Estimate | None
     """How much stronger the challenger is, from these matches alone."""
 
@@ -32,7 +32,7 @@ def progress_of(challenges: Sequence[Challenge]) -> list[Progress]:
     from ratings.algorithms.joint import fit_jointly
 
     matches = Match.objects.filter(challenges__in=challenges)
-    states = list(matches.values_list("challenges", "status"))
+    states = list(matches.values_list("challenges", "status", "winner", "ns__a"))
     rated = Match.objects.filter(RATED, challenges__in=challenges)
     results = list(rated.values_list("challenges", *COLUMNS))
     found = []
@@ -40,10 +40,10 @@ def progress_of(challenges: Sequence[Challenge]) -> list[Progress]:
         ours, theirs = (
             (v.player_id, v.player_id) for v in (challenge.challenger, challenge.opponent)
         )
-        statuses = [status for pk, status in states if pk == challenge.pk]
+        own = [state[1:] for state in states if state[0] == challenge.pk]
+        finished = sum(status == Match.Status.FINISHED for status, _winner, _north in own)
+        won = sum(winner == ("NS" if north in ours else "EW") for _status, winner, north in own)
         played = as_played(row[1:] for row in results if row[0] == challenge.pk)
-        won = sum(match.won == (match.first == ours) for match in played)
         lead = fit_jointly(played).difference(ours, theirs) if played else None
-        finished = statuses.count(Match.Status.FINISHED)
-        found.append(Progress(challenge, len(statuses), finished, won, lead))
+        found.append(Progress(challenge, len(own), finished, won, lead))
     return found
