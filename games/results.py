@@ -1,11 +1,13 @@
 """Writing a result onto its match, and reading it back. Callers hold the transaction."""
 
+from django.db.models import F
 from django.utils import timezone
 
 from common.bulk import update_rows
 from engine import MatchRecord
 from engine.scoring import DEAL_POINTS
-from games.models import Match, RoundLog
+from games.models import Match, RoundLog, Table
+from games.modes import Mode
 from games.sheets import Score, Sheet
 from games.wording import Result
 
@@ -15,6 +17,9 @@ def store_sheet(match: Match, sheet: Sheet) -> None:
 
     `sheet` has been through `complete_for`. A correction keeps `played_at`.
     """
+    if match.is_finished and match.mode == Mode.ONLINE:
+        # Its table shows the result that stands, and open pages follow the table's revision.
+        Table.objects.filter(match=match).update(revision=F("revision") + 1)
     match.status = Match.Status.FINISHED
     match.played_at = match.played_at or timezone.now()
     _write_sheet(match, sheet)

@@ -81,6 +81,7 @@ class TableSerializer(serializers.Serializer[Any]):
         child=serializers.IntegerField(), help_text="Victory points, or in fixed length points."
     )
     winner = serializers.CharField(allow_null=True)
+    corrected = serializers.BooleanField(help_text="`winner` and `score` are an organiser's.")
     deals = serializers.ListField(child=serializers.DictField(), help_text="The finished ones.")
     recent = serializers.ListField(child=serializers.DictField(), help_text="The last tricks.")
     view = serializers.DictField(

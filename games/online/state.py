@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from clubs.privacy import Names
 from engine import DECK, SEATS, Match
+from engine.cards import side_of
 from games.card_table.words import in_hand_order
 from games.models import Seat, Table
 from games.online import timing
@@ -48,14 +49,16 @@ def table_state(table: Table, seats: Seats, own: Seat | None, names: Names) -> d
         "rematch": str(table.rematch_id) if table.rematch_id and own else None,
         "score": {"NS": table.ns_score, "EW": table.ew_score},
         "winner": None,
+        "corrected": False,
         "deals": [],
         "recent": [],
     }
     if not table.turn:
         # No hand is shown before play starts, or a visitor could try each seat in turn.
-        return state | ({"view": None} if own else {})
+        return state | _as_it_stands(table, state) | ({"view": None} if own else {})
     match = shared_match_of(table)
     state |= {"score": score_of(match), "winner": winner_of(table, match)}
+    state |= _as_it_stands(table, state)
     if own or not table.hidden:
         state |= {"deals": _finished_deals(match), "recent": _recent_tricks(table, match)}
     if own:
@@ -63,6 +66,20 @@ def table_state(table: Table, seats: Seats, own: Seat | None, names: Names) -> d
         state["view"] = (view if table.is_playing else view._replace(legal=())).to_json()
         state["hand"] = in_hand_order(view.hand)
     return state
+
+
+def _as_it_stands(table: Table, state: dict[str, Any]) -> dict[str, Any]:
+    """The stored result, where an organiser has put it in the place of what the cards gave."""
+    stored = table.match if table.is_finished else None
+    if stored is None or not stored.is_finished:
+        return {}
+    points = {"NS": stored.ns_points, "EW": stored.ew_points}
+    score, winner = points if stored.fixed_deals else stored.victory_points, stored.winner or None
+    forfeit = side_of(table.forfeit_seat) if table.forfeit_seat else ""
+    is_same = stored.forfeit == forfeit and (forfeit or score == state["score"])
+    if is_same and winner == state["winner"]:
+        return {}
+    return {"winner": winner, "score": score, "forfeit": None, "corrected": not table.closed}
 
 
 def _seat(seat: Seat, names: Names) -> dict[str, Any]:

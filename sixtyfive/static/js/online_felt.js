@@ -118,12 +118,18 @@ export function dealResult(state, index) {
 
 export function drawEnding(state) {
   const own = state.winner?.includes(state.seat) ? "won" : "lost";
-  const ending = state.closed ? "closed" : !state.winner ? "drawn" : state.seat ? own : "over";
-  root.querySelector(`[data-ending="${ending}"]`).hidden = false;
+  // A result that is corrected to a forfeit has no score, and may have no winner.
+  const isScored = sides.some((side) => state.score[side]);
+  const level = isScored ? "drawn" : "over";
+  const ending = state.closed ? "closed" : !state.winner ? level : state.seat ? own : "over";
+  for (const title of root.querySelectorAll("[data-ending]")) {
+    title.hidden = title.dataset.ending !== ending;
+  }
+  part("corrected").hidden = !state.corrected;
   const score = sides.map((side) => `${sideName(side)} ${state.score[side]}`).join(" – ");
   const forfeit = state.forfeit && say("forfeit", { seat: state.seats[state.forfeit].name });
-  part("final").textContent = state.closed ? "" : forfeit || score;
-  if (state.closed || forfeit) part("narration").textContent = "";
+  part("final").textContent = state.closed ? "" : forfeit || (isScored ? score : "");
+  if (state.closed || state.corrected || forfeit) part("narration").textContent = "";
   part("rematch").hidden = !state.rematch;
   if (!part("ending").hidden) return;
   part("ending").hidden = false;

@@ -8,6 +8,7 @@ from engine import MatchRecord
 from engine.dealing import deal_hands
 from engine.verify import verify_record
 from games.models import Table
+from games.sheets import Sheet
 from tests import factories
 from tests.online_tournaments import play_match
 from tests.tournaments.evening import clear, online, paired
@@ -15,6 +16,7 @@ from tournaments.actions.attendance import withdraw
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.entry_changes import renew_link, replace_player
 from tournaments.actions.merging import merge_players
+from tournaments.actions.results import record_result
 from tournaments.actions.rounds import undo_round
 from tournaments.actions.seating import swap_entries
 from tournaments.formats.registry import formats_for
@@ -194,3 +196,18 @@ def test_a_merged_player_keeps_the_seat(client):
 def test_options_that_do_not_fit_are_refused(options, words):
     with pytest.raises(Invalid, match=words):
         create_tournament(None, factories.make_club(), **{"name": "A", "mode": "online", **options})
+
+
+def test_a_table_says_the_result_that_stands(client):
+    evening = paired()
+    url = f"/api/v1/tables/{play_match(evening.match(1)).pk}/"
+    played, match = client.get(url).json(), evening.match(1)
+    assert not played["corrected"]
+    ns, ew = played["score"]["NS"], played["score"]["EW"]
+    record_result(None, match, Sheet(totals=(ew, ns)), match.revision)
+    stands = client.get(url).json()
+    assert {played["winner"], stands["winner"]} == {"NS", "EW"}
+    assert stands["corrected"] and stands["score"] == {"NS": ew, "EW": ns}
+    assert stands["revision"] > played["revision"]
+    record_result(None, match, Sheet(forfeit="both"), match.revision)
+    assert client.get(url).json()["winner"] is None
