@@ -156,6 +156,10 @@ def check_starting_score(tournament: Tournament, score: float) -> None:
         raise Invalid("starting_score", _("Give a score of 0 or more, in whole or half points."))
 
 
+def unused_refusal(field: str) -> Invalid:
+    return Invalid(field, _("This does not apply to an entry of this tournament."))
+
+
 def _require_registration(tournament: Tournament) -> None:
     if not tournament.takes_registrations:
         raise Conflict(_("Registration is closed. Ask the organiser."), "closed")
@@ -184,6 +188,8 @@ def plan_entries(
         if len(one.players) != size:
             alone = _("In a mêlée, players enter alone: give one player.")
             raise Invalid("players", alone if size == 1 else _("A team is two players."))
+        if one.name.strip() and size == 1:
+            raise unused_refusal("name")
     people = [who for one in new for who in one.players]
     players, new_players = players_for(tournament.club, people)
     seen: set[object] = set()

@@ -10,7 +10,12 @@ from clubs.mail import cancel_mail
 from clubs.models import Player, User
 from common.bulk import update_rows
 from common.errors import Conflict, Invalid, check_range
-from tournaments.actions.entries import check_starting_score, checked_team_name, require_not_entered
+from tournaments.actions.entries import (
+    check_starting_score,
+    checked_team_name,
+    require_not_entered,
+    unused_refusal,
+)
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.namesakes import mark_namesakes
@@ -21,11 +26,13 @@ from tournaments.consequences import Consequence
 from tournaments.desk.details import DETAILS, UNLOGGED, check_details
 from tournaments.features import features_of
 from tournaments.league.reserves import require_no_other_team
-from tournaments.limits import MOST_ENTRY_NUMBER, MOST_ROUNDS, MOST_TABLE
+from tournaments.limits import MOST_ENTRY_NUMBER, MOST_TABLE
 from tournaments.models import Entry, Place, Tournament
 from tournaments.models.entry import new_token
 
 EDITABLE = ("name", "checked_in", "pinned_table", "starting_score", "skips", "number", *DETAILS)
+# The rounds that can be skipped, until round 1 settles how many there are.
+ROUNDS_OFFERED = 8
 
 
 @contextmanager
@@ -39,12 +46,30 @@ def changing_entry(entry: Entry) -> Iterator[Tournament]:
         fill_places(tournament)
 
 
+def unused_fields(tournament: Tournament) -> set[str]:
+    """Those of `EDITABLE` that mean nothing in this tournament."""
+    unused = {"name"} if tournament.rules.players_enter_alone else set()
+    if tournament.for_bots:
+        unused |= {"number", *DETAILS}
+    if tournament.is_automatic:
+        unused |= {"pinned_table", "skips"}
+    return unused
+
+
+def rounds_to_come(tournament: Tournament) -> range:
+    """The rounds that are still to be paired, and so can be skipped."""
+    last = tournament.total_rounds or tournament.planned_rounds or ROUNDS_OFFERED
+    return range(tournament.rounds.count() + 1, last + 1)
+
+
 def update_entry(actor: User | None, entry: Entry, **changes: Any) -> list[Consequence]:
     """Change any of `EDITABLE`. A pinned table and skipped rounds apply from the next round."""
     with changing_entry(entry) as tournament:
         before = {name: getattr(entry, name) for name in EDITABLE}
         for name, value in changes.items():
             assert name in EDITABLE, name
+            if value and value != before[name] and name in unused_fields(tournament):
+                raise unused_refusal(name)
             setattr(entry, name, value)
         entry.name, entry.skips = checked_team_name(entry.name, entry), sorted(set(entry.skips))
         check_starting_score(tournament, entry.starting_score)
@@ -197,7 +222,7 @@ def _check_table(tournament: Tournament, entry: Entry) -> None:
 def _check_skips(tournament: Tournament, added: set[int]) -> None:
     if not added:
         return
-    if min(added) <= tournament.rounds.count() or max(added) > MOST_ROUNDS:
-        raise Invalid("skips", _("Only a round that is still to be paired can be skipped."))
     if not tournament.rules.rounds_can_be_skipped:
         raise Invalid("skips", _("A knockout round cannot be skipped. Enter a forfeit instead."))
+    if not added.issubset(rounds_to_come(tournament)):
+        raise Invalid("skips", _("Only a round that is still to be paired can be skipped."))

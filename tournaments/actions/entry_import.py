@@ -1,6 +1,6 @@
 """Entering a whole list."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -12,7 +12,7 @@ from common.names import name_key
 from tournaments.actions.entries import NewEntry, plan_entries
 from tournaments.actions.lock import changing, reread
 from tournaments.desk.details import Details
-from tournaments.entry_import.matching import players_by_key
+from tournaments.entry_import.matching import TypedName, players_by_key
 from tournaments.entry_import.parsing import ListedEntry
 from tournaments.models import Entry, Tournament
 
@@ -70,11 +70,19 @@ def _new_entries(
                 raise Invalid("file", message % facts)
             rows[player.pk] = entry.row
         new.append(NewEntry(players, entry.name, details=Details(**vars(entry.details))))
-    check_not_entered(tournament, rows)
+    _check_not_entered(tournament, rows)
     return new
 
 
-def check_not_entered(tournament: Tournament, rows: Mapping[int, int]) -> None:
+def check_preview(
+    tournament: Tournament, matched: Iterable[tuple[ListedEntry, Sequence[TypedName]]]
+) -> None:
+    """Raise the `Conflict` that importing a list would meet if no choice were made."""
+    rows = {n.same[0].pk: entry.row for entry, names in matched for n in names if len(n.same) == 1}
+    _check_not_entered(tournament, rows)
+
+
+def _check_not_entered(tournament: Tournament, rows: Mapping[int, int]) -> None:
     """Refuse a list with a player who is already entered. `rows` gives each known player's row."""
     entries = tournament.entries.with_players().filter(withdrawn=False)
     twice = [(rows[p.pk], p.name) for entry in entries for p in entry.players if p.pk in rows]

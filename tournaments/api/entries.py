@@ -1,12 +1,12 @@
 """API routes for a tournament's entries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, status, viewsets
+from rest_framework import generics, permissions, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -42,6 +42,8 @@ def entry_answer(
 class TournamentEntries(generics.GenericAPIView[Entry]):
     serializer_class = shapes.EntrySerializer
     filter_backends = ()
+    # Registering needs no account.
+    permission_classes = (permissions.AllowAny,)
 
     @extend_schema(
         parameters=[shapes.EntryFilterSerializer], responses=shapes.EntrySerializer(many=True)
@@ -55,25 +57,39 @@ class TournamentEntries(generics.GenericAPIView[Entry]):
         page = shapes.EntrySerializer(self.paginate_queryset(rows), many=True, context=context)
         return self.get_paginated_response(page.data)
 
-    @extend_schema(request=shapes.NewEntrySerializer, responses={201: shapes.EntrySerializer})
+    @extend_schema(request=shapes.NewEntrySerializer, responses={201: shapes.AddedEntrySerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Add an entry, as an organiser, or with any account where teams register themselves."""
-        tournament, actor = find_tournament(pk), require_user(request.user)
-        organises = can_organise(actor, tournament.club)
+        """Add an entry, as an organiser. Where teams register themselves, anybody can.
+
+        Entering bots takes an account. A team that registers gets its private `link` and `token`.
+        """
+        tournament = find_tournament(pk)
+        organises = can_organise(request.user, tournament.club)
         if not organises and not tournament.self_registration:
             raise PermissionDenied(_("Only this club's organisers can do that."))
         given = validated(shapes.NewEntrySerializer, request)
         players, name = given.get("players", []), given["name"]
         details = Details(**{field: given[field] for field in DETAILS if field in given})
+        link = {}
         if "bots" in given or (tournament.for_bots and not players):
-            entry = entries.enter_bots(actor, tournament, _versions(given.get("bots", [])), name)
+            author, versions = require_user(request.user), _versions(given.get("bots", []))
+            if unused := _filled(given, "players", "starting_score", *DETAILS):
+                raise entries.unused_refusal(unused)
+            entry = entries.enter_bots(author, tournament, versions, name)
         elif organises:
+            actor = require_user(request.user)
             score, checked_in = given["starting_score"], given["checked_in"]
             entry = entries.add_entry(actor, tournament, players, name, score, checked_in, details)
         else:
+            if reserved := _filled(given, "starting_score", "checked_in", "note", "paid"):
+                raise Invalid(reserved, _("Only an organiser can set this."))
+            user = request.user if isinstance(request.user, User) else None
             own = details.affiliation, details.contact
-            entry = entries.register(actor, tournament, players, name, address_of(request), *own)
-        return entry_answer(request, entry, status.HTTP_201_CREATED, entry.consequences)
+            entry = entries.register(user, tournament, players, name, address_of(request), *own)
+            link = {"token": entry.token, "link": absolute_url(request, entry.private_path)}
+        answer = entry_answer(request, entry, status.HTTP_201_CREATED, entry.consequences)
+        answer.data |= link
+        return answer
 
 
 class TournamentEntry(generics.GenericAPIView[Entry]):
@@ -151,6 +167,11 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
     def _organised(self) -> tuple[User, Entry]:
         entry = self.get_object()
         return require_organiser(self.request.user, entry.tournament.club), entry
+
+
+def _filled(given: Mapping[str, object], *fields: str) -> str | None:
+    """The first of these fields that was sent with a value."""
+    return next((field for field in fields if given.get(field)), None)
 
 
 def _versions(ids: list[int]) -> list[BotVersion]:

@@ -20,9 +20,9 @@ from clubs.lists.api import (
 from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import User
 from common.api import id_field, validated
-from common.errors import Invalid
+from common.errors import Conflict, Invalid
 from common.spreadsheets import MAX_BYTES
-from tournaments.actions.entry_import import import_entries
+from tournaments.actions.entry_import import check_preview, import_entries
 from tournaments.api.entry_shapes import DetailsSerializer
 from tournaments.api.fields import organised
 from tournaments.entry_import.matching import match_names
@@ -73,6 +73,9 @@ class PreviewedEntrySerializer(DetailsSerializer):
 
 class EntryPreviewSerializer(ListReadingSerializer):
     entries = PreviewedEntrySerializer(many=True)
+    warning = serializers.CharField(
+        allow_null=True, help_text="Names a player who is already entered, which stops an import."
+    )
 
 
 class EntryImport(APIView):
@@ -98,12 +101,18 @@ class EntryPreview(APIView):
         """How a list would be read. Saves nothing."""
         actor, tournament = organised(request, pk)
         opened, listed = _read(actor, tournament, validated(EntryListSerializer, request))
-        matched = match_names(tournament.club, listed.entries)
+        matched = list(
+            zip(listed.entries, match_names(tournament.club, listed.entries), strict=True)
+        )
         entries = [
             {"row": entry.row, "name": entry.name, "players": names, **vars(entry.details)}
-            for entry, names in zip(listed.entries, matched, strict=True)
+            for entry, names in matched
         ]
-        answer = {"entries": entries} | reading_of(opened, listed.left_out)
+        answer = {"entries": entries, "warning": None} | reading_of(opened, listed.left_out)
+        try:
+            check_preview(tournament, matched)
+        except Conflict as refusal:
+            answer["warning"] = refusal.message
         return Response(EntryPreviewSerializer(answer).data)
 
 

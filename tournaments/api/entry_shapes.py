@@ -96,6 +96,14 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
         return [{"id": player.pk, "name": names.player(player)} for player in entry.players]
 
 
+class AddedEntrySerializer(EntrySerializer):
+    token = serializers.CharField(required=False, help_text="For the `Entry-Token` header.")
+    link = serializers.CharField(required=False, help_text="The team's own page.")
+
+    class Meta(EntrySerializer.Meta):
+        fields = (*EntrySerializer.Meta.fields, "token", "link")  # type: ignore[assignment]
+
+
 class EntryFilterSerializer(serializers.Serializer[Any]):
     number = id_field(required=False, help_text="Only the entry with this number.")
 

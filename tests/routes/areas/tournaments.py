@@ -11,7 +11,7 @@ from tests.routes.arguments import (
     taking_registrations,
     withdrawn,
 )
-from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, ORGANISERS, Route
+from tests.routes.route import ADMIN, EVERYONE, ORGANISERS, Route
 from tournaments.actions.entries import add_entry
 from tournaments.history.loading import History
 
@@ -82,7 +82,7 @@ ROUTES = [
     Route("api-tournament-check-in", ORGANISERS, still_open, "POST"),
     Route("api-entries", EVERYONE, running),
     Route("api-entries", ORGANISERS, still_open, "POST", new_team),
-    Route("api-entries", LOGGED_IN, taking_registrations, "POST", new_team, note="self"),
+    Route("api-entries", EVERYONE, taking_registrations, "POST", new_team, note="self"),
     Route("api-entries-one", EVERYONE, lambda w: [w.tournament.pk, w.entry.pk]),
     Route("api-entry-detail", EVERYONE, entry),
     Route("api-entry-detail", ORGANISERS, entry, "PATCH", lambda w: {"pinned_table": 3}),

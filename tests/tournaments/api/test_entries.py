@@ -106,3 +106,66 @@ def test_registrations_are_limited_and_an_organisers_entries_are_not(club, api, 
     assert own.post(url, {"players": ["Ana", "Bo"]}).status_code == 201
     assert own.post(url, {"players": ["Cy", "Di"]}).status_code == 429
     assert api.post(url, {"players": ["Cy", "Di"]}).status_code == 201
+
+
+def test_only_a_round_that_the_tournament_has_can_be_skipped(api, club):
+    entry = evenings.people_tournament(8, club=club, planned_rounds=3).entries.first()
+    url = f"/api/v1/entries/{entry.pk}/"
+    for number in (4, 50):
+        assert list(api.patch(url, {"skips": [number]}).json()) == ["skips"]
+    assert api.patch(url, {"skips": [3]}).json()["skips"] == [3]
+
+
+@pytest.mark.parametrize(
+    "change", [{"skips": [1]}, {"paid": True}, {"pinned_table": 2}, {"contact": "x"}, {"number": 9}]
+)
+def test_a_bot_takes_nothing_that_is_for_people(api, club, change):
+    tournament = evenings.bot_tournament(club=club)
+    url = f"/api/v1/entries/{tournament.entries.first().pk}/"
+    before = api.get(url).json()
+    assert api.patch(url, change).json().keys() == change.keys()
+    assert api.get(url).json() == before
+    new = {"bots": [factories.house("expert").pk] * 2, **change}
+    refused = api.post(f"/api/v1/tournaments/{tournament.pk}/entries/", new)
+    assert refused.json().keys() == change.keys()
+
+
+def test_a_player_in_a_melee_has_no_team_name(api, club):
+    url = f"/api/v1/tournaments/{evenings.people_tournament(0, 'melee', club).pk}/entries/"
+    assert list(api.post(url, {"players": ["Ana"], "name": "Aces"}).json()) == ["name"]
+    entry = api.post(url, {"players": ["Ana"]}).json()
+    own = f"/api/v1/entries/{entry['id']}/"
+    assert list(api.patch(own, {"name": "Aces"}).json()) == ["name"]
+    assert api.patch(own, entry | {"note": "Late"}).json() == entry | {"note": "Late"}
+
+
+def test_a_preview_names_a_player_who_is_already_entered(api, about):
+    url = f"{about}entries/import/preview/"
+    warning = api.post(url, {"text": "Ana & Bo\nCy & A 1"}).json()["warning"]
+    assert warning == "Row 2: A 1 is already in this tournament."
+    assert api.post(url, {"text": "Ana & Bo\nCy & Di"}).json()["warning"] is None
+
+
+def test_a_visitor_registers_as_on_the_page(club, monkeypatch):
+    limit = Limit("registrations", 2, timedelta(hours=1))
+    monkeypatch.setattr("tournaments.actions.entries.REGISTRATIONS", limit)
+    club.name_display = "initials"
+    club.save()
+    member, visitor = factories.make_player(club, "Hélène Dupré"), factories.api_client()
+    tournament = evenings.people_tournament(0, club=club, self_registration=True)
+    url, team = f"/api/v1/tournaments/{tournament.pk}/entries/", {"players": [member.name, "Bo Li"]}
+    assert list(visitor.post(url, team | {"paid": True}).json()) == ["paid"]
+    assert visitor.post(url, {"players": [member.pk, "Bo Li"]}).status_code == 400
+    made = visitor.post(url, team | {"contact": "06 00"}).json()
+    assert member.pk not in [player["id"] for player in made["players"]]
+    assert "Dupré" not in str(made) and "contact" not in made
+    assert visitor.post(url, {"players": ["Cy", "Di"]}).status_code == 429
+    assert visitor.get(made["link"]).status_code == 200
+    own = f"/api/v1/entries/{made['id']}/registration/"
+    assert visitor.delete(own, headers={"Entry-Token": made["token"]}).status_code == 204
+
+
+def test_a_visitor_enters_no_bot(club):
+    tournament = evenings.bot_tournament([], club=club, self_registration=True)
+    url, bots = f"/api/v1/tournaments/{tournament.pk}/entries/", [factories.house("steady").pk] * 2
+    assert factories.api_client().post(url, {"bots": bots}).status_code == 401

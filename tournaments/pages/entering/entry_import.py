@@ -17,7 +17,7 @@ from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import User
 from common.forms import refusal_as_message, refusal_on_form, render_form
 from common.spreadsheets import SpreadsheetError
-from tournaments.actions.entry_import import Choices, check_not_entered, import_entries
+from tournaments.actions.entry_import import Choices, check_preview, import_entries
 from tournaments.entry_import.matching import TypedName, match_names
 from tournaments.entry_import.opening import entries_in, open_entry_list
 from tournaments.entry_import.parsing import EntryList, ListedEntry
@@ -78,9 +78,8 @@ def _preview_or_import(
             return redirect("tournament-control", tournament.pk)
     matched = list(zip(listed.entries, match_names(tournament.club, listed.entries), strict=True))
     if not is_confirmed:
-        known = {n.same[0].pk: e.row for e, names in matched for n in names if len(n.same) == 1}
         with refusal_as_message(request):
-            check_not_entered(tournament, known)
+            check_preview(tournament, matched)
     context = grid_context(form, opened, error, listed.left_out) | _entries(request, matched)
     context["tournament"] = tournament
     return render(request, "tournaments/entering/entry_preview.html", context)

@@ -10,15 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from common.forms import EditForm, NumberField
 from common.names import MAX_NAME_LENGTH
 from games.models import Match
-from tournaments.actions.entry_changes import EDITABLE
-from tournaments.desk.details import DETAILS
+from tournaments.actions.entry_changes import EDITABLE, rounds_to_come, unused_fields
 from tournaments.desk.forms import detail_fields
 from tournaments.limits import MOST_ENTRY_NUMBER
 from tournaments.models import Entry
 from tournaments.pages.entering.forms import player_field, score_field
-
-# Until round 1 settles how many there are.
-ROUNDS_OFFERED = 8
 
 
 class EntryForm(EditForm):
@@ -40,10 +36,8 @@ class EntryForm(EditForm):
         initial["skips"] = [number for number in entry.skips if number > paired]
         initial["starting_score"] = entry.starting_score or None
         super().__init__(data, initial=initial)
-        last = tournament.total_rounds or tournament.planned_rounds or ROUNDS_OFFERED
-        coming = range(paired + 1, last + 1)
-        can_skip = tournament.rules.rounds_can_be_skipped and not tournament.is_automatic
-        if can_skip and (coming or self.data.get("skips")):
+        coming = rounds_to_come(tournament)
+        if tournament.rules.rounds_can_be_skipped and (coming or self.data.get("skips")):
             too_late = _("Only a round that is still to be paired can be skipped.")
             self.fields["skips"] = forms.TypedMultipleChoiceField(
                 label=_("Rounds to skip"),
@@ -58,16 +52,13 @@ class EntryForm(EditForm):
             )
         self.fields |= detail_fields()
         self.fields["contact"].help_text = _("Only organisers see the contact and the note.")
-        unused = {
-            **dict.fromkeys(("number", *DETAILS), tournament.for_bots),
+        hidden = {
             "paid": not (tournament.fee or entry.paid),
-            "name": tournament.rules.players_enter_alone,
             "checked_in": not tournament.check_in,
-            "pinned_table": tournament.is_automatic,
             "starting_score": not tournament.rules.is_drawn_afresh,
         }
-        for name in filter(unused.get, unused):
-            del self.fields[name]
+        for name in unused_fields(tournament).union(filter(hidden.get, hidden)):
+            self.fields.pop(name, None)
 
     def changes(self) -> dict[str, Any]:
         changes = super().changes()
