@@ -124,7 +124,10 @@ def _copy_entries(actor: User | None, entries: list[Entry], copy: Tournament) ->
     entries = [e for e in entries if not any(player.anonymised for player in e.players)]
     if not entries:
         return
-    new = [NewEntry(e.players, e.name, details=Details(e.affiliation, e.contact)) for e in entries]
+    new = [
+        NewEntry(e.players, e.name if e.team else "", details=Details(e.affiliation, e.contact))
+        for e in entries
+    ]
     made = add_entries(actor, copy, new)
     kept = ["pinned_table", "language", "takes_reminders"]
     if copy.seeding == Tournament.Seeding.HAND:

@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from clubs.audit import subject_of
 from clubs.models import Player, User
 from common.errors import Conflict, Invalid, check_length
 from common.moments import YEARS, check_moment, check_past
@@ -57,11 +58,12 @@ def propose(
     scheduled_at: datetime,
     venue: str = "",
     *,
-    accepts: bool = False,
+    accepts: bool | None = False,
 ) -> bool:
     """A team proposes a time and place. True if both sides now want the same, which settles it.
 
     With `accepts`, the team only answers its opponents, so a proposal that has gone is refused.
+    If it is None, a time that they have proposed and since replaced is taken for such an answer.
     """
     check_moment("scheduled_at", scheduled_at)
     venue = _checked("venue", venue)
@@ -73,6 +75,8 @@ def propose(
         if is_agreed or (is_proposed and appointment.proposed_by != side):
             _agree(actor, fixture, scheduled_at, venue, entry=entry.pk)
             return True
+        if accepts is None and not is_proposed:
+            accepts = scheduled_at in _replaced_times(fixture, fixture.opponent_of(entry))
         if accepts:
             raise Conflict(_("That proposal no longer stands. Check the match below."), "stale")
         if not is_proposed:
@@ -80,7 +84,7 @@ def propose(
             appointment.proposed_by = side
             appointment.proposed_at, appointment.proposed_venue = scheduled_at, venue
             appointment.save()
-            _log(actor, "propose_time", fixture, entry=entry.pk)
+            _log(actor, "propose_time", fixture, entry=entry.pk, scheduled_at=scheduled_at)
             notices.tell_of_proposal(fixture, fixture.opponent_of(entry))
     return False
 
@@ -175,6 +179,18 @@ def _side_of(fixture: Fixture, entry: Entry) -> str:
     if side := fixture.side_of(entry):
         return side
     raise PermissionDenied(_("Only those who play a match can arrange it."))
+
+
+def _replaced_times(fixture: Fixture, entry: Entry) -> list[datetime]:
+    """The times that a team has proposed since the last agreement, but for one that stands."""
+    times: list[datetime] = []
+    events = fixture.tournament.club.events.filter(subject=subject_of(fixture.match))
+    for verb, facts in events.order_by("pk").values_list("verb", "after"):
+        if verb == "schedule_match" and "entry" in facts:
+            times = []
+        elif verb == "propose_time" and facts["entry"] == entry.pk and "scheduled_at" in facts:
+            times.append(datetime.fromisoformat(facts["scheduled_at"]))
+    return times[:-1] if fixture.appointment.proposed_by == fixture.side_of(entry) else times
 
 
 def _require_unplayed(fixture: Fixture) -> None:

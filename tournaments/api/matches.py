@@ -191,7 +191,7 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         if entry is None:
             fixtures.schedule(actor, match, **given)
         elif given.get("scheduled_at"):
-            fixtures.propose(actor, match, entry, **given)
+            fixtures.propose(actor, match, entry, **given, accepts=None)
         else:
             raise Invalid("scheduled_at", _("Give a date and a time."))
 

@@ -31,6 +31,14 @@ class ProposalSerializer(serializers.Serializer[Any]):
     venue = serializers.CharField(max_length=200, allow_blank=True, default="")
 
 
+class NewProposalSerializer(ProposalSerializer):
+    accept = serializers.BooleanField(
+        required=False,
+        help_text="True only accepts: 409 if that proposal no longer stands. False proposes anew. "
+        "By default, a time that the opponents proposed and then replaced gets 409.",
+    )
+
+
 class StandingProposalSerializer(ProposalSerializer):
     side = serializers.CharField()
 
@@ -71,7 +79,7 @@ class Arrangement(ForTeams):
         return Response(_arrangement(fixture))
 
     @extend_schema(
-        request=ProposalSerializer, responses=ArrangementSerializer, parameters=[ENTRY_TOKEN]
+        request=NewProposalSerializer, responses=ArrangementSerializer, parameters=[ENTRY_TOKEN]
     )
     def post(self, request: Request, pk: int) -> Response:
         """A team proposes a time and place, or accepts by sending what the other proposed.
@@ -81,9 +89,10 @@ class Arrangement(ForTeams):
         fixture = _find(pk)
         actor, entry = match_speaker(request, fixture.match)
         with timezone.override(fixture.tournament.club.zone):
-            given = validated(ProposalSerializer, request)
+            given = validated(NewProposalSerializer, request)
+        accepts = given.pop("accept", None)
         if entry:
-            fixtures.propose(actor, fixture.match, entry, **given)
+            fixtures.propose(actor, fixture.match, entry, **given, accepts=accepts)
         else:
             fixtures.schedule(actor, fixture.match, **given)
         return Response(_arrangement(_find(pk)))

@@ -300,6 +300,25 @@ def test_accepting_a_proposal_that_has_changed_leaves_the_new_one(client):
     assert fixture_of(match).starts_at == when
 
 
+def test_by_api_too_a_replaced_proposal_is_not_accepted_or_put_back():
+    evening, first = league(2), datetime(2041, 7, 1, 20, tzinfo=PARIS)
+    match, second = evening.match(1), first + timedelta(1)
+    for when in (first, second):
+        fixtures.propose(None, match, evening.entry(1), when)
+    url, own = f"/api/v1/matches/{match.pk}/", {"Entry-Token": evening.entry(2).token}
+
+    def send(when, **more):
+        return api_client().post(f"{url}arrangement/", {"scheduled_at": when, **more}, headers=own)
+
+    assert send(first).json()["code"] == "stale"
+    assert api_client().patch(url, {"scheduled_at": first}, headers=own).json()["code"] == "stale"
+    assert send(second, venue="Café", accept=True).json()["code"] == "stale"
+    assert fixture_of(match).appointment.proposed_at == second
+    assert send(second, venue="Café").json()["proposal"]["venue"] == "Café"
+    assert send(first, accept=False).status_code == 200
+    assert fixture_of(match).appointment.proposed_at == first
+
+
 def test_a_team_cannot_propose_a_day_that_has_passed():
     evening = league(2)
     with pytest.raises(Invalid, match="has passed"):
