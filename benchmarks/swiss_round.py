@@ -43,8 +43,8 @@ class Swiss:
     def play(self, rng: random.Random) -> None:
         from django.db import transaction
 
-        from games.results import store_sheet
-        from games.sheets import Sheet, complete
+        from games.scoring.results import store_sheet
+        from games.scoring.sheets import Sheet, complete
         from tournaments.history.progress import matches_of
 
         with transaction.atomic():

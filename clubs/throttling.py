@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from ipaddress import IPv6Address, ip_address, ip_network
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -107,3 +108,14 @@ class ThrottledPage(MiddlewareMixin):
         response = render(request, "clubs/throttled.html", {"reason": error.message}, status=429)
         response["Retry-After"] = error.seconds
         return response
+
+
+def requester_of(request: HttpRequest) -> str:
+    """The account, else the browser, else the address, which a whole hall may share."""
+    if request.user.pk:
+        return f"account {request.user.pk}"
+    # Every browser that sends a form has this cookie. A script that makes up new ones gains no
+    # more than by making accounts: the limits for the whole site hold it.
+    if cookie := request.COOKIES.get(settings.CSRF_COOKIE_NAME):
+        return f"browser {cookie}"
+    return address_of(request)

@@ -6,7 +6,7 @@ from celery import shared_task
 from celery.worker import state
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from games.waking import WORK_TASK
+from games.workers import WORK_TASK
 from sixtyfive.work import drain
 
 # Short, so that ratings keep up with a long tournament and a worker stops promptly when asked.

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from clubs import mail
-from games.actions import review, trials
-from games.bots import queue, shares
+from games.bots import queue, shares, trials
+from games.replay import actions
 from tournaments.actions.bot_matches import play_next_match
 from tournaments.actions.finals import check_and_follow
 
@@ -38,8 +38,8 @@ def waiting_turns() -> list[Turn]:
         Turn(shares.of_uploads(author), partial(check_and_follow, author))
         for author in dict.fromkeys(authors)
     ]
-    if review.due_reviews().exists():
-        turns.append(Turn(shares.REVIEWS, review.review_next_deal))
+    if actions.due_reviews().exists():
+        turns.append(Turn(shares.REVIEWS, actions.review_next_deal))
     if mail.due_mail().exists():
         turns.append(Turn(shares.MAIL, mail.send_next_mail))
     return turns + [Turn(share, partial(play_next_match, share)) for share in queue.due_shares()]
@@ -50,7 +50,7 @@ def in_hand() -> Counter[str]:
     counts = Counter(queue.running().values_list("share", flat=True))
     authors = trials.running_trials().values_list("version__bot__owner", flat=True)
     counts.update(map(shares.of_uploads, authors))
-    return counts + Counter({shares.REVIEWS: review.running_reviews().count()})
+    return counts + Counter({shares.REVIEWS: actions.running_reviews().count()})
 
 
 class Rota:

@@ -6,11 +6,11 @@ from collections.abc import Callable
 
 from clubs.mail import forget_old_mail
 from clubs.throttling import forget_old_counts
-from games.actions.seat_logs import expire_seat_logs
-from games.actions.tables import clear_abandoned_tables
-from games.actions.trials import due_trials
 from games.bots import queue
-from games.waking import MOST_WAKE_UPS, unread_wake_ups, wake_workers
+from games.bots.actions import expire_seat_logs
+from games.bots.trials import due_trials
+from games.online.actions import clear_abandoned_tables
+from games.workers import MOST_WAKE_UPS, unread_wake_ups, wake_workers
 from ratings.recompute.updating import update_stale_pools
 from sixtyfive.turns import Rota
 from tournaments.actions.bot_matches import advance_all

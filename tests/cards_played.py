@@ -1,7 +1,7 @@
 """Bot matches that are really played, and stored without the queue."""
 
 from engine import SEATS, house_bot, play_match
-from games.results import store_record
+from games.scoring.results import store_record
 from tests import factories
 
 

@@ -5,8 +5,8 @@ from unittest.mock import patch
 from engine.runner.program import Host
 from engine.runner.table import SeatReport, play_table
 from games.bots.playing import Played
-from games.card_table.records import seated
 from games.models import BotVersion, Trial
+from games.scoring.results import seated
 from tests.factories import house, make_club
 from tests.games.uploading import file_of
 from tournaments.actions import submissions
@@ -20,7 +20,7 @@ def make_contest(club=None, **options):
 
 def sent(author, contest, text=None):
     """A submission whose check is still to come. It needs no sandbox."""
-    with patch("games.actions.bots.sandbox_state"):
+    with patch("games.bots.actions.sandbox_state"):
         return submissions.submit_to_contest(author, contest, file_of(text))
 
 

@@ -1,7 +1,7 @@
 """Tournaments for tests, made and played through the real actions."""
 
 from games.models import Match
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from sixtyfive.work import drain
 from tests import factories
 from tournaments.actions.entries import NewEntry, add_entries, enter_bots

@@ -10,10 +10,10 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from clubs.models import ApiToken, Club, Membership, Player, Team, User
-from games.bots.house import house_version
+from games.bots.access import house_version
 from games.models import Bot, BotVersion, Kind, Match
-from games.results import store_sheet
-from games.sheets import Sheet, complete
+from games.scoring.results import store_sheet
+from games.scoring.sheets import Sheet, complete
 
 _numbers = count(1)
 

@@ -5,11 +5,11 @@ from datetime import timedelta
 from django.db.models import F
 
 from clubs.models import Player
-from games.actions import tables
-from games.actions.table_play import play_at
 from games.models import Seat, Table
+from games.online import actions
 from games.online.cards import match_of
 from games.online.clock import Clock
+from games.online.play import play_at
 from games.online.seats import seats_of
 from tests.factories import make_club, make_user
 
@@ -18,21 +18,21 @@ NAMES = {"N": "Ada", "E": "Bo", "S": "Cy", "W": "Di"}
 
 def full_table(**options):
     """A table in play, with a guest in each seat that has no bot."""
-    table = tables.open_table(None, "someone", **{"target": 1, **options})
+    table = actions.open_table(None, "someone", **{"target": 1, **options})
     for seat, name in NAMES.items():
         if seat not in options.get("bots", {}):
-            tables.sit(None, table, seat, name)
+            actions.sit(None, table, seat, name)
     return table
 
 
 def club_table(**options):
     """A table in play, with one of a club's players in each seat."""
     club = make_club()
-    table = tables.open_table(None, "someone", club, **{"target": 1, **options})
+    table = actions.open_table(None, "someone", club, **{"target": 1, **options})
     for seat in "SWNE":
         user = make_user()
         Player.objects.create(club=club, name=NAMES[seat], user=user)
-        tables.sit(user, table, seat)
+        actions.sit(user, table, seat)
     return table
 
 

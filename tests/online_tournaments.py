@@ -1,7 +1,7 @@
 """Playing the matches of an online tournament."""
 
-from games.actions.tables import sit
 from games.models import Table
+from games.online.actions import sit
 from tests.online import play_on
 
 

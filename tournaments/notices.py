@@ -13,7 +13,7 @@ from clubs.mail import address_in, queue_mail
 from clubs.models import Player
 from clubs.privacy import FULL_NAMES
 from games.models import Match
-from games.waking import wake_workers
+from games.workers import wake_workers
 from tournaments.league.fixtures import Fixture, moment_in_words
 from tournaments.models import Entry, Subscription, Tournament
 

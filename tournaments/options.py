@@ -20,7 +20,7 @@ from common.moments import check_moment
 from common.names import clean_name
 from engine.scoring import DEAL_POINTS
 from games.models import Kind
-from games.online.timing import MOST_SECONDS
+from games.online.seats import MOST_SECONDS
 from tournaments import limits
 from tournaments.formats.base import Format
 from tournaments.formats.registry import formats_for

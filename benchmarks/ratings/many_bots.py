@@ -25,8 +25,8 @@ def fill(versions: int, matches: int) -> None:
     from django.utils import timezone
 
     from clubs.models import Player, Team, User
-    from games.bots.duplicates import duplicate
-    from games.bots.house import house_version
+    from games.bots.access import house_version
+    from games.bots.actions import duplicate
     from games.models import Bot, BotVersion, Match
 
     random, teams = Random(0), [Team.of(*[house_version("steady").player] * 2)]

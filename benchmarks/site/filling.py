@@ -15,9 +15,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from clubs.models import AuditEvent, Club, Player, Team, User
-from games.bots.house import house_version
+from games.bots.access import house_version
 from games.models import Bot, BotVersion, Match
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from ratings.recompute.updating import mark_pool_stale, update_stale_pools
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.actions.results import record_result

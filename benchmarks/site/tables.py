@@ -25,8 +25,8 @@ OPEN_TABLES = """
 import json, random
 from django.db import transaction
 from engine import SEATS, new_seed
-from games.actions.table_play import advance
-from games.actions.tables import set_up
+from games.online.play import advance
+from games.online.actions import set_up
 from games.models import Seat, Table
 from games.online.cards import match_of
 

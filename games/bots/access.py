@@ -125,3 +125,8 @@ def readable_logs(bot: Bot) -> QuerySet[SeatLog]:
     """A bot's logs. A log can tell the cards, so even its author waits until they may be seen."""
     shown = public_matches(bot.owner_id).filter(pk=OuterRef("match"))
     return SeatLog.objects.filter(Exists(shown), version__bot=bot).order_by("-id")
+
+
+def house_version(name: str) -> BotVersion:
+    versions = BotVersion.objects.filter(bot__owner=None, bot__name=name)
+    return versions.select_related("bot", "player").latest("number")

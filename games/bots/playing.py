@@ -1,23 +1,28 @@
 """From a claimed match to its record."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
+from django.core.cache import cache
 from django.utils import timezone
 
 from engine import MatchRecord, side_of
+from engine.problems import Problem
 from engine.runner.faults import Fault
 from engine.runner.program import Host, workspace
 from engine.runner.table import Bot, SeatReport, play_table
+from engine.sandbox import runtimes
 from engine.uploads.bundle import Bundle
-from games.bots.sandbox import bot_host
-from games.card_table.records import seated
+from games.bots.sandbox import RETRY_SECONDS, bot_host, node_problem, sandbox_state
 from games.models import Archive, BotVersion, Match, SeatLog
-from games.results import store_record, store_sheet
-from games.sheets import Sheet, complete
+from games.scoring.results import seated, store_record, store_sheet
+from games.scoring.sheets import Sheet, complete
+
+# The cache belongs to the process, so no other worker sees this.
+_LEFT = "players-left"
 
 
 @dataclass(frozen=True)
@@ -90,3 +95,36 @@ def play(match: Match) -> Played:
         names = {seat: player.name for seat, player in seats.items()}
         played = play_table(bots, names, match.seed, host, match.target)
     return Played(played.record, played.reports)
+
+
+def lack_for(version: BotVersion) -> str:
+    """What this machine lacks to run a version, in words, or an empty text.
+
+    A version that it cannot run joins `players_left` for a while.
+    """
+    if version.bot.is_house or version.bot.disabled or version.discarded:
+        return ""
+    if problem := sandbox_state().problem:
+        lack = f"The sandbox does not work there. {problem}"
+    elif not cache.get_or_set(f"node:{version.pk}", lambda: _is_node(version), None):
+        return ""
+    elif not runtimes.node():
+        lack = "Node.js was not installed there when the worker started."
+    elif problem := node_problem():
+        lack = str(problem)
+    else:
+        return ""
+    cache.set(_LEFT, players_left() | {version.player_id}, RETRY_SECONDS)
+    return lack
+
+
+def players_left() -> set[int]:
+    players: set[int] = cache.get(_LEFT, set())
+    return players
+
+
+def _is_node(version: BotVersion) -> bool:
+    # Files that cannot be read are no better on another machine.
+    with suppress(Archive.DoesNotExist, Problem):
+        return bundle_of(version).run[0] == "node"
+    return False

@@ -10,10 +10,10 @@ from django.db.models.expressions import Combinable
 from django.db.models.functions import Now
 
 from clubs.models import Team
-from games.bots.equipment import lack_for, players_left
-from games.leases import kept_ahead
+from games.bots.playing import lack_for, players_left
 from games.models import BotVersion, Match
 from games.modes import Mode
+from games.workers import kept_ahead
 
 LEASE = timedelta(seconds=15)
 # Seconds before each further attempt. Without them a passing trouble, such as a full temporary

@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.actions.trials import due_trials
 from games.bots import queue
+from games.bots.trials import due_trials
 from games.models import Match
 from games.modes import Mode
 

@@ -1,6 +1,6 @@
 from django.db import migrations, models
 
-import games.models.card_fields
+import games.models.match
 
 
 class Migration(migrations.Migration):
@@ -42,12 +42,12 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name="roundlog",
             name="hands",
-            field=games.models.card_fields.HandsField(blank=True, null=True),
+            field=games.models.match.HandsField(blank=True, null=True),
         ),
         migrations.AlterField(
             model_name="roundlog",
             name="plays",
-            field=games.models.card_fields.CardsField(blank=True, null=True),
+            field=games.models.match.CardsField(blank=True, null=True),
         ),
         migrations.AddIndex(
             model_name="match",

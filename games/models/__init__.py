@@ -1,12 +1,8 @@
 """The tables of matches, bots and online play."""
 
-from games.models.bot import Bot, BotVersion
-from games.models.challenge import Challenge
-from games.models.match import Kind, Match, RoundLog
-from games.models.review import Review
-from games.models.seal import Seal
-from games.models.table import PracticeGame, Seat, Table
-from games.models.upload import Archive, SeatLog, Trial
+from games.models.bot import Archive, Bot, BotVersion, Challenge, SeatLog, Trial
+from games.models.match import Kind, Match, RoundLog, Seal
+from games.models.table import PracticeGame, Review, Seat, Table
 
 __all__ = [
     "Archive",

@@ -1,5 +1,9 @@
-"""A match, and what is stored of its play."""
+"""A match, and what is stored of its play.
 
+They are JSON fields, so that a value that was stored as a plain list still reads the same.
+"""
+
+from string import ascii_letters
 from typing import Any
 
 from django.db import models
@@ -8,9 +12,46 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from clubs.models import Club, Team
-from games.models.card_fields import CardsField, HandsField
+from clubs.models import Club, Team, User
+from engine.cards import DECK
 from games.modes import Mode
+
+_LETTER = dict(zip(DECK, ascii_letters, strict=False))
+_CARD = {letter: card for card, letter in _LETTER.items()}
+
+
+def _pack(cards: list[str]) -> str:
+    return "".join(map(_LETTER.__getitem__, cards))
+
+
+def _unpack(letters: str) -> list[str]:
+    return list(map(_CARD.__getitem__, letters))
+
+
+class CardsField(models.JSONField):
+    """A list of cards: `["3C", "4C"]` is stored as `"ab"`."""
+
+    def get_prep_value(self, value: Any) -> Any:
+        return _pack(list(value)) if isinstance(value, list | tuple) else value
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        stored = super().from_db_value(value, expression, connection)
+        return _unpack(stored) if isinstance(stored, str) else stored
+
+
+class HandsField(models.JSONField):
+    """Cards by seat: `{"N": ["3C", "4C"], "E": ["5C"]}` is stored as `"Nab Ec"`."""
+
+    def get_prep_value(self, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return " ".join(seat + _pack(cards) for seat, cards in value.items())
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        stored = super().from_db_value(value, expression, connection)
+        if not isinstance(stored, str):
+            return stored
+        return {hand[0]: _unpack(hand[1:]) for hand in stored.split()}
 
 
 class Kind(models.TextChoices):
@@ -213,3 +254,17 @@ class RoundLog(models.Model):
         if self.ns_points is None or self.ew_points is None:
             return None
         return {"NS": self.ns_points, "EW": self.ew_points}
+
+
+class Seal(models.Model):
+    """Keeps a match from the public for as long as the row exists.
+
+    With a `reader`, nobody else can know of the match. Without one, anybody can read its result,
+    and nobody its cards or its logs.
+    """
+
+    match = models.OneToOneField(Match, models.CASCADE, related_name="seal")
+    reader = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Seal of match {self.match_id}"

@@ -1,12 +1,13 @@
-"""The API routes of an online table."""
+"""The API routes of an online table, and of practice."""
 
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import status, viewsets
+from rest_framework import mixins, serializers, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -15,20 +16,30 @@ from rest_framework.response import Response
 from clubs.access import require_member
 from clubs.models import Club, User
 from clubs.privacy import names_for
-from common.api import EventsView, events_schema, validated
+from clubs.throttling import requester_of
+from common.api import EventsView, events_schema, id_field, validated
 from common.errors import Invalid
 from common.topics import EventStream, Topic
-from games.actions import tables
-from games.actions.review import request_table_review
-from games.actions.table_play import hint_at, play_at, set_presence
-from games.api.review import ReviewSerializer
-from games.models import Seat, Table
-from games.online import api_shapes as shapes
+from engine import DECK, HOUSE_BOTS, SEATS
+from engine.scoring import DEFAULT_TARGET
+from games.models import PracticeGame, Seat, Table
+from games.online import actions
+from games.online.actions import LONGEST_NAME, MOST_TARGET, hint_for, play_card, start_practice
+from games.online.cards import table_record
+from games.online.play import hint_at, play_at, set_presence
 from games.online.prepared import PlayResponse
-from games.online.results import table_record
-from games.online.seats import Seats, names_at, require_seat, seat_held, seats_of
-from games.online.state import table_state
-from games.requesters import requester_of
+from games.online.seats import (
+    LEAST_SECONDS,
+    MOST_SECONDS,
+    Seats,
+    names_at,
+    require_seat,
+    seat_held,
+    seats_of,
+)
+from games.online.state import table_state, visible_state
+
+NO_SUCH_CLUB = _("There is no such club.")
 
 TABLES = Topic(lambda ids: Table.objects.filter(pk__in=ids).values_list("pk", "revision"))
 SEAT_TOKEN = OpenApiParameter(
@@ -39,28 +50,111 @@ REVISION = OpenApiParameter(
 )
 
 
-@extend_schema(parameters=[SEAT_TOKEN], responses=shapes.TableSerializer)
+class NewTableSerializer(serializers.Serializer[Any]):
+    club = id_field(required=False, allow_null=True)
+    target = serializers.IntegerField(min_value=1, max_value=MOST_TARGET, required=False)
+    bots = serializers.DictField(
+        child=serializers.ChoiceField(HOUSE_BOTS), required=False, help_text='{"W": "steady"}'
+    )
+    seconds = serializers.IntegerField(
+        min_value=LEAST_SECONDS,
+        max_value=MOST_SECONDS,
+        required=False,
+        allow_null=True,
+        help_text="For each card. When they run out, steady plays it.",
+    )
+
+
+class SitSerializer(serializers.Serializer[Any]):
+    seat = serializers.ChoiceField(SEATS)
+    name = serializers.CharField(max_length=LONGEST_NAME, required=False, allow_blank=True)
+
+
+class SeatBotSerializer(serializers.Serializer[Any]):
+    seat = serializers.ChoiceField(SEATS)
+    bot = serializers.ChoiceField(HOUSE_BOTS, default="steady")
+
+
+class PresenceSerializer(serializers.Serializer[Any]):
+    away = serializers.BooleanField()
+
+
+class TableHintSerializer(serializers.Serializer[Any]):
+    card = serializers.ChoiceField(DECK)
+
+
+class TablePlaySerializer(TableHintSerializer):
+    position = serializers.IntegerField(
+        min_value=0,
+        max_value=10_000,
+        help_text="The table's `position` when the card was chosen. If it has changed: 409.",
+    )
+
+
+class TableSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField()
+    page = serializers.CharField()
+    status = serializers.CharField(help_text="waiting, playing or finished.")
+    revision = serializers.IntegerField()
+    club = serializers.IntegerField(allow_null=True)
+    match = serializers.IntegerField(allow_null=True)
+    rated = serializers.BooleanField()
+    hidden = serializers.BooleanField(help_text="Spectators see none of its cards.")
+    arranged = serializers.BooleanField(help_text="Its seats are those of a tournament's match.")
+    hints = serializers.BooleanField()
+    target = serializers.IntegerField()
+    deals_per_match = serializers.IntegerField(allow_null=True)
+    seconds = serializers.IntegerField(allow_null=True)
+    seconds_left = serializers.FloatField(allow_null=True, help_text="Until it stops waiting.")
+    seats = serializers.DictField(help_text="For each seat, null or who sits there.")
+    seat = serializers.CharField(allow_null=True, help_text="The caller's.")
+    turn = serializers.CharField(allow_null=True)
+    position = serializers.IntegerField(help_text="How many cards have been played in the match.")
+    stand_in = serializers.BooleanField(help_text="steady played for expert, which was not ready.")
+    forfeit = serializers.CharField(allow_null=True, help_text="The seat that stayed away.")
+    closed = serializers.BooleanField(help_text="An organiser or a no-show stopped it.")
+    rematch = serializers.UUIDField(allow_null=True)
+    score = serializers.DictField(
+        child=serializers.IntegerField(), help_text="Victory points, or in fixed length points."
+    )
+    winner = serializers.CharField(allow_null=True)
+    corrected = serializers.BooleanField(help_text="`winner` and `score` are an organiser's.")
+    deals = serializers.ListField(child=serializers.DictField(), help_text="The finished ones.")
+    recent = serializers.ListField(child=serializers.DictField(), help_text="The last tricks.")
+    view = serializers.DictField(
+        required=False, allow_null=True, help_text="For a seat: the bot protocol's `play` message."
+    )
+    hand = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="In the order that pages show."
+    )
+
+
+class SeatedSerializer(TableSerializer):
+    token = serializers.CharField(help_text="For the `Seat-Token` header.")
+
+
+@extend_schema(parameters=[SEAT_TOKEN], responses=TableSerializer)
 class TableViewSet(viewsets.GenericViewSet[Table]):
     """A table at which people play on the site. It needs no account."""
 
     permission_classes = [AllowAny]
-    serializer_class = shapes.TableSerializer
+    serializer_class = TableSerializer
     lookup_value_converter = "uuid"
     filter_backends = []
 
     def get_queryset(self) -> QuerySet[Table]:
         return Table.objects.all()
 
-    @extend_schema(request=shapes.NewTableSerializer, responses={201: shapes.TableSerializer})
+    @extend_schema(request=NewTableSerializer, responses={201: TableSerializer})
     def create(self, request: Request) -> Response:
         """Open a table. Only a member can open one in a club."""
-        wanted = validated(shapes.NewTableSerializer, request)
+        wanted = validated(NewTableSerializer, request)
         if wanted.get("club"):
             wanted["club"] = Club.objects.filter(pk=wanted["club"]).first()
             if wanted["club"] is None:
-                raise Invalid("club", str(shapes.NO_SUCH_CLUB))
+                raise Invalid("club", str(NO_SUCH_CLUB))
             require_member(request.user, wanted["club"])
-        table = tables.open_table(self._actor, requester_of(request), **wanted)
+        table = actions.open_table(self._actor, requester_of(request), **wanted)
         return Response(self._state(table, seats_of(table), None), status.HTTP_201_CREATED)
 
     @extend_schema(parameters=[REVISION])
@@ -72,13 +166,13 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         state = self._state(table, seats, find(seats, self._token, request.user))
         return Response(state, headers={"Cache-Control": "no-store"})
 
-    @extend_schema(request=shapes.SitSerializer, responses=shapes.SeatedSerializer)
+    @extend_schema(request=SitSerializer, responses=SeatedSerializer)
     @action(detail=True, methods=["post"])
     def sit(self, request: Request, pk: UUID) -> Response:
         """Take a seat, or one that is kept for the caller. Play starts when the last is taken."""
         table = self.get_object()
-        wanted = validated(shapes.SitSerializer, request)
-        seat = tables.sit(self._actor, table, token=self._token, **wanted)
+        wanted = validated(SitSerializer, request)
+        seat = actions.sit(self._actor, table, token=self._token, **wanted)
         return Response({**self._state(table, seats_of(table), seat), "token": seat.token})
 
     @extend_schema(request=None)
@@ -86,34 +180,34 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
     def leave(self, request: Request, pk: UUID) -> Response:
         """Give up the caller's seat, before play starts. A tournament's stays theirs."""
         table, _seats, seat = self._seated()
-        tables.leave_seat(table, seat.seat)
+        actions.leave_seat(table, seat.seat)
         return Response(self._state(table, seats_of(table), None))
 
-    @extend_schema(request=shapes.SeatBotSerializer)
+    @extend_schema(request=SeatBotSerializer)
     @action(detail=True, methods=["post"])
     def bots(self, request: Request, pk: UUID) -> Response:
         """Give a free seat to a house bot. The caller must have a seat."""
         table, _seats, seat = self._seated()
-        tables.seat_bot(table, **validated(shapes.SeatBotSerializer, request))
+        actions.seat_bot(table, **validated(SeatBotSerializer, request))
         return Response(self._state(table, seats_of(table), seat))
 
-    @extend_schema(request=shapes.TablePlaySerializer)
+    @extend_schema(request=TablePlaySerializer)
     @action(detail=True, methods=["post"])
     def play(self, request: Request, pk: UUID) -> Response:
         """Play a card. It is stored before the answer is sent."""
         table, seats, seat = self._seated()
-        play_at(table, seats, seat.seat, **validated(shapes.TablePlaySerializer, request))
+        play_at(table, seats, seat.seat, **validated(TablePlaySerializer, request))
         return PlayResponse(self._state(table, seats, seat), table, seats, seat)
 
-    @extend_schema(request=shapes.PresenceSerializer)
+    @extend_schema(request=PresenceSerializer)
     @action(detail=True, methods=["post"])
     def presence(self, request: Request, pk: UUID) -> Response:
         """Say that the caller is away from the table, or is back."""
         table, _seats, seat = self._seated()
-        set_presence(table, seat.seat, **validated(shapes.PresenceSerializer, request))
+        set_presence(table, seat.seat, **validated(PresenceSerializer, request))
         return Response(self._state(table, seats_of(table), seat))
 
-    @extend_schema(responses=shapes.TableHintSerializer)
+    @extend_schema(responses=TableHintSerializer)
     @action(detail=True)
     def hint(self, request: Request, pk: UUID) -> Response:
         """The card that a house bot would play. 409 in a match that counts."""
@@ -125,7 +219,7 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
     def rematch(self, request: Request, pk: UUID) -> Response:
         """Sit at the next table, where each player has the same seat and the same token."""
         table, _seats, seat = self._seated()
-        again = tables.rematch(requester_of(request), table, seat)
+        again = actions.rematch(requester_of(request), table, seat)
         return Response(self._state(again, seats_of(again), seat))
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
@@ -134,13 +228,6 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         """The match record. 409 until the cards may be shown."""
         table = self.get_object()
         return Response(table_record(table, names_for(request.user, table.club)).to_json())
-
-    @extend_schema(request=None, responses=ReviewSerializer)
-    @action(detail=True, methods=["post"])
-    def review(self, request: Request, pk: UUID) -> Response:
-        """Ask for expert's review of a finished table. Ask again to see how far it has got."""
-        review = request_table_review(requester_of(request), self.get_object())
-        return Response(ReviewSerializer(review).data)
 
     @property
     def _actor(self) -> User | None:
@@ -164,3 +251,78 @@ class TableEvents(EventsView):
     def get(self, request: Request, pk: UUID) -> EventStream:
         """One event at each change. It carries the table's revision, and nothing else."""
         return EventStream(TABLES, pk, anyone=True)
+
+
+class NewPracticeSerializer(serializers.Serializer[Any]):
+    bot = serializers.ChoiceField(HOUSE_BOTS, default="steady")
+    target = serializers.IntegerField(min_value=1, max_value=DEFAULT_TARGET, default=DEFAULT_TARGET)
+
+
+class PracticeHintSerializer(serializers.Serializer[Any]):
+    card = serializers.ChoiceField(DECK)
+
+
+class PracticePlaySerializer(PracticeHintSerializer):
+    position = serializers.IntegerField(
+        min_value=0,
+        max_value=10_000,
+        required=False,
+        help_text="The game's `position` when the card was chosen. If it has changed: 409.",
+    )
+
+
+class PracticeSerializer(serializers.Serializer[PracticeGame]):
+    id = serializers.UUIDField(help_text="Whoever knows it can play this game.")
+    page = serializers.CharField()
+    bot = serializers.CharField()
+    stand_in = serializers.BooleanField(help_text="steady played for expert, which was not ready.")
+    target = serializers.IntegerField()
+    position = serializers.IntegerField(help_text="How many cards have been played in the match.")
+    legal = serializers.ListField(child=serializers.CharField())
+    victory_points = serializers.DictField(child=serializers.IntegerField())
+    winner = serializers.CharField(allow_null=True)
+    deals = serializers.ListField(child=serializers.DictField(), help_text="As South saw them.")
+
+    def to_representation(self, instance: PracticeGame) -> dict[str, Any]:
+        return visible_state(instance)
+
+
+class PracticeViewSet(
+    mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[PracticeGame]
+):
+    """An unrated match as South, with house bots in the other seats. It needs no account.
+
+    The list holds the games that the caller's account started.
+    """
+
+    permission_classes = [AllowAny]
+    serializer_class = PracticeSerializer
+    lookup_value_converter = "uuid"
+
+    def get_queryset(self) -> QuerySet[PracticeGame]:
+        games = PracticeGame.objects.order_by("-created_at", "pk")
+        if self.action != "list":
+            return games
+        user = self.request.user
+        return games.filter(user=user) if isinstance(user, User) else games.none()
+
+    @extend_schema(request=NewPracticeSerializer, responses={201: PracticeSerializer})
+    def create(self, request: Request) -> Response:
+        wanted = validated(NewPracticeSerializer, request)
+        actor = request.user if isinstance(request.user, User) else None
+        game = start_practice(actor, requester_of(request), **wanted)
+        return Response(visible_state(game), status.HTTP_201_CREATED)
+
+    @extend_schema(request=PracticePlaySerializer, responses=PracticeSerializer)
+    @action(detail=True, methods=["post"])
+    def play(self, request: Request, pk: str) -> Response:
+        """Play a card. The bots then play until it is South's turn again."""
+        game = self.get_object()
+        move = validated(PracticePlaySerializer, request)
+        return Response(visible_state(play_card(game, **move)))
+
+    @extend_schema(responses=PracticeHintSerializer)
+    @action(detail=True)
+    def hint(self, request: Request, pk: str) -> Response:
+        """The card that the game's bot would play as South."""
+        return Response({"card": hint_for(self.get_object())})

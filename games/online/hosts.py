@@ -8,7 +8,7 @@ from django.utils.module_loading import import_string
 
 from engine.record import FairCards
 from games.models import Table
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 
 # The host of a table at which four of a club's players sat down by themselves.
 FRIENDLY = "friendly"

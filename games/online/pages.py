@@ -1,35 +1,74 @@
-"""Opening a table, waiting at it, and playing at it."""
+"""Opening a table, waiting at it and playing at it, and practice against three house bots."""
 
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
 
+from django import forms
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from clubs.access import require_member
 from clubs.models import Club, Player, User
+from clubs.throttling import requester_of
 from common.addresses import absolute_url, is_loopback
 from common.errors import Conflict
 from common.forms import posted, refusal_as_message, refusal_on_form, render_form
 from engine import HOUSE_BOTS, SEATS, other_side, side_of
 from engine.cards import seat_after
-from games.actions import tables
-from games.card_table.words import SIDE_NAMES, table_words
-from games.models import Seat, Table
-from games.online.forms import TableForm
+from engine.scoring import DEFAULT_TARGET
+from games.cards import SIDE_NAMES, table_words
+from games.models import PracticeGame, Seat, Table
+from games.online import actions
+from games.online.actions import KEPT_DAYS, start_practice
 from games.online.hosts import host_of
-from games.online.seats import Seats, names_at, require_seat, seat_held, seats_of
+from games.online.seats import (
+    LONGEST_ABSENCE,
+    LONGEST_WAIT,
+    Seats,
+    names_at,
+    require_seat,
+    seat_held,
+    seats_of,
+)
 from games.online.state import table_state
-from games.online.timing import LONGEST_ABSENCE, LONGEST_WAIT
-from games.requesters import requester_of
 
 SEAT_COOKIE = "seat"
+
+LAST_GAME_COOKIE = "practice"
+LEVELS = {
+    "random": gettext_lazy("random: any legal card"),
+    "steady": gettext_lazy("steady: a few rules of thumb, good for a first match"),
+    "expert": gettext_lazy("expert: thinks ahead, and is hard to beat"),
+}
+
+
+class TableForm(forms.Form):
+    target = forms.TypedChoiceField(
+        label=gettext_lazy("Length"),
+        choices=[
+            (5, gettext_lazy("A full match, to 5 victory points")),
+            (1, gettext_lazy("A single deal")),
+        ],
+        coerce=int,
+        initial=DEFAULT_TARGET,
+        widget=forms.RadioSelect,
+    )
+    seconds = forms.TypedChoiceField(
+        label=gettext_lazy("Time for each card"),
+        choices=[("", gettext_lazy("No clock")), *((n, f"{n} s") for n in (15, 30, 60))],
+        coerce=int,
+        empty_value=None,
+        required=False,
+        help_text=gettext_lazy("When it runs out, the house bot steady plays that card."),
+    )
 
 
 def open_page(request: HttpRequest, club_id: int | None = None) -> HttpResponse:
@@ -40,7 +79,7 @@ def open_page(request: HttpRequest, club_id: int | None = None) -> HttpResponse:
     if form.is_valid():
         with refusal_on_form(form):
             wanted = form.cleaned_data
-            table = tables.open_table(_actor(request), requester_of(request), club, **wanted)
+            table = actions.open_table(_actor(request), requester_of(request), club, **wanted)
             return redirect(table)
     return render_form(request, "games/online/open.html", form, table_club=club)
 
@@ -49,7 +88,7 @@ def open_page(request: HttpRequest, club_id: int | None = None) -> HttpResponse:
 def table_page(request: HttpRequest, pk: UUID) -> HttpResponse:
     table = Table.objects.select_related("club").filter(pk=pk).first()
     if table is None:
-        return render(request, "games/online/gone.html", {"days": tables.KEPT_DAYS}, status=404)
+        return render(request, "games/online/gone.html", {"days": actions.KEPT_DAYS}, status=404)
     token = request.COOKIES.get(SEAT_COOKIE, "")
     if request.method == "POST":
         with refusal_as_message(request):
@@ -118,7 +157,7 @@ def _waiting_context(request: HttpRequest, table: Table, state: dict[str, Any]) 
         "bots": HOUSE_BOTS,
         "usual_bot": seated_bots[-1] if seated_bots else "steady",
         "player": players.first(),
-        "longest": tables.LONGEST_NAME,
+        "longest": actions.LONGEST_NAME,
         "wait": LONGEST_WAIT.seconds // 60,
         "forfeits_no_shows": host and host.forfeits_no_shows(table),
         "no_show": state["seats"].get(table.forfeit_seat),
@@ -133,15 +172,15 @@ def _press(request: HttpRequest, table: Table, token: str) -> str:
         if own and own.seat != asked["sit"]:
             raise Conflict(_("You already have a seat at this table."), "seated")
         name = asked.get("name", "")
-        return tables.sit(_actor(request), table, asked["sit"], name, token).private_path
+        return actions.sit(_actor(request), table, asked["sit"], name, token).private_path
     own = own or require_seat(seats, token, request.user)
     if "rematch" in asked:
-        again = tables.rematch(requester_of(request), table, own)
+        again = actions.rematch(requester_of(request), table, own)
         return reverse("table-seat", args=[again.pk, own.token])
     if "leave" in asked:
-        tables.leave_seat(table, own.seat)
+        actions.leave_seat(table, own.seat)
     elif "fill" in asked:
-        tables.seat_bot(table, asked["fill"], asked.get("bot", ""))
+        actions.seat_bot(table, asked["fill"], asked.get("bot", ""))
     return table.get_absolute_url()
 
 
@@ -163,3 +202,58 @@ def _words() -> dict[str, str]:
         "forfeit": _("%(seat)s stayed away, so the match is forfeited."),
         "retrying": _("The site is not answering. Trying again…"),
     }
+
+
+class PracticeForm(forms.Form):
+    bot = forms.ChoiceField(
+        label=gettext_lazy("Your partner and opponents"),
+        choices=[(name, LEVELS.get(name, name)) for name in HOUSE_BOTS],
+        initial="steady",
+        widget=forms.RadioSelect,
+    )
+    target = forms.TypedChoiceField(
+        label=gettext_lazy("Length"),
+        choices=[
+            (5, gettext_lazy("A full match, to 5 victory points")),
+            (1, gettext_lazy("A single deal")),
+        ],
+        coerce=int,
+        initial=5,
+        widget=forms.RadioSelect,
+    )
+
+
+def lobby(request: HttpRequest) -> HttpResponse:
+    form = PracticeForm(posted(request))
+    if form.is_valid():
+        with refusal_on_form(form):
+            actor = request.user if isinstance(request.user, User) else None
+            game = start_practice(actor, requester_of(request), **form.cleaned_data)
+            response = redirect(game)
+            response.set_cookie(
+                LAST_GAME_COOKIE,
+                str(game.pk),
+                max_age=timedelta(days=KEPT_DAYS),
+                secure=request.is_secure(),
+                httponly=True,
+                samesite="Lax",
+            )
+            return response
+    context = {"unfinished": _unfinished_game(request), "days": KEPT_DAYS, "noindex": False}
+    return render_form(request, "games/online/practice_lobby.html", form, **context)
+
+
+@never_cache
+def table(request: HttpRequest, pk: UUID) -> HttpResponse:
+    game = PracticeGame.objects.filter(pk=pk).first()
+    if game is None:
+        return render(request, "games/online/practice_gone.html", {"days": KEPT_DAYS}, status=404)
+    return show_table(request, game, token=str(game.pk))
+
+
+def _unfinished_game(request: HttpRequest) -> PracticeGame | None:
+    try:
+        game = PracticeGame.objects.filter(pk=request.COOKIES.get(LAST_GAME_COOKIE, "")).first()
+    except ValidationError:
+        return None
+    return game if game and not game.is_finished else None

@@ -1,29 +1,36 @@
 """What one viewer may know of a table. Every page and route shows a table through this."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import islice
 from typing import Any
 
 from django.utils import timezone
 
-from clubs.privacy import Names
+from clubs.access import Viewer
+from clubs.models import Club
+from clubs.privacy import Names, names_for
 from engine import DECK, SEATS, Match
 from engine.cards import side_of
-from games.card_table.words import in_hand_order
-from games.models import Seat, Table
-from games.online import timing
-from games.online.cards import score_of, shared_match_of
-from games.online.hosts import is_arranged
-from games.online.results import winner_of
+from games.cards import in_hand_order, story
+from games.models import PracticeGame, Seat, Table
+from games.online import seats as online_seats
+from games.online.cards import match_of, score_of, shared_match_of, winner_of
+from games.online.hosts import FRIENDLY, is_arranged
 from games.online.seats import Seats, name_at
 
 # Enough for a page to show, card by card, all that bots played between two of its turns.
 RECENT_TRICKS = 3
 
+VISITOR = "S"
+
+LISTED_FOR = timedelta(hours=1)
+MOST_LISTED = 10
+
 
 def table_state(table: Table, seats: Seats, own: Seat | None, names: Names) -> dict[str, Any]:
     """The table as the holder of the seat `own`, or a spectator, sees it."""
-    deadline = timing.deadline(table, seats)
+    deadline = online_seats.deadline(table, seats)
     state: dict[str, Any] = {
         "id": str(table.pk),
         "page": table.get_absolute_url(),
@@ -121,3 +128,33 @@ def _tricks_backwards(match: Match) -> Iterator[dict[str, Any]]:
             before = {side: before[side] - points[side] for side in points}
             split = {"kept": trick.kept, "given": list(trick.given), "points": points}
             yield {"position": position, **trick.to_json(), **split, "before": before}
+
+
+def visible_state(game: PracticeGame) -> dict[str, Any]:
+    """Neither the seed nor another seat's hand ever leaves the server."""
+    match = match_of(game)
+    return {
+        "id": str(game.pk),
+        "page": game.get_absolute_url(),
+        "bot": game.bot,
+        "stand_in": game.stand_in,
+        "target": game.target,
+        "position": game.position,
+        "legal": list(match.view(VISITOR).legal),
+        "victory_points": match.victory_points,
+        "winner": match.winner,
+        "deals": story(match.deals, seen=[VISITOR]),
+    }
+
+
+def open_tables(club: Club, viewer: Viewer) -> list[tuple[Table, list[str]]]:
+    """The club's own tables that wait for players or are in play, each with who has its seats."""
+    tables = Table.objects.filter(
+        club=club, host__in=["", FRIENDLY], played_at__gt=timezone.now() - LISTED_FOR
+    ).exclude(status=Table.Status.FINISHED)
+    tables = tables.prefetch_related("seats__player").order_by("-status", "-created_at")
+    names = names_for(viewer, club)
+    return [
+        (table, sorted(name_at(seat, names) for seat in table.seats.all()))
+        for table in tables[:MOST_LISTED]
+    ]

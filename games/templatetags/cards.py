@@ -1,10 +1,11 @@
-"""Cards, seats and sides on a page: `{% load cards %}`."""
+"""Cards, seats, sides and a club's open tables on a page: `{% load cards %}`."""
 
 from django import template
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from games.card_table.words import SEAT_NAMES, SIDE_NAMES, SUIT_SIGNS, card_name, rank_sign
+from games.cards import SEAT_NAMES, SIDE_NAMES, SUIT_SIGNS, card_name, rank_sign
+from games.online.state import open_tables
 
 register = template.Library()
 
@@ -32,3 +33,6 @@ def seat_name(seat: str) -> str:
 @register.filter
 def side_name(side: str) -> str:
     return str(SIDE_NAMES[side])
+
+
+register.simple_tag(open_tables)

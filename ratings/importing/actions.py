@@ -12,7 +12,7 @@ from clubs.players.actions import teams_for
 from common.bulk import NewRows, delete_rows
 from common.errors import Conflict
 from games.models import Kind, Match
-from games.waking import wake_workers
+from games.workers import wake_workers
 from ratings.importing import Results
 from ratings.importing.plan import Plan, plan_import
 from ratings.models import HistoryImport, ImportedMatch

@@ -16,8 +16,8 @@ from django.db.models import F
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from games.leases import database_now, kept_ahead
 from games.models import BotVersion, Match
+from games.workers import database_now, kept_ahead
 from ratings.algorithms import CENTRE, Side
 from ratings.algorithms.joint import fit_jointly
 from ratings.algorithms.strength import NEW_BOT, Estimate

@@ -18,7 +18,7 @@ from clubs.audit import log
 from clubs.models import Club, User
 from games.models import Kind, Match
 from games.modes import Mode
-from games.waking import wake_workers
+from games.workers import wake_workers
 from ratings.models import Pool, Step
 from ratings.recompute.bots import refit
 from ratings.recompute.matches import next_matches

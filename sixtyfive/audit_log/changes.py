@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubs.models import AuditEvent, Membership
-from games.sheets import Sheet
-from games.wording import Result
+from games.scoring.sheets import Sheet
+from games.scoring.wording import Result
 from sixtyfive.audit_log.labels import REFERENCES, Labels, starting_scores
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.models import Tournament

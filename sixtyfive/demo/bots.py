@@ -5,10 +5,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from clubs.members.actions import create_club
 from clubs.models import User
 from engine import starter
-from games.actions.bots import submit_bot
-from games.actions.trials import check_next_upload
-from games.bots.house import house_version
+from games.bots.access import house_version
+from games.bots.actions import submit_bot
 from games.bots.sandbox import sandbox_state
+from games.bots.trials import check_next_upload
 from games.models import BotVersion, Kind
 from tournaments.actions.entries import enter_bots
 from tournaments.actions.rounds import pair_next_round

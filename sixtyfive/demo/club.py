@@ -13,7 +13,7 @@ from clubs.models import Club, User
 from engine import victory_points_for
 from engine.scoring import DEAL_POINTS, MAX_POINTS, MIN_POINTS
 from games.models import Match
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tournaments.actions.desk import adjust_points, set_prizes
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.actions.entry_changes import update_entry

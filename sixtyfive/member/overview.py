@@ -10,7 +10,7 @@ from clubs.models import Player, Team, User
 from clubs.privacy import FULL_NAMES
 from engine import other_side
 from games.models import Kind, Match
-from games.wording import Result
+from games.scoring.wording import Result
 from ratings.rankings.career import Career, Outing
 from ratings.rankings.ranking import Row
 from tournaments.actions.reports import reports_of

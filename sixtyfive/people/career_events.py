@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.models import Match
-from games.wording import Result
+from games.scoring.wording import Result
 from ratings.algorithms.strength import PROVISIONAL_DEVIATION
 from ratings.rankings.career import Career, Outing
 from tournaments.models import Leg

@@ -13,10 +13,10 @@ from rest_framework.views import APIView
 
 from clubs.access import require_admin
 from common.api import WhateverIsAccepted
-from games.actions.review import due_reviews
-from games.actions.trials import due_trials
 from games.bots import queue
+from games.bots.trials import due_trials
 from games.models import Match
+from games.replay.actions import due_reviews
 from sixtyfive.hosting.front import measures
 from sixtyfive.models import Heartbeat
 from sixtyfive.status.report import seconds_since

@@ -13,9 +13,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from kombu.exceptions import OperationalError
 
-from games.actions.trials import due_trials
 from games.bots import queue
 from games.bots.sandbox import SandboxState, sandbox_state
+from games.bots.trials import due_trials
 from games.models import Match
 from sixtyfive.backups.shelf import KeptBackup, kept_backups
 from sixtyfive.celery import app

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from games.actions.trials import check_next_upload
+from games.bots.trials import check_next_upload
 from games.models import Bot
 from sixtyfive.work import drain
 from tests.bots import needs_sandbox

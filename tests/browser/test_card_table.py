@@ -4,12 +4,12 @@ import re
 
 from playwright.sync_api import expect
 
-from games.actions import practice
-from games.actions.review import review_next_deal
-from games.card_table.records import record_of
 from games.models import PracticeGame
-from games.models.review import Review
+from games.models.table import Review
+from games.online import actions
 from games.online.cards import match_of
+from games.records import record_of
+from games.replay.actions import review_next_deal
 from tests.cards_played import played_bot_match
 
 
@@ -107,7 +107,7 @@ def test_the_printed_keys_work_after_a_click_and_the_link_is_copied(visit):
 
 
 def test_from_the_rules_to_a_finished_match(visit, monkeypatch):
-    monkeypatch.setattr(practice, "new_seed", lambda: "a first match")
+    monkeypatch.setattr(actions, "new_seed", lambda: "a first match")
     page = visit(width=360)
     # The pauses that let a person follow the bots' cards.
     page.add_init_script("const wait = setTimeout; window.setTimeout = (then) => wait(then);")
@@ -131,7 +131,7 @@ def test_from_the_rules_to_a_finished_match(visit, monkeypatch):
 
     game = PracticeGame.objects.get()
     while not match_of(game).is_over:
-        practice.play_card(game, match_of(game).legal()[0])
+        actions.play_card(game, match_of(game).legal()[0])
     page.reload()
     won = match_of(game).winner == "NS"
     expect(page.get_by_text("You win" if won else "The opponents win")).to_be_visible()
@@ -139,7 +139,7 @@ def test_from_the_rules_to_a_finished_match(visit, monkeypatch):
 
 def test_a_card_that_did_not_reach_the_site_is_sent_again(visit):
     visit.allow("ERR_INTERNET_DISCONNECTED")
-    page = visit(practice.start_practice(None, "someone", "steady").get_absolute_url())
+    page = visit(actions.start_practice(None, "someone", "steady").get_absolute_url())
     page.wait_for_selector(".choosing")
     page.context.set_offline(True)
     page.locator("button.pc:enabled").first.click()

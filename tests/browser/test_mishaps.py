@@ -5,7 +5,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from common.listing import Search
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests import evenings, factories
 from tests.support.lists import FOUND, NAMES
 from tournaments.actions.entry_changes import remove_entry, renew_link, update_entry

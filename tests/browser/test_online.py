@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from games.actions.review import review_next_deal
-from games.actions.tables import open_table, sit
 from games.models import Table
+from games.online.actions import open_table, sit
+from games.replay.actions import review_next_deal
 from tests.fronting import front  # noqa: F401
 from tests.online import NAMES, club_table, full_table, play_on, wait
 from tests.serving import wait_for

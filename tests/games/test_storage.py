@@ -15,11 +15,11 @@ from django.utils import timezone
 from engine.cards import DECK
 from engine.runner.faults import Fault
 from engine.runner.table import SeatReport
-from games.actions.seat_logs import expire_seat_logs
 from games.bots import queue
+from games.bots.actions import expire_seat_logs
 from games.bots.playing import Played, play
-from games.card_table.records import record_of
 from games.models import Match, RoundLog, SeatLog
+from games.records import record_of
 from tests import factories
 from tournaments.actions.bot_matches import finish_match
 from tournaments.actions.ladder import expire_old_games

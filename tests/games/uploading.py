@@ -8,8 +8,8 @@ from django.utils.html import strip_tags
 
 from clubs.models import Player, Team
 from common.names import bot_name
-from games.actions.bots import submit_bot
-from games.actions.trials import check_next_upload
+from games.bots.actions import submit_bot
+from games.bots.trials import check_next_upload
 from games.models import Archive, Bot, BotVersion, Trial
 from tests.bots import source
 

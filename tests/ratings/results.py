@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.models import Match
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from ratings.algorithms.joint import Played
 from ratings.models import Pool, Rating, RatingChange
 from ratings.recompute.updating import mark_pool_stale, mark_stale, update_stale_pools

@@ -7,7 +7,7 @@ from clubs.models import Team
 from common.errors import Refusal
 from common.spreadsheets import read_rows
 from games.models import Match
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from ratings.importing import read_results
 from ratings.importing.actions import import_history, undo_history_import
 from tests.factories import make_club, make_player, make_user

@@ -5,8 +5,8 @@ import re
 import pytest
 from django.urls import get_resolver
 
-from games.actions.review import request_review
 from games.models import Match, Review
+from games.replay.actions import request_review
 from sixtyfive.work import drain
 from tests.contests import make_contest, passed, play_as_house
 from tests.factories import api_client, make_club, make_user

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from sixtyfive.audit_log.sentences import SENTENCES
 from tests.evenings import entries_of, people_tournament, play_out, play_round, unplayed
 from tests.factories import api_client, make_club, make_user

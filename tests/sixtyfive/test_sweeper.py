@@ -1,6 +1,6 @@
 import pytest
 
-from games.waking import MOST_WAKE_UPS, unread_wake_ups
+from games.workers import MOST_WAKE_UPS, unread_wake_ups
 from sixtyfive.celery import app
 from sixtyfive.work import sweep
 from tests.evenings import bot_tournament

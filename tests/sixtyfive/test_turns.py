@@ -83,8 +83,8 @@ def test_one_authors_uploads_do_not_keep_anothers_waiting(rota, monkeypatch):
     assert places == {many[0].pk: 1, one.pk: 2, many[1].pk: 3, many[2].pk: 4}
     assert "Number 2 in the queue" in factories.api_client().get(one.get_absolute_url()).text
 
-    monkeypatch.setattr("games.actions.trials._judge", lambda trial: checked.append(trial.version))
-    monkeypatch.setattr("games.actions.trials._store", lambda held, *_: held.update(due_at=None))
+    monkeypatch.setattr("games.bots.trials._judge", lambda trial: checked.append(trial.version))
+    monkeypatch.setattr("games.bots.trials._store", lambda held, *_: held.update(due_at=None))
     while rota.take_turn():
         pass
     assert [version.pk for version in checked] == sorted(places, key=places.get)

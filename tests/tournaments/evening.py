@@ -1,7 +1,7 @@
 """A tournament run through its actions, for tests that read like the evening itself."""
 
 from games.models import Match
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests import factories
 from tournaments.actions.entries import add_entry
 from tournaments.actions.results import clear_result, record_result

@@ -13,7 +13,7 @@ from django.db import transaction
 
 from common.errors import Refusal
 from games.models import Match
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests.tournaments.evening import Evening
 from tests.tournaments.recount import Recount, check
 from tournaments.actions.attendance import reinstate, withdraw

@@ -11,8 +11,7 @@ from django.db.migrations.loader import MigrationLoader
 import games
 from clubs.accounts.actions import close_account
 from clubs.models import Player
-from games.actions import challenges
-from games.bots import shares
+from games.bots import actions, shares
 from games.models import Bot, Match, SeatLog
 from sixtyfive.work import drain
 from tests.bots import needs_sandbox
@@ -137,7 +136,7 @@ def test_a_bot_that_withdrew_before_the_start_can_enter_again_or_leaves_no_row(a
 
 @needs_sandbox
 def test_a_challenge_is_played_in_its_author_s_share_and_rated(ada, monkeypatch):
-    monkeypatch.setattr(challenges, "MOST_MATCHES_A_DAY", 5)
+    monkeypatch.setattr(actions, "MOST_MATCHES_A_DAY", 5)
     version, api = ready_version(ada), api_client(ada)
     route = f"/api/v1/bots/{version.pk}/challenge/"
 
@@ -164,7 +163,7 @@ def test_a_challenge_is_played_in_its_author_s_share_and_rated(ada, monkeypatch)
 
 def test_a_challenge_counts_its_wins_as_the_table_below_it_does(ada):
     version, opponent = ready_version(ada), ready_version(make_user())
-    challenges.challenge_bot(ada, version, opponent, 4)
+    actions.challenge_bot(ada, version, opponent, 4)
     Bot.objects.filter(pk=opponent.bot_id).update(disabled=True)
     drain()
     (done,) = api_client().get(f"/api/v1/bots/{version.pk}/challenge/").json()["results"]

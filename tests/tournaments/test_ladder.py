@@ -8,11 +8,11 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from common.errors import Conflict
-from games.actions.bots import update_bot
 from games.bots import queue
-from games.bots.results import results_per_opponent
-from games.card_table.records import record_of
+from games.bots.actions import update_bot
+from games.bots.queries import results_per_opponent
 from games.models import Bot, Match, SeatLog
+from games.records import record_of
 from ratings.algorithms.joint import fit_jointly
 from sixtyfive.work import drain
 from tests.bots import needs_sandbox, source

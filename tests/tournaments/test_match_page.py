@@ -1,7 +1,7 @@
 import pytest
 
 from engine import Forfeit, Strategy
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests import factories
 from tests.cards_played import played_bot_match
 

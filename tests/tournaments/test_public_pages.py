@@ -5,7 +5,7 @@ from django.test import Client
 from django.urls import reverse
 
 from clubs.players.actions import rename_player
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests import evenings, factories
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import add_entry

@@ -7,11 +7,11 @@ from django.core.exceptions import PermissionDenied
 
 from common.errors import Conflict
 from engine import MatchRecord, verify_record
-from games.actions.bots import disable_bot, update_bot
 from games.bots import queue
+from games.bots.actions import disable_bot, update_bot
 from games.bots.playing import play
-from games.card_table.records import record_of
 from games.models import Match, SeatLog
+from games.records import record_of
 from sixtyfive.work import drain
 from tests.bots import needs_sandbox, source
 from tests.factories import api_client, house, make_club, make_user, queue_bot_match

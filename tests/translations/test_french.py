@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 
 from clubs.accounts.actions import create_account
 from engine.problems import Problem
-from games.card_table.words import table_words
+from games.cards import table_words
 from tests import evenings, factories
 from tests.routes.world import World
 

@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 
 from clubs.models import User
 from common.errors import Invalid
-from games.results import erase_result
-from games.waking import wake_workers
+from games.scoring.results import erase_result
+from games.workers import wake_workers
 from tournaments.actions.entries import require_not_entered
 from tournaments.actions.entry_changes import changing_entry
 from tournaments.actions.latecomers import admit

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from clubs import audit
 from clubs.models import User
 from common.errors import Conflict
-from games.bots.results import teams_of
+from games.bots.queries import teams_of
 from games.models import Archive, BotVersion, Match
 from tournaments.ladder.standings import ladder_versions
 from tournaments.models import Entry, Tournament

@@ -13,7 +13,7 @@ from common.errors import Conflict
 from games.bots import queue
 from games.bots.playing import Played, play
 from games.models import Kind, Match
-from games.waking import wake_workers
+from games.workers import wake_workers
 from ratings.recompute.updating import mark_stale
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.lock import changing, raise_revision

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from common.errors import Conflict
-from games.actions.trials import check_next_upload
+from games.bots.trials import check_next_upload
 from games.models import Kind
 from tournaments.actions.lock import changing
 from tournaments.actions.rounds import pair_next_round

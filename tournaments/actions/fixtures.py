@@ -15,7 +15,7 @@ from common.errors import Conflict, Invalid, check_length
 from common.moments import YEARS, check_moment, check_past
 from common.names import clean_name
 from games.models import Match
-from games.waking import wake_workers
+from games.workers import wake_workers
 from ratings.recompute.updating import mark_stale
 from tournaments import notices
 from tournaments.actions.entries import require_not_entered

@@ -12,10 +12,10 @@ from clubs.models import Team, User
 from common.errors import Invalid
 from games.bots import shares
 from games.bots.access import playable_versions
-from games.bots.duplicates import duplicate
+from games.bots.actions import duplicate
 from games.bots.sandbox import sandbox_state
 from games.models import Match, Review, RoundLog, SeatLog
-from games.waking import wake_workers
+from games.workers import wake_workers
 from tournaments.ladder import standings
 from tournaments.ladder.rungs import is_at_rest
 from tournaments.models.ladder import Ladder

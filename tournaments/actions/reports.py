@@ -13,7 +13,7 @@ from clubs.models import User
 from common.errors import Conflict
 from engine import other_side
 from games.models import Match
-from games.sheets import Sheet, complete_for
+from games.scoring.sheets import Sheet, complete_for
 from tournaments import notices
 from tournaments.actions.results import changing_result, date_result, log_result, write_result
 from tournaments.consequences import Consequence

@@ -11,9 +11,9 @@ from clubs.models import User
 from common.errors import Conflict
 from common.moments import check_past
 from games.models import Match
-from games.results import erase_result, sheet_of, store_sheet
-from games.sheets import Sheet, complete_for
-from games.waking import wake_workers
+from games.scoring.results import erase_result, sheet_of, store_sheet
+from games.scoring.sheets import Sheet, complete_for
+from games.workers import wake_workers
 from ratings.recompute.updating import mark_since, mark_stale
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import requalify, settle

@@ -10,12 +10,11 @@ from django.utils.translation import gettext as _
 from clubs.models import Team, User
 from common.errors import Conflict
 from common.names import clean_name, name_key
-from games.actions.bots import MAX_NAME, add_version, lock_uploads, read_upload
 from games.bots import shares
 from games.bots.access import playable_versions
-from games.bots.duplicates import duplicate
+from games.bots.actions import MAX_NAME, add_version, duplicate, lock_uploads, read_upload
 from games.models import Bot, BotVersion, Match, Seal
-from games.waking import wake_workers
+from games.workers import wake_workers
 from tournaments.actions.entries import enter_submission
 from tournaments.actions.lock import changing, log
 from tournaments.contests.access import require_entrant

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from clubs.models import Player, Team
 from common.errors import Conflict, Invalid
 from games.models import Match
-from games.waking import wake_workers
+from games.workers import wake_workers
 from ratings.recompute.updating import mark_stale
 from tournaments.appearances import matches_played_by
 from tournaments.consequences import Consequence, Effect

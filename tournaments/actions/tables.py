@@ -11,9 +11,9 @@ from common.bulk import NewRows
 from engine import derive_seed
 from games.bots import shares
 from games.models import Match, Seal
-from games.results import store_forfeits, store_sheet
-from games.sheets import Sheet, complete
-from games.waking import wake_workers
+from games.scoring.results import store_forfeits, store_sheet
+from games.scoring.sheets import Sheet, complete
+from games.workers import wake_workers
 from tournaments.actions.roster import find_teams
 from tournaments.consequences import Consequence, Effect, forfeit_at
 from tournaments.features import features_of

@@ -26,9 +26,9 @@ from common.api import checked, validated
 from common.errors import Invalid
 from common.moments import YEARS
 from games.bots.access import visible_matches
-from games.bots.results import OUTCOMES, finished_matches
+from games.bots.queries import OUTCOMES, finished_matches
 from games.models import BotVersion, Match
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tournaments.actions import bot_matches, fixtures, reports, results
 from tournaments.api import match_shapes as shapes
 from tournaments.api.fields import IdFilter

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.api.bot_shapes import WaitSerializer
+from games.bots.api import WaitSerializer
 from tournaments.finding import find_tournament
 from tournaments.history.progress import wait_of
 

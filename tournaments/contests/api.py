@@ -13,8 +13,8 @@ from rest_framework.views import APIView
 
 from clubs.access import require_organiser, require_user
 from common.api import validated
-from games.actions.bots import MAX_NAME
-from games.api.bot_shapes import BotSerializer
+from games.bots.actions import MAX_NAME
+from games.bots.api import BotSerializer
 from games.models import BotVersion
 from tournaments.actions.submissions import submit_to_contest
 from tournaments.contests.access import find_contest, require_entrant

@@ -11,9 +11,9 @@ from clubs.access import require_user
 from clubs.models import User
 from common.forms import refusal_on_form
 from games.bots.access import visible_matches
-from games.bots.results import results_per_opponent, total_of
+from games.bots.pages import UploadForm
+from games.bots.queries import results_per_opponent, total_of
 from games.models import BotVersion
-from games.pages.bots import UploadForm
 from tournaments.actions.submissions import submit_to_contest
 from tournaments.contests.access import find_contest, may_enter
 from tournaments.contests.queries import entered_version, submissions_to

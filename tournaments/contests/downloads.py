@@ -14,7 +14,7 @@ from common.downloads import Rows, download
 from common.spreadsheets.writing import Cell
 from games.bots.access import public_matches
 from games.models import Archive, BotVersion, SeatLog
-from games.models.upload import Evidence
+from games.models.bot import Evidence
 from tournaments.contests.queries import Author, authors_in
 from tournaments.exports.strengths import strength_cells, strength_headings
 from tournaments.history.loading import History

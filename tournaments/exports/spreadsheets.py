@@ -9,7 +9,7 @@ from clubs.privacy import Names
 from common.downloads import Rows, download
 from common.spreadsheets.writing import Cell
 from games.models import Match, RoundLog
-from games.wording import Result
+from games.scoring.wording import Result
 from tournaments.exports.strengths import strength_cells, strength_headings
 from tournaments.history.authors import authors_of
 from tournaments.history.labels import TIEBREAK_NAMES

@@ -19,8 +19,8 @@ from common.names import name_key
 from engine.scoring import DEAL_POINTS, DEFAULT_TARGET
 from games.models import Kind, Match, Table
 from games.modes import Mode
-from games.results import sheet_of
-from games.sheets import Sheet, complete_for, complete_imported
+from games.scoring.results import sheet_of
+from games.scoring.sheets import Sheet, complete_for, complete_imported
 from tournaments import limits, notices
 from tournaments.actions.lock import reread
 from tournaments.actions.reports import awaited_report, file_report

@@ -19,7 +19,7 @@ from common.addresses import absolute_url
 from common.api import MomentField, checked, id_field, validated
 from common.errors import Invalid
 from games.models import Match
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tournaments import limits
 from tournaments.api.fields import ClubIdSerializer
 from tournaments.api.match_shapes import (

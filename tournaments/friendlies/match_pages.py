@@ -16,7 +16,7 @@ from common.addresses import absolute_url
 from common.forms import posted, refusal_as_message, refusal_on_form, render_form
 from common.moments import LOCAL_TIME
 from games.models import Match
-from games.results import sheet_of
+from games.scoring.results import sheet_of
 from tournaments.actions.reports import reports_of
 from tournaments.friendlies import access, actions
 from tournaments.friendlies.forms import SEATS, SeatsForm

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from clubs.locks import lock_club
 from games.models import Table
 from games.online.hosts import Host
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tournaments.friendlies.actions import record_online_friendly
 
 

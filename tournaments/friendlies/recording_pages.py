@@ -16,7 +16,7 @@ from common.forms import posted, refusal_on_form, render_form
 from common.listing import page_of
 from engine.scoring import DEFAULT_TARGET
 from games.models import Match
-from games.wording import Result
+from games.scoring.wording import Result
 from tournaments.friendlies.actions import check_friendly, record_friendly
 from tournaments.friendlies.forms import SEATS, NewFriendlyForm
 from tournaments.friendlies.queries import friendlies_of, recent_players, splits_of

@@ -21,10 +21,10 @@ from games.bots.access import (
     visible_matches,
     visible_versions,
 )
-from games.bots.results import OUTCOMES, SEATS, finished_matches, results_per_opponent, total_of
+from games.bots.queries import OUTCOMES, SEATS, finished_matches, results_per_opponent, total_of
 from games.bots.waiting import waits_of_uploads
 from games.models import BotVersion, Match
-from games.wording import Result
+from games.scoring.wording import Result
 from tournaments.actions.bot_files import discard_version
 from tournaments.ladder.challenges import challenges_of, progress_of
 from tournaments.ladder.standings import activity, ladder_standings, rated, standing_of

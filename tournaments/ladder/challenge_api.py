@@ -11,8 +11,8 @@ from rest_framework.response import Response
 
 from common.api import id_field, validated
 from common.errors import Invalid
-from games.actions.challenges import MOST_MATCHES, USUAL_MATCHES, challenge_bot
 from games.bots.access import require_author, visible_versions
+from games.bots.actions import MOST_MATCHES, USUAL_MATCHES, challenge_bot
 from games.models import Challenge
 from tournaments.ladder.api import DifferenceSerializer
 from tournaments.ladder.challenges import challenges_of, progress_of

@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
 from common.forms import NumberField, posted, refusal_on_form, render_form
-from games.actions.challenges import USUAL_MATCHES, challenge_bot
 from games.bots.access import playable_versions, require_author
+from games.bots.actions import USUAL_MATCHES, challenge_bot
 from games.models import BotVersion
 from tournaments.ladder.standings import ladder_versions
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from clubs.privacy import Names
 from games.models import Match
-from games.wording import Result
+from games.scoring.wording import Result
 from tournaments.history.loading import History
 from tournaments.models import Appointment, Entry, Leg, Place, Round, Tournament
 from tournaments.ranking.standings import Row

@@ -16,7 +16,7 @@ from clubs.access import require_organiser
 from clubs.models import User
 from clubs.privacy import FULL_NAMES
 from common.forms import posted, refusal_as_message, refusal_on_form
-from games.wording import Result
+from games.scoring.wording import Result
 from tournaments.actions import fixtures
 from tournaments.history.loading import History
 from tournaments.league.fixtures import Fixture, days_in_words, fixture_of, fixtures_of

@@ -11,9 +11,9 @@ from django.db.models import F, Q, QuerySet
 from clubs.models import Player
 from common.bulk import update_rows
 from engine import derive_seed
-from games.actions.arranged_tables import close_tables, open_tables_for, reveal_tables
 from games.models import Match, Review, Seat, Table
 from games.models.table import new_seat_token
+from games.online.actions import close_tables, open_tables_for, reveal_tables
 from tournaments.finished import seed_published_refusal
 from tournaments.history.progress import matches_of
 from tournaments.models import Entry, Leg, Place, Round, Tournament

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine import derive_seed
 from engine.dealing import deal_hands, dealer_of
 from engine.scoring import DEAL_POINTS
-from games.card_table.words import in_hand_order
+from games.cards import in_hand_order
 from tournaments.history.field import compared_tables
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState

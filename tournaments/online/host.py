@@ -10,7 +10,7 @@ from common.errors import Conflict
 from engine.record import FairCards
 from games.models import Match, Table
 from games.online.hosts import Host
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tournaments.actions.results import changing_result, write_result
 from tournaments.history.cards import proof_of
 from tournaments.models import Pairing

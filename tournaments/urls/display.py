@@ -2,7 +2,6 @@
 
 from django.urls import URLPattern, URLResolver, path
 
-from games.api.review import ReviewView
 from tournaments.pages.public import display, match, paper
 
 ONE = "tournaments/<int:pk>"
@@ -17,6 +16,4 @@ page_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/print/pairings/<int:number>/", paper.pairings, name="print-pairings"),
     path(f"{ONE}/print/slips/<int:number>/", paper.slips, name="print-slips"),
 ]
-api_urls: list[URLPattern | URLResolver] = [
-    path("matches/<int:id>/review/", ReviewView.as_view(), name="api-match-review"),
-]
+api_urls: list[URLPattern | URLResolver] = []

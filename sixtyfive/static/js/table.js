@@ -1,4 +1,4 @@
-// Draws a deal, as `games/card_table/story.py` tells it, after a given number of cards.
+// Draws a deal, as `games/cards.py` tells it, after a given number of cards.
 const SEATS = ["N", "E", "S", "W"];
 const SIDES = ["NS", "EW"];
 const still = matchMedia("(prefers-reduced-motion: reduce)");

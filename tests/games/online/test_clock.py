@@ -6,12 +6,11 @@ import pytest
 
 from clubs.privacy import FULL_NAMES
 from engine import side_of, verify_record
-from games.actions.table_play import set_presence
-from games.actions.tables import clear_abandoned_tables
 from games.models import Match, Table
-from games.online.cards import bot_card, match_of
+from games.online.actions import clear_abandoned_tables
+from games.online.cards import bot_card, match_of, table_record
 from games.online.clock import Clock
-from games.online.results import table_record
+from games.online.play import set_presence
 from tests.online import age_tables, club_table, full_table, play_on, wait
 
 pytestmark = pytest.mark.django_db

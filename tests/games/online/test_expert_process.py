@@ -3,8 +3,7 @@ import threading
 import pytest
 
 from engine import Match
-from games.actions import practice, tables
-from games.online import cards, expert_process
+from games.online import actions, cards, expert_process
 from games.online.expert_process import ExpertProcess, choose_with
 
 COMPILE_SECONDS = 300
@@ -14,7 +13,7 @@ COMPILE_SECONDS = 300
 def expert(monkeypatch):
     process = ExpertProcess()
     monkeypatch.setattr(cards, "expert", process)
-    monkeypatch.setattr(tables, "expert", process)
+    monkeypatch.setattr(actions, "expert", process)
     monkeypatch.setattr(expert_process, "RETRY_SECONDS", 0)
     monkeypatch.setattr(expert_process, "MOVE_SECONDS", COMPILE_SECONDS)
     yield process
@@ -23,17 +22,17 @@ def expert(monkeypatch):
 
 @pytest.mark.django_db
 def test_steady_stands_in_until_expert_is_warm_and_after_it_dies(expert, monkeypatch):
-    monkeypatch.setattr(practice, "new_seed", lambda: "follow suit")
+    monkeypatch.setattr(actions, "new_seed", lambda: "follow suit")
     may_warm, await_ready = threading.Event(), expert._await_ready
     monkeypatch.setattr(
         expert, "_await_ready", lambda child: may_warm.wait() and await_ready(child)
     )
-    game = practice.start_practice(None, "someone", "expert")
+    game = actions.start_practice(None, "someone", "expert")
     may_warm.set()
     assert game.stand_in
 
     def play_on():
-        return practice.play_card(game, cards.match_of(game).legal()[0]).stand_in
+        return actions.play_card(game, cards.match_of(game).legal()[0]).stand_in
 
     assert expert.warm_up(COMPILE_SECONDS)
     assert not play_on()

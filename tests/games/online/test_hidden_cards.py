@@ -7,8 +7,7 @@ import pytest
 from django.test import Client
 
 from engine import DECK, SEATS
-from games.actions.practice import start_practice
-from games.actions.tables import open_table, sit
+from games.online.actions import open_table, sit, start_practice
 from games.online.cards import match_of
 from tests.factories import make_user
 from tests.fronting import Events, front  # noqa: F401

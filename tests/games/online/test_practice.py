@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from common.errors import Conflict
 from engine import house_bot
-from games.actions import practice, table_play, tables
 from games.models import Match, PracticeGame
+from games.online import actions
+from games.online import play as online_play
 from games.online.cards import match_of
 from tests.factories import api_client, make_user
 
@@ -42,7 +43,7 @@ def test_a_whole_match_never_shows_a_hidden_card_and_is_not_rated(client):
 
 
 def test_illegal_cards_are_refused_with_the_reason(monkeypatch):
-    monkeypatch.setattr(practice, "new_seed", lambda: "follow suit")
+    monkeypatch.setattr(actions, "new_seed", lambda: "follow suit")
     game = start()
     hand = game["deals"][0]["hands"]["S"]
     off_suit = next(card for card in hand if card not in game["legal"])
@@ -58,7 +59,7 @@ def test_a_second_tab_plays_nothing():
     after = play(game, game["legal"][0], position=game["position"]).json()
     assert play(game, after["legal"][0], position=game["position"]).json()["code"] == "stale"
     with pytest.raises(Conflict):
-        practice.play_card(stale_row, game["legal"][-1])
+        actions.play_card(stale_row, game["legal"][-1])
     assert api_client().get(f"{GAMES}{game['id']}/").json() == after
 
 
@@ -72,8 +73,10 @@ def test_the_hint_is_the_card_that_the_bot_would_play():
 
 
 def test_starting_is_limited_per_visitor_and_per_site(client, monkeypatch):
-    monkeypatch.setattr(practice, "PER_VISITOR", replace(practice.PER_VISITOR, times=2))
-    monkeypatch.setattr(practice, "PER_SITE", replace(practice.PER_SITE, times=3))
+    monkeypatch.setattr(
+        actions, "PRACTICE_PER_VISITOR", replace(actions.PRACTICE_PER_VISITOR, times=2)
+    )
+    monkeypatch.setattr(actions, "PRACTICE_PER_SITE", replace(actions.PRACTICE_PER_SITE, times=3))
     assert [api_client().post(GAMES).status_code for _ in range(3)] == [201, 201, 429]
     assert "Try again in" in client.post("/play/", {"bot": "steady", "target": 5}).text
     others = [api_client().post(GAMES, REMOTE_ADDR=f"192.0.2.{n}").status_code for n in (1, 2)]
@@ -82,7 +85,9 @@ def test_starting_is_limited_per_visitor_and_per_site(client, monkeypatch):
 
 
 def test_phones_behind_one_address_each_have_their_own_limit(monkeypatch):
-    monkeypatch.setattr(practice, "PER_VISITOR", replace(practice.PER_VISITOR, times=1))
+    monkeypatch.setattr(
+        actions, "PRACTICE_PER_VISITOR", replace(actions.PRACTICE_PER_VISITOR, times=1)
+    )
     for phone in (Client(), Client()):
         phone.get("/play/")
         first, second = (phone.post("/play/", {"bot": "steady", "target": 1}) for _ in range(2))
@@ -93,15 +98,15 @@ def test_a_stand_ins_hint_is_not_kept_once_expert_is_back(monkeypatch):
     start()
     game = PracticeGame.objects.get()
     answers = iter([("3C", True), ("4C", False)])
-    monkeypatch.setattr(table_play, "bot_card", lambda *args: next(answers))
-    assert [practice.hint_for(game) for _ in range(3)] == ["3C", "4C", "4C"]
+    monkeypatch.setattr(online_play, "bot_card", lambda *args: next(answers))
+    assert [actions.hint_for(game) for _ in range(3)] == ["3C", "4C", "4C"]
 
 
 def test_only_abandoned_games_are_cleared(client):
     left, resumed = start(), start()
     PracticeGame.objects.update(played_at=timezone.now() - timedelta(days=3))
     play(resumed, resumed["legal"][0])
-    tables.clear_abandoned_tables()
+    actions.clear_abandoned_tables()
     assert client.get(resumed["page"]).status_code == 200
     gone = client.get(left["page"])
     assert gone.status_code == 404 and "cleared after 2 days" in gone.text

@@ -6,11 +6,11 @@ from django.utils import timezone
 from clubs.models import Club
 from common.errors import Conflict
 from engine import SEATS, verify_record
-from games.actions import tables
-from games.actions.table_play import hint_at
-from games.card_table.records import record_of
 from games.models import Match, Review
+from games.online import actions
 from games.online.cards import match_of
+from games.online.play import hint_at
+from games.records import record_of
 from tests.factories import api_client
 from tests.online import NAMES, club_table, full_table, play_on
 
@@ -82,12 +82,12 @@ def test_a_rematch_shows_who_has_not_come_and_takes_back_a_player_who_got_up(cli
     for _ in range(2):
         page = client.post(table.get_absolute_url(), {"rematch": ""}, follow=True)
         assert page.context["own"].name == "Ada" and page.text.count("Not here yet") == 3
-        tables.leave_seat(page.context["table"], "N")
+        actions.leave_seat(page.context["table"], "N")
         client.cookies.pop("seat")
         client.get(north.private_path)
-    tables.sit(None, page.context["table"], "N", "Eve")
+    actions.sit(None, page.context["table"], "N", "Eve")
     with pytest.raises(Conflict, match="taken"):
-        tables.rematch("someone", table, north)
+        actions.rematch("someone", table, north)
 
 
 def test_a_club_lists_who_is_at_its_tables_as_its_names_are_shown(client):
@@ -112,7 +112,7 @@ def test_a_review_sums_up_each_player(client):
 
 
 def test_links_use_the_sites_address_though_the_opener_is_on_localhost(client, settings):
-    table = tables.open_table(None, "someone")
+    table = actions.open_table(None, "someone")
     page = table.get_absolute_url()
     assert "only on this computer" in client.get(page, headers={"Host": "localhost"}).text
     settings.SITE_URL = "http://192.168.1.20:8000"
@@ -123,7 +123,7 @@ def test_links_use_the_sites_address_though_the_opener_is_on_localhost(client, s
 
 
 def test_the_bot_that_was_chosen_is_offered_for_the_next_seat(client):
-    table = tables.open_table(None, "someone")
-    client.get(tables.sit(None, table, "N", "Ada").private_path)
+    table = actions.open_table(None, "someone")
+    client.get(actions.sit(None, table, "N", "Ada").private_path)
     page = client.post(table.get_absolute_url(), {"fill": "E", "bot": "random"}, follow=True)
     assert re.search(r"<option\s+selected\s*>\s*random", page.text)

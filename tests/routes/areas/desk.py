@@ -1,4 +1,4 @@
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests import evenings
 from tests.routes.arguments import entry, running
 from tests.routes.route import EVERYONE, ORGANISERS, Route

@@ -1,6 +1,6 @@
-from games.actions.practice import start_practice
-from games.actions.review import request_review
-from games.online.practice import visible_state
+from games.online.actions import start_practice
+from games.online.state import visible_state
+from games.replay.actions import request_review
 from tests.cards_played import played_bot_match
 from tests.routes.arguments import round_1, running
 from tests.routes.route import EVERYONE, ORGANISERS, Route

@@ -1,5 +1,5 @@
 from games.models import Match
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests import evenings
 from tests.routes.arguments import (
     club,

@@ -1,11 +1,11 @@
-from games.actions import tables
+from games.online import actions
 from games.online.cards import match_of
 from tests.online import full_table, play_on
 from tests.routes.route import EVERYONE, LOGGED_IN, MEMBERS, Route
 
 
 def empty(world):
-    return [tables.open_table(None, "someone").pk]
+    return [actions.open_table(None, "someone").pk]
 
 
 def finished(world):
@@ -16,8 +16,8 @@ def seated_at(bots="", played=0):
     """A table at which the account that is about to ask, if any, has the South seat."""
 
     def args(world):
-        table = tables.open_table(None, "someone", target=1, bots=dict.fromkeys(bots, "steady"))
-        tables.sit(world.user, table, "S", "Cy")
+        table = actions.open_table(None, "someone", target=1, bots=dict.fromkeys(bots, "steady"))
+        actions.sit(world.user, table, "S", "Cy")
         world.table = play_on(table, played)
         return [table.pk]
 

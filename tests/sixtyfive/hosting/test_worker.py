@@ -12,9 +12,9 @@ from tests.serving import wait_for
 QUEUE = """
 from django.utils import timezone
 from clubs.models import Team
-from games.bots.house import house_version
+from games.bots.access import house_version
 from games.models import Match
-from games.waking import wake_workers
+from games.workers import wake_workers
 steady, random = (Team.of(*[house_version(name).player] * 2) for name in ("steady", "random"))
 match = Match.objects.create(
     kind="bots", ns=steady, ew=random, seed="{seed}", queued_at=timezone.now()

@@ -1,6 +1,6 @@
 import pytest
 
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests import evenings
 from tournaments.actions.results import record_result
 from tournaments.ranking.tiebreaks import TIEBREAKS

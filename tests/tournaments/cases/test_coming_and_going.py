@@ -3,7 +3,7 @@
 import pytest
 
 from common.errors import Conflict
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests.tournaments.evening import Evening
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.ending import finish_tournament

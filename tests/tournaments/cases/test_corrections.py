@@ -3,7 +3,7 @@
 import pytest
 
 from common.errors import Conflict, Invalid
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from ratings.rankings.lookup import team_ratings
 from ratings.recompute.updating import update_stale_pools
 from tests.tournaments.evening import Evening

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from common.errors import Conflict, Invalid
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests.tournaments.evening import Evening
 from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.reports import report_result

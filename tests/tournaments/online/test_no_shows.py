@@ -5,10 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.actions.no_shows import stop_waiting_for_players
-from games.actions.tables import leave_seat, sit
 from games.models import Table
-from games.online.clock import Clock
+from games.online.actions import leave_seat, sit
+from games.online.clock import Clock, stop_waiting_for_players
 from tests.factories import make_user
 from tests.online import age_tables, wait
 from tests.online_tournaments import play_match

@@ -8,7 +8,7 @@ from engine import MatchRecord
 from engine.dealing import deal_hands
 from engine.verify import verify_record
 from games.models import Table
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests import factories
 from tests.online_tournaments import play_match
 from tests.tournaments.evening import clear, online, paired

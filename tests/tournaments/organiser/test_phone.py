@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests import evenings, factories
 from tests.factories import Reader
 from tournaments.actions.entry_changes import remove_entry, renew_link

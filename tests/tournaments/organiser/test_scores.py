@@ -1,6 +1,6 @@
 import pytest
 
-from games.results import sheet_of
+from games.scoring.results import sheet_of
 from tests import evenings, factories
 from tests.factories import Reader
 from tournaments.actions.entry_changes import renew_link

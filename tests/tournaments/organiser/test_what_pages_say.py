@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from clubs.privacy import FULL_NAMES
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from ratings.recompute.updating import mark_pool_stale, update_stale_pools
 from sixtyfive.status import backups
 from tests import evenings, factories

@@ -7,8 +7,8 @@ from django.apps import apps
 
 from clubs.models import Player
 from clubs.privacy import FULL_NAMES, Names
-from games.sheets import Sheet, complete
-from games.wording import Result
+from games.scoring.sheets import Sheet, complete
+from games.scoring.wording import Result
 from tests import evenings, factories
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, update_entry

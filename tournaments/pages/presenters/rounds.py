@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from clubs.models import Team
 from games.models import Match
-from games.wording import Result
+from games.scoring.wording import Result
 from ratings.algorithms.results import like_target
 from ratings.rankings.lookup import win_chances
 from tournaments.history.labels import UNPLAYED_NAMES

@@ -10,17 +10,17 @@ from django.utils.translation import gettext_lazy as _
 
 from clubs.access import can_organise
 from clubs.privacy import Names, names_for
+from clubs.throttling import requester_of
 from common.errors import Conflict
 from common.forms import refusal_as_message
 from engine import victory_points_for
-from games.actions.review import request_review
 from games.bots.access import visible_matches
-from games.card_table.records import record_of
-from games.card_table.replay import replay_context, review_context
 from games.models import Kind, Match, Table
 from games.modes import Mode
-from games.requesters import requester_of
-from games.wording import Result
+from games.records import record_of
+from games.replay.actions import request_review
+from games.replay.replay import replay_context, review_context
+from games.scoring.wording import Result
 from tournaments.entry_access import own_entry_in
 from tournaments.models import Leg
 from tournaments.pages.organiser.frame import explains_gone
@@ -92,7 +92,7 @@ def review_page(request: HttpRequest, pk: int) -> HttpResponse:
     elif "X-Live" in request.headers:
         return render(
             request,
-            "games/review.html",
+            "games/replay/review.html",
             {"match": match, **review_context(match, reader, names_for(request.user, match.club))},
         )
     return redirect(match)

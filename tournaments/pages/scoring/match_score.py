@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from clubs.access import can_organise, require_organiser
 from clubs.privacy import FULL_NAMES
 from common.forms import posted, refusal_as_message, refusal_on_form
-from games.sheets import complete_for
+from games.scoring.sheets import complete_for
 from tournaments.actions.reports import confirm_result
 from tournaments.actions.results import clear_result, record_result
 from tournaments.consequences import Consequence

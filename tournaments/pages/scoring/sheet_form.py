@@ -1,4 +1,4 @@
-"""The score sheet as a form. It collects numbers; `games.sheets` says whether they can be."""
+"""The score sheet as a form. It collects numbers, and `games.scoring` says whether they can be."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from common.forms import NumberField
 from engine import scoring
-from games.sheets import Length, Score, Sheet, both_totals
+from games.scoring.sheets import Length, Score, Sheet, both_totals
 from tournaments.pages.scoring.tables import Table
 
 

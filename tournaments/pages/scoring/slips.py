@@ -13,7 +13,7 @@ from clubs.models import User
 from clubs.privacy import FULL_NAMES
 from common.forms import NumberField, posted, refusal_on_form
 from engine.scoring import DEAL_POINTS
-from games.sheets import Score, Sheet, both_totals
+from games.scoring.sheets import Score, Sheet, both_totals
 from tournaments.actions.results import record_result
 from tournaments.history.shared import shared_history
 from tournaments.models import Tournament

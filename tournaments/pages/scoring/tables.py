@@ -9,9 +9,9 @@ from django.shortcuts import get_object_or_404
 
 from clubs.privacy import Names
 from games.models import Match
-from games.results import sheet_of
-from games.sheets import Sheet
-from games.wording import Result
+from games.scoring.results import sheet_of
+from games.scoring.sheets import Sheet
+from games.scoring.wording import Result
 from tournaments.actions.reports import reports_of
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState

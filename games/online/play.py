@@ -1,0 +1,195 @@
+"""Playing cards at an online table.
+
+A move is worked out with no lock held, since a bot may think for a while. It is then stored only
+if the table is still at the card from which it was worked out.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import timedelta
+from typing import Any
+
+from django.core.cache import cache
+from django.db import transaction
+from django.db.models import F, Value
+from django.db.models.functions import Least
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from common.errors import Conflict, Invalid
+from engine import IllegalCard, Match, MustFollowSuit
+from games.models import Seat, Table
+from games.online import seats as online_seats
+from games.online.cards import (
+    STAND_IN,
+    add_cards_to_logs,
+    bot_card,
+    cards_played,
+    match_of,
+    score_of,
+    sheet_of_table,
+)
+from games.online.hosts import host_of
+from games.online.seats import Seats, seats_of
+
+_WRITTEN_BY_A_MOVE = (
+    "plays by_clock stand_in forfeit_seat status turn ns_score ew_score turn_since due_at played_at"
+)
+
+
+def play_at(table: Table, seats: Seats, seat: str, card: str, position: int | None = None) -> None:
+    """Play a seat's card, and then the bots' up to the next person's turn.
+
+    `position` is the number of cards that the caller has seen played: with it, a second tab or a
+    repeated request plays nothing.
+    """
+    match = _at_turn_of(table, seat, position)
+    try:
+        match.play(card)
+    except MustFollowSuit:
+        raise Invalid("card", _("You hold the suit that was led, so you must play it.")) from None
+    except IllegalCard:
+        raise Invalid("card", _("You do not hold that card.")) from None
+    _store_move(table, seats, match, _with_presence(seats[seat], away=False))
+
+
+def hint_at(table: Table, seat: str) -> str:
+    """The card that a house bot would play in that seat."""
+    if table.host:
+        raise Conflict(_("There are no hints in a match that counts."), "no_hints")
+    match = _at_turn_of(table, seat, None)
+    # Remembered, so that asking again costs no search. A stand-in's is not: expert may be back.
+    key = f"hint:{table.pk}:{table.position}"
+    if known := cache.get(key):
+        return str(known)
+    card, stood_in = bot_card(table.bot or STAND_IN, match)
+    if not stood_in:
+        cache.set(key, card, timeout=600)
+    return card
+
+
+def set_presence(table: Table, seat: str, away: bool) -> None:
+    """Note that a player has left the table, or has come back to it."""
+    with changing(table) as seats:
+        if seat not in seats or not _with_presence(seats[seat], away):
+            return
+        seats[seat].save()
+        if table.due_at is None:
+            # Nobody was kept waiting until now.
+            table.turn_since = timezone.now()
+
+
+def stop_waiting(table: Table) -> None:
+    """Act on a table whose `due_at` has passed: show a player away, play for them, or forfeit."""
+    seats, now = seats_of(table), timezone.now()
+    deadline = online_seats.deadline(table, seats)
+    if deadline is None or now < deadline:
+        with changing(table) as seats:
+            if table.is_playing and not table.seconds and now >= online_seats.shown_away_at(table):
+                seats[table.turn].away = True
+                seats[table.turn].save()
+        return
+    match, seat = match_of(table), seats[table.turn]
+    if table.host and now >= online_seats.absence_ends(table, seats):
+        table.forfeit_seat = seat.seat
+    else:
+        table.by_clock = [*table.by_clock, table.position]
+        match.play(bot_card(STAND_IN, match)[0])
+    seat.away, seat.missed_since = True, seat.missed_since or table.turn_since
+    _store_move(table, seats, match, seat, unless_changed=True)
+
+
+def give_time_back(lost: timedelta | None) -> None:
+    """Charge nobody for the time that the site has `lost`. With None, every wait starts afresh."""
+    timed = Table.objects.filter(due_at__isnull=False)
+    # Reading first spares an idle SQLite site the write lock.
+    if not timed.exists():
+        return
+    absent = Seat.objects.filter(table__in=timed, missed_since__isnull=False)
+    now = timezone.now()
+
+    def moved(field: str) -> Any:
+        return now if lost is None else Least(F(field) + lost, Value(now))
+
+    with transaction.atomic():
+        # `due_at` stays: the clock looks too early, finds nothing to do, and sets it again.
+        timed.update(turn_since=moved("turn_since"), revision=F("revision") + 1)
+        absent.update(missed_since=moved("missed_since"))
+
+
+def advance(table: Table, seats: Seats, match: Match) -> None:
+    """Let the bots play up to a person's turn, and set the table's fields. Nothing is saved."""
+    table.stand_in = False
+    while not (match.is_over or table.forfeit_seat) and (bot := seats[match.turn].bot):
+        card, stood_in = bot_card(STAND_IN if table.stand_in and bot == "expert" else bot, match)
+        table.stand_in |= stood_in
+        match.play(card)
+    is_over = match.is_over or table.forfeit_seat
+    table.status = Table.Status.FINISHED if is_over else Table.Status.PLAYING
+    table.plays, table.turn = " ".join(cards_played(match)), match.turn
+    table.ns_score, table.ew_score = (score_of(match)[side] for side in ("NS", "EW"))
+    table.turn_since = table.played_at = timezone.now()
+    table.due_at = online_seats.next_look(table, seats)
+
+
+@contextmanager
+def changing(table: Table) -> Iterator[Seats]:
+    """One transaction under the table's lock, with `table` read afresh and saved afterwards."""
+    with transaction.atomic():
+        try:
+            table.refresh_from_db(from_queryset=Table.objects.select_for_update(no_key=True))
+        except Table.DoesNotExist:
+            raise Conflict(_("Someone has just removed it. Reload the page."), "gone") from None
+        seats = seats_of(table)
+        yield seats
+        table.due_at = online_seats.next_look(table, seats)
+        table.revision += 1
+        table.save()
+
+
+def _at_turn_of(table: Table, seat: str, position: int | None) -> Match:
+    if table.is_finished:
+        raise Conflict(_("This match is over."), "finished")
+    if not table.is_playing:
+        raise Conflict(_("Play starts when the last seat is taken."), "waiting")
+    if position not in (None, table.position):
+        raise _stale()
+    if table.turn != seat:
+        raise Conflict(_("It is not your turn."), "turn")
+    return match_of(table)
+
+
+def _with_presence(seat: Seat, away: bool) -> Seat | None:
+    """The seat with its presence changed, or None if there is nothing to change."""
+    if seat.away == away:
+        return None
+    seat.away, seat.missed_since = away, None
+    return seat
+
+
+def _store_move(
+    table: Table, seats: Seats, match: Match, changed: Seat | None, unless_changed: bool = False
+) -> None:
+    """Store a move, with its seat if that has `changed`, and the result if it ends the match."""
+    row = Table.objects.filter(pk=table.pk, plays=table.plays, status=Table.Status.PLAYING)
+    if unless_changed:
+        row = row.filter(revision=table.revision)
+    advance(table, seats, match)
+    host = host_of(table) if table.is_finished else None
+    fields = {name: getattr(table, name) for name in _WRITTEN_BY_A_MOVE.split()}
+    # One statement needs no transaction, and without one SQLite's lock is held for less time.
+    whole = transaction.atomic() if host or changed else nullcontext()
+    with whole, host.locked(table) if host else nullcontext():
+        if not row.update(**fields, revision=F("revision") + 1):
+            raise _stale()
+        table.revision += 1
+        if changed:
+            changed.save(update_fields=["away", "missed_since"])
+        if host:
+            host.store(table, sheet_of_table(table, match))
+            Table.objects.filter(pk=table.pk).update(match=table.match)
+            add_cards_to_logs(table, match)
+
+
+def _stale() -> Conflict:
+    return Conflict(_("The match has moved on. Look at it again."), "stale")

@@ -1,0 +1,114 @@
+"""Reviews of matches: asked for by anyone, and computed by a worker one deal at a time."""
+
+import logging
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from clubs.privacy import FULL_NAMES
+from clubs.throttling import Limit
+from common.errors import Conflict
+from engine import MatchRecord
+from engine.house.expert import is_reduced
+from engine.review import review_deal
+from games.models import Match, Review, Table
+from games.online.cards import table_record, unguarded_record
+from games.records import record_of, stored_record
+from games.workers import database_now, wake_workers
+
+PER_VISITOR = Limit("review", 10, timedelta(hours=1))
+MOST_WAITING = 20
+# Long enough for expert to be compiled on a slow machine.
+LEASE = timedelta(minutes=5)
+MOST_ATTEMPTS = 3
+
+logger = logging.getLogger(__name__)
+
+
+def review_of(match: Match, reader: int | None = None) -> Review | None:
+    """A match's review, if the account `reader`, or anybody, may see the cards that it tells."""
+    review = Review.objects.filter(match=match, match_revision=match.revision).first()
+    return review if review and match.shows_cards_to(reader) else None
+
+
+def request_review(requester: str, match: Match, reader: int | None = None) -> Review:
+    """Queue a review of the match.
+
+    Asking again is free, and starts nothing unless the last review failed.
+    """
+    record_of(match, reader)
+    review = review_of(match, reader)
+    if review and review.status != Review.Status.FAILED:
+        return review
+    _count_request(requester)
+    useless = Q(status=Review.Status.FAILED) | ~Q(match_revision=match.revision)
+    with transaction.atomic():
+        Review.objects.filter(useless, match=match).delete()
+        wake_workers()
+        due = {"lease_until": database_now()}
+        return Review.objects.get_or_create(due, match=match, match_revision=match.revision)[0]
+
+
+def request_table_review(requester: str, table: Table) -> Review:
+    """Queue a review of a finished online table, which may have made no match."""
+    table_record(table, FULL_NAMES)
+    reviews = Review.objects.filter(table=table)
+    if review := reviews.exclude(status=Review.Status.FAILED).first():
+        return review
+    _count_request(requester)
+    with transaction.atomic():
+        reviews.filter(status=Review.Status.FAILED).delete()
+        wake_workers()
+        due = {"lease_until": database_now(), "match_revision": 0}
+        return Review.objects.get_or_create(due, table=table)[0]
+
+
+def _count_request(requester: str) -> None:
+    if Review.objects.filter(status=Review.Status.PENDING).count() >= MOST_WAITING:
+        raise Conflict(_("Many reviews are waiting. Try again in a few minutes."), "busy")
+    PER_VISITOR.spend(requester)
+
+
+def _reviewed_record(review: Review) -> MatchRecord:
+    if review.table:
+        return unguarded_record(review.table, FULL_NAMES)
+    assert review.match
+    return stored_record(review.match)
+
+
+def due_reviews() -> QuerySet[Review]:
+    return Review.objects.filter(status=Review.Status.PENDING, lease_until__lte=database_now())
+
+
+def running_reviews() -> QuerySet[Review]:
+    return Review.objects.filter(status=Review.Status.PENDING, lease_until__gt=database_now())
+
+
+def review_next_deal() -> bool:
+    """Review one deal, of the match that has waited longest since its last. False if none waits."""
+    due = due_reviews()
+    review = due.order_by("lease_until", "pk").first()
+    if review is None:
+        return False
+    lease_until = database_now() + LEASE
+    unclaimed = due.filter(pk=review.pk, lease_until=review.lease_until)
+    if not unclaimed.update(lease_until=lease_until, attempts=F("attempts") + 1):
+        return True
+    held = Review.objects.filter(pk=review.pk, lease_until=lease_until)
+    if review.attempts >= MOST_ATTEMPTS:
+        held.update(status=Review.Status.FAILED)
+        return True
+    try:
+        record = _reviewed_record(review)
+        moves = review_deal(record, len(review.deals) + 1)
+    except Exception:
+        logger.exception("Could not make the %s", review)
+        held.update(lease_until=database_now())
+        return True
+    deals = [*review.deals, moves]
+    status = Review.Status.FINISHED if len(deals) == len(record.deals) else Review.Status.PENDING
+    reduced = review.reduced or is_reduced()
+    held.update(deals=deals, status=status, reduced=reduced, attempts=0, lease_until=database_now())
+    return True

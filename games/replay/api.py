@@ -1,0 +1,66 @@
+"""The API routes that ask for the review of a match or a table, and read it."""
+
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, serializers, status
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from clubs.throttling import requester_of
+from games.bots.access import visible_matches
+from games.models import Table
+from games.replay.actions import request_review, request_table_review, review_of
+
+
+class VerdictSerializer(serializers.Serializer[Any]):
+    deal = serializers.IntegerField()
+    trick = serializers.IntegerField()
+    index = serializers.IntegerField(help_text="The card's place in the deal's plays, from 0.")
+    seat = serializers.CharField()
+    card = serializers.CharField()
+    best = serializers.CharField(help_text="What expert would have played from that seat's view.")
+    lost = serializers.FloatField(help_text="The points that expert thinks the card lost.")
+    costly = serializers.BooleanField(help_text="It is among the costliest of its deal.")
+
+
+class ReviewSerializer(serializers.Serializer[Any]):
+    status = serializers.CharField(help_text="pending, finished or failed.")
+    reduced = serializers.BooleanField(help_text="Made without numba, and so only a rough guide.")
+    deals = serializers.ListField(
+        child=VerdictSerializer(many=True), help_text="The deals reviewed so far, card by card."
+    )
+
+
+class ReviewView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=ReviewSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """Expert's review of a bot match, once someone has asked for it."""
+        review = review_of(get_object_or_404(visible_matches(request.user), pk=id), request.user.pk)
+        if review is None:
+            raise exceptions.NotFound(_("This match has no review."))
+        return Response(ReviewSerializer(review).data)
+
+    @extend_schema(request=None, responses={202: ReviewSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Ask a worker to review a finished bot match."""
+        match = get_object_or_404(visible_matches(request.user), pk=id)
+        review = request_review(requester_of(request), match, request.user.pk)
+        return Response(ReviewSerializer(review).data, status.HTTP_202_ACCEPTED)
+
+
+class TableReviewView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(request=None, responses=ReviewSerializer)
+    def post(self, request: Request, pk: UUID) -> Response:
+        """Ask for expert's review of a finished table. Ask again to see how far it has got."""
+        review = request_table_review(requester_of(request), get_object_or_404(Table, pk=pk))
+        return Response(ReviewSerializer(review).data)

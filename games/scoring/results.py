@@ -1,0 +1,109 @@
+"""Writing a result onto its match, and reading it back. Callers hold the transaction."""
+
+from django.db.models import F
+from django.utils import timezone
+
+from clubs.models import Player
+from common.bulk import update_rows
+from engine import MatchRecord
+from engine.scoring import DEAL_POINTS
+from games.models import Match, RoundLog, Table
+from games.modes import Mode
+from games.scoring.sheets import Score, Sheet
+from games.scoring.wording import Result
+
+
+def store_sheet(match: Match, sheet: Sheet) -> None:
+    """Store a sheet as the match's result.
+
+    `sheet` has been through `complete_for`. A correction keeps `played_at`.
+    """
+    if match.is_finished and match.mode == Mode.ONLINE:
+        # Its table shows the result that stands, and open pages follow the table's revision.
+        Table.objects.filter(match=match).update(revision=F("revision") + 1)
+    match.status = Match.Status.FINISHED
+    match.played_at = match.played_at or timezone.now()
+    _write_sheet(match, sheet)
+
+
+def store_forfeits(matches: list[Match]) -> None:
+    """Finish matches that were never played, by the `forfeit` and `winner` set on each."""
+    now = timezone.now()
+    for match in matches:
+        match.status, match.played_at = Match.Status.FINISHED, now
+        match.lease, match.lease_until, match.revision = "", None, match.revision + 1
+    changed = ("status", "played_at", "lease", "lease_until", "revision", "forfeit", "winner")
+    update_rows(matches, [*changed, "rated"])
+
+
+def erase_result(match: Match) -> None:
+    match.status = Match.Status.PENDING
+    _write_sheet(match, Sheet())
+
+
+def _write_sheet(match: Match, sheet: Sheet) -> None:
+    match.winner, match.forfeit, match.time_called = sheet.winner, sheet.forfeit, sheet.time_called
+    match.ns_victory_points, match.ew_victory_points = sheet.victory_points or (0, 0)
+    match.logs.all().delete()
+    logs = [
+        RoundLog(match=match, number=number, ns_points=ns, ew_points=ew)
+        for number, (ns, ew) in enumerate(sheet.deals, 1)
+    ]
+    _save(match, logs, sheet.points)
+
+
+def store_record(match: Match, record: MatchRecord) -> None:
+    match.status, match.played_at = Match.Status.FINISHED, timezone.now()
+    match.winner, match.setback, match.error = record.winner, "", ""
+    match.ns_victory_points = record.victory_points["NS"]
+    match.ew_victory_points = record.victory_points["EW"]
+    if record.forfeit:
+        match.forfeit = "EW" if record.winner == "NS" else "NS"
+        match.forfeit_seat, match.forfeit_reason = record.forfeit.seat, record.forfeit.reason
+    logs = [
+        RoundLog(
+            match=match,
+            number=number,
+            ns_points=deal.points["NS"] if deal.points else None,
+            ew_points=deal.points["EW"] if deal.points else None,
+            dealer=deal.dealer,
+            hands=dict(deal.hands),
+            plays=deal.plays,
+        )
+        for number, deal in enumerate(record.deals, 1)
+    ]
+    scores = [log.points for log in logs if log.points]
+    _save(match, logs, (sum(s["NS"] for s in scores), sum(s["EW"] for s in scores)))
+
+
+def _save(match: Match, logs: list[RoundLog], points: Score) -> None:
+    match.ns_points, match.ew_points = points
+    match.deal_count = sum(points) // DEAL_POINTS
+    match.lease, match.lease_until = "", None
+    match.revision += 1
+    match.save()
+    RoundLog.objects.bulk_create(logs)
+
+
+def sheet_of(match: Match) -> Sheet | None:
+    """The stored result. Prefetch `logs` to read many."""
+    if not match.is_finished:
+        return None
+    if match.forfeit and not match.forfeit_seat:
+        return Sheet(forfeit=match.forfeit, winner=match.winner)
+    scores = (log.points for log in match.logs.all())
+    deals = tuple((score["NS"], score["EW"]) for score in scores if score)
+    if match.fixed_deals:
+        result = Result.of_match(match)
+        return Sheet(deals, winner=match.winner, totals=result.points, extra_deal=result.extra_deal)
+    return Sheet(
+        deals=deals,
+        victory_points=(match.ns_victory_points, match.ew_victory_points),
+        forfeit=match.forfeit,
+        time_called=match.time_called,
+        winner=match.winner,
+    )
+
+
+def seated(match: Match) -> dict[str, Player]:
+    return {"N": match.ns.a, "E": match.ew.a, "S": match.ns.b, "W": match.ew.b}
