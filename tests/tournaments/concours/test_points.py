@@ -78,7 +78,7 @@ def test_pools_draw_and_their_bracket_does_not():
 def test_the_options_are_checked_and_the_tiebreaks_follow():
     with pytest.raises(Invalid, match="give a number of deals"):
         concours(deals_per_match=None)
-    with pytest.raises(Invalid, match="Bots play"):
+    with pytest.raises(Invalid, match="It is for people"):
         concours(size=0, kind="bots")
     evening = concours(size=0)
     assert evening.tournament.tiebreaks[0] == "wins"

@@ -187,7 +187,7 @@ def test_a_merged_player_keeps_the_seat(client):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"kind": "bots", "format": "swiss"}, "Only people"),
+        ({"kind": "bots", "format": "swiss"}, "It is for people"),
         ({"ranking": "field", "mode": "table", "deals_per_match": 4}, "Only online"),
         ({"ranking": "field", "format": "league", "deals_per_match": 4}, "its own cards"),
         ({"ranking": "field"}, "number of deals"),
