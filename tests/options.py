@@ -1,8 +1,10 @@
-"""A pytest plugin that adds the flags `--parallel` and `--slow`."""
+"""A pytest plugin that adds the flags `--parallel` and `--slow`, and adjusts the order."""
 
 import pytest
 
 MOST_PROCESSES = 4
+
+pytest.register_assert_rewrite("tests.support")
 
 
 def pytest_addoption(parser):
@@ -36,18 +38,36 @@ def pytest_cmdline_main(config):
 
 
 @pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since a test of a browser or a real site often waits."""
+    return (yield) + 1
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     leave_out_slow_tests(config, items)
     result = yield
-    if hasattr(config, "workerinput"):
-        put_real_sites_first(items)
+    put_long_files_first(items)
     return result
 
 
-def put_real_sites_first(items):
-    """Start with the files that run a real site, so that no process ends on a long one alone."""
-    files = {item.path for item in items if {"new_site", "new_module_site"} & {*item.fixturenames}}
-    items.sort(key=lambda item: item.path not in files)
+def put_long_files_first(items):
+    """Start with the browser's files, then those of real sites, each group in its random order.
+
+    So Chromium starts once, and no process ends on a long file alone.
+    """
+
+    def files_using(*fixtures):
+        return {item.path for item in items if {*fixtures} & {*item.fixturenames}}
+
+    browsers, sites = files_using("chromium"), files_using("new_site", "new_module_site")
+    items.sort(key=lambda item: (item.path not in browsers, item.path not in sites))
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    """Name the seed under `-q` too, which hides the header."""
+    if (seed := config.getoption("randomly_seed", None)) is not None:
+        terminalreporter.write_line(f"The order was that of --randomly-seed={seed}")
 
 
 def leave_out_slow_tests(config, items):

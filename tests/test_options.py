@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.options import put_real_sites_first
+from tests.options import put_long_files_first
 
 SAMPLE = """
 import pytest
@@ -47,8 +47,9 @@ def test_flags_choose_the_processes_and_the_tests(tmp_path, flags, where, outcom
     assert outcome in done.stdout
 
 
-def test_files_with_a_real_site_go_first_and_stay_whole():
+def test_files_with_a_browser_or_a_real_site_go_first_and_stay_whole():
     tests = [("a", []), ("b", []), ("b", ["new_site"]), ("c", ["db"]), ("d", ["new_module_site"])]
+    tests += [("e", ["chromium"])]
     items = [SimpleNamespace(path=path, fixturenames=fixtures) for path, fixtures in tests]
-    put_real_sites_first(items)
-    assert "".join(item.path for item in items) == "bbdac"
+    put_long_files_first(items)
+    assert "".join(item.path for item in items) == "ebbdac"

@@ -85,9 +85,10 @@ def attempts_results_and_missing_logs(site, pk):
 
 
 def test_a_task_delivered_many_times_plays_its_match_once(site, start_worker):
+    seen = len(site.output)
     for _ in range(2):
         start_worker(site)
-    wait_for(lambda: site.output.count("This worker is running") >= 2)
+    wait_for(lambda: site.output[seen:].count("This worker is running") >= 2)
     pk = queue(site, "many", messages=6)
     assert attempts_results_and_missing_logs(site, pk) == [1, 1, 0]
 
