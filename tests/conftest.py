@@ -4,6 +4,7 @@ import gc
 import os
 import shutil
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from games.models import Bot
-from tests.migrated import copy_migrated_database
+from tests.migrated import copy_migrated_database, migrated_template, skip_migrations
 from tests.serving import Site, new_database
 from tests.support.commands import BROWSERS
 
@@ -34,12 +35,40 @@ NEEDS = {
 }
 
 
+@lru_cache
+def imports_django_db(path):
+    return "\nfrom django.db" in path.read_text(encoding="utf-8")
+
+
+def depends_on_the_database(item):
+    """Whether a test may go differently on SQLite and PostgreSQL, even if nobody has marked it.
+
+    It may if it commits, as locks and races must, if it runs a real site, which migrates and
+    restores, or if its file reaches below the models, for constraints or the connection.
+    """
+    marks = {mark.name: mark for mark in item.iter_markers()}
+    fixtures = set(item.fixturenames)
+    if "chromium" in fixtures:
+        return False
+    if {"postgres", "redis"} & marks.keys():
+        return True
+    if {"transactional_db", "new_site", "new_module_site"} & fixtures:
+        return True
+    if "django_db" in marks and marks["django_db"].kwargs.get("transaction"):
+        return True
+    has_rows = "django_db" in marks or "db" in fixtures
+    return has_rows and "slow" not in marks and imports_django_db(item.path)
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     left_out = {"reference": not REFERENCE_DATA, "sqlite": NEEDS["postgres"][1]}
     for marker in filter(left_out.get, left_out):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker(marker)])
         items[:] = [i for i in items if not i.get_closest_marker(marker)]
     for item in items:
+        if depends_on_the_database(item):
+            item.add_marker(pytest.mark.database)
         for marker, (need, present) in NEEDS.items():
             if item.get_closest_marker(marker) and not present:
                 item.add_marker(pytest.mark.skip(reason=f"needs {need}"))
@@ -70,9 +99,11 @@ def pytest_make_collect_report():
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
-    """On SQLite, start from a migrated database."""
+    """Start from a migrated database."""
     if connection.vendor == "sqlite":
         copy_migrated_database(connection.settings_dict["TEST"]["NAME"])
+    else:
+        connection.settings_dict["TEST"]["TEMPLATE"] = migrated_template()
 
 
 @pytest.fixture(scope="session")
@@ -130,14 +161,15 @@ def sites(tmp_path_factory):
     with ExitStack() as stack:
 
         def new(embedded=False, from_scratch=False, **environment):
+            has_own_database = "DATABASE_URL" in environment
             if not embedded:
                 environment.setdefault("REDIS_URL", os.environ["SIXTYFIVE_TEST_REDIS_URL"])
                 server = os.environ["SIXTYFIVE_TEST_DATABASE_URL"]
-                if server and "DATABASE_URL" not in environment:
+                if server and not has_own_database:
                     environment["DATABASE_URL"] = stack.enter_context(new_database(server))
             site = Site(tmp_path_factory.mktemp("site"), **environment)
-            if not (from_scratch or environment.get("DATABASE_URL")):
-                site.copy_database = copy_migrated_database
+            if not (from_scratch or has_own_database):
+                site.prepare = skip_migrations
             stack.callback(site.stop)
             return site
 
@@ -148,7 +180,7 @@ def sites(tmp_path_factory):
 def new_site(tmp_path_factory):
     """Makes empty sites on the back end under test: `new_site().start("--workers", "1")`.
 
-    On SQLite, `start` and `add_user` begin from a migrated database, unless `from_scratch` is set.
+    `start` and `add_user` begin from a migrated database, unless `from_scratch` is set.
     """
     with sites(tmp_path_factory) as new:
         yield new

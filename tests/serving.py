@@ -92,8 +92,8 @@ class Site:
         self.command = COMMAND
         self.process: subprocess.Popen[bytes] | None = None
         self.port = 0
-        # Writes a migrated SQLite database to a path. Without it, the site runs the migrations.
-        self.copy_database: Callable[[Path], None] | None = None
+        # Called before `start` and `add_user`.
+        self.prepare: Callable[[Site], None] = lambda site: None
 
     @property
     def url(self) -> str:
@@ -117,19 +117,13 @@ class Site:
 
     def start(self, *flags: str) -> Self:
         """Run `serve` until it answers. A second start keeps the port of the first."""
-        self._skip_migrations()
+        self.prepare(self)
         self.port = self.port or own_port()
         seen = len(self.output) if self.log.exists() else 0
         self.process = self.spawn(*self.command, "serve", "--port", str(self.port), *flags)
         wait_for(lambda: "Ctrl-C" in self.output[seen:] or self.process.poll() is not None, 300)
         assert "is running at" in self.output[seen:], self.output[seen:]
         return self
-
-    def _skip_migrations(self) -> None:
-        database = self.data / "site.sqlite3"
-        if self.copy_database and not database.exists():
-            self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.copy_database(database)
 
     def stop(self) -> None:
         if self.process and self.process.poll() is None:
@@ -174,7 +168,7 @@ class Site:
 
     def add_user(self, name: str, admin: bool = False) -> str:
         """The new account's API token."""
-        self._skip_migrations()
+        self.prepare(self)
         done = self.run("adduser", name, *(["--admin"] if admin else []))
         assert done.returncode == 0, done.stderr
         return done.stdout.split()[-1]

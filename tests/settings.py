@@ -24,6 +24,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, so that threads share it and contend for it as they do on a real site.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+    # One connection meets every query of the site, and by default prepares only 128.
+    DATABASES["default"]["OPTIONS"]["cached_statements"] = 4096
 else:
     DATABASES["default"]["TEST"] = {"NAME": f"test_sixtyfive_{os.urandom(6).hex()}"}
 # A test's threads end without closing their connections.

@@ -7,6 +7,7 @@ from tests import factories
 from tests.support.lists import FOUND, NAMES
 
 
+@pytest.mark.database
 @pytest.mark.parametrize("query", FOUND)
 def test_a_list_a_column_and_a_field_match_alike(db, query):
     for name in NAMES:

@@ -49,6 +49,7 @@ def is_turned_away(response):
     return response.status_code in (401, 403, 404) or to_login
 
 
+@pytest.mark.database
 @pytest.mark.django_db
 @pytest.mark.parametrize("route", ROUTES, ids=str)
 def test_route_admits_its_roles_and_no_others(route):
@@ -67,12 +68,25 @@ def test_route_admits_its_roles_and_no_others(route):
             assert route.method != "GET" or not writes(queries), "A GET must change nothing"
 
 
+def undeclared_methods():
+    """Each page with the method that it does not declare.
+
+    The API refuses a method that its view lacks, and `test_no_route_is_unknown` sees the others.
+    """
+    declared = {(route.name, route.method) for route in ROUTES}
+    views = {pattern.name: pattern.callback for pattern in patterns(get_resolver())}
+    return [
+        (route, method)
+        for route in {route.name: route for route in ROUTES}.values()
+        for method in ("GET", "POST")
+        if (route.name, method) not in declared and not methods_of(views.get(route.name))
+    ]
+
+
 @pytest.mark.django_db
-@pytest.mark.parametrize("route", {r.name: r for r in ROUTES}.values(), ids=lambda r: r.name)
-def test_an_undeclared_post_changes_nothing(route):
+@pytest.mark.parametrize(("route", "method"), undeclared_methods(), ids=str)
+def test_an_undeclared_method_changes_nothing(route, method):
     """A page that takes a form must declare it, or its permissions would go untried."""
-    declared = {other.method for other in ROUTES if other.name == route.name}
-    for method in {"GET", "POST"} - declared:
-        for _, world, url in visits(route, ["admin"]):
-            response, queries = send(world, url, method, {})
-            assert response.status_code < 500 and not writes(queries), method
+    for _, world, url in visits(route, ["admin"]):
+        response, queries = send(world, url, method, {})
+        assert response.status_code < 500 and not writes(queries)

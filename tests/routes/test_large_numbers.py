@@ -1,9 +1,11 @@
+import pytest
 from django.urls import get_resolver, reverse
 from django.urls.converters import IntConverter
 
 from tests.factories import make_user
 
 
+@pytest.mark.database
 def test_a_number_too_large_for_the_database_is_a_missing_page(db, client):
     client.force_login(make_user(admin=True))
     routes = get_resolver().reverse_dict

@@ -41,6 +41,7 @@ def test_people(format, size, seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("format", formats_for("people"))
+@pytest.mark.database
 def test_a_concours(format, seed):
     """On points, with several clubs, and with more entries than places."""
     options = {"deals_per_match": 4, "ranking": "points", "tiebreaks": None}
@@ -58,6 +59,7 @@ def test_long_evenings(format, size, steps, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("size", [2, 5, 6])
 @pytest.mark.parametrize("format", [name for name in formats_for("bots") if name != "contest"])
+@pytest.mark.database
 def test_bots(format, size, seed):
     rng = Random(f"{format} {size} {seed}")
     teams = [rng.choices(["random", "steady"], k=2) for _ in range(size)]
