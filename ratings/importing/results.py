@@ -152,8 +152,8 @@ def rate_results(results: Results) -> tuple[Rater, list[float]]:
     rater = Rater()
     rate = rater.rate
     by_line = [0.0] * (max(rows[-1][0] for _, rows in results.dates) + 1)
-    for day, rows in results.dates:
-        day = float(day.toordinal())
+    for played_on, rows in results.dates:
+        day = float(played_on.toordinal())
         for line, a, b, score_a, score_b, a_won in rows:
             if a_won:
                 margin = score_margin(score_a, score_b)
