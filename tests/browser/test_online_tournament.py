@@ -3,12 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
+from games.sheets import Sheet
 from tests import evenings, factories
 from tests.online_tournaments import play_match
 from tests.support.browser import follow, press
 from tests.tournaments.evening import paired
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import renew_link
+from tournaments.actions.results import record_result
 from tournaments.actions.rounds import undo_round
 from tournaments.models import Tournament
 
@@ -55,3 +57,16 @@ def test_a_player_is_told_when_the_seat_and_then_the_table_are_taken_away(visit)
     expect(page.locator("button.pc")).to_have_count(0)
     undo_round(None, evening.tournament, 1)
     expect(page.get_by_text("go back to your entry’s page")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_an_open_table_follows_a_corrected_result(visit):
+    evening = paired()
+    table, match = play_match(evening.match(1)), evening.match(1)
+    page = visit(table.seats.get(seat=match.winner[0]).private_path)
+    won = page.get_by_role("heading", name="You win the match!")
+    expect(won).to_be_visible()
+    record_result(None, match, Sheet(totals=(match.ew_points, match.ns_points)), match.revision)
+    expect(page.get_by_role("heading", name="The opponents win the match.")).to_be_visible()
+    expect(page.get_by_text("The result has been corrected.")).to_be_visible()
+    expect(won).to_be_hidden()
