@@ -20,7 +20,7 @@ from games.bots.access import check_can_enter
 from games.models import BotVersion
 from tournaments.actions.latecomers import admit, make_room
 from tournaments.actions.lock import changing, log
-from tournaments.actions.namesakes import mark_namesakes
+from tournaments.actions.namesakes import check_name_is_free, mark_namesakes
 from tournaments.actions.roster import Someone, players_for
 from tournaments.actions.waiting_list import line_up
 from tournaments.desk.details import DETAILS, NO_DETAILS, Details, check_details
@@ -72,6 +72,7 @@ def register(
         REGISTRATIONS.spend(address)
     with changing(tournament):
         _require_registration(tournament)
+        check_name_is_free(tournament, name)
         players = as_registrant_may_name(actor, tournament, players)
         new = NewEntry(players, name, details=Details(affiliation, contact))
         return _add_people(actor, tournament, [new], registered_by=actor)[0]

@@ -9,7 +9,7 @@ from tournaments.models import Entry, Tournament
 
 
 def check_name_is_free(tournament: Tournament, name: str, entry: Entry | None = None) -> None:
-    """Refuse a team name that another entry has. Pages ask this, and the API takes namesakes."""
+    """Refuse a team name that another entry has. A list, or an organiser by API, may repeat one."""
     if not name.strip() or (entry and team_key(entry.name) == team_key(name)):
         return
     taken = tournament.entries.exclude(name="").values_list("name", flat=True)

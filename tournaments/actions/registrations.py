@@ -14,6 +14,7 @@ from tournaments.actions.entry_changes import (
     replace_player,
     update_entry,
 )
+from tournaments.actions.namesakes import check_name_is_free
 from tournaments.actions.roster import Someone
 from tournaments.models import Entry, Tournament
 
@@ -30,6 +31,7 @@ def edit_registration(
     texts = {"name": name, "affiliation": affiliation, "contact": contact}
     with changing_entry(entry) as tournament:
         _require_changeable(tournament)
+        check_name_is_free(tournament, name or "", entry)
         if players is not None:
             _change_players(actor, entry, players)
         if given := {field: text for field, text in texts.items() if text is not None}:

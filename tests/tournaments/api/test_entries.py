@@ -169,3 +169,12 @@ def test_a_visitor_enters_no_bot(club):
     tournament = evenings.bot_tournament([], club=club, self_registration=True)
     url, bots = f"/api/v1/tournaments/{tournament.pk}/entries/", [factories.house("steady").pk] * 2
     assert factories.api_client().post(url, {"bots": bots}).status_code == 401
+
+
+def test_a_team_that_registers_itself_cannot_take_another_teams_name(club):
+    tournament = evenings.people_tournament(1, club=club, self_registration=True)
+    url, visitor = f"/api/v1/tournaments/{tournament.pk}/entries/", factories.api_client()
+    assert list(visitor.post(url, {"players": ["Ana", "Bo"], "name": "team 1"}).json()) == ["name"]
+    made = visitor.post(url, {"players": ["Ana", "Bo"], "name": "Aces"}).json()
+    own, headers = f"/api/v1/entries/{made['id']}/registration/", {"Entry-Token": made["token"]}
+    assert list(visitor.patch(own, {"name": "Team 1"}, headers=headers).json()) == ["name"]

@@ -44,7 +44,6 @@ def _register_people(request: HttpRequest, tournament: Tournament) -> HttpRespon
         with refusal_on_form(form):
             actor = request.user if isinstance(request.user, User) else None
             name = form.cleaned_data.get("name", "")
-            check_name_is_free(tournament, name)
             address = address_of(request)
             entry = register(actor, tournament, form.players(), name, address, **form.details())
             if not entry.waiting:
@@ -66,7 +65,6 @@ def edit_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     if form.is_valid():
         with refusal_on_form(form):
             name = form.cleaned_data.get("name")
-            check_name_is_free(tournament, name or "", entry)
             edit_registration(actor_of(request), entry, form.players(), name, **form.details())
             messages.success(request, _("Saved."))
             return redirect(back)
