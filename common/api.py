@@ -1,6 +1,6 @@
 """What the API's routes share: reading a request's input, and answering with files or events."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -76,7 +76,18 @@ def id_field(**options: Any) -> serializers.IntegerField:
 def validated(
     shape: type[serializers.Serializer[Any]], request: Request, partial: bool = False
 ) -> dict[str, Any]:
-    return checked(shape, request.data, partial)
+    return checked(shape, changes_in(request) if partial else request.data, partial)
+
+
+def changes_in(request: Request, but: Collection[str] = ()) -> Any:
+    """A request's body. If that sends back all that was read, only the fields that differ.
+
+    A field need not be shown as it is written, and may be one that cannot be set for this row.
+    """
+    unchanged = set(getattr(request, "unchanged", ())).difference(but)
+    if not unchanged or isinstance(request.data, MultiValueDict):
+        return request.data
+    return {name: value for name, value in request.data.items() if name not in unchanged}
 
 
 def checked(

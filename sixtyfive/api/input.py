@@ -50,7 +50,7 @@ def _declared(view: Callable[..., Any], method: str) -> tuple[Json, Json]:
     from drf_spectacular.generators import SchemaGenerator
 
     with _generating:
-        generator: Any = SchemaGenerator(patterns=[path("route/", view)])  # type: ignore[no-untyped-call]
+        generator: Any = SchemaGenerator(patterns=[path("route/", view)])
         schema = generator.get_schema(public=True)
     operation = schema["paths"].get("/route/", {}).get(method, {})
     return operation, schema["components"].get("schemas", {})
@@ -92,10 +92,8 @@ def _check_body(request: Request, shape: Json, components: Json) -> None:
         inner[place[-1]] = [message]
     if errors:
         raise ValidationError(errors)
-    if request.method == "PATCH":
-        # The whole of what was read has come back, and only its differences are changes.
-        for name in [name for name in body if name in shown and body[name] == shown[name]]:
-            del body[name]
+    # What was read has come back whole: see `changes_in`.
+    request.unchanged = {name for name in body if name in shown and body[name] == shown[name]}  # type: ignore[attr-defined]
 
 
 def _undeclared(value: Any, shape: Json, components: Json) -> Iterator[tuple[Place, Any]]:

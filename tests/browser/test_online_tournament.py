@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from games.sheets import Sheet
+from games.scoring.sheets import Sheet
 from tests import evenings, factories
 from tests.online_tournaments import play_match
 from tests.support.browser import follow, press

@@ -11,9 +11,21 @@ pytestmark = pytest.mark.django_db
 API = [r for r in ROUTES if r.name.startswith("api-") and r.name not in ("api-schema", "api-docs")]
 
 
+def role_for(route):
+    return "admin" if "admin" in route.who else min(route.who)
+
+
+def read(client, url):
+    """What an address shows or, if it has no GET, the one above it."""
+    answer = client.get(url)
+    if answer.status_code == 405:
+        answer = client.get(url.rstrip("/").rpartition("/")[0] + "/")
+    return answer.json()
+
+
 def visit(route):
     """A function that sends the route's request with more fields, as a role that may."""
-    for _, world, url in visits(route, ["admin" if "admin" in route.who else min(route.who)]):
+    for _, world, url in visits(route, [role_for(route)]):
         client, options = client_for(world, url, route.method, route.multipart)
         usual = route.data(world)
 
@@ -26,23 +38,28 @@ def visit(route):
 
 
 @pytest.mark.parametrize("route", [r for r in API if r.method != "GET"], ids=str)
-def test_a_write_names_an_unknown_field_and_takes_back_what_it_shows(route):
+def test_a_write_names_an_unknown_field_or_a_changed_id(route):
     for send, client, url in visit(route):
         refused = send({"colour": "red"})
         assert refused.status_code == 400
         assert refused.json() == {"colour": ["This route takes no such field."]}
         if route.method not in ("PUT", "PATCH") or not (answer := send({})).content:
             continue
-        read = client.get(url)
-        if read.status_code == 405:
-            read = client.get(url.rstrip("/").rpartition("/")[0] + "/")
-        shown = read.json()
-        if route.method == "PATCH":
-            assert answer.json().keys() - {"also"} <= shown.keys(), "It needs a GET"
-            assert (again := send(shown)).status_code == 200, again.json()
+        shown = read(client, url)
         if "id" in shown:
             assert send({"id": shown["id"]}).status_code == answer.status_code
             assert "read-only" in send({"id": shown["id"] + 1}).json()["id"][0]
+
+
+@pytest.mark.parametrize("route", [r for r in API if r.method == "PATCH"], ids=str)
+def test_what_was_read_can_be_sent_back_whole_and_changes_nothing(route):
+    for _, world, url in visits(route, [role_for(route)]):
+        client, _options = client_for(world, url, "PATCH")
+        client.patch(url, route.data(world))
+        shown = read(client, url)
+        answer = client.patch(url, shown)
+        assert answer.status_code == 200, answer.json()
+        assert read(client, url) | {"revision": 0} == shown | {"revision": 0}
 
 
 @pytest.mark.parametrize("route", [r for r in API if r.method == "GET"], ids=str)

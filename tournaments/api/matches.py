@@ -22,7 +22,7 @@ from clubs.access import (
     require_admin,
 )
 from clubs.models import Club, Team
-from common.api import checked, validated
+from common.api import changes_in, checked, validated
 from common.errors import Invalid
 from common.moments import YEARS
 from games.bots.access import visible_matches
@@ -218,7 +218,7 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         match_speaker(self.request, match)
 
     def _result(self, match: Match) -> tuple[Sheet, int | None, datetime | None]:
-        given = self._read(shapes.ResultSerializer, match)
+        given = _read(shapes.ResultSerializer, self.request.data, match)
         return Sheet.from_json(given), given.get("revision"), given.get("played_at")
 
     def _revision(self) -> int | None:
@@ -227,15 +227,19 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         given = in_body or checked(shapes.RevisionSerializer, self.request.query_params)
         return given.get("revision")
 
-    def _read(self, shape: type[serializers.Serializer[Any]], match: Match) -> dict[str, Any]:
-        with timezone.override(match.club.zone if match.club else None):
-            return validated(shape, self.request)
-
     def _changes(self, match: Match, *allowed: str) -> dict[str, Any]:
-        given = self._read(shapes.MatchChangesSerializer, match)
+        # A team proposes a time and a place together, even if only one of them is new.
+        body = changes_in(self.request, but=allowed if "venue" in allowed else ())
+        given = _read(shapes.MatchChangesSerializer, body, match)
         if others := sorted(given.keys() - set(allowed)):
             raise Invalid(others[0], _("This cannot be changed for this kind of match."))
         return given
 
     def _answer(self, match: Match, also: Sequence[Consequence] = ()) -> Response:
         return Response(with_consequences(shapes.match_as_json(self.request.user, match.pk), also))
+
+
+def _read(shape: type[serializers.Serializer[Any]], body: Any, match: Match) -> dict[str, Any]:
+    """Check a body, whose times are in the zone of the match's club."""
+    with timezone.override(match.club.zone if match.club else None):
+        return checked(shape, body)
