@@ -11,6 +11,6 @@ for _name in ("BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKE
 
 # Celery's Django fixup is left out. It puts the current folder first on `sys.path`, where a bot
 # author's own `engine.py` would replace ours, and it reconnects to the database for every task.
-app = Celery("sixtyfive", fixups=[], include=["sixtyfive.tasks"])
+app = Celery("sixtyfive", fixups=[], include=["sixtyfive.workers.work"])
 app.conf.update(settings.CELERY)
 app.set_default()

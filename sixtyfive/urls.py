@@ -9,7 +9,7 @@ from drf_spectacular.views import SpectacularAPIView
 from sixtyfive.api.docs import api_docs
 
 AREAS = (
-    "sixtyfive.hosting.urls",
+    "sixtyfive.status.urls",
     "sixtyfive.home.urls",
     "sixtyfive.member.urls",
     "sixtyfive.people.urls",

@@ -2,7 +2,7 @@
 
 from games.models import Match
 from games.scoring.sheets import Sheet
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests import factories
 from tournaments.actions.entries import NewEntry, add_entries, enter_bots
 from tournaments.actions.results import record_result

@@ -8,8 +8,8 @@ from http.client import HTTPConnection
 import pytest
 import requests
 
-from sixtyfive.hosting.addresses import listen
-from sixtyfive.hosting.web import Server
+from sixtyfive.server.addresses import listen
+from sixtyfive.server.web import Server
 from tests.serving import wait_for
 
 PATIENCE = 30

@@ -16,7 +16,7 @@ import psutil
 import psycopg
 import requests
 
-from sixtyfive.hosting.addresses import reserved_port
+from sixtyfive.server.addresses import reserved_port
 
 T = TypeVar("T")
 

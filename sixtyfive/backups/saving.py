@@ -13,10 +13,15 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
-from sixtyfive.backups.scratch import fresh_connection, scratch_database
-from sixtyfive.backups.tables import columns, read_rows, tables_at
-from sixtyfive.hosting.data_folder import replacing
-from sixtyfive.hosting.schema import applied_migrations, refuse_newer
+from sixtyfive.backups.schema import applied_migrations, refuse_newer
+from sixtyfive.backups.tables import (
+    columns,
+    fresh_connection,
+    read_rows,
+    scratch_database,
+    tables_at,
+)
+from sixtyfive.data_folder import replacing
 
 FORMAT = 1
 MANIFEST = "manifest.json"

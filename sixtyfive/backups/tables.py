@@ -1,4 +1,4 @@
-"""Rows as lines of JSON, read and written through the models of a given set of migrations.
+"""Rows as lines of JSON, and the connections through which a backup is written or tried.
 
 Those historical models, and not today's, describe a database that has yet to be upgraded and a
 backup that is years old.
@@ -7,17 +7,21 @@ backup that is years old.
 import base64
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from datetime import date, time, timedelta
 from decimal import Decimal
 from itertools import islice
+from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
+from django.db.utils import ConnectionHandler
 from django.utils.duration import duration_iso_string
 
-from sixtyfive.hosting.schema import Migration
+from sixtyfive.backups.schema import Migration
 
 Table = type[models.Model]
 
@@ -96,3 +100,30 @@ def write_rows(table: Table, names: list[str], lines: Iterable[bytes]) -> int:
             cursor.executemany(insert, rows)
             count += len(rows)
     return count
+
+
+def scratch_database(path: Path) -> AbstractContextManager[None]:
+    """Use the SQLite file at `path` as the default database inside the block."""
+    options = {"init_command": "PRAGMA synchronous=OFF"}
+    settings = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path), "OPTIONS": options}
+    return _as_default(ConnectionHandler({DEFAULT_DB_ALIAS: settings})[DEFAULT_DB_ALIAS])
+
+
+def fresh_connection() -> AbstractContextManager[None]:
+    """Use a new connection to the site's database, outside any transaction of the caller's."""
+    return _as_default(connections.create_connection(DEFAULT_DB_ALIAS))
+
+
+@contextmanager
+def _as_default(other: BaseDatabaseWrapper) -> Iterator[None]:
+    """Use `other` as the default database inside the block, in this thread only.
+
+    A second alias would not do: a data migration that forgot `using()` would write to the site.
+    """
+    site = connections[DEFAULT_DB_ALIAS]
+    connections[DEFAULT_DB_ALIAS] = other
+    try:
+        yield
+    finally:
+        connections[DEFAULT_DB_ALIAS] = site
+        other.close()

@@ -6,8 +6,7 @@ from zipfile import ZipFile, is_zipfile
 import click
 
 from sixtyfive.cli.site import load_django, plain_errors
-from sixtyfive.hosting.data_folder import data_folder
-from sixtyfive.hosting.errors import HostingError
+from sixtyfive.data_folder import HostingError, data_folder
 
 
 @click.command()
@@ -16,7 +15,7 @@ def command(file: Path) -> None:
     """Save the whole site to FILE, a zip. The site may be running."""
     load_django()
     from sixtyfive.backups.saving import save_backup
-    from sixtyfive.hosting.schema import applied_migrations, is_up_to_date
+    from sixtyfive.backups.schema import applied_migrations, is_up_to_date
     from sixtyfive.models import BackupLog
 
     with plain_errors():

@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 
 from sixtyfive.cli.site import load_django, plain_errors
-from sixtyfive.hosting.data_folder import claim_data_folder
-from sixtyfive.hosting.errors import HostingError
+from sixtyfive.data_folder import HostingError, claim_data_folder
 
 
 @click.command()
@@ -17,8 +16,13 @@ from sixtyfive.hosting.errors import HostingError
 def command(file: Path, replace: bool, check: bool) -> None:
     """Load the site from FILE, made by `sixtyfive backup`. Stop the site first."""
     load_django()
-    from sixtyfive.backups.loading import read_manifest
-    from sixtyfive.backups.restoring import refuse_if_running, rehearsal, site_exists, take_over
+    from sixtyfive.backups.restoring import (
+        read_manifest,
+        refuse_if_running,
+        rehearsal,
+        site_exists,
+        take_over,
+    )
 
     with plain_errors():
         made_at = read_manifest(file).made_at

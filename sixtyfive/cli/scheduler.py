@@ -5,7 +5,7 @@ import time
 import click
 
 from sixtyfive.cli.site import load_django, wait_for_upgrade
-from sixtyfive.hosting.supervisor import until_stopped
+from sixtyfive.server.supervisor import until_stopped
 
 
 @click.command()
@@ -14,8 +14,8 @@ def command() -> None:
     with until_stopped():
         load_django()
         wait_for_upgrade()
-        from sixtyfive.hosting.chores import CHORES
-        from sixtyfive.hosting.scheduler import scheduling
+        from sixtyfive.workers.chores import CHORES
+        from sixtyfive.workers.scheduler import scheduling
 
         with scheduling(CHORES):
             while True:

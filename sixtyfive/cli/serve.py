@@ -10,10 +10,9 @@ import click
 from common.addresses import is_loopback
 from sixtyfive.cli.site import load_django, plain_errors
 from sixtyfive.cli.upgrading import upgrade_in_a_child
-from sixtyfive.hosting.addresses import network_addresses, reserved_port, url
-from sixtyfive.hosting.data_folder import claim_data_folder
-from sixtyfive.hosting.errors import HostingError
-from sixtyfive.hosting.supervisor import until_stopped
+from sixtyfive.data_folder import HostingError, claim_data_folder
+from sixtyfive.server.addresses import network_addresses, reserved_port, url
+from sixtyfive.server.supervisor import until_stopped
 
 
 @click.command(context_settings={"show_default": True})
@@ -46,7 +45,7 @@ def command(
         remedy = "Stop that one, or set SIXTYFIVE_DATA to another folder."
         stack.enter_context(claim_data_folder(remedy))
         upgrade_in_a_child()
-        from sixtyfive.hosting.serving import serve
+        from sixtyfive.server.serving import serve
 
         serve(host, port, addresses, workers=workers, scheduler=scheduler, demo=demo, web=web)
 

@@ -11,9 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from sixtyfive.hosting.data_folder import data_folder
-from sixtyfive.hosting.errors import HostingError
-from sixtyfive.hosting.secrecy import redact
+from sixtyfive.data_folder import HostingError, data_folder
+from sixtyfive.middleware.secrecy import redact
 
 
 def load_django() -> None:
@@ -45,7 +44,7 @@ def plain_errors() -> Iterator[None]:
 def open_site() -> None:
     """Load Django and bring the database up to date."""
     load_django()
-    from sixtyfive.hosting.upgrade import upgrade
+    from sixtyfive.backups.upgrade import upgrade
 
     with plain_errors():
         upgrade()
@@ -56,7 +55,7 @@ def wait_for_upgrade() -> None:
 
     A worker never migrates, so that upgrading one cannot change a running site.
     """
-    from sixtyfive.hosting.schema import is_up_to_date
+    from sixtyfive.backups.schema import is_up_to_date
 
     with plain_errors():
         if not is_up_to_date():

@@ -13,7 +13,7 @@ from sixtyfive.cli.site import open_site
 
 def upgrade_in_a_child() -> None:
     """Bring the database up to date, or exit once the child has said why it could not."""
-    from sixtyfive.hosting.schema import is_up_to_date
+    from sixtyfive.backups.schema import is_up_to_date
 
     if not is_up_to_date() and subprocess.call([sys.executable, "-P", "-m", __name__]):
         sys.exit(1)

@@ -5,7 +5,7 @@ import sys
 import click
 
 from sixtyfive.cli.site import load_django, wait_for_upgrade
-from sixtyfive.hosting.supervisor import die_with_supervisor, until_stopped
+from sixtyfive.server.supervisor import die_with_supervisor, until_stopped
 
 
 @click.command()
@@ -18,8 +18,8 @@ def command() -> None:
     with until_stopped():
         load_django()
         wait_for_upgrade()
-        from sixtyfive.hosting.worker import greeting, work
+        from sixtyfive.workers.worker import greeting, run_worker
 
         if not supervised:
             click.echo(greeting(), err=True)
-        sys.exit(work())
+        sys.exit(run_worker())

@@ -3,7 +3,7 @@
 from django.urls import URLPattern, URLResolver, path
 
 from sixtyfive.home.pages import home, tournament_list
-from sixtyfive.unsent_forms import unsent_page
+from sixtyfive.middleware.unsent_forms import unsent_page
 
 page_urls: list[URLPattern | URLResolver] = [
     path("", home, name="home"),

@@ -22,7 +22,7 @@ from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 
 from common.forms import digest_of_form, was_refused
-from sixtyfive.middleware.large_bodies import is_too_large
+from sixtyfive.middleware.guards import is_too_large
 from sixtyfive.models import Receipt
 
 KEPT_FOR = timedelta(minutes=15)

@@ -8,7 +8,7 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from sixtyfive.hosting.data_folder import create_data_folder, secret_key
+from sixtyfive.data_folder import create_data_folder, secret_key
 
 # Lets annotations such as `ModelAdmin[Club]` be evaluated at run time.
 django_stubs_ext.monkeypatch()

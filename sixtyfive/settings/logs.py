@@ -26,7 +26,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "line": {
-            "class": "sixtyfive.hosting.secrecy.RedactingFormatter",
+            "class": "sixtyfive.middleware.secrecy.RedactingFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },

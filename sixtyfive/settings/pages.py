@@ -1,33 +1,35 @@
 """Middleware, templates, static files and languages."""
 
+from pathlib import Path
+
 from csp.constants import NONE, SELF
 
-from sixtyfive.hosting.catalogues import compile_stale_catalogues
+from sixtyfive.data_folder import replacing
 from sixtyfive.settings.base import PACKAGE_DIR
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "sixtyfive.hosting.secrecy.private_paths",
+    "sixtyfive.middleware.secrecy.private_paths",
     # Above WhiteNoise, so that static files are compressed too, with no build step.
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     # Below the middleware that makes a 304, which forgets whether the view may be framed.
-    "sixtyfive.middleware.content_policy.ContentPolicy",
+    "sixtyfive.middleware.guards.ContentPolicy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "sixtyfive.middleware.act_once.act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "sixtyfive.middleware.language.language_switch",
-    "sixtyfive.middleware.trailing_slash.TrailingSlash",
+    "sixtyfive.middleware.guards.language_switch",
+    "sixtyfive.middleware.guards.TrailingSlash",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "sixtyfive.middleware.large_bodies.LargeBodies",
-    "sixtyfive.middleware.large_numbers.LargeNumbers",
-    "sixtyfive.unsent_forms.keep_through_login",
+    "sixtyfive.middleware.guards.LargeBodies",
+    "sixtyfive.middleware.guards.LargeNumbers",
+    "sixtyfive.middleware.unsent_forms.keep_through_login",
     "clubs.throttling.ThrottledPage",
-    "sixtyfive.middleware.outage.OutageMiddleware",
+    "sixtyfive.middleware.guards.OutageMiddleware",
 ]
 
 # Nothing inline, and nothing from another host.
@@ -46,7 +48,7 @@ CONTENT_SECURITY_POLICY = {
 
 # A wheel carries the templates inside the package; a checkout has them beside it.
 _packaged = PACKAGE_DIR / "templates"
-_loaders = ["sixtyfive.template_loader.Loader", "django.template.loaders.app_directories.Loader"]
+_loaders = ["sixtyfive.rendering.Loader", "django.template.loaders.app_directories.Loader"]
 
 TEMPLATES = [
     {
@@ -64,8 +66,8 @@ TEMPLATES = [
     }
 ]
 
-CSRF_FAILURE_VIEW = "sixtyfive.unsent_forms.csrf_failure"
-FORM_RENDERER = "sixtyfive.forms.FormRenderer"
+CSRF_FAILURE_VIEW = "sixtyfive.middleware.unsent_forms.csrf_failure"
+FORM_RENDERER = "sixtyfive.rendering.FormRenderer"
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
@@ -74,4 +76,17 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "Français")]
 FORMAT_MODULE_PATH = "sixtyfive.date_formats"
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+
+
+def compile_stale_catalogues(locale: Path) -> None:
+    for source in locale.glob("*/LC_MESSAGES/*.po"):
+        compiled = source.with_suffix(".mo")
+        if not compiled.exists() or compiled.stat().st_mtime < source.stat().st_mtime:
+            import polib
+
+            with replacing(compiled) as draft:
+                polib.pofile(str(source)).save_as_mofile(str(draft))
+                draft.chmod(0o644)
+
+
 compile_stale_catalogues(LOCALE_PATHS[0])

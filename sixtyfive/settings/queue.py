@@ -47,7 +47,7 @@ def _redis(url: str) -> dict[str, Any]:
 _EMBEDDED = {
     # Unused, but kombu warns of a broker without a host.
     "broker_url": "localhost",
-    "broker_transport": "sixtyfive.hosting.broker:Transport",
+    "broker_transport": "sixtyfive.workers.broker:Transport",
     "broker_transport_options": {"folder": str(QUEUE_DIR), "polling_interval": 0.02},
 }
 

@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 
 from clubs.access import require_admin
 from sixtyfive.backups.shelf import kept_backups
-from sixtyfive.status import backups
+from sixtyfive.status import actions
 from sixtyfive.status.report import report
 
 
@@ -60,7 +60,7 @@ class BackupsView(generics.GenericAPIView[Any]):
     @extend_schema(request=None, responses={201: BackupSerializer})
     def post(self, request: Request) -> Response:
         """Back the site up now."""
-        backup = backups.back_up(require_admin(request.user))
+        backup = actions.back_up(require_admin(request.user))
         return Response(BackupSerializer(backup).data, status.HTTP_201_CREATED)
 
 
@@ -69,7 +69,7 @@ class BackupView(APIView):
     def get(self, request: Request, name: str) -> FileResponse:
         """Download a backup."""
         require_admin(request.user)
-        return backups.download(name)
+        return actions.download(name)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # A client may ask for a zip, which no renderer offers.

@@ -17,8 +17,8 @@ from games.bots import queue
 from games.bots.trials import due_trials
 from games.models import Match
 from games.replay.actions import due_reviews
-from sixtyfive.hosting.front import measures
 from sixtyfive.models import Heartbeat
+from sixtyfive.server.front import measures
 from sixtyfive.status.report import seconds_since
 
 

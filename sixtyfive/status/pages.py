@@ -1,16 +1,19 @@
-"""The status page, and what an admin can do from it."""
+"""The status page, what an admin can do from it, and the health check."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db import Error as DatabaseError
+from django.db import connection
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from clubs.access import require_admin
 from common.forms import refusal_as_message
-from sixtyfive.status import backups
+from sixtyfive.status import actions
 from sixtyfive.status.report import failed_matches, report
 from tournaments.actions.bot_matches import retry_match
 
@@ -46,7 +49,7 @@ def run_again(request: HttpRequest, id: int | None = None) -> HttpResponse:
 @require_POST
 def back_up(request: HttpRequest) -> HttpResponse:
     with refusal_as_message(request):
-        backups.back_up(require_admin(request.user))
+        actions.back_up(require_admin(request.user))
         message = _("The backup is ready. Download it and keep it somewhere else.")
         messages.success(request, message)
     return redirect("status")
@@ -56,4 +59,17 @@ def back_up(request: HttpRequest) -> HttpResponse:
 @require_safe
 def download_backup(request: HttpRequest, name: str) -> FileResponse:
     require_admin(request.user)
-    return backups.download(name)
+    return actions.download(name)
+
+
+@require_safe
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    """Say whether the database answers. Pages and score entry need no broker."""
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+            cursor.fetchall()
+    except DatabaseError:
+        return HttpResponse("no database\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")

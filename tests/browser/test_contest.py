@@ -5,7 +5,7 @@ import csv
 import pytest
 from playwright.sync_api import expect
 
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests.bots import GREEDY, needs_sandbox, source
 from tests.factories import house, make_club, make_user
 from tests.support.browser import too_wide

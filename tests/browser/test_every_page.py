@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from clubs.models import Player
 from sixtyfive.demo.club import make_club
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests import evenings, factories
 from tests.routes import areas
 from tests.routes.world import World

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from clubs.models import Player
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests.evenings import NS_WINS
 from tests.factories import make_club, make_user
 from tournaments.friendlies.actions import record_friendly

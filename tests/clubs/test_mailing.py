@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from clubs import mail as clubs_mail
 from clubs.models import Mail
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests import factories
 from tests.serving import wait_for
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from clubs.accounts.actions import create_account, make_token
 from ratings.recompute.updating import update_stale_pools
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests.releases.visiting import (
     ADMIN_PASSWORD,
     SHEETS,

@@ -19,7 +19,7 @@ from django.urls import URLResolver, get_resolver
 from drf_spectacular.generators import SchemaGenerator
 
 from sixtyfive.cli import main
-from sixtyfive.tasks import work
+from sixtyfive.workers.work import work
 
 OUR_PACKAGES = ("engine", "common", "clubs", "games", "ratings", "tournaments", "sixtyfive")
 

@@ -5,7 +5,7 @@ import math
 from django.core import mail
 from django.test import Client, override_settings
 
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tournaments.actions.bot_matches import advance_all
 
 ADMIN_PASSWORD = "a made-up password"

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from clubs.models import Player
 from common.spreadsheets import XLSX_TYPE, read_rows
-from sixtyfive.hosting.secrecy import is_private
-from sixtyfive.work import drain
+from sixtyfive.middleware.secrecy import is_private
+from sixtyfive.workers.work import drain
 from tests.evenings import people_tournament, play_round
 from tests.routes.walking import ROUTES
 from tests.routes.world import World

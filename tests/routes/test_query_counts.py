@@ -7,7 +7,7 @@ from django.core.cache import cache
 
 from clubs.models import Player, Team
 from games.models import Bot, BotVersion, Match
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests import evenings, factories
 from tests.routes.walking import ROUTES, rolled_back, send, visits
 from tests.routes.world import World

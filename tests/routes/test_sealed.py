@@ -7,7 +7,7 @@ from django.urls import get_resolver
 
 from games.models import Match, Review
 from games.replay.actions import request_review
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests.contests import make_contest, passed, play_as_house
 from tests.factories import api_client, make_club, make_user
 from tests.games.uploading import logged_in, team_of

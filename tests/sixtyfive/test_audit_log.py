@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.scoring.sheets import Sheet
-from sixtyfive.audit_log.sentences import SENTENCES
+from sixtyfive.audit_log.lines import SENTENCES
 from tests.evenings import entries_of, people_tournament, play_out, play_round, unplayed
 from tests.factories import api_client, make_club, make_user
 from tournaments.actions.anonymising import anonymise_player

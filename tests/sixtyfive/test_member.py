@@ -8,7 +8,7 @@ from aiosmtpd.controller import Controller
 from django.utils import timezone
 
 from clubs.players.actions import link_player
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests import evenings
 from tests.factories import api_client, make_club, make_user
 from tests.tournaments.evening import Evening

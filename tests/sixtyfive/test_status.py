@@ -6,10 +6,10 @@ from django.utils import timezone
 
 from games.bots.queue import MOST_ATTEMPTS
 from games.models import Trial
-from sixtyfive.hosting.heartbeat import forget_the_dead
 from sixtyfive.models import BackupLog, Heartbeat
 from sixtyfive.status.report import report
-from sixtyfive.work import drain
+from sixtyfive.workers.heartbeat import forget_the_dead
+from sixtyfive.workers.work import drain
 from tests.factories import api_client, make_club, make_user, queue_bot_match
 from tests.games.uploading import ready_version
 from tests.sixtyfive.backups.sample import contents

@@ -13,7 +13,7 @@ from clubs.accounts.actions import close_account
 from clubs.models import Player
 from games.bots import actions, shares
 from games.models import Bot, Match, SeatLog
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests.bots import needs_sandbox
 from tests.evenings import bot_tournament, play_out
 from tests.factories import api_client, house, house_team, make_user

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from games.models import Match
 from ratings.rankings.lookup import team_ratings
 from sixtyfive.cli import main
-from sixtyfive.work import drain, sweep
+from sixtyfive.workers.work import drain, sweep
 from tests import evenings, factories
 from tournaments.actions import bot_matches
 from tournaments.actions.ending import finish_tournament

@@ -12,7 +12,7 @@ from django.utils import timezone
 from engine import MatchRecord, verify_record
 from engine.uploads.bundle import Bundle
 from games.models import Bot, Match, Seal
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests.bots import MANIFEST, needs_sandbox, source, zipped
 from tests.contests import judge, make_contest, passed, play_as_house, sent
 from tests.factories import api_client, house, make_club, make_user

@@ -7,7 +7,7 @@ from clubs.models import Club, Player
 from games.models import Match
 from ratings.rankings.lookup import player_ratings
 from sixtyfive.audit_log.lines import events_of, lines_of
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests.evenings import NS_WINS
 from tests.factories import api_client, make_club, make_user
 from tournaments.actions.merging import merge_players

@@ -14,7 +14,7 @@ from games.bots.queries import results_per_opponent
 from games.models import Bot, Match, SeatLog
 from games.records import record_of
 from ratings.algorithms.joint import fit_jointly
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests.bots import needs_sandbox, source
 from tests.factories import api_client, house, make_club, make_user, queue_bot_match
 from tests.games.uploading import ready_version, team_of, upload

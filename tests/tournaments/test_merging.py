@@ -3,7 +3,7 @@ import pytest
 from common.errors import Conflict, Invalid
 from games.models import Match
 from ratings.rankings.lookup import player_ratings
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests.evenings import people_tournament, play_round
 from tests.factories import make_club, make_people_match, make_player, make_team, make_user
 from tournaments.actions.entries import add_entry

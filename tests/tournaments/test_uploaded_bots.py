@@ -12,7 +12,7 @@ from games.bots.actions import disable_bot, update_bot
 from games.bots.playing import play
 from games.models import Match, SeatLog
 from games.records import record_of
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests.bots import needs_sandbox, source
 from tests.factories import api_client, house, make_club, make_user, queue_bot_match
 from tests.games.uploading import logged_in, ready_version, team_of, upload

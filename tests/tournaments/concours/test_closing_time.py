@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from sixtyfive.work import CHORES
+from sixtyfive.workers.work import CHORES
 from tests.tournaments.evening import Evening
 from tournaments.actions.closing import show_closed_entries
 

@@ -6,7 +6,7 @@ from django.utils import timezone, translation
 
 from clubs.models import AuditEvent
 from common.errors import Conflict, Invalid
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests import factories
 from tests.tournaments.evening import Evening
 from tournaments.actions.anonymising import anonymise_player

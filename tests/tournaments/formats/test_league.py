@@ -10,7 +10,7 @@ from django.utils import timezone
 from common.errors import Conflict, Invalid
 from ratings.rankings.career import Career
 from sixtyfive.audit_log.lines import events_of, lines_of
-from sixtyfive.work import drain
+from sixtyfive.workers.work import drain
 from tests.evenings import NS_WINS
 from tests.factories import api_client, make_club, make_user
 from tests.tournaments.evening import Evening

@@ -8,7 +8,7 @@ from django.utils import timezone
 from clubs.privacy import FULL_NAMES
 from games.scoring.sheets import Sheet
 from ratings.recompute.updating import mark_pool_stale, update_stale_pools
-from sixtyfive.status import backups
+from sixtyfive.status import actions
 from tests import evenings, factories
 from tests.factories import Reader
 from tournaments.actions.results import record_result
@@ -106,7 +106,7 @@ def test_a_backup_that_fails_says_why(db, monkeypatch):
     def fail(_occasion):
         raise PermissionError(13, "Permission denied", "backups")
 
-    monkeypatch.setattr(backups, "keep_backup", fail)
+    monkeypatch.setattr(actions, "keep_backup", fail)
     admin = factories.make_user(admin=True)
     assert "Permission denied" in Reader(admin).post("back-up")
     assert factories.api_client(admin).post("/api/v1/backups/").json()["code"] == "backup_failed"

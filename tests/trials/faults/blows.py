@@ -8,7 +8,7 @@ from itertools import cycle, islice
 
 import psutil
 
-from sixtyfive.hosting.addresses import is_ready
+from sixtyfive.server.addresses import is_ready
 from tests.serving import is_alive, wait_for
 from tests.trials.faults.big_import import BigImport
 

@@ -1,8 +1,0 @@
-"""Renders every form with the site's own labels, help and errors."""
-
-from django.forms.renderers import TemplatesSetting
-
-
-class FormRenderer(TemplatesSetting):
-    form_template_name = "forms/form.html"
-    field_template_name = "forms/field.html"

@@ -1,0 +1,138 @@
+"""What every request passes through: limits, the language, the final slash and the policy.
+
+A link needs neither JavaScript nor a CSRF token, so public pages stay the same for every
+visitor, and it also works in an embedded page, where cookies may be refused.
+"""
+
+from collections.abc import Callable, Mapping
+from datetime import timedelta
+from errno import ENOSPC
+
+from csp.constants import HEADER
+from csp.middleware import CSPMiddleware
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.db.models import BigIntegerField
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponsePermanentRedirect,
+    JsonResponse,
+)
+from django.middleware.common import CommonMiddleware
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.log import log_response
+from django.utils.translation import gettext as _
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+
+def is_too_large(request: HttpRequest) -> bool:
+    length = str(request.META.get("CONTENT_LENGTH") or "0")
+    return length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES
+
+
+class LargeBodies(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        if not is_too_large(request):
+            return None
+        detail = _("What you sent is over %(most)d MB, which is more than this site takes.") % {
+            "most": settings.MAX_REQUEST_BYTES // 2**20
+        }
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": detail, "code": "too_large"}, status=413)
+        return render(request, "sixtyfive/too_large.html", {"detail": detail}, status=413)
+
+
+class LargeNumbers(MiddlewareMixin):
+    """Refuses an id that is too large to be stored.
+
+    No row has such an id, and SQLite raises an error where a foreign key is compared to one.
+    """
+
+    def process_view(
+        self, request: HttpRequest, view: object, args: object, named: Mapping[str, object]
+    ) -> None:
+        if any(isinstance(n, int) and n > BigIntegerField.MAX_BIGINT for n in named.values()):
+            raise Http404
+
+
+class OutageMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        disk_full = isinstance(error, OSError) and error.errno == ENOSPC
+        if not (disk_full or isinstance(error, OperationalError | InterfaceError)):
+            return None
+        detail = _(
+            "The site's database is not answering, or its disk is full. What was saved before "
+            "is safe. Try again in a moment, and tell whoever runs the site if this lasts."
+        )
+        response: HttpResponse
+        if request.path.startswith("/api/"):
+            response = JsonResponse({"detail": detail, "code": "unavailable"}, status=503)
+        else:
+            # Without the request, since naming its user would ask the database again.
+            page = render_to_string("sixtyfive/unavailable.html", {"detail": detail})
+            response = HttpResponse(page, status=503)
+        response["Retry-After"] = "5"
+        log_response("Unavailable: %s: %s", request.path, error, response=response, request=request)
+        return response
+
+
+class _SameRequestRedirect(HttpResponsePermanentRedirect):
+    status_code = 308
+
+
+class TrailingSlash(CommonMiddleware):
+    """Adds the final slash with a 308.
+
+    After Django's 301 a client repeats a POST as a GET, and takes the 200 for a success.
+    """
+
+    response_redirect_class = _SameRequestRedirect
+
+
+class ContentPolicy(CSPMiddleware):
+    """Adds the policy to each answer, and builds the site's usual one only once.
+
+    Built each time, it took a quarter of a small request.
+    """
+
+    _usual: str | None = None
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        # django-csp's decorators and its nonce leave attributes with this prefix.
+        is_own = any(name.startswith("_csp_") for name in (*vars(response), *vars(request)))
+        if is_own or HEADER in response or response.status_code >= 400:
+            return super().process_response(request, response)
+        if self._usual is None:
+            self._usual = super().process_response(request, response)[HEADER]
+        response[HEADER] = self._usual
+        return response
+
+
+def language_switch(get_response: View) -> View:
+    """Middleware that lets a visitor switch language.
+
+    It runs inside Django's LocaleMiddleware, which follows the cookie and then the browser.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        code = request.GET.get("lang", "")
+        if code not in dict(settings.LANGUAGES):
+            return get_response(request)
+        translation.activate(code)
+        request.LANGUAGE_CODE = code
+        response = get_response(request)
+        response.set_cookie(
+            settings.LANGUAGE_COOKIE_NAME, code, max_age=timedelta(days=365), samesite="Lax"
+        )
+        return response
+
+    return middleware

@@ -1,0 +1,89 @@
+"""Taking in a whole request before it gets a thread, and sending an answer."""
+
+from collections.abc import Awaitable, Callable
+from io import BytesIO
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+from django.conf import settings
+
+Scope = dict[str, Any]
+Receive = Callable[[], Awaitable[dict[str, Any]]]
+Send = Callable[[dict[str, Any]], Awaitable[None]]
+Headers = list[tuple[bytes, bytes]]
+
+
+_IN_MEMORY = 256 * 1024
+
+
+async def send_whole(send: Send, status: int, headers: Headers, body: bytes) -> None:
+    await send_head(send, status, headers)
+    await send({"type": "http.response.body", "body": body})
+
+
+async def send_head(send: Send, status: int, headers: Headers) -> None:
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+
+
+async def send_part(send: Send, body: bytes, *, last: bool = False) -> None:
+    await send({"type": "http.response.body", "body": body, "more_body": not last})
+
+
+async def until_gone(receive: Receive) -> None:
+    """Return when the client has closed its connection."""
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
+def read_headers(scope: Scope) -> dict[bytes, bytes]:
+    """The headers by name, with repeated ones joined. The scope is left with just these."""
+    headers: dict[bytes, bytes] = {}
+    for name, value in scope["headers"]:
+        if name in headers:
+            headers[name] += (b"; " if name == b"cookie" else b",") + value
+        # Django would take `X_Live` for `X-Live`, which the cache does not.
+        elif b"_" not in name:
+            headers[name] = value
+    scope["headers"] = headers.items()
+    return headers
+
+
+def believe_proxy(scope: Scope, headers: dict[bytes, bytes], proxy: str) -> None:
+    """Take the visitor's address and scheme from the trusted proxy, if it sent this request.
+
+    Only the last address is the proxy's own word: the visitor may have written the others.
+    """
+    if proxy != "*" and (scope["client"] or [""])[0] != proxy:
+        return
+    if address := headers.get(b"x-forwarded-for", b"").decode("latin-1").rpartition(",")[2].strip():
+        if address.startswith("["):
+            address = address[1:].partition("]")[0]
+        elif address.count(":") == 1:
+            address = address.partition(":")[0]
+        scope["client"] = (address, 0)
+    scheme = headers.get(b"x-forwarded-proto", b"").lower()
+    if scheme in (b"http", b"https"):
+        scope["scheme"] = scheme.decode()
+
+
+async def read_body(headers: dict[bytes, bytes], receive: Receive) -> IO[bytes] | None:
+    """The request's body, or None if the client left before sending it all.
+
+    A body over the limit is left unread, and Django refuses it by its `Content-Length`.
+    """
+    declared = int(headers.get(b"content-length", 0))
+    is_chunked = headers.pop(b"transfer-encoding", None) is not None
+    if not (is_chunked or 0 < declared <= settings.MAX_REQUEST_BYTES):
+        return BytesIO()
+    body = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (the caller closes it)
+    while body.tell() <= settings.MAX_REQUEST_BYTES:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            body.close()
+            return None
+        body.write(message["body"])
+        if not message["more_body"]:
+            break
+    headers[b"content-length"] = b"%d" % body.tell()
+    body.seek(0)
+    return body

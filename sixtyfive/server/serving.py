@@ -1,0 +1,123 @@
+"""`sixtyfive serve`, once the database is ready."""
+
+import io
+import os
+import shutil
+import sys
+import time
+from contextlib import ExitStack
+from tempfile import TemporaryDirectory
+
+import click
+import segno
+from django.conf import settings
+from django.db import connection
+
+from clubs.accounts.actions import first_admin_path
+from games.bots.queue import requeue_all
+from games.bots.sandbox import sandbox_state
+from sixtyfive.data_folder import HostingError
+from sixtyfive.server.addresses import is_ready, url
+from sixtyfive.server.supervisor import Child, stop
+from sixtyfive.workers.chores import CHORES
+from sixtyfive.workers.scheduler import scheduling
+
+_SECONDS_TO_START = 180
+
+
+def greeting(local: str, addresses: list[str], *, demo: bool, first_page: str | None) -> str:
+    site = settings.SITE_URL or local
+    lines = ["", f"sixtyfive is running at {local}/"]
+    if addresses:
+        lines += ["", f"Phones on the same network can open {site}/", qr_code(f"{site}/")]
+    elif site != local:
+        lines.append(f"Its public address is {site}/")
+    if others := addresses[1:]:
+        lines.append(
+            f"This computer is also {', '.join(others)}. If phones reach only one of those, "
+            "start again with --lan --host and that address's numbers."
+        )
+    if (sandbox := sandbox_state()).name != "works":
+        lines += ["", sandbox.message]
+    # The admin's password need not cross the hall's network.
+    own = local if addresses else site
+    if first_page:
+        lines += ["", f"Watch the bots play: {own}{first_page}"]
+    if path := first_admin_path():
+        lines += ["", f"Create the first admin with this one-time link: {own}{path}"]
+    kept = "The demo's data is thrown away when it stops" if demo else "Data folder"
+    lines += ["", f"{kept}: {settings.DATA_DIR}", "Press Ctrl-C to stop."]
+    return "\n".join(lines)
+
+
+def qr_code(address: str) -> str:
+    """Draw a QR code for the terminal.
+
+    It is white on black whatever the terminal's theme, since the blocks are the light modules.
+    """
+    drawing = io.StringIO()
+    segno.make_qr(address).terminal(drawing, compact=True, border=2)
+    try:
+        drawing.getvalue().encode(sys.stdout.encoding or "ascii")
+    except UnicodeEncodeError:
+        return ""
+    rows = drawing.getvalue().splitlines()
+    return "\n".join(click.style(row, fg="bright_white", bg="black") for row in rows)
+
+
+def serve(
+    host: str,
+    port: int,
+    addresses: list[str],
+    *,
+    workers: int,
+    scheduler: bool,
+    demo: bool,
+    web: int = 1,
+) -> None:
+    """Run until interrupted. `addresses` are where phones reach the site."""
+    if not settings.REDIS_URL:
+        # The last start's workers are gone, and the rows say what is left to do.
+        shutil.rmtree(settings.QUEUE_DIR, ignore_errors=True)
+        requeue_all()
+    children: list[Child] = []
+    with ExitStack() as stack:
+        if web > 1:
+            figures = TemporaryDirectory(prefix="sixtyfive-metrics-", ignore_cleanup_errors=True)
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = stack.enter_context(figures)
+        stack.callback(stop, children)
+        os.environ["SIXTYFIVE_START_ID"] = settings.START_ID
+        arguments = [host, str(port), *(["shared"] if web > 1 else [])]
+        for _ in range(web):
+            children.append(Child("web server", "sixtyfive.server.web", *arguments))
+        first_page = _create_demo() if demo else None
+        children.extend(Child("worker", "sixtyfive", "worker") for _ in range(workers))
+        text = greeting(url(host, port), addresses, demo=demo, first_page=first_page)
+        connection.close()
+        _wait_until_ready(host, port, children[:web])
+        if scheduler:
+            stack.enter_context(scheduling(CHORES))
+        click.echo(text)
+        while True:
+            time.sleep(0.2)
+            for child in children:
+                child.keep_running()
+
+
+def _wait_until_ready(host: str, port: int, servers: list[Child]) -> None:
+    deadline = time.monotonic() + _SECONDS_TO_START
+    while not is_ready(host, port):
+        if any(server.process.poll() is not None for server in servers):
+            raise HostingError("The web server did not start. Its error is shown above.")
+        if time.monotonic() > deadline:
+            raise HostingError(
+                f"The site did not answer at {url(host, port)} within {_SECONDS_TO_START} seconds. "
+                "Another program or a firewall may be in the way: choose another --port."
+            )
+        time.sleep(0.1)
+
+
+def _create_demo() -> str | None:
+    from sixtyfive.demo import create_demo
+
+    return create_demo()

@@ -1,0 +1,149 @@
+"""Bodies, heads, proxies and threads, on views of the test's own."""
+
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection, IncompleteRead
+
+import pytest
+from django.http import HttpResponse, JsonResponse, StreamingHttpResponse
+from django.urls import include, path
+from django.views.decorators.csrf import csrf_exempt
+
+from sixtyfive.server.front import connections, lanes
+from sixtyfive.server.front.messages import believe_proxy
+from tests.fronting import PATIENCE
+from tests.serving import wait_for
+
+LINE = b"x" * 9999 + b"\n"
+running, release = [], threading.Event()
+
+
+@csrf_exempt
+def echo(request):
+    return JsonResponse({"length": len(request.body), "from": request.META["REMOTE_ADDR"]})
+
+
+def long(request):
+    def lines():
+        yield from [LINE] * 1000
+        if "broken" in request.GET:
+            raise OSError("The disk failed")
+
+    return StreamingHttpResponse(lines())
+
+
+def slow(request, pk):
+    running.append(pk)
+    release.wait(PATIENCE)
+    return HttpResponse()
+
+
+urlpatterns = [
+    path("echo/", echo),
+    path("long/", long),
+    path("slow/<int:pk>/", slow),
+    path("", include("sixtyfive.urls")),
+]
+pytestmark = pytest.mark.urls(__name__)
+
+
+def connect(front):
+    return socket.create_connection(("127.0.0.1", front.port), PATIENCE)
+
+
+def test_head_has_no_body_on_a_kept_connection(front):
+    with connect(front) as client:
+        for page in (b"/rules/", b"/long/", b"/static/css/tokens.css"):
+            client.sendall(b"HEAD %s HTTP/1.1\r\nHost: localhost\r\n\r\n" % page)
+        client.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        *heads, body = client.makefile("rb").read().split(b"\r\n\r\n")
+    assert [head[:12] for head in heads] == [b"HTTP/1.1 200"] * 4 and body == b"ok\n"
+
+
+def test_a_body_in_chunks_is_read_and_held_to_the_limit(front, settings):
+    assert front.request("POST", "/echo/", data=iter([LINE] * 50)).json()["length"] == 500_000
+    settings.MAX_REQUEST_BYTES = 100_000
+    for data in (iter([LINE] * 50), LINE * 50):
+        refused = front.request("POST", "/echo/", data=data)
+        assert refused.status_code == 413 and "That is too large" in refused.text
+
+
+def test_a_head_over_the_limit_is_refused(front):
+    assert front.get("/healthz", headers={"X-Filler": "x" * 60_000}).ok
+    with connect(front) as client:
+        client.sendall(b"GET / HTTP/1.1\r\nX-Filler: ".ljust(64 * 1024, b"x"))
+        assert client.recv(12) == b"HTTP/1.1 431"
+
+
+def test_slow_clients_hold_no_thread(front):
+    clients = [connect(front) for _ in range(2 * lanes.THREADS)]
+    for client in clients[::2]:
+        client.sendall(b"POST /echo/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n1")
+    for client in clients[1::2]:
+        client.sendall(b"GET /long/ HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    assert front.request("POST", "/echo/", data=b"123").json()["length"] == 3
+    assert front.get("/long/").content == LINE * 1000
+    for client in clients:
+        client.close()
+
+
+@pytest.mark.parametrize("sent", [b"", b"GET / HT", b"PUT / HTTP/1.1\r\nContent-Length: 9\r\n\r\n"])
+def test_a_stalled_connection_is_closed(front, monkeypatch, sent):
+    monkeypatch.setattr(connections, "IDLE_SECONDS", 0.05)
+    with connect(front) as client:
+        client.sendall(sent)
+        assert client.recv(1) == b""
+
+
+def test_a_download_that_fails_half_way_does_not_look_whole(front):
+    client = HTTPConnection("127.0.0.1", front.port, timeout=PATIENCE)
+    client.request("GET", "/long/?broken")
+    with pytest.raises(IncompleteRead):
+        client.getresponse().read()
+
+
+def test_slow_reads_leave_threads_for_everything_else(front):
+    running.clear()
+    release.clear()
+    with ThreadPoolExecutor(20) as visitors:
+        answers = [visitors.submit(front.get, f"/slow/{'0' * n}7/?x={n}") for n in range(20)]
+        try:
+            wait_for(lambda: len(running) >= 2, PATIENCE)
+            assert front.get("/healthz").ok and front.get("/rules/").ok
+            assert front.request("POST", "/echo/").ok
+            assert len(running) == 2
+        finally:
+            release.set()
+    assert all(answer.result().ok for answer in answers)
+
+
+def test_pages_that_proved_costly_share_one_lane():
+    shares = lanes.Lanes()
+    usual = shares.for_reading("/rules/")
+    for tournament in (7, 8):
+        shares.note_cost(f"/tournaments/{tournament}/entries/1/", 3)
+    costly = shares.for_reading("/tournaments/07/entries/2/")
+    assert costly is shares.for_reading("/tournaments/8/entries/3/") is not usual
+    assert shares.for_reading("/tournaments/9/entries/1/") is usual
+
+
+@pytest.mark.parametrize(
+    ("proxy", "forwarded", "expected"),
+    [
+        ("127.0.0.1", b"192.0.2.9, 192.0.2.7", ("192.0.2.7", "https")),
+        ("*", b"192.0.2.9, 192.0.2.7:4711", ("192.0.2.7", "https")),
+        ("*", b"[2001:db8::7]:4711", ("2001:db8::7", "https")),
+        ("*", b"2001:db8::7", ("2001:db8::7", "https")),
+        ("192.0.2.1", b"192.0.2.7", ("127.0.0.1", "http")),
+    ],
+)
+def test_only_the_trusted_proxys_own_word_is_believed(proxy, forwarded, expected):
+    scope = {"client": ("127.0.0.1", 50000), "scheme": "http"}
+    believe_proxy(scope, {b"x-forwarded-for": forwarded, b"x-forwarded-proto": b"https"}, proxy)
+    assert (scope["client"][0], scope["scheme"]) == expected
+
+
+def test_with_no_proxy_nobody_is_believed(front):
+    answer = front.get("/echo/", headers={"X-Forwarded-For": "192.0.2.7"})
+    assert answer.json()["from"] == "127.0.0.1"

@@ -1,0 +1,62 @@
+"""A laptop on a hall's Wi-Fi, with plain HTTP."""
+
+import os
+import re
+
+import click
+import pytest
+import requests
+import segno
+
+from sixtyfive.cli import serve
+from sixtyfive.data_folder import HostingError
+from sixtyfive.server.serving import greeting
+
+HALL = "http://192.0.2.7:8000"
+
+
+@pytest.fixture
+def network(monkeypatch):
+    monkeypatch.setattr(os, "environ", {})
+    return lambda *found: monkeypatch.setattr(serve, "network_addresses", lambda host: found)
+
+
+def test_lan_gives_the_site_its_address_on_the_network(network):
+    network("192.0.2.7", "192.0.2.8")
+    assert serve.open_to_network("0.0.0.0", 8000, lan=True) == [HALL, "http://192.0.2.8:8000"]
+    assert os.environ["SIXTYFIVE_SITE_URL"] == HALL
+    assert os.environ["SIXTYFIVE_ALLOWED_HOSTS"] == "*"
+
+
+def test_lan_without_a_network_says_what_to_do(network):
+    network()
+    with pytest.raises(HostingError, match="Join the hall's Wi-Fi"):
+        serve.open_to_network("0.0.0.0", 8000, lan=True)
+
+
+def test_the_greeting_draws_the_code_of_that_address(db, settings):
+    settings.SITE_URL = HALL
+    text = click.unstyle(greeting("http://127.0.0.1:8000", [HALL], demo=False, first_page=None))
+    assert f"can open {HALL}/" in text
+    drawn = [line for line in text.splitlines() if line.startswith(("█", "▀"))]
+    dark = [[block not in light for block in line] for line in drawn for light in ("█▀", "█▄")]
+    expected = [list(map(bool, row)) for row in segno.make_qr(f"{HALL}/").matrix_iter(border=2)]
+    assert dark[: len(expected)] == expected
+
+
+def test_a_phone_can_fill_a_form_and_stay_logged_in_over_plain_http(new_site):
+    site = new_site(embedded=True, SIXTYFIVE_SITE_URL=HALL).start("--workers", "0")
+    link = site.url + re.search(rf"one-time link: {HALL}(\S+)", site.output)[1]
+    # The request stays on loopback, and names the hall's address as a phone's would.
+    phone = {"Host": HALL.removeprefix("http://"), "Origin": HALL}
+    with requests.Session() as browser:
+        browser.trust_env = False
+        form = browser.get(link, headers=phone)
+        password = "four aces and a three"
+        fields = {"username": "anne", "password": password, "again": password}
+        fields["csrfmiddlewaretoken"] = form.cookies["csrftoken"]
+        answer = browser.post(link, fields, headers=phone, allow_redirects=False)
+        assert answer.status_code == 302
+        assert "sessionid" in answer.cookies
+        assert not any(cookie.secure for cookie in browser.cookies)
+        assert "Strict-Transport-Security" not in answer.headers
