@@ -224,7 +224,10 @@ _TABLE = (
     Option(
         "rated", _("Count the matches in the ratings"), lock=Lock.ROUND_1_FOR_BOTS, part=Part.MORE
     ),
-    Option("tiebreaks", _("Tie-breaks"), _("Left empty, the usual order."), part=Part.APART),
+    Option(
+        "tiebreaks", _("Tie-breaks"), _("Null gives the usual order, and an empty list none."),
+        part=Part.APART,
+    ),
     Option(
         "description", _("Description"),
         most=limits.MOST_DESCRIPTION, part=Part.DESK, is_logged=False,
