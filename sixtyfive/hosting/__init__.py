@@ -1,1 +1,0 @@
-"""What runs a site: its processes, broker, data folder and backups."""
