@@ -33,7 +33,7 @@ AREAS = (
     "tournaments.online.urls",
     "tournaments.next_week.urls",
     "tournaments.seasons.urls",
-    "tournaments.ladder.urls",
+    "ladder.urls",
     "tournaments.contests.urls",
 )
 

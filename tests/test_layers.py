@@ -10,7 +10,7 @@ from django.apps import apps
 from sixtyfive.upward_links import UPWARD_LINKS
 from sixtyfive.urls import AREAS
 
-LAYERS = ["clubs", "games", "ratings", "tournaments", "sixtyfive"]
+LAYERS = ["clubs", "games", "ratings", "tournaments", "ladder", "club_year", "sixtyfive"]
 
 
 ROOT = Path(__file__).parents[1]

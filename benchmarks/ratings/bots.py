@@ -16,10 +16,10 @@ import numpy as np
 from openskill.models import PlackettLuce
 
 from benchmarks.ratings.known_bots import SHARES, play_duplicate, true_ratings
+from ladder.choosing import choose_pairings
+from ladder.queries import Rung
 from ratings.algorithms.joint import Played, fit_jointly
 from ratings.algorithms.strength import ELO, Estimate
-from tournaments.ladder.choosing import choose_pairings
-from tournaments.ladder.rungs import Rung
 from tournaments.pairing.budget import tables_in_round
 from tournaments.pairing.least_sure import pair_least_sure
 

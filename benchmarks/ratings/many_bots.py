@@ -55,11 +55,11 @@ def measure() -> None:
     from django.test import Client
 
     from games.models import Match
+    from ladder.choosing import uncertainty_of
+    from ladder.queries import ladder_standings
     from ratings.algorithms.joint import fit_jointly
     from ratings.recompute.matches import all_played, anchor_player
     from ratings.recompute.updating import mark_stale, update_stale_pools
-    from tournaments.ladder.standings import ladder_standings
-    from tournaments.ladder.uncertainty import uncertainty_of
 
     played = all_played()[1]
     timed("The fit alone", lambda: fit_jointly(played, anchor_player()))

@@ -16,13 +16,13 @@ from games.bots.actions import expire_seat_logs
 from games.bots.trials import due_trials
 from games.online.actions import clear_abandoned_tables
 from games.workers import MOST_WAKE_UPS, WORK_TASK, unread_wake_ups, wake_workers
+from ladder.actions import expire_old_games, schedule_ladder
 from ratings.recompute.updating import update_stale_pools
 from sixtyfive.workers.turns import Rota
 from tournaments.actions.bot_matches import advance_all
 from tournaments.actions.closing import show_closed_entries
 from tournaments.actions.copies import make_due_repeats
 from tournaments.actions.finals import start_due_finals
-from tournaments.actions.ladder import expire_old_games, schedule_ladder
 
 ROTA = Rota()
 _turn_began_at: float | None = None

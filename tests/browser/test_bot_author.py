@@ -5,11 +5,11 @@ from playwright.sync_api import expect
 
 from games.bots.trials import check_next_upload
 from games.models import Bot
+from ladder.actions import schedule_ladder
 from sixtyfive.workers.work import drain
 from tests.bots import needs_sandbox
 from tests.factories import house, make_user
 from tests.support.browser import too_wide
-from tournaments.actions.ladder import schedule_ladder
 
 pytestmark = needs_sandbox
 

@@ -20,9 +20,9 @@ from games.bots.actions import expire_seat_logs
 from games.bots.playing import Played, play
 from games.models import Match, RoundLog, SeatLog
 from games.records import record_of
+from ladder.actions import expire_old_games
 from tests import factories
 from tournaments.actions.bot_matches import finish_match
-from tournaments.actions.ladder import expire_old_games
 
 pytestmark = pytest.mark.django_db
 migration = import_module("games.migrations.0010_fill_shares_and_pack_cards")

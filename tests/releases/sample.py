@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from clubs.accounts.actions import create_account, make_token
+from ladder.actions import schedule_ladder
 from ratings.recompute.updating import update_stale_pools
 from sixtyfive.workers.work import drain
 from tests.releases.visiting import (
@@ -19,7 +20,6 @@ from tests.releases.visiting import (
     with_mail,
 )
 from tournaments.actions.bot_matches import play_next_match
-from tournaments.actions.ladder import schedule_ladder
 
 GREEDY = Path(__file__).parents[1] / "fixtures/greedy.py"
 PEOPLE = [

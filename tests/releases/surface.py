@@ -21,7 +21,17 @@ from drf_spectacular.generators import SchemaGenerator
 from sixtyfive.cli import main
 from sixtyfive.workers.work import work
 
-OUR_PACKAGES = ("engine", "common", "clubs", "games", "ratings", "tournaments", "sixtyfive")
+OUR_PACKAGES = (
+    "engine",
+    "common",
+    "clubs",
+    "games",
+    "ratings",
+    "tournaments",
+    "ladder",
+    "club_year",
+    "sixtyfive",
+)
 
 # The Python names that the user docs show: all that these modules export, and a few more.
 PUBLIC_MODULES = ("engine", "engine.fast")

@@ -41,7 +41,7 @@ def log(organiser, club, **query):
 def test_every_verb_has_a_sentence():
     verbs = {
         argument.value
-        for app in ("clubs", "games", "ratings", "tournaments", "sixtyfive")
+        for app in ("clubs", "games", "ratings", "tournaments", "ladder", "club_year", "sixtyfive")
         for path in (ROOT / app).rglob("*.py")
         for call in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(call, ast.Call)

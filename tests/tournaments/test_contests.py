@@ -12,6 +12,7 @@ from django.utils import timezone
 from engine import MatchRecord, verify_record
 from engine.uploads.bundle import Bundle
 from games.models import Bot, Match, Seal
+from ladder.queries import ladder_versions
 from sixtyfive.workers.work import drain
 from tests.bots import MANIFEST, needs_sandbox, source, zipped
 from tests.contests import judge, make_contest, passed, play_as_house, sent
@@ -24,7 +25,6 @@ from tournaments.actions.finals import start_due_finals
 from tournaments.contests.inspecting import digest_of, imports_house_bot
 from tournaments.formats.contest import Contest, budget_of
 from tournaments.history.progress import matches_of
-from tournaments.ladder.standings import ladder_versions
 from tournaments.models import Tournament
 from tournaments.setup.actions import delete_tournament
 

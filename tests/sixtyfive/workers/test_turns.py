@@ -9,6 +9,8 @@ from django.utils import timezone
 
 from games.bots import queue, shares
 from games.models import BotVersion, Match, Trial
+from ladder.choosing import choose_pairings
+from ladder.queries import Rung
 from ratings.algorithms.joint import fit_jointly
 from sixtyfive.workers import turns, work
 from sixtyfive.workers import worker as workers_worker
@@ -18,8 +20,6 @@ from tests.serving import wait_for
 from tournaments.actions import bot_matches
 from tournaments.actions.rounds import pair_next_round
 from tournaments.history.progress import matches_of
-from tournaments.ladder.choosing import choose_pairings
-from tournaments.ladder.rungs import Rung
 
 pytestmark = pytest.mark.django_db
 

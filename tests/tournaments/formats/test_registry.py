@@ -5,7 +5,17 @@ from tournaments.formats.registry import CLASSES, FormatName, format_named
 from tournaments.setup.forms import usual_order_key
 
 ROOT = Path(__file__).parents[3]
-SOURCE = ("common", "clubs", "games", "ratings", "tournaments", "sixtyfive", "templates")
+SOURCE = (
+    "common",
+    "clubs",
+    "games",
+    "ratings",
+    "tournaments",
+    "ladder",
+    "club_year",
+    "sixtyfive",
+    "templates",
+)
 
 
 def test_every_name_has_its_class():

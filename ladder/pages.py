@@ -1,39 +1,85 @@
-"""The list of bots, and a bot's own page."""
+"""The ladder's pages, the list of bots, a bot's own page, and challenging a bot."""
 
 from typing import Any
 
+from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Exists, Max, OuterRef, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
+from clubs.access import require_admin
 from clubs.models import Team
-from common.forms import refusal_as_message
+from common.forms import NumberField, posted, refusal_as_message, refusal_on_form, render_form
 from common.listing import Search
 from games.bots.access import (
     owns,
+    playable_versions,
     readable_logs,
     require_author,
     visible_bots,
     visible_matches,
     visible_versions,
 )
+from games.bots.actions import USUAL_MATCHES, challenge_bot
 from games.bots.queries import OUTCOMES, SEATS, finished_matches, results_per_opponent, total_of
 from games.bots.waiting import waits_of_uploads
 from games.models import BotVersion, Match
 from games.scoring.wording import Result
-from tournaments.actions.bot_files import discard_version
-from tournaments.ladder.challenges import challenges_of, progress_of
-from tournaments.ladder.standings import activity, ladder_standings, rated, standing_of
-from tournaments.models import Entry, Ladder
+from ladder.actions import discard_version, set_budget
+from ladder.queries import (
+    activity,
+    challenges_of,
+    ladder_standings,
+    ladder_versions,
+    progress_of,
+    rated,
+    standing_of,
+)
+from tournaments.models import Entry
+from tournaments.models.ladder import Ladder
 
 LISTED_MATCHES = 10
 MOST_CHALLENGES = 5
 MOST_VERSIONS = MOST_OPPONENTS = MOST_TOURNAMENTS = 50
 LEFT_BEFORE_START = Q(withdrawn=True, tournament__status="open")
+
+
+class BudgetForm(forms.Form):
+    matches_per_hour = forms.IntegerField(
+        label=gettext_lazy("Matches an hour, at most"),
+        help_text=gettext_lazy(
+            "0 pauses the ladder. Tournaments and the checks of uploads always go first."
+        ),
+    )
+
+
+@require_safe
+def ladder(request: HttpRequest) -> HttpResponse:
+    standings = ladder_standings()
+    context = {
+        "activity": activity(Ladder.current(), standings),
+        "page_obj": Paginator(standings, 100).get_page(request.GET.get("page")),
+    }
+    return render(request, "ladder/ladder.html", context)
+
+
+@login_required
+def budget(request: HttpRequest) -> HttpResponse:
+    admin = require_admin(request.user)
+    initial = {"matches_per_hour": Ladder.current().matches_per_hour}
+    form = BudgetForm(posted(request), initial=initial)
+    if form.is_valid():
+        with refusal_on_form(form):
+            set_budget(admin, **form.cleaned_data)
+            return redirect("ladder")
+    words = {"title": gettext_lazy("The ladder's budget"), "action": gettext_lazy("Save")}
+    return render_form(request, "clubs/form.html", form, **words)
 
 
 @require_safe
@@ -47,7 +93,7 @@ def bot_list(request: HttpRequest) -> HttpResponse:
         "mine": bots.filter(owner=request.user) if request.user.is_authenticated else [],
         "page_obj": Paginator(others, 50).get_page(request.GET.get("page")),
     }
-    return render(request, "tournaments/ladder/list.html", context)
+    return render(request, "ladder/list.html", context)
 
 
 @require_safe
@@ -80,7 +126,7 @@ def bot_page(request: HttpRequest, pk: int) -> HttpResponse:
         if shown == playing and not standing.rung.is_settled:
             context["activity"] = activity(Ladder.current(), ladder)
         context["previous"] = next((v for v in ready if v.number == standing.previous), None)
-    return render(request, "tournaments/ladder/bot.html", context)
+    return render(request, "ladder/bot.html", context)
 
 
 def _results(request: HttpRequest, version: BotVersion, is_author: bool) -> dict[str, Any]:
@@ -111,7 +157,7 @@ def match_list(request: HttpRequest, pk: int) -> HttpResponse:
         "page_obj": page,
         "matches": [_from_side_of(version, match) for match in page],
     }
-    return render(request, "tournaments/ladder/matches.html", context)
+    return render(request, "ladder/matches.html", context)
 
 
 def _from_side_of(version: BotVersion, match: Match) -> dict[str, object]:
@@ -139,3 +185,50 @@ def discard(request: HttpRequest, pk: int) -> HttpResponse:
         "cancel_url": version.get_absolute_url(),
     }
     return render(request, "confirm.html", context)
+
+
+class ChallengeForm(forms.Form):
+    opponent = forms.ModelChoiceField(BotVersion.objects.none(), label=gettext_lazy("Opponent"))
+    matches = NumberField(
+        label=gettext_lazy("Matches"),
+        initial=USUAL_MATCHES,
+        help_text=gettext_lazy(
+            "100 matches tell two bots apart if one is about 60 points stronger."
+        ),
+    )
+
+    def __init__(self, data: QueryDict | None, version: BotVersion, opponent: str) -> None:
+        super().__init__(data, initial={"opponent": opponent})
+        own = playable_versions().filter(bot__owner=version.bot.owner_id)
+        offered = playable_versions().filter(pk__in=ladder_versions().values("pk")) | own
+        field: Any = self.fields["opponent"]
+        offered = offered.exclude(pk=version.pk).select_related("bot__owner", "player")
+        field.queryset = offered.order_by("bot__name", "bot", "-number")
+
+    def add_prefix(self, field_name: str) -> str:
+        """Rename one box, since one called `matches` hides the form's `matches()` from scripts."""
+        return "match_count" if field_name == "matches" else field_name
+
+
+@login_required
+def challenge(request: HttpRequest, pk: int) -> HttpResponse:
+    version = get_object_or_404(BotVersion, pk=pk)
+    author = require_author(request.user, version.bot)
+    back = f"{version.get_absolute_url()}?version={version.number}"
+    form = ChallengeForm(posted(request), version, request.GET.get("opponent", ""))
+    if form.is_valid():
+        with refusal_on_form(form):
+            challenge_bot(author, version, **form.cleaned_data)
+            messages.success(
+                request, gettext_lazy("The matches are queued. Their results will show here.")
+            )
+            return redirect(back)
+    words = {
+        "title": gettext_lazy("Challenge a bot"),
+        "text": gettext_lazy(
+            "%(bot)s will play rated matches, on each set of cards from both sides."
+        )
+        % {"bot": version},
+        "action": gettext_lazy("Play the matches"),
+    }
+    return render_form(request, "clubs/form.html", form, back=back, **words)

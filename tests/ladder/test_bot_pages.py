@@ -13,6 +13,8 @@ from clubs.accounts.actions import close_account
 from clubs.models import Player
 from games.bots import actions, shares
 from games.models import Bot, Match, SeatLog
+from ladder.actions import set_budget
+from ladder.queries import ladder_versions
 from sixtyfive.workers.work import drain
 from tests.bots import needs_sandbox
 from tests.evenings import bot_tournament, play_out
@@ -21,8 +23,6 @@ from tests.games.uploading import logged_in, ready_version, team_of, upload, wor
 from tests.ratings.results import duplicates, play_bots, settle
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import enter_bots
-from tournaments.actions.ladder import set_budget
-from tournaments.ladder.standings import ladder_versions
 
 pytestmark = pytest.mark.django_db
 

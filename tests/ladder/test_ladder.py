@@ -13,17 +13,16 @@ from games.bots.actions import update_bot
 from games.bots.queries import results_per_opponent
 from games.models import Bot, Match, SeatLog
 from games.records import record_of
+from ladder import queries as rungs
+from ladder.actions import expire_old_games, schedule_ladder, set_budget
+from ladder.choosing import choose_pairings
+from ladder.queries import Rung, ladder_standings
 from ratings.algorithms.joint import fit_jointly
 from sixtyfive.workers.work import drain
 from tests.bots import needs_sandbox, source
 from tests.factories import api_client, house, make_club, make_user, queue_bot_match
 from tests.games.uploading import ready_version, team_of, upload
 from tests.ratings.results import series
-from tournaments.actions.ladder import expire_old_games, schedule_ladder, set_budget
-from tournaments.ladder import rungs
-from tournaments.ladder.choosing import choose_pairings
-from tournaments.ladder.rungs import Rung
-from tournaments.ladder.standings import ladder_standings
 
 pytestmark = pytest.mark.django_db
 
@@ -134,7 +133,7 @@ def test_the_budget_holds_and_tournaments_go_first():
 
 @needs_sandbox
 def test_old_ladder_games_lose_cards_and_logs_and_keep_results(client, monkeypatch):
-    monkeypatch.setattr("tournaments.actions.ladder.EXPIRED_AT_ONCE", 1)
+    monkeypatch.setattr("ladder.actions.EXPIRED_AT_ONCE", 1)
     team = team_of(ready_version(make_user(), source("print('hello', file=sys.stderr)")))
     ladder = {"priority": Match.Priority.LADDER, "target": 1}
     old, twin, recent = (queue_bot_match(team, **ladder) for _ in range(3))

@@ -1,6 +1,6 @@
-"""The ladder as it stands."""
+"""The ladder as it stands, when it has nothing left to find out, and how challenges stand."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -8,13 +8,36 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.bots.access import playable_versions
-from games.models import BotVersion, Kind, Match
+from games.models import BotVersion, Challenge, Kind, Match
 from ratings.algorithms import is_provisional
 from ratings.algorithms.strength import Estimate
 from ratings.models import Rating
 from ratings.rankings.lookup import Ratings
-from tournaments.ladder.rungs import Rung, is_at_rest
+from ratings.recompute.matches import COLUMNS, RATED, as_played
 from tournaments.models.ladder import Ladder
+
+SETTLED_DEVIATION = 30
+# A bot that beats everyone, or no one, never gets a narrow deviation.
+SETTLED_MATCHES = 500
+
+
+@dataclass(frozen=True)
+class Rung:
+    player: int
+    author: int | None
+    """None for the house."""
+    rating: float
+    deviation: float
+    matches: int
+
+    @property
+    def is_settled(self) -> bool:
+        return self.deviation <= SETTLED_DEVIATION or self.matches >= SETTLED_MATCHES
+
+
+def is_at_rest(rungs: Sequence[Rung]) -> bool:
+    """Whether all are settled. It also rests with only house bots, to spare a club's laptop."""
+    return all(rung.is_settled for rung in rungs) or all(rung.author is None for rung in rungs)
 
 
 @dataclass
@@ -100,3 +123,42 @@ def activity(ladder: Ladder, standings: list[Standing]) -> str:
     if is_at_rest([row.rung for row in standings]):
         return "resting"
     return "waiting" if matches_this_hour() + 2 > ladder.matches_per_hour else "playing"
+
+
+@dataclass(frozen=True)
+class Progress:
+    challenge: Challenge
+    matches: int
+    played: int
+    won: int
+    """By the challenger, counted as on its page: with the forfeits that are not rated."""
+    lead: Estimate | None
+    """How much stronger the challenger is, from these matches alone."""
+
+
+def challenges_of(version: BotVersion) -> QuerySet[Challenge]:
+    """The challenges that a version made or received, newest first."""
+    challenges = Challenge.objects.filter(Q(challenger=version) | Q(opponent=version))
+    return challenges.select_related("challenger__player", "opponent__player").order_by("-id")
+
+
+def progress_of(challenges: Sequence[Challenge]) -> list[Progress]:
+    # Imported here, so that a site with no bot matches never loads NumPy.
+    from ratings.algorithms.joint import fit_jointly
+
+    matches = Match.objects.filter(challenges__in=challenges)
+    states = list(matches.values_list("challenges", "status", "winner", "ns__a"))
+    rated = Match.objects.filter(RATED, challenges__in=challenges)
+    results = list(rated.values_list("challenges", *COLUMNS))
+    found = []
+    for challenge in challenges:
+        ours, theirs = (
+            (v.player_id, v.player_id) for v in (challenge.challenger, challenge.opponent)
+        )
+        own = [state[1:] for state in states if state[0] == challenge.pk]
+        finished = sum(status == Match.Status.FINISHED for status, _winner, _north in own)
+        won = sum(winner == ("NS" if north in ours else "EW") for _status, winner, north in own)
+        played = as_played(row[1:] for row in results if row[0] == challenge.pk)
+        lead = fit_jointly(played).difference(ours, theirs) if played else None
+        found.append(Progress(challenge, len(own), finished, won, lead))
+    return found

@@ -1,23 +1,26 @@
-"""Running the ladder: its budget, its next games, and the expiry of its old ones."""
+"""Running the ladder: its budget, its next games, and freeing the storage of old games and bots."""
 
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs import audit
 from clubs.models import Team, User
-from common.errors import Invalid
+from common.errors import Conflict, Invalid
 from games.bots import shares
 from games.bots.access import playable_versions
 from games.bots.actions import duplicate
+from games.bots.queries import teams_of
 from games.bots.sandbox import sandbox_state
-from games.models import Match, Review, RoundLog, SeatLog
+from games.models import Archive, BotVersion, Match, Review, RoundLog, SeatLog
 from games.workers import wake_workers
-from tournaments.ladder import standings
-from tournaments.ladder.rungs import is_at_rest
+from ladder import queries
+from ladder.queries import is_at_rest, ladder_versions
+from tournaments.models import Entry, Tournament
 from tournaments.models.ladder import Ladder
 
 MOST_PAIRINGS_AT_ONCE = 8
@@ -42,12 +45,11 @@ def schedule_ladder() -> int:
     """Queue the next duplicates, and return how many. It writes nothing while the ladder rests."""
     if not playable_versions().exclude(bot__owner=None).exists() or not _room(Ladder.current()):
         return 0
-    rungs = [row.rung for row in standings.rated(standings.ladder_versions())]
+    rungs = [row.rung for row in queries.rated(queries.ladder_versions())]
     if is_at_rest(rungs) or not sandbox_state().runs_bots:
         return 0
     # Imported here, so that a site with no bot matches never loads NumPy.
-    from tournaments.ladder.choosing import choose_pairings
-    from tournaments.ladder.uncertainty import uncertainty_of
+    from ladder.choosing import choose_pairings, uncertainty_of
 
     playing = _playing()
     pairings = choose_pairings(rungs, uncertainty_of(rungs), playing, _room(Ladder.current()))
@@ -69,13 +71,13 @@ def schedule_ladder() -> int:
 
 
 def _room(ladder: Ladder) -> int:
-    by_budget = (ladder.matches_per_hour - standings.matches_this_hour()) // 2
-    return max(0, min(by_budget, MOST_PAIRINGS_AT_ONCE - standings.unplayed().count() // 2))
+    by_budget = (ladder.matches_per_hour - queries.matches_this_hour()) // 2
+    return max(0, min(by_budget, MOST_PAIRINGS_AT_ONCE - queries.unplayed().count() // 2))
 
 
 def _playing() -> set[tuple[int, int]]:
     """The two players of each ladder duplicate that is not over."""
-    sides = standings.unplayed().values_list("ns__a", "ew__a")
+    sides = queries.unplayed().values_list("ns__a", "ew__a")
     return {(min(pair), max(pair)) for pair in sides}
 
 
@@ -88,7 +90,7 @@ def expire_old_games() -> int:
 
 
 def _expire_some() -> int:
-    old = standings.ladder_matches().filter(
+    old = queries.ladder_matches().filter(
         played_at__lt=timezone.now() - timedelta(days=settings.LADDER_KEEP_DAYS)
     )
     if done_until := Ladder.current().expired_until:
@@ -119,3 +121,24 @@ def _drop_cards(matches: list[int]) -> None:
     results = [RoundLog(**deal) for deal in kept]
     deals.delete()
     RoundLog.objects.bulk_create(results)
+
+
+@transaction.atomic
+def discard_version(actor: User, version: BotVersion) -> None:
+    """Delete the files of a version that has nothing left to play. Its results stay."""
+    if version.status != BotVersion.Status.READY:
+        raise Conflict(_("Only a version that passed its check has files to delete."))
+    if ladder_versions().filter(pk=version.pk).exists():
+        raise Conflict(_("This version is on the ladder. Upload a newer one, or retire the bot."))
+    teams = teams_of(version)
+    entries = Entry.objects.filter(team__in=teams, withdrawn=False)
+    if entry := entries.exclude(tournament__status=Tournament.Status.FINISHED).first():
+        message = _("This version is entered in %(tournament)s, which has not finished.")
+        raise Conflict(message % {"tournament": entry.tournament.name})
+    matches = Match.objects.filter(Q(ns__in=teams) | Q(ew__in=teams))
+    if matches.exclude(status=Match.Status.FINISHED).exists():
+        raise Conflict(_("This version still has matches to play."))
+    Archive.objects.filter(version=version).delete()
+    version.discarded = True
+    version.save(update_fields=["discarded"])
+    audit.log(None, actor, "discard_version", version)

@@ -1,12 +1,15 @@
 """Who plays whom next on the ladder: the pairs that would remove the most uncertainty."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from ratings.algorithms.joint import JointFit
+from ladder.queries import Rung, is_at_rest
+from ratings.algorithms.joint import JointFit, fit_jointly
 from ratings.algorithms.joint.choosing import Chooser
-from tournaments.ladder.rungs import Rung, is_at_rest
+from ratings.rankings.ranking import pool_of
+from ratings.recompute.matches import all_played, anchor_player
 
 # So that one author's many slow bots leave room on the ladder for everyone else's.
 MOST_PLAYING_FOR_AN_AUTHOR = 4
@@ -53,3 +56,21 @@ def choose_pairings(
         occupy(*pair)
         pairings.append((rungs[pair[0]], rungs[pair[1]]))
     return pairings
+
+
+def uncertainty_of(rungs: Sequence[Rung]) -> JointFit:
+    """Fit the ladder's bots on margins alone, to get the covariances of their ratings.
+
+    There are too many of those to store.
+    """
+    return _fit(tuple(rung.player for rung in rungs), pool_of(None).edition)
+
+
+@lru_cache(maxsize=1)
+def _fit(players: tuple[int, ...], _edition: str) -> JointFit:
+    """The joint fit of the bots' pool.
+
+    `_edition` changes whenever the pool is rated, and so expires the cached answer.
+    """
+    _ids, matches, _sides = all_played()
+    return fit_jointly(matches, anchor_player(), players, margins_only=True)

@@ -1,0 +1,1 @@
+"""What a club does all year, around its tournaments. Its tables are in `tournaments.models`."""

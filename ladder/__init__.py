@@ -1,0 +1,1 @@
+"""The bots' ladder, challenges between bots, and each bot's own page."""

@@ -1,1 +1,0 @@
-"""The standing competition between bots, each its own partner, and the bots' own pages."""
