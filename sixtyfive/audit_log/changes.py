@@ -16,10 +16,10 @@ from clubs.models import AuditEvent, Membership
 from games.scoring.sheets import Sheet
 from games.scoring.wording import Result
 from sixtyfive.audit_log.labels import REFERENCES, Labels, starting_scores
+from tournaments.formats.columns import figure
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.models import Tournament
 from tournaments.options import OPTIONS
-from tournaments.pages.presenters.figures import figure
 
 # For the keys that are no field of the event's subject, or one that has no name of its own.
 FIELD_NAMES = {

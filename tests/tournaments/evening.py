@@ -7,9 +7,9 @@ from tournaments.actions.entries import add_entry
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.history.loading import History
-from tournaments.history.standings import overall_standings
 from tournaments.models import Entry, Tournament
 from tournaments.setup.actions import create_tournament
+from tournaments.standings import overall_standings
 
 
 class Evening:

@@ -10,8 +10,8 @@ from fractions import Fraction
 import pytest
 
 from tournaments.history.loading import History
-from tournaments.history.standings import overall_standings
 from tournaments.models import Pairing, Place
+from tournaments.standings import overall_standings
 
 SIDES = ("NS", "EW")
 # The tie-breaks that the recount works out for itself.

@@ -13,7 +13,7 @@ from tournaments.actions.ending import finish_tournament
 from tournaments.actions.rounds import pair_next_round
 from tournaments.history.loading import History
 from tournaments.history.pairings import LegState, PairingState
-from tournaments.history.standings import overall_standings
+from tournaments.standings import overall_standings
 
 pytestmark = pytest.mark.django_db
 THREE = (("steady", "steady"), ("steady", "random"), ("random", "random"))

@@ -16,11 +16,11 @@ from games.bots.access import public_matches
 from games.models import Archive, BotVersion, SeatLog
 from games.models.bot import Evidence
 from tournaments.contests.queries import Author, authors_in
-from tournaments.exports.strengths import strength_cells, strength_headings
+from tournaments.display.spreadsheets import cells, headings
+from tournaments.formats.columns import strength_columns
 from tournaments.history.loading import History
-from tournaments.history.standings import overall_standings
-from tournaments.history.strengths import strengths_of
 from tournaments.models import Tournament
+from tournaments.standings import standings_of
 
 
 def authors_download(contest: Tournament, file_type: str) -> HttpResponse:
@@ -30,10 +30,10 @@ def authors_download(contest: Tournament, file_type: str) -> HttpResponse:
 def author_rows(contest: Tournament) -> Rows:
     """A row for each author who has submitted, best first, then those who have no rank."""
     history = History.of(contest)
-    strengths = strengths_of(history)
-    ranks = {row.entry: row.rank for row in overall_standings(history) if row.entry in strengths}
+    table, columns = standings_of(history).overall, strength_columns(history)
+    ranks = {row.entry.pk: row.rank for row in table.rows if table.merit_of(row)}
     header: list[Cell] = [_("Rank"), _("Author"), _("Version"), _("Submitted"), _("Submissions")]
-    header += [*strength_headings(), _("Note")]
+    header += [*headings(columns), _("Note")]
     if contest.share_source:
         header += [_("Identical to"), _("Imports a house bot")]
 
@@ -46,7 +46,7 @@ def author_rows(contest: Tournament) -> Rows:
         version = author.counted.version
         sent = f"{version.created_at.astimezone(contest.club.zone):%Y-%m-%d %H:%M}"
         row: list[Cell] = [ranks.get(entry_of(author)), author.user.username, version.number, sent]
-        row += [author.count, *strength_cells(strengths.get(entry_of(author)))]
+        row += [author.count, *cells(columns, table.by_entry.get(entry_of(author)))]
         row.append(state_of(author) or None)
         if contest.share_source:
             row += [", ".join(author.identical_to) or None, int(author.imports_house_bot)]

@@ -1,6 +1,5 @@
 """What the standings mean for the prizes and for the clubs, and the same as a short text."""
 
-from collections.abc import Mapping
 from decimal import Decimal
 
 from django.utils import formats
@@ -8,14 +7,14 @@ from django.utils.translation import gettext as _
 
 from clubs.privacy import Names
 from tournaments.desk.money import in_words
+from tournaments.formats.columns import figure
 from tournaments.history.affiliations import affiliations_of
 from tournaments.history.loading import History
-from tournaments.history.standings import overall_standings
-from tournaments.models import Tournament
-from tournaments.pages.presenters.figures import figure
+from tournaments.models import Entry, Tournament
 from tournaments.ranking.affiliations import AffiliationRow, affiliation_table
 from tournaments.ranking.prizes import Award, Prize, award
 from tournaments.ranking.standings import Row
+from tournaments.standings import standings_of
 
 # The text names those who win a prize, and at least this many.
 LEAST_NAMED = 10
@@ -51,35 +50,38 @@ def award_in_words(won: Award, tournament: Tournament) -> str:
 
 def results_as_text(history: History, names: Names) -> str:
     """A few lines to paste into a message, with no markup and no columns to line up."""
-    tournament, rows = history.tournament, _played(history)
+    tournament, standings = history.tournament, standings_of(history)
     moment = tournament.starts_at or (history.rounds[0].started_at if history.rounds else None)
     day = formats.date_format(moment.astimezone(tournament.club.zone)) if moment else ""
     where = ", ".join(filter(None, (tournament.club.name, tournament.venue, day)))
     title = _("Final standings") if tournament.is_finished else _("Standings so far")
-    count = _("%(title)s (entries: %(count)d)") % {"title": title, "count": len(rows)}
+    count = _("%(title)s (entries: %(count)d)") % {"title": title, "count": len(_played(history))}
     won = {pk: award_in_words(one, tournament) for one in awards_of(history) for pk in one.entries}
-    named = [row for row in rows if row.rank <= LEAST_NAMED or row.entry in won]
-    lines = [tournament.name, where, "", count, *(_line(history, r, names, won) for r in named)]
-    if table := affiliation_standings(history):
+    lines = [tournament.name, where, "", count]
+
+    def in_words(total: str) -> str:
+        return standings.measure.in_a_list % {"total": total}
+
+    for table in standings.deciding:
+        lines += ["", table.title] if table.pool else []
+        for row in table.rows:
+            prize = won.get(row.entry.pk)
+            if row.is_on_the_board and (row.rank <= LEAST_NAMED or prize is not None):
+                line = f"{row.rank}. {_name(row.entry, names)}"
+                if table.follows_merit and (merit := table.merit_of(row)):
+                    line += f", {in_words(merit)}"
+                lines.append(line if prize is None else f"{line} – {prize}")
+    if clubs := affiliation_standings(history):
         lines += ["", _("Clubs")]
-        lines += [f"{row.rank}. {row.name}, {_total(tournament, row.total)}" for row in table]
+        lines += [f"{club.rank}. {club.name}, {in_words(figure(club.total))}" for club in clubs]
     return "\n".join(lines)
 
 
 def _played(history: History) -> list[Row]:
-    return [row for row in overall_standings(history) if row.played or row.score]
+    return [row.working for row in standings_of(history).overall.rows if row.is_on_the_board]
 
 
-def _line(history: History, row: Row, names: Names, won: Mapping[int, str]) -> str:
-    entry = history.entries[row.entry]
+def _name(entry: Entry, names: Names) -> str:
     players = names.team(entry.team) if entry.team and entry.name and not entry.namesake else ""
     about = ", ".join(filter(None, (players, entry.affiliation)))
-    line = f"{row.rank}. {entry.label(names)}" + (f" ({about})" if about else "")
-    if not history.tournament.has_bracket:
-        line += f", {_total(history.tournament, row.merit)}"
-    return f"{line} – {won[row.entry]}" if row.entry in won else line
-
-
-def _total(tournament: Tournament, total: float) -> str:
-    text = _("%(total)s points") if tournament.is_ranked_on_points else _("score %(total)s")
-    return text % {"total": figure(total)}
+    return entry.label(names) + (f" ({about})" if about else "")

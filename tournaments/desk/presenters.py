@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from tournaments.desk.outcome import affiliation_standings, award_in_words, awards_of, prizes_of
+from tournaments.formats.columns import figure
 from tournaments.history.loading import History
-from tournaments.pages.presenters.figures import figure
 from tournaments.pages.presenters.names import Shown
 from tournaments.ranking.prizes import Award
 

@@ -6,19 +6,22 @@ from dataclasses import replace
 from typing import ClassVar
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrPromise
 
 from common.errors import Conflict
 from tournaments.formats import by_hand
+from tournaments.formats.columns import Column
+from tournaments.formats.field import with_absent_last
+from tournaments.formats.measures import MEASURES, Measure
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape, Tie
-from tournaments.history.field import round_percentages
 from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
 from tournaments.models import Entry, Tournament
 from tournaments.pairing.knockout import Meeting
-from tournaments.ranking.field import averages
 from tournaments.ranking.outcomes import Outcome
-from tournaments.ranking.scoring import RankedOn, Scoring
-from tournaments.ranking.standings import Row, rank_entries
+from tournaments.ranking.scoring import Scoring
+from tournaments.ranking.standings import Row
 from tournaments.ranking.tiebreaks import TIEBREAKS
 
 
@@ -49,14 +52,22 @@ class Format(ABC):
     all_tables_share_cards: ClassVar[bool] = False
     # Two bots that end level share their pairing, and play no decider.
     bots_can_draw: ClassVar[bool] = False
-    # An entry's score is its strength, from `history.strengths`.
-    ranks_on_strength: ClassVar[bool] = False
     # Every round is published at the start, and each match is played on a day of its own.
     has_fixtures: ClassVar[bool] = False
 
     # Which views it has.
     has_bracket: ClassVar[bool] = False
     has_cross_table: ClassVar[bool] = False
+
+    # The headings of an entry's name and of its players' names, and the word for its round off.
+    entry_headings: ClassVar[tuple[StrPromise, ...]] = (
+        gettext_lazy("Team"),
+        gettext_lazy("Player 1"),
+        gettext_lazy("Player 2"),
+    )
+    bye_name: ClassVar[StrPromise] = gettext_lazy("Bye")
+    # The figure that ranks also gives the overall places.
+    places_follow_merit: ClassVar[bool] = True
 
     # Sizing the field.
 
@@ -126,11 +137,23 @@ class Format(ABC):
         """The paired rounds that an entry would leave by withdrawing now."""
         return [history.last_round] if history.rounds else []
 
+    def tables_in_play(self, history: History) -> list[PairingState]:
+        """The tables at which entries are due now."""
+        return [each for each in history.pairings_of(history.last_round) if each.is_awaited]
+
     def forfeits(self, entry: Entry, number: int) -> bool:
         """Whether an entry that has a seat in round `number` loses it by forfeit."""
         return entry.withdrawn or number in entry.skips
 
     # Ranking.
+
+    def measure(self, tournament: Tournament) -> Measure:
+        """What the entries are ranked on."""
+        return MEASURES[tournament.ranking]
+
+    def columns(self, history: History) -> list[Column]:
+        """The columns of the overall standings."""
+        return self.measure(history.tournament).columns(history)
 
     def scoring(self, tournament: Tournament) -> Scoring:
         """What byes and missed rounds are worth."""
@@ -140,23 +163,22 @@ class Format(ABC):
         """A row for every entry, best first."""
         return self.rank(history, list(history.entries), history.outcomes)
 
+    def placings(self, history: History) -> list[Row]:
+        """The standings as they are published, with those who took no part last."""
+        return with_absent_last(history, self.standings(history))
+
     def rank(
         self, history: History, entries: Sequence[int], outcomes: Iterable[Outcome]
     ) -> list[Row]:
         """Some of the entries, ranked on these outcomes by the tournament's own options."""
         tournament = history.tournament
-        scoring = replace(
-            self.scoring(tournament),
-            ranked_on=RankedOn(tournament.ranking),
-            unplayed_points=tournament.bye_points * (tournament.deals_per_match or 0),
-        )
-        starts = {pk: history.entries[pk].starting_score for pk in entries}
-        extra = {pk: history.entries[pk].extra_points for pk in entries}
-        outcomes, merits = list(outcomes), None
-        if tournament.is_ranked_on_field:
-            rounds = {outcome.round for outcome in outcomes}
-            merits = averages(entries, rounds, history.once(round_percentages))
-        return rank_entries(entries, outcomes, scoring, tournament.tiebreaks, starts, extra, merits)
+        unplayed = tournament.bye_points * (tournament.deals_per_match or 0)
+        scoring = replace(self.scoring(tournament), unplayed_points=unplayed)
+        return self.measure(tournament).rank(history, entries, list(outcomes), scoring)
+
+    def matches_in_hand(self, history: History, rows: Sequence[Row]) -> dict[int, int]:
+        """How many fewer matches each entry has played, where they are played at their own pace."""
+        return {}
 
     def pool_standings(self, history: History) -> dict[int, list[Row]]:
         """The rows of each pool, by its number."""

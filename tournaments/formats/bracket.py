@@ -18,6 +18,7 @@ from tournaments.ranking.standings import Row, with_places
 class BracketFormat(Format, ABC):
     has_bracket = True
     rounds_can_be_skipped = False
+    places_follow_merit = False
 
     @abstractmethod
     def bracket_rounds(self, size: int) -> int:
@@ -59,6 +60,10 @@ class BracketFormat(Format, ABC):
         if pools and history.tournament.pool_rounds + 1 in history.void_rounds:
             places = {}
         return with_places(super().standings(history), places, pools)
+
+    def placings(self, history: History) -> list[Row]:
+        """A bracket's places already put last those who are not in it."""
+        return self.standings(history)
 
     def meetings(self, history: History) -> dict[str, Meeting]:
         if not history.tournament.bracket_size:

@@ -1,9 +1,8 @@
 """A contest: sealed submissions until a deadline, then a final that finds out their order."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
-from math import ceil, inf
+from math import ceil
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,12 +12,14 @@ from common.errors import Conflict, Invalid
 from games.models import BotVersion
 from tournaments.formats.base import Format
 from tournaments.formats.field import count_here, is_here, require_enough
+from tournaments.formats.measures import FittedStrength, Measure
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape
 from tournaments.history.loading import History
-from tournaments.history.strengths import matches_between_entries, strengths_of
+from tournaments.history.strengths import matches_between_entries
 from tournaments.limits import MOST_MATCHES, MOST_MATCHES_PER_PAIRING
 from tournaments.models import Tournament
 from tournaments.pairing.budget import tables_in_round
+from tournaments.ranking.outcomes import Kind, Outcome
 from tournaments.ranking.standings import Row
 
 USUAL_MATCHES_PER_ENTRY = 50
@@ -55,7 +56,6 @@ class Contest(Format):
     takes_submissions = True
     all_tables_share_cards = True
     bots_can_draw = True
-    ranks_on_strength = True
 
     def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:
         """Refuse what would start the final by mistake, or break a promise to the authors."""
@@ -120,19 +120,14 @@ class Contest(Format):
     def is_played_out(self, history: History) -> bool:
         return history.tournament.total_rounds is not None and super().is_played_out(history)
 
-    def standings(self, history: History) -> list[Row]:
-        """Rank by strength, which is also the score.
+    def measure(self, tournament: Tournament) -> Measure:
+        return FittedStrength()
 
-        The withdrawn and unplayed share last place.
-        """
-        scores = {pk: round(one.estimate.mean, 1) for pk, one in strengths_of(history).items()}
-        merits = {pk: scores[pk] for pk in scores.keys() - history.withdrawn}
-
-        def placed(row: Row) -> Row:
-            ahead = sum(merit > merits.get(row.entry, -inf) for merit in merits.values())
-            return replace(row, rank=ahead + 1, score=round(scores.get(row.entry, 0)))
-
-        return sorted(map(placed, super().standings(history)), key=lambda row: row.rank)
+    def rank(
+        self, history: History, entries: Sequence[int], outcomes: Iterable[Outcome]
+    ) -> list[Row]:
+        """Rank the entries. The final chooses whom it seats, so nobody is absent from a round."""
+        return super().rank(history, entries, [o for o in outcomes if o.kind is not Kind.ABSENT])
 
 
 def budget_of(tournament: Tournament, size: int) -> int:

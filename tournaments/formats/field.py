@@ -43,7 +43,8 @@ def without_a_table(history: History) -> list[Entry]:
 def took_no_part(history: History, row: Row) -> bool:
     """Whether an entry never had a seat, or withdrew without playing or scoring."""
     entry = history.entries[row.entry]
-    if row.won or (row.score and is_here(history.tournament, entry)):
+    has_scored = row.score or entry.starting_score
+    if row.won or (has_scored and is_here(history.tournament, entry)):
         return False
     missed = {Kind.ABSENT, Kind.FORFEIT, Kind.DOUBLE_FORFEIT} if entry.withdrawn else {Kind.ABSENT}
     return all(line.kind in missed for line in row.lines)

@@ -13,6 +13,7 @@ from tournaments.formats.field import require_enough
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape
 from tournaments.formats.round_robin import RoundRobin
 from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
 from tournaments.models import Entry, Tournament
 from tournaments.pairing.berger import berger_round
 from tournaments.ranking.outcomes import Kind, Outcome
@@ -75,6 +76,17 @@ class League(RoundRobin):
         to_come = set(history.unplayed_rounds)
         counted = [o for o in outcomes if o.kind is not Kind.BYE or o.round not in to_come]
         return super().rank(history, entries, counted)
+
+    def matches_in_hand(self, history: History, rows: Sequence[Row]) -> dict[int, int]:
+        if history.tournament.is_finished:
+            return {}
+        # A team that has withdrawn has forfeited all its matches, so it is no measure.
+        staying = set(history.groups.get(None, ())) - history.withdrawn
+        played = {row.entry: row.played for row in rows if row.entry in staying}
+        return {entry: max(played.values()) - count for entry, count in played.items()}
+
+    def tables_in_play(self, history: History) -> list[PairingState]:
+        return []
 
     def current_rounds(self, history: History) -> Sequence[int]:
         return range(1, history.last_round + 1)

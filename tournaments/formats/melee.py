@@ -14,6 +14,8 @@ from tournaments.ranking.tiebreaks import DIFFERENCES
 class Melee(DrawnAfresh):
     summary = gettext_lazy("Players enter alone and get a new partner each round.")
     players_enter_alone = True
+    entry_headings = (gettext_lazy("Player"),)
+    bye_name = gettext_lazy("Sits out")
     # The others need one opponent a round, and a player here has two.
     usual_tiebreaks = DIFFERENCES
     allowed_tiebreaks = DIFFERENCES

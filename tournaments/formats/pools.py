@@ -11,6 +11,7 @@ from common.errors import Conflict
 from tournaments.formats.all_play_all import plan_all_play_all, refuse_rematches
 from tournaments.formats.base import Format
 from tournaments.formats.bracket import bracket_seeds
+from tournaments.formats.columns import Column, Role
 from tournaments.formats.field import require_enough, seed_bracket
 from tournaments.formats.knockout import Knockout
 from tournaments.formats.plan import PlannedPairing, RoundPlan, Shape, Tie
@@ -64,6 +65,10 @@ class Pools(Knockout):
 
     def check_reseating(self, history: History, planned: Sequence[PlannedPairing]) -> None:
         refuse_rematches(history, planned)
+
+    def columns(self, history: History) -> list[Column]:
+        """The tie-breaks apply within a pool, so only the pools' tables have them."""
+        return [column for column in super().columns(history) if column.role is not Role.TIEBREAK]
 
     def scoring(self, tournament: Tournament) -> Scoring:
         return Scoring(all_meet_until=tournament.pool_rounds)

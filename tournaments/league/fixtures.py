@@ -1,6 +1,6 @@
 """A tournament's matches with their dates and places."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
@@ -11,9 +11,7 @@ from django.utils.translation import gettext as _
 from clubs.privacy import Names
 from games.models import Match
 from games.scoring.wording import Result
-from tournaments.history.loading import History
 from tournaments.models import Appointment, Entry, Leg, Place, Round, Tournament
-from tournaments.ranking.standings import Row
 
 _PLAYERS = ("match__ns__a", "match__ns__b", "match__ew__a", "match__ew__b")
 
@@ -129,20 +127,6 @@ def fixture_of(match: Match | int) -> Fixture | None:
 def soonest_first(fixtures: Iterable[Fixture]) -> list[Fixture]:
     """Sort fixtures by their last day. Those with none are being played now, and come first."""
     return sorted(fixtures, key=lambda fixture: fixture.last_day or date.min)
-
-
-def matches_in_hand(history: History, rows: Sequence[Row]) -> dict[int, int]:
-    """How many fewer matches each team has played than the team that has played most."""
-    if not history.tournament.rules.has_fixtures or history.tournament.is_finished:
-        return {}
-    # A team that has withdrawn has forfeited all its matches, so it is no measure.
-    playing = [
-        row
-        for row in rows
-        if history.entries[row.entry].seeding and not history.entries[row.entry].withdrawn
-    ]
-    most = max((row.played for row in playing), default=0)
-    return {row.entry: most - row.played for row in playing}
 
 
 def moment_in_words(moment: datetime, tournament: Tournament) -> str:

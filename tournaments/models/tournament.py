@@ -165,15 +165,6 @@ class Tournament(models.Model):
         return self.ranking == self.Ranking.FIELD
 
     @property
-    def merit_title(self) -> str:
-        """The heading of the figure that ranks."""
-        if self.rules.ranks_on_strength:
-            return str(_("Strength"))
-        if self.is_ranked_on_field:
-            return str(_("Percentage"))
-        return str(_("Points") if self.is_ranked_on_points else _("Score"))
-
-    @property
     def has_desk(self) -> bool:
         """Whether it is more than a club night, so that its pages show numbers and ask for more."""
         options = self.deals_per_match, self.fee, self.capacity, self.entries_close_at

@@ -12,11 +12,11 @@ from clubs.models import Player, Team
 from clubs.privacy import Names
 from engine.scoring import DEAL_POINTS
 from tournaments.history.loading import History
-from tournaments.history.standings import overall_standings
 from tournaments.models import Entry, Place, Season, Tournament
 from tournaments.ranking.outcomes import Kind
 from tournaments.ranking.season import Finish, SeasonRow, add_up, season_table
 from tournaments.ranking.standings import Row
+from tournaments.standings import overall_standings
 
 
 class Result(NamedTuple):

@@ -3,9 +3,9 @@
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.api.entry_import import EntryImport, EntryPreview
-from tournaments.api.exports import TournamentExport
+from tournaments.display.api import TournamentExport
+from tournaments.display.spreadsheets import tournament_file
 from tournaments.pages.entering.entry_import import entry_import
-from tournaments.pages.public.exports import tournament_file
 
 ONE = "tournaments/<int:pk>"
 

@@ -3,7 +3,8 @@
 from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 
-from tournaments.api import entries, events, queue, rounds, standings
+from tournaments.api import entries, events, queue, rounds
+from tournaments.display.api import StandingsView
 from tournaments.pages.public import tournament
 from tournaments.pages.public.queue import queue_notice
 from tournaments.setup.api import TournamentViewSet
@@ -25,7 +26,7 @@ page_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/pairings/<int:pairing>/", tournament.pairing_page, name="tournament-pairing"),
 ]
 api_urls: list[URLPattern | URLResolver] = [
-    path(f"{ONE}/standings/", standings.Standings.as_view(), name="api-standings"),
+    path(f"{ONE}/standings/", StandingsView.as_view(), name="api-standings"),
     path(f"{ONE}/queue/", queue.TournamentQueue.as_view(), name="api-tournament-queue"),
     path(f"{ONE}/events/", events.TournamentEvents.as_view(), name="api-tournament-events"),
     path(f"{ONE}/entries/", entries.TournamentEntries.as_view(), name="api-entries"),

@@ -6,7 +6,7 @@ from tests.tournaments.evening import Evening
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.results import clear_result
 from tournaments.history.loading import History
-from tournaments.history.standings import overall_standings
+from tournaments.standings import overall_standings
 
 pytestmark = pytest.mark.django_db
 

@@ -15,13 +15,13 @@ from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.bot_field import absent_bots
 from tournaments.contests.organiser_pages import control_context
+from tournaments.display.standings import leaders
 from tournaments.formats.field import is_here, shape_of, without_a_table
 from tournaments.formats.next_round import too_many_rounds
 from tournaments.formats.plan import Tie
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of, wait_of
 from tournaments.history.shared import shared_history
-from tournaments.history.standings import overall_standings
 from tournaments.league.pages import league_context
 from tournaments.models import Entry, Tournament
 from tournaments.pages.organiser.frame import organiser_page, show
@@ -50,8 +50,7 @@ def control_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
             path = reverse("tournament-register", args=[tournament.pk])
             context["register_url"] = absolute_url(request, path)
         elif history.pairings and (tournament.is_finished or not history.awaited):
-            rows = overall_standings(history)[:LEADERS_SHOWN]
-            context["leaders"] = [(row, history.entries[row.entry]) for row in rows]
+            context["leaders"] = leaders(history, LEADERS_SHOWN)
     if tournament.rules.takes_submissions:
         context |= control_context(request, tournament)
     return show(request, "organiser/control", tournament, **context)

@@ -3,13 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.utils.translation import gettext as _
-
 from tournaments.history.loading import History
-from tournaments.history.standings import overall_standings, pool_standings
-from tournaments.pages.presenters.figures import figure
 from tournaments.pages.presenters.names import Shown
 from tournaments.pages.presenters.rounds import table_row
+from tournaments.standings import standings_of
 
 # Beyond this a cross table is too wide to read, and its cells grow as the square.
 MOST_ENTRIES = 40
@@ -37,6 +34,7 @@ class CrossRow:
 @dataclass(frozen=True)
 class CrossTable:
     title: str
+    merit_title: str
     rows: list[CrossRow]
 
 
@@ -70,18 +68,19 @@ def cross_tables(history: History, shown: dict[int, Shown]) -> list[CrossTable]:
                 Meeting(text, row.winner == side, row.url, row.note if row.score else "")
             )
 
-    pools = pool_standings(history) or {0: overall_standings(history)}
+    standings = standings_of(history)
     return [
         CrossTable(
-            _("Pool %(number)d") % {"number": pool} if pool else "",
+            table.title if table.pool else "",
+            str(table.merit.title),
             [
                 CrossRow(
-                    shown[row.entry],
-                    [None if other is row else met[row.entry, other.entry] for other in rows],
-                    figure(row.merit),
+                    shown[pk],
+                    [None if other == pk else met[pk, other] for other in table.by_entry],
+                    table.merit_of(row),
                 )
-                for row in rows
+                for pk, row in table.by_entry.items()
             ],
         )
-        for pool, rows in pools.items()
+        for table in standings.pools.values() or [standings.overall]
     ]

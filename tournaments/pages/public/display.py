@@ -19,6 +19,7 @@ from clubs.privacy import Names
 from common.addresses import absolute_url, is_loopback
 from tournaments.caching import per_revision
 from tournaments.desk.presenters import club_table, prize_list
+from tournaments.display.standings import standings_tables
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
 from tournaments.history.shared import shared_history
@@ -29,7 +30,6 @@ from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tab
 from tournaments.pages.presenters.names import Shown, shown_entries
 from tournaments.pages.presenters.progress import progress_of
 from tournaments.pages.presenters.rounds import round_table
-from tournaments.pages.presenters.standings import standings_tables
 
 # What can still be read from the back of a hall.
 MOST_CROSS_ROWS = 12

@@ -17,6 +17,7 @@ from common.names import search_key
 from engine.scoring import DEAL_POINTS
 from tournaments.caching import is_personal, per_revision
 from tournaments.desk.presenters import club_table
+from tournaments.display.standings import standings_tables
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
 from tournaments.history.shared import shared_history
@@ -26,7 +27,6 @@ from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tab
 from tournaments.pages.presenters.names import Shown, shown_entries
 from tournaments.pages.presenters.progress import progress_of
 from tournaments.pages.presenters.rounds import round_table
-from tournaments.pages.presenters.standings import standings_tables
 from tournaments.pages.public.display import public_context
 from tournaments.pages.scoring.tables import tables_of
 

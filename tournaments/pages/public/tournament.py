@@ -7,13 +7,17 @@ from django.http import Http404
 from games.models import Match
 from tournaments.desk.places import places_of
 from tournaments.desk.presenters import club_table, prize_list
+from tournaments.display.standings import (
+    entry_story,
+    standings_notes,
+    standings_tables,
+    whereabouts,
+)
 from tournaments.history.loading import History
 from tournaments.pages.presenters.bracket import brackets
 from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
-from tournaments.pages.presenters.entry import entry_story
 from tournaments.pages.presenters.names import Shown
 from tournaments.pages.presenters.rounds import round_table, table_row
-from tournaments.pages.presenters.standings import standings_tables, whereabouts
 from tournaments.pages.public.live import live_page
 
 Entries = dict[int, Shown]
@@ -28,7 +32,11 @@ def standings(history: History, shown: Entries) -> dict[str, Any]:
             "places": places_of(history),
             "prizes": prize_list(history, shown),
         }
-    return {"tables": standings_tables(history, shown), "clubs": club_table(history, shown)}
+    return {
+        "tables": standings_tables(history, shown),
+        "notes": standings_notes(history),
+        "clubs": club_table(history, shown),
+    }
 
 
 @live_page("round")

@@ -17,13 +17,13 @@ from common.addresses import absolute_url
 from common.forms import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.reports import confirm_report, report_result
 from tournaments.desk.places import turn_in_line
+from tournaments.display.standings import own_place
 from tournaments.history.loading import History
 from tournaments.history.shared import shared_history
 from tournaments.league.forms import ask_when_played
 from tournaments.models import Entry, Leg
 from tournaments.pages.organiser.frame import show
 from tournaments.pages.scoring.kept_sheet import forget_sheet, keep_sheet, resume_sheet
-from tournaments.pages.scoring.own_place import own_places
 from tournaments.pages.scoring.own_rounds import own_rounds
 from tournaments.pages.scoring.private_page import private_page
 from tournaments.pages.scoring.remembered import remember, remembered_entries
@@ -41,8 +41,8 @@ def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     if is_poll and request.headers.get("If-None-Match") == etag:
         return HttpResponseNotModified(headers={"ETag": etag})
     history = shared_history(tournament.pk)
-    places, undone = history.once(own_places), history.once(_round_just_undone)
-    if entry.pk not in places and entry.pk not in history.waiting:
+    undone = history.once(_round_just_undone)
+    if entry.pk not in history.entries and entry.pk not in history.waiting:
         raise Http404
     rounds = own_rounds(history, entry, names)
     response = show(
@@ -51,7 +51,7 @@ def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
         tournament,
         entry=entry,
         names=names,
-        place=places.get(entry.pk),
+        place=own_place(history, entry.pk),
         turn=turn_in_line(entry),
         undone=undone,
         current=[one for one in rounds if one.is_current],

@@ -1,8 +1,12 @@
 """A tournament's exports, as rows for a spreadsheet."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from django.db.models import Q
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
 
 from clubs.models import Player, Team
 from clubs.privacy import Names
@@ -10,19 +14,24 @@ from common.downloads import Rows, download
 from common.spreadsheets.writing import Cell
 from games.models import Match, RoundLog
 from games.scoring.wording import Result
-from tournaments.exports.strengths import strength_cells, strength_headings
+from tournaments.caching import per_revision
+from tournaments.finding import find_tournament
+from tournaments.formats.columns import Column, Role
 from tournaments.history.authors import authors_of
-from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.history.loading import History
 from tournaments.history.pairings import LegState
 from tournaments.history.shared import shared_history
-from tournaments.history.standings import overall_standings, pool_standings
-from tournaments.history.strengths import strengths_of
-from tournaments.models import Pairing, Place, Tournament
-from tournaments.pages.presenters.standings import adjustments_in_words
-from tournaments.ranking.standings import Row
+from tournaments.models import Pairing, Tournament
+from tournaments.standings import Standing, standings_of
 
 TABLES = ("standings", "results", "entries")
+
+
+@require_safe
+def tournament_file(request: HttpRequest, pk: int, file_type: str, table: str) -> HttpResponse:
+    """A download, with the names that the viewer would see on the page."""
+    build = partial(export_tournament, find_tournament(pk), table, file_type)
+    return per_revision(request, request.user, pk, build)
 
 
 def export_tournament(
@@ -43,65 +52,57 @@ def export_tournament(
 def entries_rows(history: History, names: Names) -> Rows:
     """The entries that have not withdrawn, as a list that another tournament can import."""
     entries = [entry for entry in history.entries.values() if not entry.withdrawn]
-    alone = history.tournament.rules.players_enter_alone
     has_clubs = any(entry.affiliation for entry in entries)
-    header: list[Cell] = [_("Player")] if alone else [_("Team"), _("Player 1"), _("Player 2")]
-    rows: list[list[Cell]] = [[*header, *([_("Club")] if has_clubs else [])]]
+    rows = [_entry_headings(history, has_clubs)]
     for entry in entries:
-        row: list[Cell] = [*([] if alone else [entry.name]), *map(names.player, entry.players)]
+        row: list[Cell] = [*([entry.name] if entry.team else []), *map(names.player, entry.players)]
         rows.append([*row, *([entry.affiliation] if has_clubs else [])])
     return rows
 
 
+def _entry_headings(history: History, has_clubs: bool) -> list[Cell]:
+    return [*map(str, history.tournament.rules.entry_headings), *([_("Club")] if has_clubs else [])]
+
+
 def standings_rows(history: History, names: Names) -> Rows:
     """The standings under their header. With pools, each pool's rows follow the overall ones."""
-    tournament = history.tournament
-    who = (
-        [_("Player")]
-        if tournament.rules.players_enter_alone
-        else [_("Team"), _("Player 1"), _("Player 2")]
-    )
-    pools = pool_standings(history)
-    tiebreaks = [str(TIEBREAK_NAMES[name]) for name in tournament.tiebreaks]
-    pool = [_("Pool")] if pools else []
-    club = [_("Club")] if any(entry.affiliation for entry in history.entries.values()) else []
-    drawn = [_("Drawn")] if tournament.deals_per_match else []
-    header: list[Cell] = [_("Rank"), *who, *club, *pool, _("Played"), _("Won"), *drawn]
-    header += [tournament.merit_title, *tiebreaks]
-    rows = [[*header, _("Note"), *([_("Standings")] if pools else [])]]
-    authors, strengths = authors_of(history), strengths_of(history)
-    if tournament.for_bots:
-        rows[0] += [_("Author"), *strength_headings()]
+    standings, authors = standings_of(history), authors_of(history)
+    has_clubs = any(entry.affiliation for entry in history.entries.values())
+    has_pools, has_authors = bool(standings.pools), history.tournament.for_bots
+    # The last table has every column. Estimates come after the notes.
+    columns = standings.tables[-1].columns
+    results = [column for column in columns if column.role is not Role.ESTIMATE]
+    estimates = [column for column in columns if column.role is Role.ESTIMATE]
 
-    def add(title: str, ranked: list[Row], with_tiebreaks: bool) -> None:
-        for row in ranked:
-            entry = history.entries[row.entry]
-            notes = [*([_("Withdrawn")] if entry.withdrawn else []), *adjustments_in_words(entry)]
-            rows.append(
-                [
-                    row.rank,
-                    entry.label(names),
-                    *(map(names.player, entry.players) if entry.team else ()),
-                    *([entry.affiliation] if club else []),
-                    *([entry.pool] if pools else []),
-                    row.played,
-                    row.won,
-                    *([row.drawn] if drawn else []),
-                    round(row.merit, 3),
-                    *(row.tiebreaks[n] if with_tiebreaks else None for n in tournament.tiebreaks),
-                    "; ".join(notes) or None,
-                    *([title] if pools else []),
-                ]
-            )
-            if tournament.for_bots:
-                rows[-1] += [authors.get(row.entry), *strength_cells(strengths.get(row.entry))]
-
-    # As on the page: with pools, the overall table comes with the bracket, and has no tie-breaks.
-    if tournament.bracket_size or not pools:
-        add(_("Overall"), overall_standings(history), with_tiebreaks=not pools)
-    for number, members in pools.items():
-        add(_("Pool %(number)d") % {"number": number}, members, with_tiebreaks=True)
+    header: list[Cell] = [_("Rank"), *_entry_headings(history, has_clubs)]
+    header += [_("Pool")] if has_pools else []
+    header += [*headings(results), _("Note")]
+    header += [_("Standings")] if has_pools else []
+    header += [_("Author")] if has_authors else []
+    rows = [header + headings(estimates)]
+    for table in standings.tables:
+        for row in table.rows:
+            entry = row.entry
+            notes = [*([_("Withdrawn")] if entry.withdrawn else []), *row.adjustments]
+            line: list[Cell] = [row.rank, entry.label(names)]
+            line += map(names.player, entry.players) if entry.team else []
+            line += [entry.affiliation] if has_clubs else []
+            line += [entry.pool] if has_pools else []
+            line += [*cells(results, row), "; ".join(notes) or None]
+            line += [table.title] if has_pools else []
+            line += [authors.get(entry.pk)] if has_authors else []
+            rows.append(line + cells(estimates, row))
     return rows
+
+
+def headings(columns: Sequence[Column]) -> list[Cell]:
+    return [str(column.title) for column in columns]
+
+
+def cells(columns: Sequence[Column], row: Standing | None) -> list[Cell]:
+    """A row's figures in these columns, with an empty cell for each that it lacks."""
+    figures = row.figures if row else {}
+    return [column.number(figures.get(column.key)) for column in columns]
 
 
 def results_rows(history: History, names: Names) -> Rows:
@@ -114,11 +115,7 @@ def results_rows(history: History, names: Names) -> Rows:
     seated = _date_and_players_by_match(history.tournament, names)
     labels = {pk: entry.label(names) for pk, entry in history.entries.items()}
     deals = _deals_by_match(history.tournament)
-    bye = (
-        _("Sits out")
-        if history.tournament.rules.players_enter_alone
-        else str(Place.State.BYE.label)
-    )
+    bye = str(history.tournament.rules.bye_name)
     rows = [header]
     for number in range(1, history.last_round + 1):
         for pairing in history.pairings_of(number):

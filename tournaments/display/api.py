@@ -1,6 +1,7 @@
-"""The API route for a tournament's standings."""
+"""The API routes for a tournament's standings and its exports."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.http import HttpResponse
@@ -8,16 +9,20 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
+from rest_framework.views import APIView
 
 from clubs.privacy import Names
+from common.api import FILE, FileQuery, WhateverIsAccepted, checked
 from tournaments.caching import per_revision
+from tournaments.display.spreadsheets import TABLES, export_tournament
+from tournaments.finding import find_tournament
 from tournaments.history.authors import authors_of
-from tournaments.history.loading import History
 from tournaments.history.shared import shared_history
-from tournaments.history.standings import overall_standings, pool_standings
-from tournaments.history.strengths import Strength, strengths_of
-from tournaments.league.fixtures import matches_in_hand
-from tournaments.ranking.standings import Row
+from tournaments.standings import (
+    Standing,
+    Standings,
+    standings_of,
+)
 
 
 class TermSerializer(serializers.Serializer[Any]):
@@ -34,8 +39,12 @@ class StandingSerializer(serializers.Serializer[Any]):
     played = serializers.IntegerField()
     won = serializers.IntegerField()
     drawn = serializers.IntegerField()
-    score = serializers.FloatField(help_text="1 for a win, and a half for a draw.")
-    points = serializers.IntegerField(help_text="The total, with byes, bonuses and penalties.")
+    score = serializers.FloatField(
+        help_text="1 for a win, and a half for a draw. In a contest, the strength."
+    )
+    points = serializers.IntegerField(
+        help_text="The total, with byes, bonuses, penalties and any starting points."
+    )
     percentage = serializers.FloatField(allow_null=True, help_text="Ranked on the field only.")
     tiebreaks = serializers.DictField(child=serializers.FloatField())
     terms = serializers.DictField(child=TermSerializer(many=True), help_text="How each adds up.")
@@ -58,7 +67,7 @@ class StandingSerializer(serializers.Serializer[Any]):
     )
 
 
-class Standings(generics.GenericAPIView[Any]):
+class StandingsView(generics.GenericAPIView[Any]):
     serializer_class = StandingSerializer
     filter_backends = ()
 
@@ -68,16 +77,10 @@ class Standings(generics.GenericAPIView[Any]):
 
         def build(names: Names) -> HttpResponse:
             history = shared_history(pk)
-            in_pool = {r.entry: r.rank for rows in pool_standings(history).values() for r in rows}
-            ranked: Any = overall_standings(history)
+            standings, authors = standings_of(history), authors_of(history)
+            ranked: Any = standings.overall.rows
             page = self.paginate_queryset(ranked) or []
-            rows = [_standing(history, names, row, in_pool.get(row.entry)) for row in page]
-            authors, strengths = authors_of(history), strengths_of(history)
-            for row in rows:
-                row |= _of_bot(authors.get(row["entry"]), strengths.get(row["entry"]))
-            in_hand = matches_in_hand(history, ranked)
-            for row in rows:
-                row["in_hand"] = in_hand.get(row["entry"], 0)
+            rows = [_standing(standings, row, names, authors.get(row.entry.pk)) for row in page]
             body = JSONRenderer().render(self.get_paginated_response(rows).data)
             return HttpResponse(body, "application/json")
 
@@ -98,37 +101,54 @@ class Standings(generics.GenericAPIView[Any]):
         }
 
 
-def _standing(history: History, names: Names, row: Row, pool_rank: int | None) -> dict[str, Any]:
-    entry = history.entries[row.entry]
+def _standing(
+    standings: Standings, row: Standing, names: Names, author: str | None
+) -> dict[str, Any]:
+    entry, working, figures = row.entry, row.working, row.figures
+    pool, strength = standings.pool_of(entry), figures.get("strength")
     return {
         "rank": row.rank,
-        "entry": row.entry,
+        "entry": entry.pk,
         "name": entry.plain_name(names),
         "label": entry.label(names),
-        "played": row.played,
-        "won": row.won,
-        "drawn": row.drawn,
-        "score": row.score,
-        "points": row.points,
-        "percentage": row.merit if history.tournament.is_ranked_on_field else None,
-        "tiebreaks": row.tiebreaks,
+        "played": working.played,
+        "won": working.won,
+        "drawn": working.drawn,
+        "score": working.score,
+        "points": working.points,
+        "percentage": figures.get("percentage"),
+        "tiebreaks": working.tiebreaks,
         "terms": {
             name: [{"round": t.line.round, "value": t.value, "counted": t.counted} for t in terms]
-            for name, terms in row.terms.items()
+            for name, terms in working.terms.items()
         },
-        "placed_by": row.placed_by,
-        "without_points": row.without_points,
+        "placed_by": working.placed_by,
+        "without_points": working.without_points,
         "withdrawn": entry.withdrawn,
         "pool": entry.pool,
-        "pool_rank": pool_rank,
-    }
-
-
-def _of_bot(author: str | None, strength: Strength | None) -> dict[str, Any]:
-    return {
+        "pool_rank": pool.by_entry[entry.pk].rank if pool else None,
         "author": author,
-        "strength": strength and strength.estimate.mean,
-        "interval": strength and strength.estimate.interval,
-        "chance_of_first": strength and strength.chance_of_first,
-        "close_to": sorted(strength.close_to) if strength else [],
+        "strength": strength,
+        "interval": strength and (figures["interval_low"], figures["interval_high"]),
+        "chance_of_first": figures.get("chance_of_first"),
+        "close_to": sorted(row.close_to),
+        "in_hand": standings.in_hand.get(entry.pk, 0),
     }
+
+
+class TournamentFileQuery(FileQuery):
+    table = serializers.ChoiceField(
+        TABLES, default="standings", help_text="Standings and results share a workbook."
+    )
+
+
+class TournamentExport(APIView):
+    content_negotiation_class = WhateverIsAccepted
+
+    @extend_schema(parameters=[TournamentFileQuery], responses=FILE)
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        """The standings, the results or the entries, as CSV or XLSX."""
+        tournament = find_tournament(pk)
+        asked = checked(TournamentFileQuery, request.query_params)
+        build = partial(export_tournament, tournament, asked["table"], asked["type"])
+        return per_revision(request._request, request.user, pk, build, query=asked)

@@ -1,0 +1,1 @@
+"""What renders the standings: pages, spreadsheets and the API."""

@@ -1,0 +1,307 @@
+"""The standings as templates show them: whole, for one entry, and on its private page."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django_stubs_ext import StrOrPromise
+
+from tournaments.formats.columns import Column, Role, Room, figure
+from tournaments.history.labels import UNPLAYED_NAMES
+from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
+from tournaments.pages.presenters.names import Shown
+from tournaments.pages.presenters.rounds import table_row
+from tournaments.pairing.knockout import Vacancy
+from tournaments.ranking.outcomes import Line
+from tournaments.ranking.tiebreaks import POINT_DIFFERENCE
+from tournaments.standings import Standing, Table, standings_of
+
+# The whole table: the standings page, the wall, the embed and paper.
+
+
+class Heading(NamedTuple):
+    title: StrOrPromise
+    style: str
+
+
+class Cell(NamedTuple):
+    """A figure. It is `marked` if it is the tie-break that placed the entry."""
+
+    text: str
+    style: str
+    marked: bool
+    interval: str
+
+
+@dataclass(frozen=True)
+class PageRow:
+    """A row, with the lines that go under the entry's name."""
+
+    rank: int
+    entry: Shown
+    cells: list[Cell]
+    # The tie-break that placed it, where a phone has no room for that column.
+    placed_by: str
+    adjustments: list[str]
+    close_to: str
+    now: str
+
+
+@dataclass(frozen=True)
+class PageTable:
+    title: str
+    who: StrOrPromise
+    headings: list[Heading]
+    rows: list[PageRow]
+    lacks_points: bool
+
+
+def standings_tables(history: History, shown: dict[int, Shown]) -> list[PageTable]:
+    """The tables to show, with the columns that a page has room for."""
+    standings, now = standings_of(history), whereabouts(history, shown)
+    who = history.tournament.rules.entry_headings[0]
+    return [
+        _page_table(table, table.title if standings.pools else "", who, shown, now)
+        for table in standings.tables
+    ]
+
+
+def standings_notes(history: History) -> list[StrOrPromise]:
+    """What a reader needs to be told under the tables."""
+    standings = standings_of(history)
+    first = standings.tables[0]
+    notes = [c.meaning for c in _page_columns(first) if c.meaning and c not in first.tiebreaks]
+    if any(table.tiebreaks for table in standings.tables):
+        notes.append(
+            _(
+                "A marked figure is the tie-break that placed the entry. "
+                "Choose a name to see how its tie-breaks add up."
+            )
+        )
+    if not first.follows_merit and not history.tournament.is_finished:
+        notes.append(
+            _(
+                "While the bracket is being played, the rank is the best place that an entry can "
+                "still reach."
+            )
+        )
+    return notes
+
+
+def _page_columns(table: Table) -> list[Column]:
+    """The columns for a page. An estimate is left out until some entry has it."""
+
+    def is_empty(column: Column) -> bool:
+        return all(row.figures[column.key] is None for row in table.rows)
+
+    return [
+        column
+        for column in table.columns
+        if column.room is not Room.SPREADSHEET
+        and not (column.role is Role.ESTIMATE and is_empty(column))
+    ]
+
+
+def _page_table(
+    table: Table, title: str, who: StrOrPromise, shown: dict[int, Shown], now: dict[int, str]
+) -> PageTable:
+    columns = _page_columns(table)
+    headings = [
+        Heading(c.title, "num" if c.room is Room.PHONE else "num wide-only") for c in columns
+    ]
+    styles = [
+        f"{heading.style} winner" if column is table.merit else heading.style
+        for column, heading in zip(columns, headings, strict=True)
+    ]
+    rows = []
+    for place, row in enumerate(table.rows):
+        neighbours = (other.entry.pk for other in table.rows[max(0, place - 1) : place + 2])
+        rows.append(
+            PageRow(
+                row.rank,
+                shown[row.entry.pk],
+                [_cell(row, column, style) for column, style in zip(columns, styles, strict=True)],
+                _placed_by(table, row),
+                row.adjustments,
+                ", ".join(shown[pk].name for pk in neighbours if pk in row.close_to),
+                now.get(row.entry.pk, ""),
+            )
+        )
+    counts_points = any(column.key == POINT_DIFFERENCE for column in table.tiebreaks)
+    lacks_points = counts_points and any(row.working.without_points for row in table.rows)
+    return PageTable(title, who, headings, rows, lacks_points)
+
+
+def _cell(row: Standing, column: Column, style: str) -> Cell:
+    text = column.text(row.figures[column.key])
+    interval = "–".join(column.text(row.figures[key]) for key in column.bounds) if text else ""
+    return Cell(text, style, column.key == row.working.placed_by, interval)
+
+
+def _placed_by(table: Table, row: Standing) -> str:
+    for column in table.tiebreaks:
+        if column.key == row.working.placed_by and column.room is not Room.PHONE:
+            value = column.text(row.figures[column.key])
+            return _("%(tiebreak)s: %(value)s") % {"tiebreak": column.title, "value": value}
+    return ""
+
+
+def whereabouts(history: History, shown: dict[int, Shown]) -> dict[int, str]:
+    """Where each entry is due while a round is played, or in a league its matches in hand."""
+    tournament, now = history.tournament, {}
+    for entry, count in standings_of(history).in_hand.items():
+        if count:
+            message = ngettext("%(count)d match in hand", "%(count)d matches in hand", count)
+            now[entry] = message % {"count": count}
+    playing = tournament.rules.tables_in_play(history)
+    if tournament.is_automatic or tournament.is_finished or not playing:
+        return now
+    now |= dict.fromkeys(history.byes_of(history.last_round), str(tournament.rules.bye_name))
+    against = _("Table %(table)s, against %(opponents)s")
+    partnered = _("Table %(table)s, with %(partner)s against %(opponents)s")
+    for pairing in playing:
+        for side, other in ((pairing.ns, pairing.ew), (pairing.ew, pairing.ns)):
+            for entry in side:
+                now[entry] = (partnered if len(side) > 1 else against) % {
+                    "table": pairing.table,
+                    "partner": "".join(shown[pk].name for pk in side if pk != entry),
+                    "opponents": " & ".join(shown[pk].name for pk in other),
+                }
+    return now
+
+
+def leaders(history: History, count: int) -> dict[str, object]:
+    """The first rows of the overall table, with the one figure that ranks them."""
+    table = standings_of(history).overall
+    rows = [(row.rank, row.entry, table.merit_of(row)) for row in table.rows[:count]]
+    return {"title": table.merit.title, "rows": rows}
+
+
+# An entry's page: its rounds, and how its tie-breaks add up.
+
+
+@dataclass(frozen=True)
+class EntryRound:
+    number: int
+    partners: list[Shown]
+    opponents: list[Shown]
+    result: str
+    url: str
+    earned: str
+
+
+@dataclass(frozen=True)
+class TiebreakSum:
+    """How one tie-break adds up. `terms` holds a round, its value, and whether that counts."""
+
+    column: Column
+    value: str
+    terms: list[tuple[int, str, bool]]
+    placed: bool
+
+
+@dataclass(frozen=True)
+class EntryStory:
+    """`facts` holds the titles and figures that head the page."""
+
+    facts: list[tuple[StrOrPromise, str]]
+    adjustments: list[str]
+    round_title: StrOrPromise
+    rounds: list[EntryRound]
+    tiebreaks: list[TiebreakSum]
+
+
+def entry_story(history: History, shown: dict[int, Shown], pk: int) -> EntryStory | None:
+    """What an entry's page says, or None for an entry that has no row."""
+    standings, entry = standings_of(history), history.entries[pk]
+    overall, pool, measure = standings.overall, standings.pool_of(entry), standings.measure
+    if (row := overall.by_entry.get(pk)) is None:
+        return None
+    facts: list[tuple[StrOrPromise, str]] = []
+    if not pool or standings.tables[0] is overall:
+        facts.append((_("Rank"), str(row.rank)))
+    if pool:
+        title = _("Rank in pool %(pool)s") % {"pool": pool.pool}
+        facts.append((title, str(pool.by_entry[pk].rank)))
+    if merit := overall.merit_of(row):
+        facts.append((overall.merit.title, merit))
+    if entry.starting_score:
+        facts.append((measure.start_title, figure(entry.starting_score)))
+    own = {pairing.round: pairing for pairing in history.pairings if pk in pairing.entries}
+    rounds = [_round(history, shown, pk, line, own.get(line.round)) for line in row.working.lines]
+    sums = _sums(pool or overall, pk)
+    return EntryStory(facts, row.adjustments, measure.round_title, rounds, sums)
+
+
+def _round(
+    history: History, shown: dict[int, Shown], pk: int, line: Line, pairing: PairingState | None
+) -> EntryRound:
+    result, url, partners = str(UNPLAYED_NAMES.get(line.kind, "")), "", []
+    if pairing and pairing.has_both_sides and pk not in history.without_partner(pairing):
+        seen, sits_ns = table_row(history, shown, pairing), pk in pairing.ns
+        if seen.score:
+            result = "–".join(map(str, seen.score if sits_ns else seen.score[::-1]))
+            result += f" ({seen.note})" if seen.note else ""
+        elif seen.note:
+            result = seen.note
+        url = seen.url
+        partners = [mate for mate in (seen.ns if sits_ns else seen.ew) if mate.id != pk]
+    opponents = [shown[other] for other in line.opponents]
+    value = standings_of(history).measure.earned(history, pk, line)
+    earned = "" if value is None else figure(value)
+    return EntryRound(line.round, partners, opponents, result, url, earned)
+
+
+def _sums(table: Table, pk: int) -> list[TiebreakSum]:
+    row = table.by_entry[pk]
+    return [
+        TiebreakSum(
+            column,
+            column.text(row.figures[column.key]),
+            [
+                (t.line.round, column.text(t.value), t.counted)
+                for t in row.working.terms[column.key]
+            ],
+            column.key == row.working.placed_by,
+        )
+        for column in table.tiebreaks
+    ]
+
+
+# An entry's private page.
+
+
+def own_place(history: History, pk: int) -> str:
+    """An entry's place in a sentence, in the terms that matter to it now.
+
+    It has none before the first result, nor while it is still in a bracket.
+    """
+    standings = standings_of(history)
+    table = next((table for table in standings.deciding if pk in table.by_entry), standings.overall)
+    if history.tournament.is_finished:
+        table = standings.overall
+    if pk not in table.by_entry or pk in history.once(_without_a_place):
+        return ""
+    row = table.by_entry[pk]
+    facts = {"rank": row.rank, "field_size": len(table.rows), "pool": table.pool}
+    if history.tournament.is_finished or history.tournament.bracket_size:
+        return _("Final place: %(rank)s of %(field_size)s") % facts
+    if not (merit := table.merit_of(row)):
+        return ""
+    total = standings.measure.in_a_sentence % {"total": merit}
+    if table.pool:
+        message = _("Rank %(rank)s of %(field_size)s in pool %(pool)s, with %(total)s")
+    else:
+        message = _("Rank %(rank)s of %(field_size)s, with %(total)s")
+    return message % {**facts, "total": total}
+
+
+def _without_a_place(history: History) -> set[int]:
+    if not any(pairing.is_played_out and pairing.legs for pairing in history.pairings):
+        return set(history.entries)
+    if history.tournament.is_finished:
+        return set()
+    meetings = history.tournament.rules.meetings(history).values()
+    return {pk for one in meetings if one.winner is Vacancy.UNDECIDED for pk in one.entries}

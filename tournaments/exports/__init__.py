@@ -1,1 +1,0 @@
-"""Standings, results and seasons as spreadsheets."""

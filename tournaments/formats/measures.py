@@ -1,0 +1,189 @@
+"""What a tournament is ranked on: wins, points, matchpoints or strength.
+
+A measure is one unit. It ranks in it, words it, and takes a latecomer's starting score in it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import inf
+from operator import attrgetter
+from typing import ClassVar
+
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from common.errors import Invalid
+from tournaments.formats.columns import (
+    STRENGTH,
+    Column,
+    Role,
+    Room,
+    count_columns,
+    strength_columns,
+    tiebreak_columns,
+)
+from tournaments.history.field import round_percentages
+from tournaments.history.loading import History
+from tournaments.history.strengths import strengths_of
+from tournaments.limits import MOST_ROUNDS
+from tournaments.ranking.field import Percentages, averages
+from tournaments.ranking.outcomes import Kind, Line, Outcome
+from tournaments.ranking.scoring import RankedOn, Scoring
+from tournaments.ranking.standings import Row, rank_entries
+
+MOST_STARTING_POINTS = 99_999
+
+
+class Measure:
+    """Ranks on the score: 1 for a win, and a half for a draw. The others override what differs."""
+
+    key: ClassVar[str] = "score"
+    title: ClassVar[StrOrPromise] = _("Score")
+    # The heading of what an entry earned in each round.
+    round_title: ClassVar[StrOrPromise] = title
+    # A `total`, as it follows a name in a list and as it ends a sentence.
+    in_a_list: ClassVar[StrOrPromise] = _("score %(total)s")
+    in_a_sentence: ClassVar[StrOrPromise] = _("a score of %(total)s")
+
+    start_title: ClassVar[StrOrPromise] = _("Starting score")
+    start_help: ClassVar[StrOrPromise] = ""
+
+    def rank(
+        self, history: History, entries: Sequence[int], outcomes: list[Outcome], scoring: Scoring
+    ) -> list[Row]:
+        """Some of the entries, ranked on these outcomes and then on the tie-breaks."""
+        starts = {pk: history.entries[pk].starting_score for pk in entries}
+        return rank_entries(entries, outcomes, scoring, history.tournament.tiebreaks, starts)
+
+    def earned(self, history: History, entry: int, line: Line) -> float | None:
+        """What one round was worth to an entry, or None while that is not known."""
+        return line.score
+
+    def check_start(self, score: float) -> None:
+        """Raise `Invalid` unless an entry can start on `score`."""
+        if not 0 <= score <= MOST_ROUNDS or score * 2 % 1:
+            message = _("Give a score from 0 to %(most)d, in whole or half wins.")
+            raise Invalid("starting_score", message % {"most": MOST_ROUNDS})
+
+    def columns(self, history: History) -> list[Column]:
+        """The columns of a table that is ranked on it."""
+        tournament = history.tournament
+        return [
+            *count_columns(tournament),
+            Column(self.key, self.title, Role.MERIT, attrgetter("merit"), Room.PHONE),
+            *tiebreak_columns(tournament),
+            *(strength_columns(history) if tournament.for_bots else ()),
+        ]
+
+
+class Points(Measure):
+    """Ranks on the total of the points, with the organiser's bonuses and penalties."""
+
+    key = "points"
+    title = round_title = _("Points")
+    in_a_list = in_a_sentence = _("%(total)s points")
+    start_title = _("Starting points")
+    start_help = _("They are added to its total.")
+
+    def rank(
+        self, history: History, entries: Sequence[int], outcomes: list[Outcome], scoring: Scoring
+    ) -> list[Row]:
+        own = (history.entries[pk] for pk in entries)
+        extra = {entry.pk: int(entry.starting_score) + entry.extra_points for entry in own}
+        scoring = replace(scoring, ranked_on=RankedOn.POINTS)
+        tiebreaks = history.tournament.tiebreaks
+        return rank_entries(entries, outcomes, scoring, tiebreaks, extra_points=extra)
+
+    def earned(self, history: History, entry: int, line: Line) -> float | None:
+        return line.points
+
+    def check_start(self, score: float) -> None:
+        if not 0 <= score <= MOST_STARTING_POINTS or score % 1:
+            message = _("Give a whole number of points, from 0 to %(most)d.")
+            raise Invalid("starting_score", message % {"most": MOST_STARTING_POINTS})
+
+
+class Matchpoints(Measure):
+    """Ranks on the mean of the rounds' percentages against the field."""
+
+    key = "percentage"
+    title = round_title = _("Percentage")
+    in_a_list = in_a_sentence = _("%(total)s%%")
+    start_title = _("Starting percentage")
+    start_help = _("It counts for each round before the entry's first.")
+
+    def rank(
+        self, history: History, entries: Sequence[int], outcomes: list[Outcome], scoring: Scoring
+    ) -> list[Row]:
+        rounds = {outcome.round for outcome in outcomes}
+        merits = averages(entries, rounds, history.once(_percentages_with_starts))
+        return rank_entries(entries, outcomes, scoring, history.tournament.tiebreaks, merits=merits)
+
+    def earned(self, history: History, entry: int, line: Line) -> float | None:
+        return history.once(_percentages_with_starts).get((line.round, entry))
+
+    def check_start(self, score: float) -> None:
+        if not 0 <= score <= 100:
+            raise Invalid("starting_score", _("Give a percentage from 0 to 100."))
+
+
+def _percentages_with_starts(history: History) -> Percentages:
+    """Each entry's percentage by round, with its starting one in the rounds before its first."""
+    percentages = dict(history.once(round_percentages))
+    scored = {number for number, _entry in percentages}
+    there = {
+        (outcome.round, pk)
+        for outcome in history.outcomes
+        if outcome.kind is not Kind.ABSENT
+        for pk in outcome.a + outcome.b
+    }
+    for pk, entry in history.entries.items():
+        for number in range(1, history.last_round + 1):
+            if not entry.starting_score or (number, pk) in there:
+                break
+            if number in scored:
+                percentages[number, pk] = entry.starting_score
+    return percentages
+
+
+class FittedStrength(Measure):
+    """Ranks bots on their strength, which is also their score.
+
+    Those that have withdrawn or have not played share the last place.
+    """
+
+    key = STRENGTH
+    title = _("Strength")
+    in_a_list = _("strength %(total)s")
+    in_a_sentence = _("a strength of %(total)s")
+
+    def rank(
+        self, history: History, entries: Sequence[int], outcomes: list[Outcome], scoring: Scoring
+    ) -> list[Row]:
+        means = {pk: strength.estimate.mean for pk, strength in strengths_of(history).items()}
+        merits = {pk: round(means[pk], 1) for pk in means.keys() - history.withdrawn}
+
+        def placed(row: Row) -> Row:
+            ahead = sum(merit > merits.get(row.entry, -inf) for merit in merits.values())
+            strength = round(means.get(row.entry, 0))
+            return replace(row, rank=ahead + 1, score=strength, merit=strength)
+
+        rows = super().rank(history, entries, outcomes, scoring)
+        return sorted(map(placed, rows), key=attrgetter("rank"))
+
+    def columns(self, history: History) -> list[Column]:
+        strength, *bounds, chance = strength_columns(history)
+        return [
+            *count_columns(history.tournament),
+            replace(strength, role=Role.MERIT),
+            *bounds,
+            replace(chance, room=Room.PHONE),
+        ]
+
+
+# The measure for each value of a tournament's `ranking`.
+MEASURES: Mapping[str, Measure] = {
+    RankedOn.WINS: Measure(),
+    RankedOn.POINTS: Points(),
+    RankedOn.FIELD: Matchpoints(),
+}

@@ -1,0 +1,141 @@
+"""A tournament's standings: the one table that every page, print, file and route renders.
+
+The format ranks the entries and gives the columns. A renderer takes `standings_of(history)`, adds
+the names that its viewer may see, and asks nothing about the format.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from tournaments.formats.columns import Column, Role
+from tournaments.formats.measures import Measure
+from tournaments.history.loading import History
+from tournaments.history.strengths import strengths_of
+from tournaments.models import Entry
+from tournaments.ranking.standings import Row
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """One entry's row in a table. `figures` has a value, or None, for each column's key."""
+
+    entry: Entry
+    rank: int
+    figures: Mapping[str, float | None]
+    # How the figures came about: its rounds, its tie-breaks' terms and the one that placed it.
+    working: Row
+    # The bots from which its matches cannot tell it apart.
+    close_to: frozenset[int]
+
+    @property
+    def is_on_the_board(self) -> bool:
+        """Whether it has played, or has scored without playing."""
+        return bool(self.working.played or self.working.score or self.entry.starting_score)
+
+    @property
+    def adjustments(self) -> list[str]:
+        """Its bonuses and penalties as text, such as "Penalty of 20 (late)"."""
+        lines = []
+        for one in self.entry.adjustments:
+            bonus, penalty = _("Bonus of %(points)d"), _("Penalty of %(points)d")
+            line = (bonus if one["points"] > 0 else penalty) % {"points": abs(one["points"])}
+            lines.append(f"{line} ({one['reason']})" if one["reason"] else line)
+        return lines
+
+
+@dataclass(frozen=True)
+class Table:
+    """The whole field or one `pool`, best first.
+
+    It `follows_merit` unless a bracket gives the places.
+    """
+
+    columns: Sequence[Column]
+    rows: Sequence[Standing]
+    pool: int | None
+    follows_merit: bool
+
+    @property
+    def title(self) -> str:
+        return _("Pool %(number)d") % {"number": self.pool} if self.pool else _("Overall")
+
+    @cached_property
+    def merit(self) -> Column:
+        return next(column for column in self.columns if column.role is Role.MERIT)
+
+    @cached_property
+    def tiebreaks(self) -> list[Column]:
+        return [column for column in self.columns if column.role is Role.TIEBREAK]
+
+    @cached_property
+    def by_entry(self) -> dict[int, Standing]:
+        return {row.entry.pk: row for row in self.rows}
+
+    def merit_of(self, row: Standing) -> str:
+        """The figure that ranks a row, as text."""
+        return self.merit.text(row.figures[self.merit.key])
+
+
+@dataclass(frozen=True)
+class Standings:
+    """The overall table and each pool's. `tables` are those to show, in order.
+
+    With pools, the overall table is shown only once the bracket is drawn.
+    """
+
+    measure: Measure
+    overall: Table
+    pools: Mapping[int, Table]
+    tables: Sequence[Table]
+    # In a league: how many fewer matches each team has played than the one that has played most.
+    in_hand: Mapping[int, int]
+
+    @property
+    def deciding(self) -> Sequence[Table]:
+        """The tables that say who leads, in which no entry comes twice."""
+        return self.tables[:1] if self.tables[0] is self.overall else self.tables
+
+    def pool_of(self, entry: Entry) -> Table | None:
+        """The table of the pool in which an entry has a row."""
+        pool = self.pools.get(entry.pool or 0)
+        return pool if pool and entry.pk in pool.by_entry else None
+
+
+def standings_of(history: History) -> Standings:
+    """The standings, for any viewer and language. A shared history works them out once."""
+    return history.once(_tabulate)
+
+
+def overall_standings(history: History) -> list[Row]:
+    """A row for every entry. In a bracket, its rank is the best place that it can still reach."""
+    rows = history.once(history.tournament.rules.placings)
+    if history.tournament.for_bots and not history.rounds:
+        # A bot that withdraws before the start leaves no row. Its entry goes at the start.
+        return [row for row in rows if not history.entries[row.entry].withdrawn]
+    return rows
+
+
+def _tabulate(history: History) -> Standings:
+    tournament, rules = history.tournament, history.tournament.rules
+    measure, strengths = rules.measure(tournament), strengths_of(history)
+
+    def standing(row: Row, columns: Sequence[Column]) -> Standing:
+        figures = {column.key: column.value(row) for column in columns}
+        close_to = strengths[row.entry].close_to if row.entry in strengths else frozenset()
+        return Standing(history.entries[row.entry], row.rank, figures, row, close_to)
+
+    ranked, columns = overall_standings(history), rules.columns(history)
+    rows = [standing(row, columns) for row in ranked]
+    overall = Table(columns, rows, None, rules.places_follow_merit)
+    columns = measure.columns(history)
+    pools = {
+        pool: Table(columns, [standing(row, columns) for row in members], pool, follows_merit=True)
+        for pool, members in rules.pool_standings(history).items()
+    }
+    tables = list(pools.values())
+    if tournament.bracket_size or not pools:
+        tables.insert(0, overall)
+    return Standings(measure, overall, pools, tables, rules.matches_in_hand(history, ranked))
