@@ -12,7 +12,7 @@ AREAS = (
     "sixtyfive.status.urls",
     "sixtyfive.home.urls",
     "sixtyfive.member.urls",
-    "sixtyfive.people.urls",
+    "club_year.people.urls",
     "sixtyfive.audit_log.urls",
     "clubs.accounts.urls",
     "clubs.members.urls",

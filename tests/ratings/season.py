@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import date, timedelta
 
+from club_year.people.actions import merge_players, undo_merge
 from clubs.models import Team
 from common.errors import Refusal
 from common.spreadsheets import read_rows
@@ -13,7 +14,6 @@ from ratings.importing.actions import import_history, undo_history_import
 from tests.factories import make_club, make_player, make_user
 from tests.ratings.results import play
 from tournaments.actions.entries import add_entry
-from tournaments.actions.merging import merge_players, undo_merge
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.models.merge import Merge

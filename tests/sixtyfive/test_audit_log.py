@@ -6,15 +6,15 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from club_year.people.actions import update_player
+from club_year.people.anonymising import anonymise_player
 from games.scoring.sheets import Sheet
 from sixtyfive.audit_log.lines import SENTENCES
 from tests.evenings import entries_of, people_tournament, play_out, play_round, unplayed
 from tests.factories import api_client, make_club, make_user
-from tournaments.actions.anonymising import anonymise_player
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, replace_player, update_entry
-from tournaments.actions.players import update_player
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from club_year.people.actions import merge_players
 from clubs.models import Club, Player
 from games.models import Match
 from ratings.rankings.lookup import player_ratings
@@ -10,7 +11,6 @@ from sixtyfive.audit_log.lines import events_of, lines_of
 from sixtyfive.workers.work import drain
 from tests.evenings import NS_WINS
 from tests.factories import api_client, make_club, make_user
-from tournaments.actions.merging import merge_players
 from tournaments.friendlies.actions import record_friendly
 from tournaments.friendlies.queries import awaiting, gains_in
 

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from club_year.people.actions import merge_players
 from clubs.models import Player
 from common.spreadsheets import read_rows
 from games.models import Match
@@ -11,7 +12,6 @@ from ratings.models import Rating
 from tests.factories import api_client, make_club, make_player, make_user
 from tests.ratings.results import settle
 from tests.support.lists import send_file
-from tournaments.actions.merging import merge_players
 
 pytestmark = pytest.mark.django_db
 

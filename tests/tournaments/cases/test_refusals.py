@@ -2,13 +2,13 @@
 
 import pytest
 
+from club_year.people.actions import merge_players
 from common.errors import Conflict
 from tests import evenings
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry
-from tournaments.actions.merging import merge_players
 from tournaments.actions.rounds import pair_next_round
 
 pytestmark = pytest.mark.django_db

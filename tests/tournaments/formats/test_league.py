@@ -7,6 +7,7 @@ import icalendar
 import pytest
 from django.utils import timezone
 
+from club_year.people.anonymising import anonymise_player
 from common.errors import Conflict, Invalid
 from ratings.rankings.career import Career
 from sixtyfive.audit_log.lines import events_of, lines_of
@@ -15,7 +16,6 @@ from tests.evenings import NS_WINS
 from tests.factories import api_client, make_club, make_user
 from tests.tournaments.evening import Evening
 from tournaments.actions import fixtures
-from tournaments.actions.anonymising import anonymise_player
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.entry_changes import replace_player

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from club_year.people.actions import merge_players
 from clubs.models import Player
 from common.errors import Conflict, Invalid
 from engine import MatchRecord
@@ -15,7 +16,6 @@ from tests.tournaments.evening import clear, online, paired
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.entry_changes import renew_link, replace_player
-from tournaments.actions.merging import merge_players
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import undo_round
 from tournaments.actions.seating import swap_entries

@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 
 import pytest
 
+from club_year.people.actions import merge_players
 from clubs.members.actions import invite, update_club
 from clubs.models import Player
 from common.errors import Invalid
 from tests import evenings, factories
 from tournaments.actions.entry_changes import remove_entry
-from tournaments.actions.merging import merge_players
 
 OPTIONS = {"name": "Cup", "format": "swiss", "target": 5, "seeding": "rating", "qualifiers": 2}
 

@@ -5,6 +5,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from club_year.people.actions import update_player
 from clubs.models import Player
 from clubs.privacy import FULL_NAMES, Names
 from games.scoring.sheets import Sheet, complete
@@ -12,7 +13,6 @@ from games.scoring.wording import Result
 from tests import evenings, factories
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, update_entry
-from tournaments.actions.players import update_player
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 

@@ -1,5 +1,6 @@
 import pytest
 
+from club_year.people.actions import merge_players, undo_merge
 from common.errors import Conflict, Invalid
 from games.models import Match
 from ratings.rankings.lookup import player_ratings
@@ -8,7 +9,6 @@ from tests.evenings import people_tournament, play_round
 from tests.factories import make_club, make_people_match, make_player, make_team, make_user
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import replace_player
-from tournaments.actions.merging import merge_players, undo_merge
 from tournaments.appearances import entries_of, matches_played_by
 from tournaments.models import Entry
 

@@ -1,23 +1,86 @@
-"""Merging and anonymising a club's players."""
+"""Editing, deleting, merging and anonymising a club's players."""
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from club_year.people.actions import (
+    delete_player,
+    merge_players,
+    undo_merge,
+    update_player,
+    why_player_stays,
+)
+from club_year.people.anonymising import anonymise_player
 from clubs.access import require_organiser
 from clubs.listing import find_players, lookalikes_in, lookalikes_of, player_to_change
-from clubs.models import Club
+from clubs.models import Club, User
+from clubs.players.pages import NameForm
 from clubs.privacy import FULL_NAMES
-from common.forms import refusal_as_message
+from common.forms import EditForm, posted, refusal_as_message, refusal_on_form, render_form
 from common.listing import page_of
-from tournaments.actions.anonymising import anonymise_player
-from tournaments.actions.merging import merge_players, undo_merge
 from tournaments.appearances import entries_of, matches_played_by
 from tournaments.models import Merge
+
+
+class PlayerForm(NameForm, EditForm):
+    user = forms.ModelChoiceField(
+        User.objects.none(),
+        label=gettext_lazy("Account"),
+        help_text=gettext_lazy("A player needs no account. Only members of the club are listed."),
+        empty_label=gettext_lazy("No account"),
+        required=False,
+    )
+
+
+@login_required
+def edit_player(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, club, player = player_to_change(request.user, pk)
+    if player.merged_into_id:
+        return redirect("player-edit", player.merged_into_id)
+    if player.anonymised:
+        messages.info(request, _("This player has been anonymised."))
+        return redirect("club-players", club.pk)
+    form = PlayerForm(posted(request), initial={"name": player.name, "user": player.user_id})
+    accounts = User.objects.filter(pk__in=club.memberships.values("user"))
+    field = form.fields["user"]
+    assert isinstance(field, forms.ModelChoiceField)
+    field.queryset = (accounts | User.objects.filter(pk=player.user_id or 0)).order_by("key")
+    if form.is_valid():
+        with refusal_on_form(form):
+            update_player(actor, player, **form.changes())
+            messages.success(request, _("Saved."))
+            return redirect("club-players", club.pk)
+        player.refresh_from_db()
+    form.ask_about_namesake_if_needed()
+    context = {"club": club, "player": player, "stays": why_player_stays(player)}
+    return render_form(request, "club_year/people/player.html", form, **context)
+
+
+@login_required
+def delete_page(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, club, player = player_to_change(request.user, pk)
+    back, facts = reverse("player-edit", args=[pk]), {"name": player.name}
+    if request.method == "POST":
+        with refusal_as_message(request):
+            delete_player(actor, player)
+            messages.success(request, _("The player %(name)s is deleted.") % facts)
+            return redirect("club-players", club.pk)
+        return redirect(back)
+    context = {
+        "title": _("Delete %(name)s?") % facts,
+        "text": _("This is for a player made by mistake, who is in no entry and no match."),
+        "action": _("Delete the player"),
+        "cancel_url": back,
+        "noindex": True,
+    }
+    return render(request, "confirm.html", context)
 
 
 @login_required
@@ -31,7 +94,7 @@ def merge_list(request: HttpRequest, pk: int) -> HttpResponse:
         "page_obj": page_of(request, merges.order_by("-pk")),
         "noindex": True,
     }
-    return render(request, "sixtyfive/people/merges.html", context)
+    return render(request, "club_year/people/merges.html", context)
 
 
 @login_required
@@ -44,7 +107,7 @@ def choose_merge(request: HttpRequest, pk: int) -> HttpResponse:
         "page_obj": page_of(request, find_players(club, FULL_NAMES, query).exclude(pk=pk)),
         "noindex": True,
     }
-    return render(request, "sixtyfive/people/merge_choice.html", context)
+    return render(request, "club_year/people/merge_choice.html", context)
 
 
 @login_required
@@ -65,7 +128,7 @@ def confirm_merge(request: HttpRequest, pk: int, into: int) -> HttpResponse:
         ],
         "noindex": True,
     }
-    return render(request, "sixtyfive/people/merge.html", context)
+    return render(request, "club_year/people/merge.html", context)
 
 
 @login_required

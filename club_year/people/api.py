@@ -11,15 +11,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from club_year.people.actions import delete_player, merge_players, undo_merge, update_player
+from club_year.people.anonymising import anonymise_player
 from clubs.access import organised_club
 from clubs.listing import player_to_change
 from clubs.models import Player, User
 from clubs.players.api import ClubPlayerSerializer, NewPlayerSerializer, player_in, shown
 from common.api import id_field, validated
 from common.errors import Invalid
-from tournaments.actions.anonymising import anonymise_player
-from tournaments.actions.merging import merge_players, undo_merge
-from tournaments.actions.players import delete_player, update_player
 from tournaments.models import Merge
 
 

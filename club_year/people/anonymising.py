@@ -6,12 +6,12 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import Q
 
+from club_year.people.actions import lock_tournaments
 from clubs.audit import log, subject_of
 from clubs.mail import cancel_mail
 from clubs.models import Club, Invitation, Player, User
 from clubs.players.actions import lock_player
 from common.names import search_key
-from tournaments.actions.merging import lock_tournaments
 from tournaments.actions.namesakes import mark_namesakes_beside
 from tournaments.appearances import entries_of, matches_played_by
 from tournaments.models import Appointment, Entry, Merge

@@ -1,16 +1,16 @@
 import pytest
 from django.apps import apps
 
+from club_year.people.actions import merge_players
+from club_year.people.anonymising import anonymise_player
 from clubs.members.actions import invite
 from clubs.players.actions import link_player, rename_player
 from common.errors import Conflict
 from common.names import search_key
 from tests.evenings import people_tournament, play_round
 from tests.factories import api_client, make_club, make_player, make_user
-from tournaments.actions.anonymising import anonymise_player
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, replace_player, update_entry
-from tournaments.actions.merging import merge_players
 from tournaments.setup.actions import delete_tournament, update_tournament
 
 pytestmark = pytest.mark.django_db

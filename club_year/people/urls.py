@@ -1,0 +1,25 @@
+"""The addresses of the pages and API routes for people."""
+
+from django.urls import URLPattern, URLResolver, path
+
+from club_year.people import api, career_pages, pages
+
+page_urls: list[URLPattern | URLResolver] = [
+    path("clubs/<int:pk>/merges/", pages.merge_list, name="club-merges"),
+    path("players/<int:pk>/", career_pages.player_page, name="player"),
+    path("teams/<int:pk>/", career_pages.team_page, name="team"),
+    path("players/<int:pk>/edit/", pages.edit_player, name="player-edit"),
+    path("players/<int:pk>/delete/", pages.delete_page, name="player-delete"),
+    path("players/<int:pk>/merge/", pages.choose_merge, name="player-merge"),
+    path("players/<int:pk>/merge/<int:into>/", pages.confirm_merge, name="player-merge-into"),
+    path("merges/<int:pk>/undo/", pages.undo_merge_page, name="merge-undo"),
+    path("players/<int:pk>/anonymise/", pages.anonymise_page, name="player-anonymise"),
+]
+
+api_urls: list[URLPattern | URLResolver] = [
+    path("clubs/<int:pk>/merges/", api.MergeList.as_view(), name="api-club-merges"),
+    path("merges/<int:pk>/", api.MergeDetail.as_view(), name="api-merge"),
+    path("players/<int:pk>/", api.PlayerDetail.as_view(), name="api-player"),
+    path("players/<int:pk>/merge/", api.MergePlayer.as_view(), name="api-player-merge"),
+    path("players/<int:pk>/anonymise/", api.AnonymisePlayer.as_view(), name="api-player-anonymise"),
+]
