@@ -51,9 +51,9 @@ def _declared(view: Callable[..., Any], method: str) -> tuple[Json, Json]:
 
     with _generating:
         generator: Any = SchemaGenerator(patterns=[path("route/", view)])
-        schema = generator.get_schema(public=True)
-    operation = schema["paths"].get("/route/", {}).get(method, {})
-    return operation, schema["components"].get("schemas", {})
+        # Not `get_schema`, whose hooks write the documentation of the whole API.
+        operation = generator.parse(None, public=True).get("/route/", {}).get(method, {})
+        return operation, generator.registry.build({}).get("schemas", {})
 
 
 def _check_query(request: Request, filters: list[str]) -> None:

@@ -89,8 +89,9 @@ def test_a_hall_behind_one_address_signs_up_mistypes_and_logs_in():
 def test_sign_ups_and_new_clubs_are_limited(monkeypatch):
     monkeypatch.setattr(accounts_actions, "SIGNUPS", LIMIT)
     monkeypatch.setattr(actions, "NEW_CLUBS", LIMIT)
-    for client, route in (api_client(), "users"), (api_client(make_user()), "clubs"):
-        bodies = [{"username": f"u{n}", "password": PASSWORD, "name": "Club"} for n in range(4)]
+    users = api_client(), "users", [{"username": f"u{n}", "password": PASSWORD} for n in range(4)]
+    clubs = api_client(make_user()), "clubs", [{"name": "Club"}] * 4
+    for client, route, bodies in users, clubs:
         codes = [client.post(f"/api/v1/{route}/", body).status_code for body in bodies]
         assert codes == [201, 201, 201, 429]
 

@@ -133,4 +133,5 @@ def test_a_patch_changes_only_what_it_names(club, organiser):
     api = factories.api_client(organiser)
     before = api.get(path).json()
     assert before["tournaments"] == [evening.pk]
-    assert api.patch(path, {"best": 3, "club": club.pk + 1}).json() == before | {"best": 3}
+    assert list(api.patch(path, {"best": 3, "club": club.pk + 1}).json()) == ["club"]
+    assert api.patch(path, {"best": 3, "club": club.pk}).json() == before | {"best": 3}
