@@ -11,7 +11,7 @@ from sixtyfive.api.docs import api_docs
 AREAS = (
     "sixtyfive.status.urls",
     "sixtyfive.home.urls",
-    "sixtyfive.member.urls",
+    "club_year.member.urls",
     "club_year.people.urls",
     "sixtyfive.audit_log.urls",
     "clubs.accounts.urls",

@@ -8,10 +8,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from club_year.member import queries
 from clubs.access import require_user
 from clubs.throttling import address_of
 from common.forms import refusal_as_message
-from sixtyfive.member import overview
 from tournaments.actions.entries import register
 from tournaments.actions.subscriptions import subscribe, unsubscribe
 from tournaments.models import Subscription
@@ -23,13 +23,13 @@ from tournaments.pages.organiser.frame import ask
 def member_page(request: HttpRequest) -> HttpResponse:
     user = require_user(request.user)
     context = {
-        **overview.overview_of(user),
+        **queries.overview_of(user),
         "memberships": user.memberships.select_related("club").order_by("club__search"),
         "sends_mail": settings.SENDS_MAIL,
         "is_subscribed": Subscription.objects.filter(user=user).exists(),
         "noindex": True,
     }
-    return render(request, "sixtyfive/member/page.html", context)
+    return render(request, "club_year/member/page.html", context)
 
 
 @login_required
@@ -37,7 +37,7 @@ def member_page(request: HttpRequest) -> HttpResponse:
 def enter_page(request: HttpRequest, pk: int) -> HttpResponse:
     """Enter the players that the member's page offered for this tournament."""
     user = require_user(request.user)
-    event = next((one for one in overview.events_for(user) if one.tournament.pk == pk), None)
+    event = next((one for one in queries.events_for(user) if one.tournament.pk == pk), None)
     if event and event.entry:
         return redirect(event.entry.private_path)
     offered = [str(player.pk) for player in event.players] if event else []

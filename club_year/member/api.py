@@ -8,9 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from club_year.member import queries
 from clubs.access import require_user
 from common.api import validated
-from sixtyfive.member import overview
 from tournaments.actions.subscriptions import subscribe, unsubscribe
 from tournaments.models import Subscription
 
@@ -58,7 +58,7 @@ class Overview(APIView):
     def get(self, request: Request) -> Response:
         """The caller's next matches, what waits for them, their ratings and open tournaments."""
         user = require_user(request.user)
-        return Response(OverviewSerializer(overview.overview_of(user)).data)
+        return Response(OverviewSerializer(queries.overview_of(user)).data)
 
 
 class MyMail(APIView):

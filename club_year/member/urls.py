@@ -1,0 +1,17 @@
+"""The addresses of the pages and API routes for member."""
+
+from django.urls import URLPattern, URLResolver, path
+
+from club_year.member import api, pages
+
+page_urls: list[URLPattern | URLResolver] = [
+    path("me/", pages.member_page, name="member"),
+    path("me/enter/<int:pk>/", pages.enter_page, name="member-enter"),
+    path("me/mail/", pages.mail_page, name="member-mail"),
+    path("stop-mail/<slug:token>/", pages.stop_mail_page, name="mail-stop"),
+]
+
+api_urls: list[URLPattern | URLResolver] = [
+    path("me/overview/", api.Overview.as_view(), name="api-my-overview"),
+    path("me/mail/", api.MyMail.as_view(), name="api-my-mail"),
+]
