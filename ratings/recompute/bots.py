@@ -19,7 +19,6 @@ from django.utils import timezone
 from games.models import BotVersion, Match
 from games.workers import database_now, kept_ahead
 from ratings.algorithms import CENTRE, Side
-from ratings.algorithms.joint import fit_jointly
 from ratings.algorithms.strength import NEW_BOT, Estimate
 from ratings.algorithms.trail import trail
 from ratings.models import Pool, Rating
@@ -32,8 +31,6 @@ LARGE_POOL = 200  # ratings
 
 def refit(pool_id: int) -> bool:
     """Fit the pool if it is behind. False if it is not, or if it is not this worker's turn."""
-    # Imported here, so that a site with no bot matches never loads NumPy.
-
     turn = _claim(pool_id)
     if turn is None:
         return False
@@ -88,6 +85,9 @@ def fitted_ratings() -> list[Rating]:
 
 class FittedPool:
     def __init__(self) -> None:
+        # Imported here, so that a site with no bot matches never loads NumPy.
+        from ratings.algorithms.joint import fit_jointly
+
         ids, self._matches, self._sides = all_played()
         self._fit = fit_jointly(self._matches, anchor_player())
         older = rated_bot_matches().filter(played_at__lt=timezone.now() - MONTH)
