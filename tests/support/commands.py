@@ -8,7 +8,8 @@ from click.testing import CliRunner
 
 from sixtyfive.cli import main
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The shell is Chromium without its windows and toolbars, and takes half the processor time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 
 
