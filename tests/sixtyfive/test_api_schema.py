@@ -117,14 +117,19 @@ def fuzz(route, operation, world, url):
         body = route.data(world)
         send(operation.Case(path_parameters=real, body=body, media_type="application/json"))
 
+    # A request that takes nothing but its address would be the same each time at the real one.
+    takes_input = any(map(list, (operation.query, operation.headers, operation.body)))
+    if not (takes_input or real):
+        return
     cases = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
+    examples = EXAMPLES if takes_input else max(1, EXAMPLES // 3)
 
     @settings(
-        max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
+        max_examples=examples, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
     )
     @given(st.one_of(cases), st.integers(0, 4))
     def send_generated(case, die):
-        if die != 4:
+        if takes_input and die != 4:
             case.path_parameters = real
         send(case)
 

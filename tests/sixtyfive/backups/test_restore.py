@@ -115,8 +115,10 @@ def test_a_bad_file_leaves_the_site_alone(original, tmp_path):
     assert (original.data / "site.sqlite3").read_bytes() == before
 
 
-def test_backup_overwrites_nothing_but_a_backup(original):
-    assert "is not a backup" in refusal(original, "backup", original.data / "site.sqlite3")
+def test_backup_overwrites_nothing_but_a_backup(new_site):
+    site = new_site(embedded=True)
+    site.add_user("anne")
+    assert "is not a backup" in refusal(site, "backup", site.data / "site.sqlite3")
 
 
 @pytest.mark.slow
