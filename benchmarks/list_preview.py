@@ -33,7 +33,7 @@ def write_cases(folder: Path) -> None:
     """A file for each case. Those named `entries` go to a tournament, the others to the history."""
     from openpyxl import Workbook
 
-    from common.spreadsheets import write_csv, write_xlsx
+    from common.spreadsheets.writing import write_csv, write_xlsx
 
     names = made_up_names(2 * TEAMS, seed=1)
     teams = [["Équipe", "Joueur 1", "Joueur 2"]]
@@ -93,9 +93,10 @@ def preview(file: Path) -> bool:
 def child_peak_mb(file: Path) -> float:
     """Measured from a small parent, because a child's peak starts at its parent's size."""
     code = (
-        "import contextlib, resource, sys; from common.spreadsheets import *\n"
+        "import contextlib, resource, sys\n"
+        "from common.spreadsheets.reading import SpreadsheetError, read_spreadsheet\n"
         "with contextlib.suppress(SpreadsheetError):\n"
-        "    read_rows(sys.stdin.buffer.read(), max_rows=None)\n"
+        "    read_spreadsheet(sys.stdin.buffer.read(), max_rows=None)\n"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     peak = subprocess.check_output([sys.executable, "-c", code], input=file.read_bytes())

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 
-from clubs.models import Club, Membership, User
+from clubs.models import Club, Membership, Player, User
 
 Viewer = User | AnonymousUser
 
@@ -52,3 +52,10 @@ def organised_club(request: Request, pk: int) -> Club:
     club = get_object_or_404(Club, pk=pk)
     require_organiser(request.user, club)
     return club
+
+
+def player_to_change(viewer: Viewer, pk: int) -> tuple[User, Club, Player]:
+    """Find a person for an organiser to edit. Returns the organiser, the club and the player."""
+    player = get_object_or_404(Player, pk=pk, kind=Player.Kind.PERSON)
+    assert player.club
+    return require_organiser(viewer, player.club), player.club, player

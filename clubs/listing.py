@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 
-from clubs.access import Viewer, require_organiser
 from clubs.models import Club, Player, User, matching
 from clubs.privacy import FULL_NAMES, Names
 from common.listing import Search
@@ -30,13 +28,6 @@ def find_players(club: Club, names: Names, query: str = "") -> QuerySet[Player]:
 
 def find_accounts(query: str) -> QuerySet[User]:
     return Search(query).in_fields(User.objects.order_by("key", "pk"), "username")
-
-
-def player_to_change(viewer: Viewer, pk: int) -> tuple[User, Club, Player]:
-    """Find a person for an organiser to edit. Returns the organiser, the club and the player."""
-    player = get_object_or_404(Player, pk=pk, kind=Player.Kind.PERSON)
-    assert player.club
-    return require_organiser(viewer, player.club), player.club, player
 
 
 def lookalikes_of(player: Player) -> list[Player]:

@@ -16,7 +16,7 @@ from rest_framework.views import APIView
 
 from common.downloads import FILE_TYPES
 from common.moments import in_zone
-from common.spreadsheets import XLSX_TYPE
+from common.spreadsheets.writing import XLSX_TYPE
 
 # For a field that states no limit of its own.
 MOST_ITEMS = 1_000

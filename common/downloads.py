@@ -9,8 +9,7 @@ from django.utils import formats
 from django.utils.http import content_disposition_header
 
 from common.names import search_key
-from common.spreadsheets import CSV_TYPE, XLSX_TYPE, write_csv, write_xlsx
-from common.spreadsheets.writing import Cell
+from common.spreadsheets.writing import CSV_TYPE, XLSX_TYPE, Cell, write_csv, write_xlsx
 
 FILE_TYPES = ("csv", "xlsx")
 _LONGEST_STEM = 60

@@ -7,8 +7,7 @@ from clubs.privacy import Names, names_for
 from common.errors import Conflict
 from engine import MatchRecord
 from engine.record import DealRecord, ForfeitRecord
-from games.models import Match
-from games.modes import Mode
+from games.models import Match, Mode
 from games.online.cards import unguarded_record
 from games.scoring.results import seated
 

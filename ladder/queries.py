@@ -8,9 +8,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.bots.access import playable_versions
-from games.models import BotVersion, Challenge, Kind, Match
-from ratings.algorithms import is_provisional
-from ratings.algorithms.strength import Estimate
+from games.models import BotVersion, Challenge, Match, MatchKind
+from ratings.algorithms.strength import Estimate, is_provisional
 from ratings.models import Rating
 from ratings.rankings.lookup import Ratings
 from ratings.recompute.matches import COLUMNS, RATED, as_played
@@ -102,7 +101,7 @@ def standing_of(version: BotVersion, ladder: list[Standing]) -> Standing:
 
 
 def ladder_matches() -> QuerySet[Match]:
-    return Match.objects.filter(kind=Kind.BOTS, club=None, priority=Match.Priority.LADDER)
+    return Match.objects.filter(kind=MatchKind.BOTS, club=None, priority=Match.Priority.LADDER)
 
 
 def unplayed() -> QuerySet[Match]:

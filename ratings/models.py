@@ -5,14 +5,15 @@ from django.db.models import Q
 from django.utils import timezone
 
 from clubs.models import Club, Player, Team
-from games.models import Kind, Match
-from ratings.algorithms import Habits, Rater
+from games.models import Match, MatchKind
+from ratings.algorithms.habits import Habits
+from ratings.algorithms.rater import Rater
 
 
 class Pool(models.Model):
     """Those whose ratings can be compared: one club's people, or all the bots."""
 
-    kind = models.CharField(max_length=10, choices=Kind)
+    kind = models.CharField(max_length=10, choices=MatchKind)
     club = models.OneToOneField(Club, models.CASCADE, null=True, blank=True, related_name="pool")
     behind = models.BooleanField(default=False, db_index=True, help_text="Results are waiting.")
     stale_from = models.DateTimeField(null=True, blank=True, help_text="Steps to undo start here.")

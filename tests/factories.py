@@ -11,7 +11,7 @@ from rest_framework.test import APIClient
 
 from clubs.models import ApiToken, Club, Membership, Player, Team, User
 from games.bots.access import house_version
-from games.models import Bot, BotVersion, Kind, Match
+from games.models import Bot, BotVersion, Match, MatchKind
 from games.scoring.results import store_sheet
 from games.scoring.sheets import Sheet, complete
 
@@ -53,7 +53,7 @@ def house_team(one, other=None):
 
 
 def make_people_match(ns, ew, sheet=None, played_at=None):
-    match = Match.objects.create(kind=Kind.PEOPLE, club=ns.a.club, ns=ns, ew=ew)
+    match = Match.objects.create(kind=MatchKind.PEOPLE, club=ns.a.club, ns=ns, ew=ew)
     match.played_at = played_at or timezone.now()
     store_sheet(match, complete(sheet or Sheet(victory_points=(5, 3)), match.target))
     return match
@@ -61,7 +61,7 @@ def make_people_match(ns, ew, sheet=None, played_at=None):
 
 def queue_bot_match(ns=None, ew=None, seed=None, **fields):
     return Match.objects.create(
-        kind=Kind.BOTS,
+        kind=MatchKind.BOTS,
         ns=ns or house_team("steady"),
         ew=ew or house_team("random"),
         seed=seed or f"seed {next(_numbers)}",

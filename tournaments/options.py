@@ -19,7 +19,7 @@ from common.errors import Conflict, Invalid, check_choice, check_length, checked
 from common.moments import check_moment
 from common.names import clean_name
 from engine.scoring import DEAL_POINTS
-from games.models import Kind
+from games.models import MatchKind
 from games.online.seats import MOST_SECONDS
 from tournaments import limits
 from tournaments.formats.base import Format
@@ -32,16 +32,18 @@ class Scope(NamedTuple):
     """The tournaments that an option applies to, whatever their format."""
 
     words: StrOrPromise = ""
-    kinds: Collection[str] = Kind.values
+    kinds: Collection[str] = MatchKind.values
     condition: Callable[[Tournament], bool] = lambda tournament: True
 
 
 EVERYWHERE = Scope()
-PEOPLE = Scope(_("It is for people."), [Kind.PEOPLE])
-BOTS = Scope(_("It is for bots."), [Kind.BOTS])
-ONLINE = Scope(_("It is for people who play online."), [Kind.PEOPLE], lambda t: t.is_online)
+PEOPLE = Scope(_("It is for people."), [MatchKind.PEOPLE])
+BOTS = Scope(_("It is for bots."), [MatchKind.BOTS])
+ONLINE = Scope(_("It is for people who play online."), [MatchKind.PEOPLE], lambda t: t.is_online)
 FIXED_LENGTH = Scope(
-    _("It is for matches of a number of deals."), [Kind.PEOPLE], lambda t: bool(t.deals_per_match)
+    _("It is for matches of a number of deals."),
+    [MatchKind.PEOPLE],
+    lambda t: bool(t.deals_per_match),
 )
 TO_A_TARGET = Scope(
     _("It is for matches with no number of deals."), condition=lambda t: not t.deals_per_match
@@ -90,7 +92,7 @@ class Option:
         return field
 
     def default(self, kind: str) -> Any:
-        if kind == Kind.BOTS and self.default_for_bots is not None:
+        if kind == MatchKind.BOTS and self.default_for_bots is not None:
             return self.default_for_bots
         return self.field.get_default()
 

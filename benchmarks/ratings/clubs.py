@@ -9,7 +9,8 @@ import click
 
 from benchmarks.ratings.peers import PEERS, Model, Ours, grid
 from benchmarks.ratings.simulation import club, rank_correlation, rating_per_point, seasons
-from ratings.algorithms import CENTRE, Rater
+from ratings.algorithms.rater import Rater
+from ratings.algorithms.strength import CENTRE
 
 # The model's constants were chosen on other seeds.
 FIRST_SEED = 1000

@@ -9,8 +9,8 @@ from random import Random
 from statistics import fmean
 
 from benchmarks.ratings.simulation import LUCK, SKILL, rating_per_point
-from ratings.algorithms import Rater, Result, points_margin
-from ratings.algorithms.results import USUAL_TARGET, like_target
+from ratings.algorithms.rater import Rater
+from ratings.algorithms.results import USUAL_TARGET, Result, like_target, points_margin
 
 CLUBS, PLAYERS, WEEKS = 20, 40, 30
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine import View, play_match
 from engine.house.steady import Steady
-from ratings.algorithms.samples import Played
+from ratings.algorithms.results import Played
 
 SHARES = tuple(number / 50 for number in range(30))
 

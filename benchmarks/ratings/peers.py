@@ -11,7 +11,8 @@ from typing import Any, Protocol
 import trueskill  # type: ignore[import-untyped]
 from openskill.models import PlackettLuce, ThurstoneMostellerFull
 
-from ratings.algorithms import Rater, Result
+from ratings.algorithms.rater import Rater
+from ratings.algorithms.results import Result
 
 
 class Model(Protocol):

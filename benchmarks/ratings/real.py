@@ -16,9 +16,9 @@ from time import process_time
 import click
 
 from benchmarks.ratings.peers import PEERS, Model, grid
-from common.spreadsheets import read_rows
-from ratings.algorithms import Result
-from ratings.importing import Played, read_results
+from common.spreadsheets.reading import read_spreadsheet
+from ratings.algorithms.results import Result
+from ratings.importing.results import Played, read_results
 
 RUNS = 3
 
@@ -59,7 +59,9 @@ def main(files: Sequence[Path], tune: bool) -> None:
     if not files and not folder:
         raise click.UsageError("Name a file of results, or set SIXTYFIVE_REFERENCE_DATA.")
     for file in files or [Path(folder or "", name) for name in ("atp.csv", "avp.csv")]:
-        matches = read_results(read_rows(file.read_bytes(), max_bytes=None, max_rows=None)).matches
+        matches = read_results(
+            read_spreadsheet(file.read_bytes(), max_bytes=None, max_rows=None).rows
+        ).matches
         cut = len(matches) * 3 // 10
         print(f"{file.name}: log loss over the last 70% of {len(matches)} matches")
         chances, ours = quickest(partial(run_command, file, matches))

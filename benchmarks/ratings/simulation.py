@@ -5,7 +5,7 @@ from math import log10
 from random import Random
 from statistics import correlation
 
-from ratings.algorithms import Result, Side, points_margin, score_margin
+from ratings.algorithms.results import Result, Side, points_margin, score_margin
 
 SKILL = 0.7  # the deviation of players' skills, in points a deal
 LUCK = 4.1

@@ -13,8 +13,8 @@ import click
 from benchmarks.ratings.peers import OpenSkill
 from benchmarks.ratings.real import run_command, run_peer
 from benchmarks.ratings.simulation import SKILL, play
-from common.spreadsheets import read_rows
-from ratings.importing import read_results
+from common.spreadsheets.reading import read_spreadsheet
+from ratings.importing.results import read_results
 
 
 def made_up_file(matches: int, players: int = 400) -> str:
@@ -34,7 +34,7 @@ def made_up_file(matches: int, players: int = 400) -> str:
 @click.option("--runs", default=3, show_default=True, help="The best run of each counts.")
 def main(matches: int, runs: int) -> None:
     text = made_up_file(matches)
-    played = read_results(read_rows(text, max_bytes=None, max_rows=None)).matches
+    played = read_results(read_spreadsheet(text, max_bytes=None, max_rows=None).rows).matches
     with TemporaryDirectory() as folder:
         file = Path(folder, "results.csv")
         file.write_text(text)

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from benchmarks.ratings.simulation import play
 from clubs.models import Club, Player, Team
-from games.models import Kind, Match
+from games.models import Match, MatchKind
 from ratings.recompute.updating import THE_BEGINNING, mark_since, mark_stale, update_stale_pools
 
 BROWSER = Client(HTTP_HOST="localhost")
@@ -44,7 +44,7 @@ class MadeUpClub:
         p, q, r, s = self.random.sample(self.players, 4)
         ns, ew, points, deals = play(self.random, 0)
         return Match(
-            kind=Kind.PEOPLE,
+            kind=MatchKind.PEOPLE,
             club=self.club,
             ns_id=self.teams[min(p, q), max(p, q)],
             ew_id=self.teams[min(r, s), max(r, s)],

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from clubs.models import Player, Team, User
 from clubs.privacy import FULL_NAMES
 from engine import other_side
-from games.models import Kind, Match
+from games.models import Match, MatchKind
 from games.scoring.wording import Result
 from ratings.rankings.career import Career, Outing
 from ratings.rankings.ranking import Row
@@ -132,7 +132,9 @@ def events_for(user: User) -> list[Event]:
     """The open tournaments of the member's clubs that they have entered, or can."""
     players = {player.club_id: player for player in user.players.all()}
     in_clubs = Q(club__in=players) | Q(club__in=user.memberships.values("club"))
-    open_now = Tournament.objects.filter(in_clubs, kind=Kind.PEOPLE, status=Tournament.Status.OPEN)
+    open_now = Tournament.objects.filter(
+        in_clubs, kind=MatchKind.PEOPLE, status=Tournament.Status.OPEN
+    )
     own = Entry.objects.with_players().filter(_is_theirs(user), withdrawn=False)
     entered = {entry.tournament_id: entry for entry in own.filter(tournament__in=open_now)}
     partners = {club: _last_partner(player) for club, player in players.items()}

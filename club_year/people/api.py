@@ -13,8 +13,7 @@ from rest_framework.views import APIView
 
 from club_year.people.actions import delete_player, merge_players, undo_merge, update_player
 from club_year.people.anonymising import anonymise_player
-from clubs.access import organised_club
-from clubs.listing import player_to_change
+from clubs.access import organised_club, player_to_change
 from clubs.models import Player, User
 from clubs.players.api import ClubPlayerSerializer, NewPlayerSerializer, player_in, shown
 from common.api import id_field, validated

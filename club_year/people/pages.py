@@ -18,8 +18,8 @@ from club_year.people.actions import (
     why_player_stays,
 )
 from club_year.people.anonymising import anonymise_player
-from clubs.access import require_organiser
-from clubs.listing import find_players, lookalikes_in, lookalikes_of, player_to_change
+from clubs.access import player_to_change, require_organiser
+from clubs.listing import find_players, lookalikes_in, lookalikes_of
 from clubs.models import Club, User
 from clubs.players.pages import NameForm
 from clubs.privacy import FULL_NAMES

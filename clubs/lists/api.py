@@ -9,9 +9,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import exceptions, serializers
 
 from clubs.lists.opening import Chosen, OpenList
-from common.spreadsheets import BadRows, SpreadsheetError
 from common.spreadsheets.reading import ENCODINGS
-from common.spreadsheets.rows import LAST_LINE, MAX_COLUMNS
+from common.spreadsheets.rows import LAST_LINE, MAX_COLUMNS, BadRows, SpreadsheetError
 
 PROBLEMS_IN_A_REFUSAL = 100
 FIRST_ROWS = 5

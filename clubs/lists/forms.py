@@ -16,9 +16,9 @@ from django.utils.translation import gettext_lazy
 from clubs.lists.opening import Chosen, OpenList
 from common.errors import Invalid
 from common.forms import posted
-from common.spreadsheets import IGNORE, MAX_BYTES, BadRows, SpreadsheetError
-from common.spreadsheets.layout import rows_before
-from common.spreadsheets.rows import LAST_LINE
+from common.spreadsheets.layout import IGNORE, rows_before
+from common.spreadsheets.reading import MAX_BYTES
+from common.spreadsheets.rows import LAST_LINE, BadRows, SpreadsheetError
 
 ENCODING_LABELS = {"cp1252": "Windows", "mac-roman": "Macintosh", "cp850": "MS-DOS"}
 

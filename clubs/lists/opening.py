@@ -10,10 +10,16 @@ from django.utils.translation import gettext as _
 from clubs.locks import lock_club
 from clubs.models import Club
 from common.errors import Invalid
-from common.spreadsheets import IGNORE, Layout, Row, Spreadsheet, SpreadsheetError
 from common.spreadsheets.cells import doubt_about_accents
-from common.spreadsheets.layout import checked_roles, header_key, rows_before, width_of
-from common.spreadsheets.rows import HEADER_SEARCH_ROWS
+from common.spreadsheets.layout import (
+    IGNORE,
+    Layout,
+    checked_roles,
+    header_key,
+    rows_before,
+    width_of,
+)
+from common.spreadsheets.rows import HEADER_SEARCH_ROWS, Row, Spreadsheet, SpreadsheetError
 
 MOST_SAVED = 100
 

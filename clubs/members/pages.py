@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from clubs.access import can_organise, require_organiser, require_user
-from clubs.listing import find_clubs, player_to_change
+from clubs.access import can_organise, player_to_change, require_organiser, require_user
+from clubs.listing import find_clubs
 from clubs.members import actions
 from clubs.members.actions import SETTINGS, create_club, invite, time_zones, update_club
 from clubs.models import Club, Invitation, Membership, User

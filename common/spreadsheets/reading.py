@@ -144,18 +144,6 @@ def read_spreadsheet(
     return read
 
 
-def read_rows(
-    source: bytes | str,
-    *,
-    max_bytes: int | None = MAX_BYTES,
-    max_rows: int | None = MAX_ROWS,
-    separator: str | None = None,
-) -> list[Row]:
-    """The rows of `read_spreadsheet`."""
-    read = read_spreadsheet(source, max_bytes=max_bytes, max_rows=max_rows, separator=separator)
-    return read.rows
-
-
 def iter_rows(data: bytes, sheet: str | None = None, encoding: str | None = None) -> Iterator[Row]:
     """The rows of a file of any size. Those of a CSV file come one at a time."""
     if data.startswith(_WORKBOOKS):

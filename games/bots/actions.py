@@ -23,7 +23,7 @@ from engine.uploads.bundle import Bundle, check_size
 from games.bots import shares
 from games.bots.access import check_playable
 from games.bots.sandbox import sandbox_state
-from games.models import Archive, Bot, BotVersion, Challenge, Kind, Match, SeatLog, Trial
+from games.models import Archive, Bot, BotVersion, Challenge, Match, MatchKind, SeatLog, Trial
 from games.workers import database_now, wake_workers
 
 MAX_NAME = 40
@@ -176,7 +176,7 @@ def expire_seat_logs() -> int:
 
 def duplicate(one: Team, other: Team, **fields: Any) -> list[Match]:
     """Two unsaved matches on the same new cards, with the sides swapped, ready for the queue."""
-    shared = {"kind": Kind.BOTS, "seed": new_seed(), "queued_at": timezone.now(), **fields}
+    shared = {"kind": MatchKind.BOTS, "seed": new_seed(), "queued_at": timezone.now(), **fields}
     return [Match(ns=one, ew=other, **shared), Match(ns=other, ew=one, **shared)]
 
 

@@ -18,7 +18,7 @@ from clubs.access import require_admin, require_user
 from common.api import validated
 from games.bots.access import owns, readable_logs, require_author, require_reader, visible_versions
 from games.bots.actions import MAX_NAME, choose_version, disable_bot, submit_bot, update_bot
-from games.bots.queries import dataset_download, records_download, source_download
+from games.bots.downloads import dataset_download, records_download, source_download
 from games.bots.waiting import Wait, waits_of_uploads
 from games.models import BotVersion, SeatLog
 

@@ -31,8 +31,8 @@ from games.bots.actions import (
     submit_bot,
     update_bot,
 )
+from games.bots.downloads import MOST_MATCHES, records_download, source_download
 from games.bots.guide import guide_sections
-from games.bots.queries import MOST_MATCHES, records_download, source_download
 from games.bots.sandbox import offered_runtimes, sandbox_state
 from games.models import Bot, BotVersion
 

@@ -11,8 +11,7 @@ from django.db.models.functions import Now
 
 from clubs.models import Team
 from games.bots.playing import lack_for, players_left
-from games.models import BotVersion, Match
-from games.modes import Mode
+from games.models import BotVersion, Match, Mode
 from games.workers import kept_ahead
 
 LEASE = timedelta(seconds=15)

@@ -10,8 +10,7 @@ from django.utils.translation import ngettext
 
 from games.bots import queue
 from games.bots.trials import due_trials
-from games.models import Match
-from games.modes import Mode
+from games.models import Match, Mode
 
 _TURN_SECONDS = 5
 _MATCHES_TIMED = 20

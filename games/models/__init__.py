@@ -1,7 +1,7 @@
 """The tables of matches, bots and online play."""
 
 from games.models.bot import Archive, Bot, BotVersion, Challenge, SeatLog, Trial
-from games.models.match import Kind, Match, RoundLog, Seal
+from games.models.match import Match, MatchKind, Mode, RoundLog, Seal
 from games.models.table import PracticeGame, Review, Seat, Table
 
 __all__ = [
@@ -9,8 +9,9 @@ __all__ = [
     "Bot",
     "BotVersion",
     "Challenge",
-    "Kind",
     "Match",
+    "MatchKind",
+    "Mode",
     "PracticeGame",
     "Review",
     "RoundLog",

@@ -1,6 +1,8 @@
 """A match, and what is stored of its play.
 
 They are JSON fields, so that a value that was stored as a plain list still reads the same.
+
+`Kind` says who plays. Code that needs to know anything else asks the mode.
 """
 
 from string import ascii_letters
@@ -14,10 +16,30 @@ from django.utils.translation import pgettext_lazy
 
 from clubs.models import Club, Team, User
 from engine.cards import DECK
-from games.modes import Mode
 
 _LETTER = dict(zip(DECK, ascii_letters, strict=False))
 _CARD = {letter: card for card, letter in _LETTER.items()}
+
+
+class Mode(models.TextChoices):
+    TABLE = "table", _("At a table, with real cards")
+    ONLINE = "online", _("Online")
+    AUTOMATIC = "automatic", _("Played by bots")
+
+    @property
+    def site_deals(self) -> bool:
+        """Whether the site deals the cards from a seed, and so can show every card afterwards."""
+        return self != Mode.TABLE
+
+    @property
+    def takes_sheets(self) -> bool:
+        """Whether people may report or correct the result. Otherwise only a worker writes it."""
+        return self != Mode.AUTOMATIC
+
+    @property
+    def is_rated_in_club(self) -> bool:
+        """Whether the club's own pool rates the match. Otherwise the site's pool of bots does."""
+        return self != Mode.AUTOMATIC
 
 
 def _pack(cards: list[str]) -> str:
@@ -54,13 +76,13 @@ class HandsField(models.JSONField):
         return {hand[0]: _unpack(hand[1:]) for hand in stored.split()}
 
 
-class Kind(models.TextChoices):
+class MatchKind(models.TextChoices):
     PEOPLE = "people", _("People")
     BOTS = "bots", _("Bots")
 
     @property
     def usual_mode(self) -> Mode:
-        return Mode.AUTOMATIC if self == Kind.BOTS else Mode.TABLE
+        return Mode.AUTOMATIC if self == MatchKind.BOTS else Mode.TABLE
 
 
 class Match(models.Model):
@@ -84,7 +106,7 @@ class Match(models.Model):
         LAPSED = "lapsed", "Its worker stopped answering"
         ERROR = "error", "Its worker failed"
 
-    kind = models.CharField(max_length=10, choices=Kind)
+    kind = models.CharField(max_length=10, choices=MatchKind)
     mode = models.CharField(max_length=10, choices=Mode, default=Mode.TABLE)
     club = models.ForeignKey(Club, models.PROTECT, null=True, blank=True, related_name="matches")
     ns = models.ForeignKey(Team, models.PROTECT, related_name="matches_as_ns")
@@ -174,8 +196,8 @@ class Match(models.Model):
 
     def __init__(self, *args: Any, **fields: Any) -> None:
         """A match that is given a kind and no mode gets the usual mode of that kind."""
-        if fields.get("kind") in Kind.values:
-            fields.setdefault("mode", Kind(fields["kind"]).usual_mode)
+        if fields.get("kind") in MatchKind.values:
+            fields.setdefault("mode", MatchKind(fields["kind"]).usual_mode)
         super().__init__(*args, **fields)
 
     def __str__(self) -> str:

@@ -12,7 +12,7 @@ from games.cards import SIDE_NAMES
 from games.models import Review, Table
 from games.online.cards import table_record
 from games.replay.actions import PER_VISITOR, request_table_review
-from games.replay.replay import record_context, verdicts_context
+from games.replay.display import record_context, verdicts_context
 
 
 def replay_page(request: HttpRequest, pk: UUID) -> HttpResponse:

@@ -7,8 +7,7 @@ from clubs.models import Player
 from common.bulk import update_rows
 from engine import MatchRecord
 from engine.scoring import DEAL_POINTS
-from games.models import Match, RoundLog, Table
-from games.modes import Mode
+from games.models import Match, Mode, RoundLog, Table
 from games.scoring.sheets import Score, Sheet
 from games.scoring.wording import Result
 

@@ -9,11 +9,11 @@ from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from ratings.algorithms.results import Side
-from ratings.algorithms.samples import (
+from ratings.algorithms.results import (
     DUPLICATE_LUCK,
     LONE_LUCK,
     Played,
+    Side,
     margin_of,
     precision_of,
 )

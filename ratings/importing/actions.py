@@ -11,10 +11,10 @@ from clubs.models import Club, User
 from clubs.players.actions import teams_for
 from common.bulk import NewRows, delete_rows
 from common.errors import Conflict
-from games.models import Kind, Match
+from games.models import Match, MatchKind
 from games.workers import wake_workers
-from ratings.importing import Results
 from ratings.importing.plan import Plan, plan_import
+from ratings.importing.results import Results
 from ratings.models import HistoryImport, ImportedMatch
 from ratings.recompute.updating import mark_stale
 
@@ -55,7 +55,7 @@ class _Import:
         self.players = NewRows(plan.new_players)
         self.matches = NewRows(
             Match(
-                kind=Kind.PEOPLE,
+                kind=MatchKind.PEOPLE,
                 club=club,
                 ns=team_of[row.a],
                 ew=team_of[row.b],

@@ -18,9 +18,9 @@ from clubs.lists.api import (
 from clubs.lists.opening import remember_columns
 from clubs.models import Club
 from common.api import validated
-from common.spreadsheets import MAX_BYTES
-from ratings.importing import DATE_ORDERS
+from common.spreadsheets.reading import MAX_BYTES
 from ratings.importing.actions import import_history, imports_of, undo_history_import
+from ratings.importing.dates import DATE_ORDERS
 from ratings.importing.plan import open_history, plan_import, results_in
 from ratings.models import HistoryImport
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from common.spreadsheets import Layout, Row, SpreadsheetError, gettext_noop
 from common.spreadsheets.cells import filled, holds_pairs, is_name
-from common.spreadsheets.layout import COLUMN_TWICE, rows_before, width_of
-from common.spreadsheets.rows import HEADER_SEARCH_ROWS
+from common.spreadsheets.layout import COLUMN_TWICE, Layout, rows_before, width_of
+from common.spreadsheets.rows import HEADER_SEARCH_ROWS, Row, SpreadsheetError, gettext_noop
 from ratings.importing.dates import is_date
 from ratings.importing.headings import USUAL_ORDER, Heading, Trust, read_heading
 from ratings.importing.rows import SCORE, is_both_scores

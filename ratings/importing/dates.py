@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from common.names import search_key
-from common.spreadsheets import SpreadsheetError, gettext_noop
+from common.spreadsheets.rows import SpreadsheetError, gettext_noop
 
 DAY_FIRST, MONTH_FIRST = DATE_ORDERS = ("day-first", "month-first")
 FIRST_YEAR = 1900

@@ -5,8 +5,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from common.names import search_key
-from common.spreadsheets import gettext_noop
 from common.spreadsheets.layout import header_key
+from common.spreadsheets.rows import gettext_noop
 
 # Each role, and its label on the page.
 ROLES = {

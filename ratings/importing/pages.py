@@ -16,10 +16,9 @@ from clubs.lists.forms import ListForm, grid_context
 from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import Club, User
 from common.forms import refusal_as_message, refusal_on_form, render_form
-from common.spreadsheets import SpreadsheetError
-from ratings.importing import AmbiguousDates
+from common.spreadsheets.rows import SpreadsheetError
 from ratings.importing.actions import import_history, imports_of, undo_history_import
-from ratings.importing.dates import DAY_FIRST, MONTH_FIRST
+from ratings.importing.dates import DAY_FIRST, MONTH_FIRST, AmbiguousDates
 from ratings.importing.plan import MAX_RESULTS, Plan, open_history, plan_import, results_in
 from ratings.models import HistoryImport
 

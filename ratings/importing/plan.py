@@ -15,12 +15,12 @@ from clubs.lists.opening import Chosen, ListKind, OpenList, open_list
 from clubs.models import Club, Player
 from common.errors import Invalid
 from common.names import MAX_NAME_LENGTH, NearNames, name_key
-from common.spreadsheets import Spreadsheet, SpreadsheetError, gettext_noop, read_spreadsheet
-from games.models import Kind, Match
-from ratings.importing import Played
+from common.spreadsheets.reading import read_spreadsheet
+from common.spreadsheets.rows import Spreadsheet, SpreadsheetError, gettext_noop
+from games.models import Match, MatchKind
 from ratings.importing.columns import guess_layout
 from ratings.importing.headings import ROLES
-from ratings.importing.results import Results, read_results
+from ratings.importing.results import Played, Results, read_results
 from ratings.models import ImportedMatch
 
 MAX_RESULTS = 30_000
@@ -210,7 +210,7 @@ def _stored(club: Club, first: datetime, last: datetime) -> dict[Mark, Counter[t
     zone, day = club.zone, timedelta(days=1)
     span = (first - day).replace(tzinfo=zone), (last + day).replace(tzinfo=zone)
     rows = club.matches.filter(
-        kind=Kind.PEOPLE, status=Match.Status.FINISHED, played_at__range=span
+        kind=MatchKind.PEOPLE, status=Match.Status.FINISHED, played_at__range=span
     ).annotate(is_imported=Exists(ImportedMatch.objects.filter(match=OuterRef("pk"))))
     sides = ("ns__a", "ns__b", "ew__a", "ew__b", _score_of("ns"), _score_of("ew"))
     times: dict[Mark, Counter[time]] = defaultdict(Counter)

@@ -8,11 +8,11 @@ from functools import cached_property
 from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
-from common.spreadsheets import BadRows, Layout, Row, SpreadsheetError, gettext_noop
+from common.spreadsheets.layout import Layout
 from common.spreadsheets.reading import EMPTY
-from common.spreadsheets.rows import TOO_MANY_ROWS
-from ratings.algorithms import Rater, Side, score_margin
-from ratings.algorithms.results import USUAL_TARGET
+from common.spreadsheets.rows import TOO_MANY_ROWS, BadRows, Row, SpreadsheetError, gettext_noop
+from ratings.algorithms.rater import Rater
+from ratings.algorithms.results import USUAL_TARGET, Side, score_margin
 from ratings.importing.columns import SAMPLE, guess_layout
 from ratings.importing.dates import FIRST_YEAR, read_dates
 from ratings.importing.rows import NotPlayed, Players, RowReader

@@ -6,9 +6,9 @@ from functools import lru_cache
 from operator import itemgetter
 
 from common.names import clean_name, name_key
-from common.spreadsheets import Layout, Row, SpreadsheetError, gettext_noop
 from common.spreadsheets.cells import check_not_damaged, is_nobody, split_pair
-from common.spreadsheets.layout import check_no_role_twice, header_key
+from common.spreadsheets.layout import Layout, check_no_role_twice, header_key
+from common.spreadsheets.rows import Row, SpreadsheetError, gettext_noop
 from ratings.importing.headings import read_heading
 
 # Three digits after the mark could as well be thousands.

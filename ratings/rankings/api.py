@@ -15,7 +15,7 @@ from clubs.models import Club, Player, Team
 from clubs.privacy import names_for
 from common.api import id_field, validated
 from common.errors import Invalid
-from games.models import Kind
+from games.models import MatchKind
 from ratings.algorithms.results import USUAL_TARGET
 from ratings.models import Rating, RatingChange
 from ratings.rankings.career import RECENT_MATCHES, Career, Record
@@ -49,7 +49,7 @@ class RatingSerializer(serializers.Serializer[Any]):
 
 class PoolSerializer(serializers.Serializer[Any]):
     club = id_field(required=False, help_text="For a club's people. Without it, the bots.")
-    kind = serializers.ChoiceField(Kind.choices, required=False)
+    kind = serializers.ChoiceField(MatchKind.choices, required=False)
 
 
 class RankingQuerySerializer(PoolSerializer):
@@ -57,7 +57,7 @@ class RankingQuerySerializer(PoolSerializer):
 
 
 def chosen_club(asked: dict[str, Any]) -> Club | None:
-    if asked.get("kind") == Kind.BOTS or not asked.keys() & {"club", "kind"}:
+    if asked.get("kind") == MatchKind.BOTS or not asked.keys() & {"club", "kind"}:
         return None
     if club := Club.objects.filter(pk=asked.get("club", 0)).first():
         return club

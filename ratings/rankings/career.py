@@ -16,8 +16,8 @@ from clubs.access import Viewer
 from clubs.models import Player, Team
 from clubs.privacy import Names
 from games.models import BotVersion, Match
-from ratings.algorithms import CENTRE, Side
-from ratings.algorithms.strength import Estimate
+from ratings.algorithms.results import Side
+from ratings.algorithms.strength import CENTRE, Estimate
 from ratings.algorithms.trail import trail
 from ratings.models import Pool, Rating, RatingChange
 from ratings.rankings.lookup import Ratings

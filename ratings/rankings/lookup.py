@@ -12,9 +12,17 @@ from django.utils.translation import gettext as _
 from clubs.models import Player, Team
 from clubs.privacy import Names
 from common.errors import Invalid
-from ratings.algorithms import Bond, Rater, Side, Strength, team_rating
-from ratings.algorithms.results import USUAL_TARGET
-from ratings.algorithms.strength import PARTNERSHIP, Estimate, chance_of_winning, widen
+from ratings.algorithms.rater import Rater
+from ratings.algorithms.results import USUAL_TARGET, Side
+from ratings.algorithms.strength import (
+    PARTNERSHIP,
+    Bond,
+    Estimate,
+    Strength,
+    chance_of_winning,
+    team_rating,
+    widen,
+)
 from ratings.models import Pool, Rating
 from ratings.recompute.matches import Lineage, day_of
 

@@ -17,7 +17,7 @@ from clubs.models import Club, Membership, Player
 from clubs.privacy import Names, names_for
 from common.downloads import csv_download
 from common.forms import refusal_on_form
-from common.spreadsheets import Cell
+from common.spreadsheets.writing import Cell
 from games.models import BotVersion
 from ratings.algorithms.strength import PROVISIONAL_DEVIATION, PROVISIONAL_MATCHES
 from ratings.rankings.lookup import SEATS, forecast

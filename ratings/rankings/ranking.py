@@ -13,7 +13,7 @@ from clubs.access import Viewer
 from clubs.models import Club, Membership, Player, User, matching
 from clubs.privacy import FULL_NAMES, names_for
 from common.listing import Search
-from games.models import Kind
+from games.models import MatchKind
 from ratings.models import Pool, Rating, RatingChange
 from ratings.recompute.matches import DAY, MONTH, day_of
 
@@ -55,7 +55,7 @@ class Row:
 def pool_of(club: Club | None) -> Pool:
     """A club's pool, or else the bots'. It is an unsaved one until it has had a result."""
     found = Pool.objects.filter(club=club).first()
-    return found or Pool(club=club, kind=Kind.PEOPLE if club else Kind.BOTS)
+    return found or Pool(club=club, kind=MatchKind.PEOPLE if club else MatchKind.BOTS)
 
 
 def joined(players: Sequence[Named]) -> str:
@@ -130,7 +130,7 @@ class Ranking:
 
 def adrift_players() -> set[int]:
     """The bot versions that have played, but that no chain of matches links to the anchor."""
-    rows = Rating.objects.filter(pool__kind=Kind.BOTS, anchored=False, player__isnull=False)
+    rows = Rating.objects.filter(pool__kind=MatchKind.BOTS, anchored=False, player__isnull=False)
     return set(rows.values_list("player", flat=True))
 
 

@@ -18,8 +18,8 @@ from django.utils import timezone
 
 from games.models import BotVersion, Match
 from games.workers import database_now, kept_ahead
-from ratings.algorithms import CENTRE, Side
-from ratings.algorithms.strength import NEW_BOT, Estimate
+from ratings.algorithms.results import Side
+from ratings.algorithms.strength import CENTRE, NEW_BOT, Estimate
 from ratings.algorithms.trail import trail
 from ratings.models import Pool, Rating
 from ratings.recompute.matches import MONTH, all_played, anchor_player, day_of, rated_bot_matches

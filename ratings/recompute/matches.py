@@ -7,11 +7,16 @@ from typing import Any, NamedTuple
 from django.db.models import F, Q, QuerySet
 
 from clubs.models import Player, Team
-from games.models import BotVersion, Kind, Match
-from ratings.algorithms import CENTRE, Result, Side, Strength, points_margin, score_margin
-from ratings.algorithms.results import like_target
-from ratings.algorithms.samples import Played
-from ratings.algorithms.strength import NEW_BOT
+from games.models import BotVersion, Match, MatchKind
+from ratings.algorithms.results import (
+    Played,
+    Result,
+    Side,
+    like_target,
+    points_margin,
+    score_margin,
+)
+from ratings.algorithms.strength import CENTRE, NEW_BOT, Strength
 from ratings.models import Pool, Step
 
 DAY = 24 * 3600
@@ -54,7 +59,7 @@ def next_matches(pool: Pool, after: Step | None, limit: int) -> Iterator[RatedMa
     # A club's bot tournaments are rated in the site's pool. Naming the kind that is left out
     # keeps the database from choosing the index by kind, which spans every club.
     matches = Match.objects.filter(RATED, played_at__isnull=False, club=pool.club_id)
-    matches = matches.exclude(kind=Kind.BOTS)
+    matches = matches.exclude(kind=MatchKind.BOTS)
     if after:
         matches = matches.filter(played_at__gte=after.last_played_at).exclude(
             played_at=after.last_played_at, id__lte=after.last_match
@@ -118,7 +123,7 @@ class Lineage:
 
 def rated_bot_matches() -> QuerySet[Match]:
     """Every match of the bots' pool, oldest first."""
-    matches = Match.objects.filter(RATED, kind=Kind.BOTS, played_at__isnull=False)
+    matches = Match.objects.filter(RATED, kind=MatchKind.BOTS, played_at__isnull=False)
     return matches.order_by("played_at", "id")
 
 

@@ -9,7 +9,8 @@ from uuid import uuid4
 from django.db import connection
 from django.db.models import F, Q, QuerySet
 
-from ratings.algorithms import Bond, Side, Strength, team_rating
+from ratings.algorithms.results import Side
+from ratings.algorithms.strength import Bond, Strength, team_rating
 from ratings.models import Pool, Rating, RatingChange, Step
 from ratings.recompute.matches import RatedMatch
 

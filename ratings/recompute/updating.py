@@ -16,8 +16,7 @@ from django.db.models.functions import Coalesce, Least, Now
 from clubs.access import Viewer, require_admin, require_organiser
 from clubs.audit import log
 from clubs.models import Club, User
-from games.models import Kind, Match
-from games.modes import Mode
+from games.models import Match, MatchKind, Mode
 from games.workers import wake_workers
 from ratings.models import Pool, Step
 from ratings.recompute.bots import refit
@@ -53,7 +52,9 @@ def mark_since(club_id: int | None, moment: datetime) -> None:
     earliest = Least(Coalesce("stale_from", Value(moment)), Value(moment))
     pools = Pool.objects.filter(club=club_id)
     if not pools.update(behind=True, stale_from=earliest):
-        Pool.objects.get_or_create(club_id=club_id, kind=Kind.PEOPLE if club_id else Kind.BOTS)
+        Pool.objects.get_or_create(
+            club_id=club_id, kind=MatchKind.PEOPLE if club_id else MatchKind.BOTS
+        )
         pools.update(behind=True, stale_from=earliest)
 
 

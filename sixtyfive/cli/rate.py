@@ -8,21 +8,15 @@ from typing import BinaryIO
 
 import click
 
-from common.spreadsheets import BadRows, Layout, Row, SpreadsheetError, iter_rows
-from common.spreadsheets.layout import checked_roles, width_of
-from common.spreadsheets.reading import ENCODINGS
-from ratings.algorithms import Rater, is_provisional, team_rating
-from ratings.algorithms.strength import widen
-from ratings.importing import (
-    DATE_ORDERS,
-    ROLES,
-    AmbiguousDates,
-    Results,
-    guess_layout,
-    rate_results,
-    read_results,
-    top_of,
-)
+from common.spreadsheets.layout import Layout, checked_roles, width_of
+from common.spreadsheets.reading import ENCODINGS, iter_rows
+from common.spreadsheets.rows import BadRows, Row, SpreadsheetError
+from ratings.algorithms.rater import Rater
+from ratings.algorithms.strength import is_provisional, team_rating, widen
+from ratings.importing.columns import guess_layout
+from ratings.importing.dates import DATE_ORDERS, AmbiguousDates
+from ratings.importing.headings import ROLES
+from ratings.importing.results import Results, rate_results, read_results, top_of
 
 PROBLEMS_SHOWN = 20
 

@@ -61,7 +61,7 @@ def _page(record: MatchRecord, review: bool, language: str) -> str:
             load_django()
             os.environ.clear()
             os.environ.update(before)
-    from games.replay.replay import replay_file
+    from games.replay.display import replay_file
 
     with translation.override(language):
         return replay_file(record, review)

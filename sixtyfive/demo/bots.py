@@ -9,7 +9,7 @@ from games.bots.access import house_version
 from games.bots.actions import submit_bot
 from games.bots.sandbox import sandbox_state
 from games.bots.trials import check_next_upload
-from games.models import BotVersion, Kind
+from games.models import BotVersion, MatchKind
 from tournaments.actions.entries import enter_bots
 from tournaments.actions.rounds import pair_next_round
 from tournaments.formats.registry import USUAL
@@ -26,8 +26,8 @@ def start_bot_tournament(organiser: User) -> Tournament:
         organiser,
         create_club(organiser, "Bot Workshop (made up)"),
         name="Demo bot tournament",
-        kind=Kind.BOTS,
-        format=USUAL[Kind.BOTS],
+        kind=MatchKind.BOTS,
+        format=USUAL[MatchKind.BOTS],
         matches_per_pairing=4,
     )
     for team in teams:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from common.spreadsheets import write_xlsx
+from common.spreadsheets.writing import write_xlsx
 from tests.evenings import people_tournament
 from tests.factories import make_club, make_user
 from tests.support.lists import entered

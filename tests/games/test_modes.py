@@ -1,8 +1,7 @@
 import pytest
 from django.db import IntegrityError
 
-from games.models import Match
-from games.modes import Mode
+from games.models import Match, Mode
 from tests import evenings
 from tournaments.actions.rounds import pair_next_round
 

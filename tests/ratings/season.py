@@ -6,11 +6,11 @@ from datetime import date, timedelta
 from club_year.people.actions import merge_players, undo_merge
 from clubs.models import Team
 from common.errors import Refusal
-from common.spreadsheets import read_rows
+from common.spreadsheets.reading import read_spreadsheet
 from games.models import Match
 from games.scoring.sheets import Sheet
-from ratings.importing import read_results
 from ratings.importing.actions import import_history, undo_history_import
+from ratings.importing.results import read_results
 from tests.factories import make_club, make_player, make_user
 from tests.ratings.results import play
 from tournaments.actions.entries import add_entry
@@ -74,7 +74,7 @@ class Season:
             day = date(2024, 1, 1) + timedelta(days=30 * random.randrange(4))
             names = ",".join(f"P{n}" for n in random.sample(range(16), 4))
             lines.append(f"{day},{names},5,{random.randrange(5)}")
-        import_history(self.actor, self.club, read_results(read_rows("\n".join(lines))))
+        import_history(self.actor, self.club, read_results(read_spreadsheet("\n".join(lines)).rows))
 
     def take_back(self, random):
         if imports := list(self.club.history_imports.order_by("pk")):

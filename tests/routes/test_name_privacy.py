@@ -6,7 +6,8 @@ from django.test import Client
 from django.urls import reverse
 
 from clubs.models import Player
-from common.spreadsheets import XLSX_TYPE, read_rows
+from common.spreadsheets.reading import read_spreadsheet
+from common.spreadsheets.writing import XLSX_TYPE
 from sixtyfive.middleware.secrecy import is_private
 from sixtyfive.workers.work import drain
 from tests.evenings import people_tournament, play_round
@@ -19,7 +20,7 @@ PUBLIC = [route for route in ROUTES if route.method == "GET" and "visitor" in ro
 
 def text_of(response):
     if response.get("Content-Type") == XLSX_TYPE:
-        return str(read_rows(response.getvalue()))
+        return str(read_spreadsheet(response.getvalue()).rows)
     return response.getvalue().decode(errors="replace")
 
 

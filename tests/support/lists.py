@@ -4,8 +4,8 @@ from pathlib import Path
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from common.spreadsheets import read_rows
-from ratings.importing import read_results
+from common.spreadsheets.reading import read_spreadsheet
+from ratings.importing.results import read_results
 from tests.factories import api_client, make_user
 from tournaments.entry_import.columns import guess_layout
 from tournaments.entry_import.parsing import list_entries, read_entry_file
@@ -62,11 +62,11 @@ def entered(tournament):
 
 
 def cells(source, **limits):
-    return [row.cells for row in read_rows(source, **limits)]
+    return [row.cells for row in read_spreadsheet(source, **limits).rows]
 
 
 def read(*rows, order=None):
-    return read_results(read_rows(HEADER + "\n".join(rows)), order)
+    return read_results(read_spreadsheet(HEADER + "\n".join(rows)).rows, order)
 
 
 def dates(*texts, order=None):

@@ -8,8 +8,9 @@ from django.test.utils import CaptureQueriesContext
 
 from clubs.models import Player
 from common.errors import Conflict
-from common.spreadsheets import read_rows
-from ratings.importing import actions, read_results
+from common.spreadsheets.reading import read_spreadsheet
+from ratings.importing import actions
+from ratings.importing.results import read_results
 from tests import evenings, factories
 from tournaments.actions import entry_import, rounds
 from tournaments.actions.entries import NewEntry, add_entries, add_entry
@@ -141,7 +142,9 @@ def test_so_is_an_import_while_its_club_gains_a_player(monkeypatch):
         return planned
 
     monkeypatch.setattr(actions, "plan_import", plan_while_a_player_joins)
-    actions.import_history(factories.make_user(), club, read_results(read_rows(RESULTS)))
+    actions.import_history(
+        factories.make_user(), club, read_results(read_spreadsheet(RESULTS).rows)
+    )
     assert locked == [False, False]
     assert (Player.objects.filter(club=club).count(), club.matches.count()) == (4, 1)
 

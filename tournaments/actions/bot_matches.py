@@ -12,7 +12,7 @@ from clubs.models import User
 from common.errors import Conflict
 from games.bots import queue
 from games.bots.playing import Played, play
-from games.models import Kind, Match
+from games.models import Match, MatchKind
 from games.workers import wake_workers
 from ratings.recompute.updating import mark_stale
 from tournaments.actions.ending import finish_tournament
@@ -89,7 +89,9 @@ def advance(tournament: Tournament) -> None:
 def advance_all() -> None:
     """Advance every tournament that runs by itself. One that cannot advance holds no other up."""
     errors = []
-    for tournament in Tournament.objects.filter(kind=Kind.BOTS, status=Tournament.Status.RUNNING):
+    for tournament in Tournament.objects.filter(
+        kind=MatchKind.BOTS, status=Tournament.Status.RUNNING
+    ):
         try:
             advance(tournament)
         except Exception as error:

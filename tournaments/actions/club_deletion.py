@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from clubs.audit import log
 from clubs.models import Club, Team, User
 from common.errors import Conflict
-from games.models import Kind, Match
+from games.models import Match, MatchKind
 
 
 @transaction.atomic
@@ -18,7 +18,7 @@ def delete_club(actor: User, club: Club) -> None:
     # The full lock also holds back a tournament that is being created.
     if not list(Club.objects.select_for_update().filter(pk=club.pk)):
         raise Conflict(_("Someone has just removed it. Reload the page."), "gone")
-    played = Match.objects.filter(kind=Kind.BOTS, status=Match.Status.FINISHED)
+    played = Match.objects.filter(kind=MatchKind.BOTS, status=Match.Status.FINISHED)
     if played.filter(leg__pairing__round__tournament__club=club).exists():
         raise Conflict(_("Its tournaments are in the bots' records, so this club stays."))
     if club.tournaments.exists() or club.matches.exists():

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from common.errors import Conflict
 from games.bots.trials import check_next_upload
-from games.models import Kind
+from games.models import MatchKind
 from tournaments.actions.lock import changing
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.submissions import follow_checks
@@ -31,7 +31,7 @@ def start_due_finals() -> None:
     follow_checks()
     closed = Q(status=Tournament.Status.OPEN, entries_close_at__lte=timezone.now())
     begun_empty = Q(status=Tournament.Status.RUNNING, total_rounds=None)
-    for contest in Tournament.objects.filter(closed | begun_empty, kind=Kind.BOTS):
+    for contest in Tournament.objects.filter(closed | begun_empty, kind=MatchKind.BOTS):
         if contest.rules.takes_submissions and _is_ready(contest):
             _start(contest)
 

@@ -21,7 +21,7 @@ from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import User
 from common.api import id_field, validated
 from common.errors import Conflict, Invalid
-from common.spreadsheets import MAX_BYTES
+from common.spreadsheets.reading import MAX_BYTES
 from tournaments.actions.entry_import import check_preview, import_entries
 from tournaments.api.entry_shapes import DetailsSerializer
 from tournaments.api.fields import organised

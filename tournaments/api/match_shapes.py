@@ -13,7 +13,7 @@ from clubs.models import Team
 from clubs.privacy import Names, names_for
 from common.api import MomentField, id_field
 from engine import SIDES, other_side
-from games.models import Kind, Match, RoundLog
+from games.models import Match, MatchKind, RoundLog
 from tournaments.api.consequence_shapes import also_field
 from tournaments.api.fields import NameOrId
 from tournaments.limits import MOST_TARGET
@@ -97,7 +97,7 @@ class MatchSideSerializer(serializers.Serializer[Any]):
 class MatchSerializer(SheetSerializer):
     id = serializers.IntegerField()
     revision = serializers.IntegerField()
-    kind = serializers.ChoiceField(Kind.choices)
+    kind = serializers.ChoiceField(MatchKind.choices)
     status = serializers.ChoiceField(Match.Status.choices)
     tournament = serializers.IntegerField(allow_null=True)
     round = serializers.IntegerField(allow_null=True)

@@ -15,7 +15,7 @@ from clubs.members.actions import invite, live_invitations
 from clubs.models import Club, Membership
 from common.addresses import absolute_url
 from common.forms import posted, refusal_as_message, refusal_on_form
-from games.models import Kind
+from games.models import MatchKind
 from tournaments.actions.rounds import pair_next_round
 from tournaments.contests.access import find_contest
 from tournaments.contests.downloads import authors_download, sources_download, state_of
@@ -31,7 +31,7 @@ from tournaments.setup.forms import OptionsForm
 def new_page(request: HttpRequest, pk: int) -> HttpResponse:
     club = get_object_or_404(Club, pk=pk)
     actor = require_organiser(request.user, club)
-    blank = Tournament(club=club, kind=Kind.BOTS, format=WITH_SUBMISSIONS)
+    blank = Tournament(club=club, kind=MatchKind.BOTS, format=WITH_SUBMISSIONS)
     form = OptionsForm(posted(request), blank)
     if form.is_valid():
         with refusal_on_form(form):

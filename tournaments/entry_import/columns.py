@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from common.spreadsheets import Layout, Row, SpreadsheetError, gettext_noop
 from common.spreadsheets.cells import AND, filled, holds_pairs, is_name, is_pair
-from common.spreadsheets.layout import COLUMN_TWICE, rows_before
-from common.spreadsheets.rows import HEADER_SEARCH_ROWS
+from common.spreadsheets.layout import COLUMN_TWICE, Layout, rows_before
+from common.spreadsheets.rows import HEADER_SEARCH_ROWS, Row, SpreadsheetError, gettext_noop
 from tournaments.entry_import.details import with_details
 from tournaments.entry_import.headings import Heading, Kind, mentions_a_partner, read_heading
 from tournaments.entry_import.no_header import SAMPLE, UNCLEAR, layout_by_content

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from common.names import clean_name, search_key
-from common.spreadsheets import Layout, Row, SpreadsheetError, gettext_noop
-from common.spreadsheets.layout import IGNORE, header_key
+from common.spreadsheets.layout import IGNORE, Layout, header_key
+from common.spreadsheets.rows import Row, SpreadsheetError, gettext_noop
 
 LONGEST = {"affiliation": 100, "contact": 200, "note": 500}
 # Where several columns fit a role, the one whose heading comes first here takes it.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from common.names import search_key
-from common.spreadsheets import Layout, Row, SpreadsheetError, gettext_noop
 from common.spreadsheets.cells import filled, holds_pairs, is_name, is_pair
-from common.spreadsheets.rows import HEADER_SEARCH_ROWS
+from common.spreadsheets.layout import Layout
+from common.spreadsheets.rows import HEADER_SEARCH_ROWS, Row, SpreadsheetError, gettext_noop
 from tournaments.entry_import.pasted import without_bullets
 
 UNCLEAR = gettext_noop("It is not clear which columns hold the players.")

@@ -5,19 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from common.names import MAX_NAME_LENGTH, clean_name, name_key, own_team_name
-from common.spreadsheets import (
-    MAX_ROWS,
+from common.spreadsheets.cells import check_not_damaged, holds_pairs, is_nobody, split_pair
+from common.spreadsheets.layout import Layout, header_key
+from common.spreadsheets.reading import MAX_ROWS, read_spreadsheet
+from common.spreadsheets.rows import (
+    HEADER_SEARCH_ROWS,
+    TOO_MANY_ROWS,
     BadRows,
-    Layout,
     Row,
     Spreadsheet,
     SpreadsheetError,
     gettext_noop,
-    read_spreadsheet,
 )
-from common.spreadsheets.cells import check_not_damaged, holds_pairs, is_nobody, split_pair
-from common.spreadsheets.layout import header_key
-from common.spreadsheets.rows import HEADER_SEARCH_ROWS, TOO_MANY_ROWS
 from tournaments.entry_import.columns import guess_layout
 from tournaments.entry_import.details import ListedDetails, read_details
 from tournaments.entry_import.headings import read_heading

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from common.spreadsheets import Row
 from common.spreadsheets.cells import AND
+from common.spreadsheets.rows import Row
 
 # Dashes and dots, then arrows, shapes, Word's own bullets and emoji.
 _SIGNS = (

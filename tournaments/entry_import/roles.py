@@ -1,7 +1,7 @@
 """What a column of an entry list can hold."""
 
-from common.spreadsheets import Layout, SpreadsheetError, gettext_noop
-from common.spreadsheets.layout import check_no_role_twice
+from common.spreadsheets.layout import Layout, check_no_role_twice
+from common.spreadsheets.rows import SpreadsheetError, gettext_noop
 
 # Each role, and its label on the page.
 ROLES = {

@@ -10,7 +10,7 @@ from django.db import models
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
-from games.models import Kind
+from games.models import MatchKind
 
 if TYPE_CHECKING:
     from tournaments.formats.base import Format
@@ -50,12 +50,12 @@ CLASSES: dict[str, str] = {
 }
 # The formats that only one kind of player can enter.
 ONLY_FOR: dict[str, str] = {
-    FormatName.MELEE: Kind.PEOPLE,
-    FormatName.CONTEST: Kind.BOTS,
-    FormatName.LEAGUE: Kind.PEOPLE,
+    FormatName.MELEE: MatchKind.PEOPLE,
+    FormatName.CONTEST: MatchKind.BOTS,
+    FormatName.LEAGUE: MatchKind.PEOPLE,
 }
 # The format that is proposed first.
-USUAL: dict[str, str] = {Kind.PEOPLE: FormatName.SWISS, Kind.BOTS: FormatName.ROUND_ROBIN}
+USUAL: dict[str, str] = {MatchKind.PEOPLE: FormatName.SWISS, MatchKind.BOTS: FormatName.ROUND_ROBIN}
 # The formats of the new-tournament form's other starting points.
 USUAL_CUP, USUAL_MELEE = FormatName.KNOCKOUT, FormatName.MELEE
 # The format that the page for a new contest makes.

@@ -7,12 +7,12 @@ from django.utils.translation import gettext as _
 
 from clubs.access import Viewer, can_organise, require_user
 from clubs.models import User
-from games.models import Kind, Match
+from games.models import Match, MatchKind
 
 
 def stands_alone(match: Match) -> bool:
     """Whether people played this match outside any tournament."""
-    return match.kind == Kind.PEOPLE and not hasattr(match, "leg")
+    return match.kind == MatchKind.PEOPLE and not hasattr(match, "leg")
 
 
 def is_recorder(viewer: Viewer, match: Match) -> bool:

@@ -17,8 +17,7 @@ from common.errors import Conflict, Invalid, check_range
 from common.moments import check_past
 from common.names import name_key
 from engine.scoring import DEAL_POINTS, DEFAULT_TARGET
-from games.models import Kind, Match, Table
-from games.modes import Mode
+from games.models import Match, MatchKind, Mode, Table
 from games.scoring.results import sheet_of
 from games.scoring.sheets import Sheet, complete_for, complete_imported
 from tournaments import limits, notices
@@ -47,7 +46,7 @@ def record_friendly(
     if sheet.totals and deals_per_match is None:
         nearest = round(sum(sheet.totals) / DEAL_POINTS)
         deals_per_match = min(max(nearest, 1), limits.MOST_DEALS)
-    match = Match(kind=Kind.PEOPLE, club=club, target=target, fixed_deals=deals_per_match)
+    match = Match(kind=MatchKind.PEOPLE, club=club, target=target, fixed_deals=deals_per_match)
     match.can_draw = bool(deals_per_match)
     _check_length(match)
     check_friendly([*ns, *ew], played_at)
@@ -79,7 +78,7 @@ def record_online_friendly(table: Table, sheet: Sheet) -> Match | None:
     at = {seat.seat: seat.player.merged_into or seat.player for seat in seats if seat.player}
     if len(set(at.values())) < 4:
         return None
-    match = Match(kind=Kind.PEOPLE, mode=Mode.ONLINE, club=table.club, seed=table.seed)
+    match = Match(kind=MatchKind.PEOPLE, mode=Mode.ONLINE, club=table.club, seed=table.seed)
     match.ns, match.ew = Team.of(at["N"], at["S"]), Team.of(at["E"], at["W"])
     match.target, match.rated = table.target, table.rated
     match.save()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from clubs.models import Club, Player, Team, User
-from games.models import Kind, Match
+from games.models import Match, MatchKind
 from ratings.models import RatingChange
 from ratings.rankings.lookup import win_chances
 from tournaments.friendlies.access import can_confirm
@@ -51,7 +51,7 @@ def awaiting(user: User) -> list[Match]:
 
 def recent_players(club: Club, own: Player | None) -> list[int]:
     """The ids of those whom `own` last played with or against, then of the club's last players."""
-    played = club.matches.filter(kind=Kind.PEOPLE, played_at__isnull=False)
+    played = club.matches.filter(kind=MatchKind.PEOPLE, played_at__isnull=False)
     lists = [played]
     if own:
         teams = Team.with_player(own)

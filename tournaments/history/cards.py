@@ -8,8 +8,7 @@ from django.db.models import Exists, OuterRef, Q
 from engine import MatchRecord
 from engine.record import FairCards
 from games.bots.access import public_matches
-from games.models import Match, RoundLog
-from games.modes import Mode
+from games.models import Match, Mode, RoundLog
 from games.records import record_of, stored_record
 from tournaments.models import Tournament
 

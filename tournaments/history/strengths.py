@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ratings.algorithms.samples import Played
+from ratings.algorithms.results import Played
 from ratings.algorithms.strength import DEVIATIONS_FOR_95, Estimate
 from tournaments.history.loading import History
 from tournaments.limits import MOST_CONTEST_ENTRIES

@@ -10,8 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Club
 from engine.dealing import seed_hash
-from games.models import Kind
-from games.modes import Mode
+from games.models import MatchKind, Mode
 from tournaments.formats import registry
 from tournaments.ranking.scoring import RankedOn
 from tournaments.ranking.tiebreaks import suited
@@ -43,8 +42,10 @@ class Tournament(models.Model):
 
     club = models.ForeignKey(Club, models.PROTECT, related_name="tournaments")
     name = models.CharField(max_length=100)
-    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PEOPLE)
-    format = models.CharField(max_length=30, choices=Format, default=registry.USUAL[Kind.PEOPLE])
+    kind = models.CharField(max_length=10, choices=MatchKind, default=MatchKind.PEOPLE)
+    format = models.CharField(
+        max_length=30, choices=Format, default=registry.USUAL[MatchKind.PEOPLE]
+    )
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     mode = models.CharField(max_length=10, choices=MODES_FOR_PEOPLE, default=Mode.TABLE.value)
     seconds_per_card = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -136,7 +137,7 @@ class Tournament(models.Model):
 
     @property
     def for_bots(self) -> bool:
-        return self.kind == Kind.BOTS
+        return self.kind == MatchKind.BOTS
 
     @property
     def match_mode(self) -> Mode:

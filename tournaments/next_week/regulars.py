@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from clubs.models import Player
-from games.models import Kind
+from games.models import MatchKind
 from tournaments.models import Entry, Tournament
 
 TOURNAMENTS_COUNTED = 20
@@ -26,7 +26,7 @@ def regulars_for(tournament: Tournament) -> list[Regular]:
     """Those of the club's last tournaments who could enter this one, most frequent first."""
     if tournament.for_bots:
         return []
-    others = tournament.club.tournaments.filter(kind=Kind.PEOPLE).exclude(pk=tournament.pk)
+    others = tournament.club.tournaments.filter(kind=MatchKind.PEOPLE).exclude(pk=tournament.pk)
     latest = list(others.order_by("-pk").values_list("pk", flat=True)[:TOURNAMENTS_COUNTED])
     times: Counter[tuple[int, ...]] = Counter()
     names: dict[tuple[int, ...], str] = {}

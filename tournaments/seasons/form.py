@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from common.forms import EditForm
 from common.names import MAX_NAME_LENGTH
-from games.models import Kind
+from games.models import MatchKind
 from tournaments.models import Season, Tournament
 
 
@@ -63,7 +63,7 @@ class SeasonForm(EditForm):
         super().__init__(data, initial=initial)
         choices = self.fields["tournaments"]
         assert isinstance(choices, TournamentChoices)
-        choices.queryset = season.club.tournaments.filter(kind=Kind.PEOPLE).order_by(
+        choices.queryset = season.club.tournaments.filter(kind=MatchKind.PEOPLE).order_by(
             Coalesce("starts_at", "created_at").desc(), "-id"
         )
 

@@ -10,7 +10,7 @@ from clubs.models import Club, User
 from common.bulk import delete_rows
 from common.errors import Conflict, Invalid
 from engine import new_seed
-from games.models import Kind, Match
+from games.models import Match, MatchKind
 from ratings.recompute.updating import mark_stale
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import requalify, settle
@@ -26,7 +26,7 @@ from tournaments.options import OPTIONS, defaults_for, set_options
 
 def create_tournament(actor: User | None, club: Club, **options: Any) -> Tournament:
     """Create a tournament with any of `OPTIONS`."""
-    defaults = defaults_for(options.get("kind", Kind.PEOPLE))
+    defaults = defaults_for(options.get("kind", MatchKind.PEOPLE))
     tournament = Tournament(club=club, seed=new_seed(), **defaults)
     set_options(tournament, {"name": "", "tiebreaks": None} | options)
     with transaction.atomic():

@@ -14,7 +14,7 @@ from django_stubs_ext import StrPromise
 from clubs.access import require_organiser
 from clubs.models import Club, User
 from common.forms import posted, refusal_as_message, refusal_on_form
-from games.models import Kind, Match
+from games.models import Match, MatchKind
 from tournaments.finding import find_tournament
 from tournaments.formats.registry import USUAL, USUAL_CUP, USUAL_MELEE
 from tournaments.history.progress import matches_of
@@ -50,8 +50,11 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor = require_organiser(request.user, club)
     start = request.GET.get("start", "")
     options = STARTING_POINTS.get(start, STARTING_POINTS[""]).options
-    if request.GET.get("kind") == Kind.BOTS:
-        options = defaults_for(Kind.BOTS) | {"kind": Kind.BOTS, "format": USUAL[Kind.BOTS]}
+    if request.GET.get("kind") == MatchKind.BOTS:
+        options = defaults_for(MatchKind.BOTS) | {
+            "kind": MatchKind.BOTS,
+            "format": USUAL[MatchKind.BOTS],
+        }
     blank = Tournament(club=club, **options)
     form = OptionsForm(posted(request), blank)
     if form.is_valid():

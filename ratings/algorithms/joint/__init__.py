@@ -4,9 +4,8 @@ It needs NumPy, which is why `ratings.algorithms` does not import it. docs/ratin
 method.
 """
 
-from ratings.algorithms.joint.estimates import JointFit
-from ratings.algorithms.joint.fitting import fit_jointly
-from ratings.algorithms.samples import Played
+from ratings.algorithms.joint.fitting import JointFit, fit_jointly
+from ratings.algorithms.results import Played
 from ratings.algorithms.strength import Estimate
 
 __all__ = ["Estimate", "JointFit", "Played", "fit_jointly"]

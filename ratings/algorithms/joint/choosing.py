@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratings.algorithms.joint.terms import Floats
-from ratings.algorithms.samples import DUPLICATE_LUCK, precision_of
+from ratings.algorithms.results import DUPLICATE_LUCK, precision_of
 
 DEALS_IN_A_DUPLICATE = 14
 # Sides this far apart teach half as much: their matches are short, and margins add up less well.

@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from common.spreadsheets import SpreadsheetError, read_rows, write_xlsx
+from common.spreadsheets.reading import read_spreadsheet
+from common.spreadsheets.rows import SpreadsheetError
+from common.spreadsheets.writing import write_xlsx
 from tests.support.lists import CELLS, cells
 
 
@@ -48,8 +50,11 @@ def test_separator_inside_cells(text, last):
 
 
 def test_rows_keep_the_numbers_that_their_author_sees():
-    assert [row.line for row in read_rows('a,b\n\n,\n"c\nd",e\nf,g')] == [1, 4, 6]
-    assert [row.line for row in read_rows(write_xlsx({"s": [["a"], [], ["b"]]}))] == [1, 3]
+    assert [row.line for row in read_spreadsheet('a,b\n\n,\n"c\nd",e\nf,g').rows] == [1, 4, 6]
+    assert [row.line for row in read_spreadsheet(write_xlsx({"s": [["a"], [], ["b"]]})).rows] == [
+        1,
+        3,
+    ]
 
 
 def test_workbook_cells_become_text():
@@ -75,14 +80,14 @@ def test_workbook_cells_become_text():
 )
 def test_refusals(source, message):
     with pytest.raises(SpreadsheetError, match=message):
-        read_rows(source)
+        read_spreadsheet(source)
 
 
 @settings(derandomize=True, max_examples=200)
 @given(st.binary() | st.text('a,;"\t\r\n\x00 ') | st.text().map(lambda text: "sep=" + text))
 def test_any_input_gives_rows_or_a_spreadsheet_error(source):
     with suppress(SpreadsheetError):
-        assert all(any(row.cells) for row in read_rows(source))
+        assert all(any(row.cells) for row in read_spreadsheet(source).rows)
 
 
 def test_needs_neither_django_nor_openpyxl():

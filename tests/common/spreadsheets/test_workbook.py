@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from common.spreadsheets import SpreadsheetError, read_rows, read_spreadsheet, write_xlsx
+from common.spreadsheets.reading import read_spreadsheet
+from common.spreadsheets.rows import SpreadsheetError
+from common.spreadsheets.writing import write_xlsx
 from tests.support.lists import CELLS, cells
 
 FILES = Path(__file__).parent / "files"
@@ -30,7 +32,10 @@ def test_old_excel_and_open_document_files_are_read(name):
 
 
 def test_a_list_away_from_the_corner_keeps_its_rows_and_columns():
-    assert read_rows(with_cells(C4="a", D6="b")) == [(4, ["", "", "a"]), (6, ["", "", "", "b"])]
+    assert read_spreadsheet(with_cells(C4="a", D6="b")).rows == [
+        (4, ["", "", "a"]),
+        (6, ["", "", "", "b"]),
+    ]
 
 
 def test_the_sheet_that_was_showing_is_read_unless_another_is_named():
@@ -58,7 +63,7 @@ def test_one_cell_in_the_far_corner_cannot_take_the_machine_s_memory(kind):
     else:
         data = (FILES / f"far-cell.{kind}").read_bytes()
     with pytest.raises(SpreadsheetError, match="a cell far from the others"):
-        read_rows(data)
+        read_spreadsheet(data)
 
 
 def test_a_small_workbook_that_unpacks_large_is_refused():
@@ -66,9 +71,9 @@ def test_a_small_workbook_that_unpacks_large_is_refused():
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/filler.xml", b" " * 30_000_000)
     with pytest.raises(SpreadsheetError, match="too large once unpacked"):
-        read_rows(file.getvalue())
+        read_spreadsheet(file.getvalue())
 
 
 def test_the_row_limit_holds_for_a_workbook():
     with pytest.raises(SpreadsheetError, match="more than 2 rows"):
-        read_rows(write_xlsx({"s": [["a"]] * 30}), max_rows=2)
+        read_spreadsheet(write_xlsx({"s": [["a"]] * 30}), max_rows=2)

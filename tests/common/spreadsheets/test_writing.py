@@ -2,7 +2,8 @@ import io
 
 import openpyxl
 
-from common.spreadsheets import read_rows, write_csv, write_xlsx
+from common.spreadsheets.reading import read_spreadsheet
+from common.spreadsheets.writing import write_csv, write_xlsx
 
 NAMES = ["=1+1", "+33", "-x", "@a", "Hélène", "山田・佐藤", "<b>Atout</b>", "#N/A"]
 
@@ -28,4 +29,4 @@ def test_xlsx_keeps_names_exact_and_as_text():
 
 def test_what_is_written_reads_back():
     for data in write_csv([NAMES]), write_xlsx({"s": [NAMES]}):
-        assert read_rows(data)[0].cells == NAMES
+        assert read_spreadsheet(data).rows[0].cells == NAMES

@@ -8,17 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.ratings.simulation import club, evening, rank_correlation, seasons
-from ratings.algorithms import (
-    Bond,
-    Habits,
-    Rater,
-    Result,
-    Strength,
-    points_margin,
-    score_margin,
-    team_rating,
-)
-from ratings.algorithms.strength import NEWCOMER, widen
+from ratings.algorithms.habits import Habits
+from ratings.algorithms.rater import Rater
+from ratings.algorithms.results import Result, points_margin, score_margin
+from ratings.algorithms.strength import NEWCOMER, Bond, Strength, team_rating, widen
 
 A, B = (1, 2), (3, 4)
 

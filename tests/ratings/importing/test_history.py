@@ -5,9 +5,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from club_year.people.actions import merge_players
 from clubs.models import Player
-from common.spreadsheets import read_rows
+from common.spreadsheets.reading import read_spreadsheet
 from games.models import Match
-from ratings.importing import rate_results, read_results
+from ratings.importing.results import rate_results, read_results
 from ratings.models import Rating
 from tests.factories import api_client, make_club, make_player, make_user
 from tests.ratings.results import settle
@@ -50,7 +50,7 @@ def test_an_import_rates_as_the_command_does(send, club):
     assert (answer.data["created"], answer.data["new_players"]) == (2, ["Bo", "Cy", "Di"])
     assert Match.objects.earliest("played_at").played_at == datetime(2024, 3, 30, 23, tzinfo=UTC)
     settle()
-    rater, _ = rate_results(read_results(read_rows(HEADER + ONE + TWO)))
+    rater, _ = rate_results(read_results(read_spreadsheet(HEADER + ONE + TWO).rows))
     assert Rating.objects.get(player=known).mean == pytest.approx(rater.players[0].mean, abs=0.01)
 
 

@@ -2,8 +2,11 @@ from datetime import datetime
 
 import pytest
 
-from common.spreadsheets import SpreadsheetError, read_rows, write_xlsx
-from ratings.importing import AmbiguousDates, read_results
+from common.spreadsheets.reading import read_spreadsheet
+from common.spreadsheets.rows import SpreadsheetError
+from common.spreadsheets.writing import write_xlsx
+from ratings.importing.dates import AmbiguousDates
+from ratings.importing.results import read_results
 from tests.support.lists import HEADER, dates, read
 
 
@@ -69,6 +72,6 @@ def test_a_french_sheet_a_workbook_and_a_file_without_header_read_alike():
     row = [datetime(2024, 3, 31), "Zoé", "B", "C", "D", 5, 3]
     book = write_xlsx({"Results": [HEADER.strip().split(","), row]})
     for source in french.encode("cp1252"), book, "2024-03-31,Zoé,B,C,D,5,3":
-        results = read_results(read_rows(source))
+        results = read_results(read_spreadsheet(source).rows)
         assert results.names == ["Zoé", "B", "C", "D"]
         assert results.matches[0][1:] == (datetime(2024, 3, 31), (0, 1), (2, 3), 5, 3, True)

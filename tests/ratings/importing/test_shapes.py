@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from common.spreadsheets import BadRows, Layout, SpreadsheetError, read_rows
-from ratings.importing import DateNeeded, guess_layout, read_results
+from common.spreadsheets.layout import Layout
+from common.spreadsheets.reading import read_spreadsheet
+from common.spreadsheets.rows import BadRows, SpreadsheetError
+from ratings.importing.columns import guess_layout
+from ratings.importing.results import DateNeeded, read_results
 from tests.support.lists import HEADER, dates
 
 DAY = date(2026, 1, 8)
@@ -14,7 +17,7 @@ DAY = date(2026, 1, 8)
 
 def matches(text, columns=None, skip_rows=1, **options):
     layout = columns and Layout(tuple(columns.split()), skip_rows)
-    results = read_results(read_rows(text), layout=layout, **{"day": DAY} | options)
+    results = read_results(read_spreadsheet(text).rows, layout=layout, **{"day": DAY} | options)
 
     def side(players):
         return " ".join(sorted(results.names[number] for number in players))
@@ -79,7 +82,7 @@ def test_a_level_score_counts_when_it_has_a_winner():
 )
 def test_a_row_that_does_not_say_who_won_is_refused(text, message):
     with pytest.raises(SpreadsheetError, match=message):
-        matches(text, " ".join(guess_layout(read_rows(text), 1).columns))
+        matches(text, " ".join(guess_layout(read_spreadsheet(text).rows, 1).columns))
 
 
 @pytest.mark.parametrize(
@@ -95,7 +98,7 @@ def test_a_row_that_does_not_say_who_won_is_refused(text, message):
     ],
 )
 def test_an_unclear_file_is_asked_about_with_our_best_reading(text, columns, skip_rows):
-    layout = guess_layout(read_rows(text))
+    layout = guess_layout(read_spreadsheet(text).rows)
     assert layout.doubt
     assert layout == Layout(tuple(columns.split()), skip_rows)
 

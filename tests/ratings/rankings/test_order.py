@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from clubs.models import Team
-from ratings.algorithms import is_provisional
+from ratings.algorithms.strength import is_provisional
 from ratings.models import Rating
 from ratings.rankings.lookup import Ratings
 from ratings.rankings.order import INACTIVE_DAYS, in_order

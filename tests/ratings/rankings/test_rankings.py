@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from clubs.models import Team
-from common.spreadsheets import read_rows
+from common.spreadsheets.reading import read_spreadsheet
 from games.models import Bot
 from ratings.rankings import ranking
 from tests.factories import api_client, house_team, make_club, make_team, make_user
@@ -130,7 +130,7 @@ def test_names_stay_text(client, club, teams):
 def test_the_download_agrees_with_the_api(client, club, teams, monkeypatch, most_ids):
     rows = get("teams/", club=club.pk)
     monkeypatch.setattr(ranking, "MOST_IDS", most_ids)
-    header, *lines = read_rows(client.get(f"/clubs/{club.pk}/ratings.csv").content)
+    header, *lines = read_spreadsheet(client.get(f"/clubs/{club.pk}/ratings.csv").content).rows
     for row, line in zip(rows, lines, strict=True):
         cells = dict(zip(header.cells, line.cells, strict=True))
         assert cells["Name"] == row["name"]

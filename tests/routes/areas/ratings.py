@@ -1,8 +1,8 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from common.spreadsheets import read_rows
-from ratings.importing import read_results
+from common.spreadsheets.reading import read_spreadsheet
 from ratings.importing.actions import import_history
+from ratings.importing.results import read_results
 from tests.factories import make_team
 from tests.ratings.results import play, settle
 from tests.routes.route import ADMIN, EVERYONE, ORGANISERS, Route
@@ -27,7 +27,7 @@ def player(world):
 
 
 def an_import(world):
-    import_history(world.organiser, world.club, read_results(read_rows(RESULTS)))
+    import_history(world.organiser, world.club, read_results(read_spreadsheet(RESULTS).rows))
     return [world.club.history_imports.get().pk]
 
 

@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.ratings.real import log_loss, run_command
-from common.spreadsheets import MAX_BYTES, MAX_ROWS, read_rows
-from ratings.importing import read_results
+from common.spreadsheets.reading import MAX_BYTES, MAX_ROWS, read_spreadsheet
+from ratings.importing.results import read_results
 from sixtyfive.cli import main
 
 HEADER = "date,a1,a2,b1,b2,score_a,score_b\n"
@@ -58,7 +58,7 @@ def test_it_needs_no_django():
 @pytest.mark.parametrize(("name", "most"), [("atp.csv", 0.632), ("avp.csv", 0.525)])
 def test_real_results_are_predicted(reference_data, name, most):
     file = reference_data / name
-    matches = read_results(read_rows(file.read_bytes(), max_rows=None)).matches
+    matches = read_results(read_spreadsheet(file.read_bytes(), max_rows=None).rows).matches
     chances, _ = run_command(file, matches)
     assert log_loss(chances[len(chances) * 3 // 10 :]) <= most
 

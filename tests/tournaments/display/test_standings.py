@@ -13,7 +13,7 @@ import pytest
 from openpyxl import load_workbook
 
 from common.errors import Invalid
-from games.models import Kind
+from games.models import MatchKind
 from sixtyfive.workers.work import drain
 from tests.contests import make_contest
 from tests.factories import api_client, house, make_club, make_user
@@ -30,7 +30,7 @@ pytestmark = pytest.mark.django_db
 
 EVERY = [
     (kind, format, ranking)
-    for kind in Kind.values
+    for kind in MatchKind.values
     for format in formats_for(kind)
     for ranking in Tournament.Ranking.values
 ]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from clubs.models import SavedColumns
-from common.spreadsheets import write_xlsx
+from common.spreadsheets.writing import write_xlsx
 from tests.evenings import people_tournament
 from tests.support.lists import entered, send
 from tournaments.actions.club_deletion import delete_club

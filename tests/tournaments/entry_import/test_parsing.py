@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from common.spreadsheets import SpreadsheetError, read_rows, write_xlsx
+from common.spreadsheets.reading import read_spreadsheet
+from common.spreadsheets.rows import SpreadsheetError
+from common.spreadsheets.writing import write_xlsx
 from tests.support.lists import FILES, TEAMS, names, read_entries
 
 
@@ -21,7 +23,7 @@ from tests.support.lists import FILES, TEAMS, names, read_entries
 def test_every_way_of_saving_gives_the_same_teams(name):
     data = (FILES / name).read_bytes()
     assert names(data) == TEAMS
-    assert names(write_xlsx({"s": [row.cells for row in read_rows(data)]})) == TEAMS
+    assert names(write_xlsx({"s": [row.cells for row in read_spreadsheet(data).rows]})) == TEAMS
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,9 @@
 
 import pytest
 
-from common.spreadsheets import BadRows, Layout, SpreadsheetError, read_spreadsheet
+from common.spreadsheets.layout import Layout
+from common.spreadsheets.reading import read_spreadsheet
+from common.spreadsheets.rows import BadRows, SpreadsheetError
 from tests.support.lists import FILES, names
 from tournaments.entry_import.columns import guess_layout
 from tournaments.entry_import.parsing import list_entries

@@ -16,7 +16,7 @@ from clubs.lists.forms import ListForm, grid_context
 from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import User
 from common.forms import refusal_as_message, refusal_on_form, render_form
-from common.spreadsheets import SpreadsheetError
+from common.spreadsheets.rows import SpreadsheetError
 from tournaments.actions.entry_import import Choices, check_preview, import_entries
 from tournaments.entry_import.matching import TypedName, match_names
 from tournaments.entry_import.opening import entries_in, open_entry_list

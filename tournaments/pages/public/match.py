@@ -15,11 +15,10 @@ from common.errors import Conflict
 from common.forms import refusal_as_message
 from engine import victory_points_for
 from games.bots.access import visible_matches
-from games.models import Kind, Match, Table
-from games.modes import Mode
+from games.models import Match, MatchKind, Mode, Table
 from games.records import record_of
 from games.replay.actions import request_review
-from games.replay.replay import replay_context, review_context
+from games.replay.display import replay_context, review_context
 from games.scoring.wording import Result
 from tournaments.entry_access import own_entry_in
 from tournaments.models import Leg
@@ -76,7 +75,7 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
     if leg and leg.card_set and not match.is_public:
         # The score of a deal tells something of cards that other tables may still be playing.
         context.pop("sheet", None)
-    if match.kind == Kind.PEOPLE and leg is None:
+    if match.kind == MatchKind.PEOPLE and leg is None:
         page: HttpResponse = import_string(settings.FRIENDLY_PAGE)(request, match, names, context)
         return page
     return render(request, "games/match.html", context)

@@ -20,8 +20,7 @@ from engine import SEATS, SIDES, Deal, MatchRecord, side_of
 from engine.house.expert import is_reduced
 from engine.review import COSTLY_POINTS, review_deal
 from games.cards import story, table_words
-from games.models import Match, Review
-from games.modes import Mode
+from games.models import Match, Mode, Review
 from games.online.seats import name_at, seats_of
 from games.replay.actions import PER_VISITOR, review_of
 from games.scoring.results import seated
