@@ -23,7 +23,10 @@ from games.models import Match
 from tournaments.models import Entry, Pairing, Round, Tournament
 
 # By path, since they import the core.
-FEATURES = ("tournaments.online.feature.OnlineFeature",)
+FEATURES = (
+    "tournaments.desk.feature.DeskFeature",
+    "tournaments.online.feature.OnlineFeature",
+)
 
 
 class Feature(ABC):

@@ -14,7 +14,6 @@ from engine import victory_points_for
 from engine.scoring import DEAL_POINTS, MAX_POINTS, MIN_POINTS
 from games.models import Match
 from games.scoring.sheets import Sheet
-from tournaments.actions.desk import adjust_points, set_prizes
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.fixtures import schedule
@@ -22,6 +21,7 @@ from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.seasons import create_season
+from tournaments.desk.actions import adjust_points, set_prizes
 from tournaments.friendlies.actions import record_friendly
 from tournaments.history.progress import matches_of
 from tournaments.league.fixtures import fixtures_of

@@ -13,8 +13,8 @@ from tournaments.actions.lock import log
 from tournaments.actions.seating import give_seat
 from tournaments.actions.settling import requalify, settle
 from tournaments.actions.tables import forfeit_unplayed
-from tournaments.actions.waiting_list import line_up_again
 from tournaments.consequences import Consequence, Effect, forfeit_at
+from tournaments.features import features_of
 from tournaments.finished import finished_refusal
 from tournaments.history.ahead import read_ahead
 from tournaments.history.departure import Departure, departure_of, may_still_leave
@@ -75,7 +75,8 @@ def reinstate(actor: User | None, entry: Entry) -> list[Consequence]:
         if not tournament.for_bots:
             require_not_entered(tournament, entry.players)
             require_no_match_for_another_team(entry)
-        line_up_again(tournament, entry)
+        for feature in features_of(tournament):
+            feature.before_entering([entry])
         history = read()
         entry.withdrawn = False
         entry.save()

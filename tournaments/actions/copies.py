@@ -14,7 +14,7 @@ from common.errors import Conflict, Invalid, Refusal, check_choice
 from games.models import BotVersion
 from tournaments.actions.entries import NewEntry, add_entries, enter_bots
 from tournaments.actions.lock import changing, log, reread
-from tournaments.desk.details import Details
+from tournaments.details import Details
 from tournaments.models import Entry, Repeat, Tournament
 from tournaments.next_week.dates import moved_like, next_start
 from tournaments.options import options_of

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Q
+from django.db.models import Max, Q
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from clubs.access import can_organise
@@ -22,9 +23,9 @@ from tournaments.actions.latecomers import admit, make_room
 from tournaments.actions.lock import changing, log
 from tournaments.actions.namesakes import check_name_is_free, mark_namesakes
 from tournaments.actions.roster import Someone, players_for
-from tournaments.actions.waiting_list import line_up
-from tournaments.desk.details import DETAILS, NO_DETAILS, Details, check_details
+from tournaments.details import DETAILS, NO_DETAILS, Details, check_details
 from tournaments.entry_access import REGISTRATIONS
+from tournaments.features import features_of
 from tournaments.finished import finished_refusal
 from tournaments.limits import MOST_ENTRIES, MOST_ROUNDS
 from tournaments.models import Entry, Tournament
@@ -229,11 +230,13 @@ def _lined_up(tournament: Tournament, entries: list[Entry]) -> NewRows[Entry]:
         raise finished_refusal(tournament)
     if tournament.entries.count() + len(entries) > MOST_ENTRIES:
         raise Conflict(_("A tournament can have %(most)d entries.") % {"most": MOST_ENTRIES})
-    for entry in entries:
-        entry.tournament = tournament
+    last = tournament.entries.aggregate(last=Max("number"))["last"] or 0
+    for number, entry in enumerate(entries, last + 1):
+        entry.tournament, entry.number, entry.language = tournament, number, get_language() or ""
         # Whoever is entered during play is in the hall, and bots are always there.
         entry.checked_in = entry.checked_in or tournament.is_automatic or not tournament.is_open
-    line_up(tournament, entries)
+    for feature in features_of(tournament):
+        feature.before_entering(entries)
     make_room(tournament, entries)
     return NewRows(entries)
 

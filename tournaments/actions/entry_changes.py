@@ -21,9 +21,8 @@ from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.namesakes import mark_namesakes
 from tournaments.actions.roster import Someone, find_players
 from tournaments.actions.substitutes import check_first_round, hand_over_matches, with_substitute
-from tournaments.actions.waiting_list import fill_places
 from tournaments.consequences import Consequence
-from tournaments.desk.details import DETAILS, UNLOGGED, check_details
+from tournaments.details import DETAILS, UNLOGGED, check_details
 from tournaments.features import features_of
 from tournaments.league.reserves import require_no_other_team
 from tournaments.limits import MOST_ENTRY_NUMBER, MOST_TABLE
@@ -37,13 +36,12 @@ ROUNDS_OFFERED = 8
 
 @contextmanager
 def changing_entry(entry: Entry) -> Iterator[Tournament]:
-    """Lock an entry's tournament and give it. A place that is freed goes to the waiting list."""
+    """Lock an entry's tournament and give it."""
     tournament = entry.tournament
     with changing(tournament):
         reread(entry)
         entry.tournament = tournament
         yield tournament
-        fill_places(tournament)
 
 
 def unused_fields(tournament: Tournament) -> set[str]:

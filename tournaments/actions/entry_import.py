@@ -11,7 +11,7 @@ from common.errors import Conflict, Invalid
 from common.names import name_key
 from tournaments.actions.entries import NewEntry, plan_entries
 from tournaments.actions.lock import changing, reread
-from tournaments.desk.details import Details
+from tournaments.details import Details
 from tournaments.entry_import.matching import TypedName, players_by_key
 from tournaments.entry_import.parsing import ListedEntry
 from tournaments.models import Entry, Tournament

@@ -13,7 +13,6 @@ from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle, ties_by_seeding
 from tournaments.actions.submissions import close_entries
 from tournaments.actions.tables import new_tables
-from tournaments.actions.waiting_list import fill_places
 from tournaments.finished import finished_refusal
 from tournaments.formats.next_round import plan_next_round
 from tournaments.formats.plan import GivenPairings, RoundPlan
@@ -146,7 +145,6 @@ def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
             tournament.entries.update(pool=None)
         verb = "take_fixtures_back" if tournament.rules.has_fixtures else "undo_round"
         log(actor, tournament, verb, round=number)
-        fill_places(tournament)
         settle(tournament)
 
 

@@ -22,7 +22,7 @@ from games.models import BotVersion
 from tournaments.actions import attendance, entries, entry_changes
 from tournaments.api import entry_shapes as shapes
 from tournaments.consequences import Consequence
-from tournaments.desk.details import DETAILS, Details
+from tournaments.details import DETAILS, Details
 from tournaments.entry_access import require_registrant, require_withdrawer
 from tournaments.finding import find_tournament
 from tournaments.models import Entry

@@ -16,9 +16,9 @@ from clubs.models import User
 from clubs.privacy import names_for
 from common.api import FILE, FileQuery, WhateverIsAccepted, checked, validated
 from tournaments import limits
-from tournaments.actions import desk
 from tournaments.api.entries import ENTRIES, entry_answer
 from tournaments.api.entry_shapes import AdjustmentSerializer, EntrySerializer
+from tournaments.desk import actions
 from tournaments.desk.export import desk_download
 from tournaments.desk.money import takings_of
 from tournaments.desk.outcome import affiliation_standings, awards_of, prizes_of, results_as_text
@@ -113,7 +113,7 @@ class Prizes(APIView):
         tournament = find_tournament(pk)
         actor = require_organiser(request.user, tournament.club)
         given = validated(PrizesSerializer, request)["prizes"]
-        desk.set_prizes(actor, tournament, [Prize(**prize) for prize in given])
+        actions.set_prizes(actor, tournament, [Prize(**prize) for prize in given])
         return self.get(request, pk)
 
 
@@ -139,7 +139,7 @@ class Place(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Take an entry off the waiting list, even past the capacity."""
         actor, entry = _organised(request, pk)
-        also = desk.give_place(actor, entry)
+        also = actions.give_place(actor, entry)
         return entry_answer(request, entry, also=also)
 
 
@@ -148,14 +148,14 @@ class Adjustments(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Give a bonus or a penalty, where points rank."""
         actor, entry = _organised(request, pk)
-        desk.adjust_points(actor, entry, **validated(AdjustmentSerializer, request))
+        actions.adjust_points(actor, entry, **validated(AdjustmentSerializer, request))
         return entry_answer(request, entry, status.HTTP_201_CREATED)
 
 
 class Adjustment(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int, adjustment: int) -> Response:
-        desk.remove_adjustment(*_organised(request, pk), adjustment)
+        actions.remove_adjustment(*_organised(request, pk), adjustment)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 

@@ -14,23 +14,6 @@ from tournaments.setup.forms import AmountField, as_typed
 SPARE_PRIZES = 5
 
 
-def detail_fields() -> dict[str, forms.Field]:
-    known = forms.TextInput({"list": "known-affiliations", "autocomplete": "off"})
-    return {
-        "affiliation": forms.CharField(
-            label=_("Club or town"), max_length=100, required=False, widget=known
-        ),
-        "contact": forms.CharField(label=_("E-mail or phone"), max_length=200, required=False),
-        "note": forms.CharField(label=_("Note"), max_length=500, required=False),
-        "paid": forms.BooleanField(label=_("Paid"), required=False),
-    }
-
-
-def known_affiliations(tournament: Tournament) -> list[str]:
-    entries = tournament.entries.exclude(affiliation="").order_by("affiliation")
-    return list(entries.values_list("affiliation", flat=True).distinct()[:200])
-
-
 class PrizesForm(EditForm):
     def __init__(self, data: QueryDict | None, tournament: Tournament) -> None:
         prizes = prizes_of(tournament)

@@ -13,8 +13,8 @@ from clubs.models import User
 from clubs.privacy import names_for
 from common.forms import posted, refusal_as_message, refusal_on_form
 from common.names import search_key
-from tournaments.actions import desk
 from tournaments.actions.entry_changes import update_entry
+from tournaments.desk import actions
 from tournaments.desk.export import desk_download
 from tournaments.desk.forms import AdjustmentForm, PrizesForm
 from tournaments.desk.money import takings_of
@@ -43,7 +43,7 @@ def paid_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
 @require_POST
 def place_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
     with refusal_as_message(request):
-        also = desk.give_place(actor, entry)
+        also = actions.give_place(actor, entry)
         messages.success(request, _("%(entry)s has a place.") % {"entry": entry})
         tell(request, also)
     return _to_desk(entry)
@@ -79,7 +79,7 @@ def adjust_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse
     if form.is_valid():
         given = form.cleaned_data
         with refusal_on_form(form):
-            desk.adjust_points(actor, entry, given["sign"] * given["points"], given["reason"])
+            actions.adjust_points(actor, entry, given["sign"] * given["points"], given["reason"])
             messages.success(request, _("Saved."))
             return redirect(request.path)
     return show(request, "desk/adjust", entry.tournament, form=form, entry=entry)
@@ -89,7 +89,7 @@ def adjust_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse
 @require_POST
 def unadjust_page(request: HttpRequest, actor: User, entry: Entry, adjustment: int) -> HttpResponse:
     with refusal_as_message(request):
-        desk.remove_adjustment(actor, entry, adjustment)
+        actions.remove_adjustment(actor, entry, adjustment)
         messages.success(request, _("Saved."))
     return redirect("entry-adjust", entry.pk)
 
@@ -99,7 +99,7 @@ def set_prizes_page(request: HttpRequest, actor: User, tournament: Tournament) -
     form = PrizesForm(posted(request), tournament)
     if form.is_valid():
         with refusal_on_form(form):
-            desk.set_prizes(actor, tournament, form.prizes())
+            actions.set_prizes(actor, tournament, form.prizes())
             messages.success(request, _("The prizes are saved."))
             return redirect(request.path)
     takings = takings_of(tournament, tournament.entries.all())

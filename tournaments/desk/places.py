@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tournaments.history.loading import History
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,3 @@ def turn_in_line(entry: Entry) -> int | None:
         return None
     line = Entry.objects.filter(tournament=entry.tournament_id).on_the_waiting_list()
     return line.filter(pk__lte=entry.pk).count()
-
-
-def in_a_list(tournament: Tournament, entry: Entry) -> str:
-    """An entry's name in a drop-down list. Where numbers are called, typing one finds it."""
-    return f"{entry.number} · {entry}" if tournament.has_desk and entry.number else str(entry)

@@ -14,7 +14,6 @@ from games.models import Match, MatchKind
 from ratings.recompute.updating import mark_stale
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import requalify, settle
-from tournaments.actions.waiting_list import fill_places
 from tournaments.consequences import Consequence
 from tournaments.contests.seals import forget_submissions
 from tournaments.finished import seed_published_refusal
@@ -59,7 +58,6 @@ def update_tournament(
                 {name: getattr(row, name) for name in logged} for row in (before, tournament)
             )
             log(actor, tournament, "update_tournament", None, old, also, **new)
-        fill_places(tournament)
     return also
 
 

@@ -2,10 +2,10 @@ from games.scoring.sheets import Sheet
 from tests import evenings
 from tests.routes.arguments import entry, running
 from tests.routes.route import EVERYONE, ORGANISERS, Route
-from tournaments.actions.desk import adjust_points, set_prizes
 from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
+from tournaments.desk.actions import adjust_points, set_prizes
 from tournaments.ranking.prizes import Prize
 
 PRIZES = {"prizes": [{"amount": "50"}, {"item": "A ham"}]}

@@ -9,9 +9,9 @@ from common.errors import Conflict, Invalid
 from tests import factories
 from tests.tournaments.evening import Evening, concours, points_of
 from tournaments.actions.attendance import withdraw
-from tournaments.actions.desk import adjust_points, give_place, remove_adjustment, set_prizes
 from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.seasons import create_season
+from tournaments.desk.actions import adjust_points, give_place, remove_adjustment, set_prizes
 from tournaments.ranking.prizes import Prize, award
 
 pytestmark = pytest.mark.django_db

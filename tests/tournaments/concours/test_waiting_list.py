@@ -19,7 +19,7 @@ from tournaments.actions.entry_changes import (
     update_entry,
 )
 from tournaments.actions.rounds import undo_round
-from tournaments.desk.details import Details
+from tournaments.details import Details
 from tournaments.setup.actions import update_tournament
 
 pytestmark = pytest.mark.django_db

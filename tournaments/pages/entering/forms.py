@@ -11,8 +11,7 @@ from common.names import MAX_NAME_LENGTH
 from games.bots.access import enterable_versions
 from games.models import BotVersion
 from tournaments.actions.roster import Someone
-from tournaments.desk.details import DETAILS, Details
-from tournaments.desk.forms import detail_fields
+from tournaments.details import DETAILS, Details, detail_fields
 from tournaments.models import Tournament
 from tournaments.pages.entering.known_players import KnownPlayers
 

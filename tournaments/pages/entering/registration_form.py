@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from common.names import MAX_NAME_LENGTH, clean_name
 from tournaments.actions.roster import Someone
-from tournaments.desk.forms import detail_fields, known_affiliations
+from tournaments.details import detail_fields, known_affiliations
 from tournaments.models import Tournament
 from tournaments.pages.entering.forms import PeopleForm
 from tournaments.pages.entering.known_players import KnownPlayers

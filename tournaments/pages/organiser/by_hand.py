@@ -12,7 +12,7 @@ from clubs.models import User
 from common.forms import posted, refusal_as_message, refusal_on_form
 from common.names import search_key
 from tournaments.actions.rounds import pair_next_round
-from tournaments.desk.places import in_a_list
+from tournaments.details import in_a_list
 from tournaments.formats.next_round import plan_next_round
 from tournaments.formats.plan import RoundPlan, Side
 from tournaments.history.loading import History

@@ -13,8 +13,8 @@ from tournaments.actions.entries import add_entry, enter_bots
 from tournaments.actions.entry_changes import check_in_all, set_seeding, update_entry
 from tournaments.actions.namesakes import check_name_is_free
 from tournaments.appearances import entries_of
-from tournaments.desk.forms import known_affiliations
 from tournaments.desk.money import takings_of
+from tournaments.details import known_affiliations
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.pages.entering.forms import BotsForm, DeskForm

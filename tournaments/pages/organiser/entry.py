@@ -18,7 +18,7 @@ from common.forms import posted, refusal_as_message, refusal_on_form
 from tournaments.actions import attendance, entry_changes
 from tournaments.actions.namesakes import check_name_is_free
 from tournaments.consequences import Consequence
-from tournaments.desk.forms import known_affiliations
+from tournaments.details import known_affiliations
 from tournaments.entry_access import require_withdrawer
 from tournaments.finding import find_entry
 from tournaments.history.departure import departure_of, may_still_leave

@@ -11,7 +11,7 @@ from common.forms import EditForm, NumberField
 from common.names import MAX_NAME_LENGTH
 from games.models import Match
 from tournaments.actions.entry_changes import EDITABLE, rounds_to_come, unused_fields
-from tournaments.desk.forms import detail_fields
+from tournaments.details import detail_fields
 from tournaments.limits import MOST_ENTRY_NUMBER
 from tournaments.models import Entry
 from tournaments.pages.entering.forms import player_field, score_field

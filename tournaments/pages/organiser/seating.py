@@ -11,7 +11,7 @@ from clubs.models import User
 from common.forms import posted, refusal_on_form
 from common.names import search_key
 from tournaments.actions.seating import seat_entries, swap_entries
-from tournaments.desk.places import in_a_list
+from tournaments.details import in_a_list
 from tournaments.formats.field import without_a_table
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from django.conf import settings
+from django.utils import translation
 from django.utils.translation import gettext as _
 
+from clubs.mail import address_in, queue_mail
 from clubs.models import User
 from common.errors import Conflict, Invalid, check_length, check_range
 from common.names import clean_name
@@ -11,9 +14,9 @@ from tournaments import limits
 from tournaments.actions.entry_changes import changing_entry
 from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log
-from tournaments.actions.waiting_list import tell_of_place
 from tournaments.consequences import Consequence
 from tournaments.finished import finished_refusal
+from tournaments.limits import MOST_ENTRIES
 from tournaments.models import Entry, Tournament
 from tournaments.options import checked_amount
 from tournaments.ranking.prizes import Prize
@@ -94,3 +97,48 @@ def _require_adjustable(tournament: Tournament) -> None:
         raise Conflict(_("Bonuses and penalties are for a tournament that is ranked on points."))
     if tournament.bracket_size:
         raise Conflict(_("The bracket is drawn, so points no longer decide a place."))
+
+
+# The waiting list. Callers hold the tournament's lock.
+
+
+def count_free_places(tournament: Tournament) -> int:
+    if tournament.capacity is None:
+        return MOST_ENTRIES
+    return max(0, tournament.capacity - tournament.entries.holding_a_place().count())
+
+
+def line_up(tournament: Tournament, entries: Sequence[Entry]) -> None:
+    """Put on the waiting list those that find no place. One that is in the draw keeps its own."""
+    free = count_free_places(tournament)
+    unplaced = (entry for entry in entries if tournament.is_open or not entry.seeding)
+    for index, entry in enumerate(unplaced):
+        entry.waiting = index >= free
+
+
+def fill_places(tournament: Tournament) -> None:
+    """Give the free places to those who have waited longest.
+
+    It does nothing once round 1 is paired, since those who wait may have gone home.
+    """
+    waiting = tournament.entries.with_players().on_the_waiting_list()
+    if not tournament.is_open or not waiting.exists():
+        return
+    if moving := list(waiting[: count_free_places(tournament)]):
+        tournament.entries.filter(pk__in=[entry.pk for entry in moving]).update(waiting=False)
+        log(None, tournament, "fill_places", entries=[entry.pk for entry in moving])
+    for entry in moving:
+        tell_of_place(tournament, entry)
+
+
+def tell_of_place(tournament: Tournament, entry: Entry) -> None:
+    facts = {"entry": entry, "tournament": tournament.name, "number": entry.number}
+    with translation.override(entry.language or settings.LANGUAGE_CODE):
+        subject = _("You have a place in %(tournament)s") % facts
+        body = _(
+            "A place has come free in %(tournament)s, and it goes to %(entry)s, with the number "
+            "%(number)s.\n\nYour private link shows your table on the day. If you can no longer "
+            "come, please say so there or to the organiser."
+        )
+        link = settings.SITE_URL + entry.private_path
+        queue_mail(address_in(entry.contact), subject, f"{body % facts}\n\n{link}", entry)
