@@ -9,7 +9,7 @@ from games.models import BotVersion, Trial
 from games.scoring.results import seated
 from tests.factories import house, make_club
 from tests.games.uploading import file_of
-from tournaments.actions import submissions
+from tournaments.contests import actions as submissions
 from tournaments.setup.actions import create_tournament
 
 

@@ -24,6 +24,7 @@ from tournaments.models import Entry, Pairing, Round, Tournament
 
 # By path, since they import the core.
 FEATURES = (
+    "tournaments.contests.feature.ContestFeature",
     "tournaments.desk.feature.DeskFeature",
     "tournaments.online.feature.OnlineFeature",
 )
@@ -75,11 +76,11 @@ class Feature(ABC):
     # Pages.
 
     def own_page(self, name: str, request: HttpRequest) -> HttpResponse | None:
-        """Answer in the place of the core's page: "register", "settings" or "undo"."""
+        """Answer in the place of the core's page: "register" or "undo"."""
         return None
 
     def extend_form(self, name: str, form: BaseForm) -> None:  # noqa: B027
-        """Add fields to one of the core's forms: "registration" or "sheet"."""
+        """Change the fields of one of the core's forms: "copy", "registration" or "sheet"."""
 
 
 def features_of(tournament: Tournament, before: Tournament | None = None) -> list[Feature]:

@@ -22,7 +22,7 @@ from sixtyfive.workers.turns import Rota
 from tournaments.actions.bot_matches import advance_all
 from tournaments.actions.closing import show_closed_entries
 from tournaments.actions.copies import make_due_repeats
-from tournaments.actions.finals import start_due_finals
+from tournaments.contests.actions import start_due_finals
 
 ROTA = Rota()
 _turn_began_at: float | None = None

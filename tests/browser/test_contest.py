@@ -9,7 +9,7 @@ from sixtyfive.workers.work import drain
 from tests.bots import GREEDY, needs_sandbox, source
 from tests.factories import house, make_club, make_user
 from tests.support.browser import too_wide
-from tournaments.actions import submissions
+from tournaments.contests import actions as submissions
 from tournaments.models import Tournament
 
 pytestmark = needs_sandbox

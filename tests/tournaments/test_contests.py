@@ -21,9 +21,9 @@ from tests.games.uploading import file_of, logged_in, ready_version, words_of
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.bot_matches import play_next_match
 from tournaments.actions.ending import finish_tournament
-from tournaments.actions.finals import start_due_finals
+from tournaments.contests.actions import start_due_finals
+from tournaments.contests.format import Contest, budget_of
 from tournaments.contests.inspecting import digest_of, imports_house_bot
-from tournaments.formats.contest import Contest, budget_of
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
 from tournaments.setup.actions import delete_tournament
@@ -39,7 +39,7 @@ def teacher():
 @pytest.fixture
 def contest(teacher, monkeypatch):
     play_as_house(monkeypatch, {"weak": "random"})
-    monkeypatch.setattr("tournaments.actions.submissions.HOUSE_DUPLICATES", {"random": 1})
+    monkeypatch.setattr("tournaments.contests.actions.HOUSE_DUPLICATES", {"random": 1})
     deadline = timezone.now() + timedelta(hours=1)
     return make_contest(teacher.memberships.get().club, entries_close_at=deadline, matches=8)
 

@@ -115,6 +115,6 @@ def _is_between_rounds(tournament: Tournament) -> bool:
     if not tournament.is_automatic or tournament.status != Tournament.Status.RUNNING:
         return False
     if tournament.total_rounds is None:
-        return False  # A contest that awaits its last checks.
+        return False  # The draw of round 1 was put off.
     last = tournament.rounds.values_list("pk", flat=True).last()
     return last is not None and not has_unfinished(last)

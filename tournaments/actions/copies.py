@@ -53,8 +53,8 @@ def copy_tournament(
     copy.prizes = tournament.prizes
     copy.save()
     copy.seasons.set(tournament.seasons.all())
-    if entries and not copy.rules.takes_submissions:
-        staying = tournament.entries.with_players().filter(withdrawn=False)
+    if entries:
+        staying = tournament.rules.entries_to_copy(tournament).with_players()
         _copy_entries(actor, list(staying.order_by("waiting", "pk")), copy)
     log(actor, copy, "copy_tournament", tournaments=[tournament.pk])
     return copy

@@ -108,8 +108,9 @@ def enter_bots(
         organises = can_organise(actor, tournament.club)
         if not organises:
             _require_registration(tournament)
-        if tournament.rules.takes_submissions and not all(v.bot.is_house for v in versions):
-            raise Conflict(_("Authors enter a contest by submitting. You can add only house bots."))
+        for version in versions:
+            if refusal := tournament.rules.bot_refusal(version):
+                raise Conflict(refusal)
         check_can_enter(actor, versions, organises)
         entry = Entry(team=Team.of(versions[0].player, versions[1].player))
         entry.name = checked_name(name, optional=True)
@@ -123,15 +124,7 @@ def enter_bots(
             message = _("%(entry)s is already entered. An organiser can add it under a new name.")
             raise Conflict(message % {"entry": entry.team}, "entered")
         entry.copy = max((copy.copy + 1 for copy in copies), default=0)
-        return PlannedEntries([], _lined_up(tournament, [entry])).store(actor, tournament)[0]
-
-
-def enter_submission(contest: Tournament, version: BotVersion) -> None:
-    """Make this version its author's one entry, even if that had withdrawn. Hold the lock."""
-    author, team = version.bot.owner, Team.of(version.player, version.player)
-    if not contest.entries.filter(registered_by=author).update(team=team, withdrawn=False):
-        new = _lined_up(contest, [Entry(team=team, registered_by=author)])
-        PlannedEntries([], new).store(author, contest)
+        return PlannedEntries([], lined_up(tournament, [entry])).store(actor, tournament)[0]
 
 
 def require_not_entered(tournament: Tournament, players: Sequence[Player]) -> None:
@@ -222,10 +215,11 @@ def plan_entries(
         for name in DETAILS:
             setattr(entry, name, getattr(one.details, name))
         check_details(entry)
-    return PlannedEntries([new_players, new_teams], _lined_up(tournament, entries))
+    return PlannedEntries([new_players, new_teams], lined_up(tournament, entries))
 
 
-def _lined_up(tournament: Tournament, entries: list[Entry]) -> NewRows[Entry]:
+def lined_up(tournament: Tournament, entries: list[Entry]) -> NewRows[Entry]:
+    """The rows of new entries, each with its number and its place."""
     if tournament.is_finished:
         raise finished_refusal(tournament)
     if tournament.entries.count() + len(entries) > MOST_ENTRIES:

@@ -35,8 +35,8 @@ def admit(tournament: Tournament, entry: Entry) -> list[Consequence]:
     """Put a late entry in the draw: from the next round, or in the place of a bye."""
     if tournament.is_open or entry.seeding or entry.waiting:
         return []
-    if tournament.rules.takes_submissions and tournament.total_rounds is None:
-        return []  # Its final awaits the last checks, and has not been paired.
+    if tournament.total_rounds is None:
+        return []  # It has begun, but the draw of round 1 was put off.
     if tournament.for_bots:
         raise Conflict(_("This tournament has started: its entries are closed."), "closed")
     entry.seeding = _next_seeding(tournament)

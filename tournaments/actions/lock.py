@@ -12,7 +12,6 @@ from clubs import audit
 from clubs.models import User
 from common.errors import Conflict
 from tournaments.consequences import Consequence
-from tournaments.contests.seals import unseal
 from tournaments.features import features_of
 from tournaments.models import Tournament
 
@@ -28,8 +27,6 @@ def changing(tournament: Tournament) -> Iterator[None]:
         reread(tournament, lock=True)
         before = copy(tournament)
         yield
-        if tournament.is_finished and not before.is_finished and tournament.rules.takes_submissions:
-            unseal(tournament)
         for feature in features_of(tournament, before):
             feature.after_change(before)
         tournament.revision += 1

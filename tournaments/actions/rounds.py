@@ -11,8 +11,8 @@ from tournaments import notices
 from tournaments.actions.bot_field import clear_the_field
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle, ties_by_seeding
-from tournaments.actions.submissions import close_entries
 from tournaments.actions.tables import new_tables
+from tournaments.features import features_of
 from tournaments.finished import finished_refusal
 from tournaments.formats.next_round import plan_next_round
 from tournaments.formats.plan import GivenPairings, RoundPlan
@@ -43,9 +43,9 @@ def pair_next_round(
         return _NewRound(history, plan_next_round(history, pairings, accept_rematches))
 
     if tournament.is_open and number in (None, 1):
-        closes = tournament.rules.takes_submissions and pairings is None
-        if closes and (awaiting_checks := close_entries(actor, tournament)):
-            return awaiting_checks
+        for feature in features_of(tournament) if pairings is None else ():
+            if put_off := feature.before_start(actor):
+                return put_off
         clear_the_field(tournament)
     # On SQLite the lock stops the whole site's writes, so all but the writing is done before it.
     ready = prepare()

@@ -10,7 +10,7 @@ from clubs.models import Team
 from common.bulk import NewRows
 from engine import derive_seed
 from games.bots import shares
-from games.models import Match, Seal
+from games.models import Match
 from games.scoring.results import store_forfeits, store_sheet
 from games.scoring.sheets import Sheet, complete
 from games.workers import wake_workers
@@ -18,7 +18,6 @@ from tournaments.actions.roster import find_teams
 from tournaments.consequences import Consequence, Effect, forfeit_at
 from tournaments.features import features_of
 from tournaments.formats.plan import PlannedPairing, Side
-from tournaments.history.cards import card_labels
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.models import Leg, Pairing, Place, Round
@@ -198,7 +197,7 @@ def _legs(
             rated=tournament.rated and teams[0] != teams[1],
         )
         if tournament.is_automatic:
-            labels = card_labels(tournament, row.round.number, row.table, number)
+            labels = tournament.rules.card_labels(row.round.number, row.table, number)
             match.seed = derive_seed(tournament.seed, *labels)
             match.share = shares.of_club(tournament.club_id)
             # One time for a whole round, by which the queue tells it from the club's others.
@@ -209,9 +208,9 @@ def _legs(
 
 def _rows_of(history: History, legs: list[Leg]) -> list[NewRows[Any]]:
     """All that these legs need, in the order in which it must be inserted."""
-    sealed = legs if history.tournament.rules.takes_submissions else []
-    seals = NewRows(Seal(match=leg.match) for leg in sealed)
-    return [NewRows(leg.match for leg in legs), NewRows(legs), seals]
+    matches = [leg.match for leg in legs]
+    more = [rows for one in features_of(history.tournament) for rows in one.rows_with(matches)]
+    return [NewRows(matches), NewRows(legs), *more]
 
 
 def _teams(history: History, sides: list[Side]) -> dict[Side, Team]:

@@ -6,13 +6,14 @@ from django.utils.translation import gettext as _
 
 from clubs.access import Viewer, require_user, role_in
 from clubs.models import User
+from tournaments.contests.format import is_contest
 from tournaments.finding import find_tournament
 from tournaments.models import Tournament
 
 
 def find_contest(pk: int) -> Tournament:
     tournament = find_tournament(pk)
-    if not tournament.rules.takes_submissions:
+    if not is_contest(tournament):
         raise Http404
     return tournament
 

@@ -14,8 +14,8 @@ from games.bots.access import visible_matches
 from games.bots.pages import UploadForm
 from games.bots.queries import results_per_opponent, total_of
 from games.models import BotVersion
-from tournaments.actions.submissions import submit_to_contest
 from tournaments.contests.access import find_contest, may_enter
+from tournaments.contests.actions import submit_to_contest
 from tournaments.contests.queries import entered_version, submissions_to
 from tournaments.models import Tournament
 from tournaments.pages.organiser.frame import show

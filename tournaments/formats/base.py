@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrPromise
 
 from common.errors import Conflict
+from games.models import BotVersion
 from tournaments.formats import by_hand
 from tournaments.formats.columns import Column
 from tournaments.formats.field import with_absent_last
@@ -18,6 +19,7 @@ from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, S
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.models import Entry, Tournament
+from tournaments.models.entry import EntryQuerySet
 from tournaments.pairing.knockout import Meeting
 from tournaments.ranking.outcomes import Outcome
 from tournaments.ranking.scoring import Scoring
@@ -25,19 +27,26 @@ from tournaments.ranking.standings import Row
 from tournaments.ranking.tiebreaks import TIEBREAKS
 
 
+class Words(NamedTuple):
+    """What the pages say, where formats say it differently."""
+
+    absent: StrPromise = gettext_lazy("Absent")
+
+
 class Format(ABC):
     """One way to run a tournament. It holds no state: every method is given the tournament."""
 
     # One line that helps an organiser to choose it.
     summary: ClassVar[StrPromise]
+    words: ClassVar[Words] = Words()
 
     # Of `tournaments.options`: which `by_format` ones it takes, and which others it does not.
     options: ClassVar[tuple[str, ...]] = ()
     without_options: ClassVar[tuple[str, ...]] = ()
     # Its own label and help for an option, which the form then shows first.
     option_words: ClassVar[Mapping[str, tuple[StrPromise, StrPromise]]] = {}
-    # It is made on a page of its own, and is not one of the buttons of the usual form.
-    has_own_form: ClassVar[bool] = False
+    # The address of the page that makes it, if it is not one of the buttons of the usual form.
+    own_form: ClassVar[str] = ""
     usual_tiebreaks: ClassVar[tuple[str, ...]] = ()
     allowed_tiebreaks: ClassVar[tuple[str, ...]] = TIEBREAKS
 
@@ -46,12 +55,8 @@ class Format(ABC):
     # Each round is drawn among whoever is there, so entries can come and go.
     is_drawn_afresh: ClassVar[bool] = False
     rounds_can_be_skipped: ClassVar[bool] = True
-    # Authors enter by sealed submissions, which `tournaments.contests` looks after.
-    takes_submissions: ClassVar[bool] = False
-    # Where the site deals, every table of a round gets the same cards.
-    all_tables_share_cards: ClassVar[bool] = False
-    # Two bots that end level share their pairing, and play no decider.
-    bots_can_draw: ClassVar[bool] = False
+    # What two bots that end level each score. With None, they play a decider.
+    level_score: ClassVar[float | None] = None
     # Every round is published at the start, and each match is played on a day of its own.
     has_fixtures: ClassVar[bool] = False
 
@@ -116,7 +121,19 @@ class Format(ABC):
         """Whether every round has been paired and has all its results."""
         return not history.awaited and history.last_round >= (history.tournament.total_rounds or 1)
 
-    # Latecomers and leavers.
+    def card_labels(self, round: int, table: int | None, leg: int) -> tuple[int, ...]:
+        """What a bot match's seed is derived from. Legs 1 and 2 share it, then 3 and 4."""
+        return round, table or 0, (leg + 1) // 2
+
+    # Entering, latecomers and leavers.
+
+    def entries_to_copy(self, tournament: Tournament) -> EntryQuerySet:
+        """The entries that a copy of the tournament can take over."""
+        return tournament.entries.filter(withdrawn=False)
+
+    def bot_refusal(self, version: BotVersion) -> str | None:
+        """Why this bot cannot be entered by hand, if it cannot."""
+        return None
 
     def opponent_for_latecomer(self, history: History) -> Entry:
         """In a fixed draw, the entry whose bye a latecomer takes. Raises `Conflict` if none."""

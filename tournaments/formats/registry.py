@@ -45,7 +45,7 @@ CLASSES: dict[str, str] = {
     FormatName.DOUBLE_ELIMINATION: "tournaments.formats.double_elimination.DoubleElimination",
     FormatName.POOLS: "tournaments.formats.pools.Pools",
     FormatName.MELEE: "tournaments.formats.melee.Melee",
-    FormatName.CONTEST: "tournaments.formats.contest.Contest",
+    FormatName.CONTEST: "tournaments.contests.format.Contest",
     FormatName.LEAGUE: "tournaments.formats.league.League",
 }
 # The formats that only one kind of player can enter.
@@ -58,8 +58,6 @@ ONLY_FOR: dict[str, str] = {
 USUAL: dict[str, str] = {MatchKind.PEOPLE: FormatName.SWISS, MatchKind.BOTS: FormatName.ROUND_ROBIN}
 # The formats of the new-tournament form's other starting points.
 USUAL_CUP, USUAL_MELEE = FormatName.KNOCKOUT, FormatName.MELEE
-# The format that the page for a new contest makes.
-WITH_SUBMISSIONS: str = FormatName.CONTEST
 
 
 @cache

@@ -15,15 +15,6 @@ from tournaments.models import Tournament
 BATCH = 200
 
 
-def card_labels(
-    tournament: Tournament, round_number: int, table: int | None, leg_number: int
-) -> tuple[int, ...]:
-    """What a bot match's seed is derived from. Legs 1 and 2 share it, then 3 and 4, and so on."""
-    if tournament.rules.all_tables_share_cards:
-        table = None
-    return round_number, table or 0, (leg_number + 1) // 2
-
-
 def record_with_proof(match: Match, reader: int | None = None) -> MatchRecord:
     return _proven(record_of(match, reader), match)
 
@@ -58,7 +49,7 @@ def proof_of(match: Match) -> FairCards:
     """What ties the cards of a tournament's match to the hash that was published before play."""
     leg, round = match.leg, match.leg.pairing.round
     if leg.card_set is None:
-        labels = card_labels(round.tournament, round.number, leg.pairing.table, leg.number)
+        labels = round.tournament.rules.card_labels(round.number, leg.pairing.table, leg.number)
     else:
         labels = round.number, leg.card_set
     return FairCards(round.tournament.seed_hash, round.tournament.published_seed, labels)

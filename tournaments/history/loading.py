@@ -227,7 +227,7 @@ def _add_rounds(histories: Mapping[int, History], rows: _Rows) -> None:
         history, number = rounds[round_id]
         legs_due = history.tournament.matches_per_pairing
         pairings[pk] = PairingState(pk, number, stage, table, slot, feeders, legs_due)
-        pairings[pk].can_draw = history.tournament.rules.bots_can_draw
+        pairings[pk].level_score = history.tournament.rules.level_score
         history.pairings.append(pairings[pk])
 
     plays = Place.State.PLAYS.value

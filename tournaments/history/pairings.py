@@ -74,8 +74,8 @@ class PairingState:
     ns: tuple[int, ...] = ()
     ew: tuple[int, ...] = ()
     legs: list[LegState] = field(default_factory=list)
-    # Whether it may end level though each of its matches has a winner.
-    can_draw: bool = False
+    # Its score if it ends level though each match has a winner. With None, it needs a decider.
+    level_score: float | None = None
 
     @property
     def entries(self) -> tuple[int, ...]:
@@ -132,8 +132,8 @@ class PairingState:
             return Outcome(self.round, kind, self.ns, self.ew, no_show.wins[0])
         victory_points, points = self.victory_points, self.points
         score = score_of_pairing(self.wins, victory_points, points)
-        if score is None and (self.can_draw or all(leg.is_drawn for leg in self.legs)):
-            score = DRAW
+        if score is None:
+            score = DRAW if all(leg.is_drawn for leg in self.legs) else self.level_score
         if score is None:
             return pending
         return Outcome(self.round, Kind.PLAYED, self.ns, self.ew, score, victory_points, points)

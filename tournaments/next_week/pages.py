@@ -13,6 +13,7 @@ from common.moments import LocalTimeField
 from common.names import MAX_NAME_LENGTH
 from tournaments.actions.copies import copy_tournament, set_repeat
 from tournaments.actions.entries import NewEntry, add_entries
+from tournaments.features import extend_form
 from tournaments.models import Repeat, Tournament
 from tournaments.next_week.dates import next_start
 from tournaments.next_week.regulars import regulars_for
@@ -41,8 +42,7 @@ def copy_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
         tournament.club.zone, label=_("Starts at"), required=False
     )
     form.order_fields(["name", "starts_at"])
-    if tournament.rules.takes_submissions:
-        del form.fields["entries"]
+    extend_form("copy", form, tournament)
     if tournament.starts_at:
         start = tournament.starts_at.astimezone(tournament.club.zone)
         form.initial["starts_at"] = next_start(start, Repeat.Every.WEEK)

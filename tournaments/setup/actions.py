@@ -15,7 +15,7 @@ from ratings.recompute.updating import mark_stale
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import requalify, settle
 from tournaments.consequences import Consequence
-from tournaments.contests.seals import forget_submissions
+from tournaments.features import features_of
 from tournaments.finished import seed_published_refusal
 from tournaments.formats.field import check_size
 from tournaments.history.progress import matches_of
@@ -77,7 +77,8 @@ def delete_tournament(actor: User | None, tournament: Tournament) -> None:
             for entry in tournament.entries.with_players()
         ]
         log(actor, tournament, "delete_tournament", name=tournament.name, roster=roster)
-        forget_submissions(tournament)
+        for feature in features_of(tournament):
+            feature.before_deletion()
         delete_rows(matches)
         delete_rows(tournament.rounds.all())
         tournament.delete()

@@ -164,7 +164,7 @@ class OptionsForm(EditForm):
             return Part.MAIN
         if option.name == "deals_per_match" and self.tournament.deals_per_match:
             return Part.MAIN
-        if rules.has_own_form and option.part is Part.MAIN and not option.by_format:
+        if rules.own_form and option.part is Part.MAIN and not option.by_format:
             return Part.MORE
         return option.part
 
@@ -172,9 +172,9 @@ class OptionsForm(EditForm):
 
     def _formats_on_offer(self) -> list[str]:
         tournament = self.tournament
-        if tournament.rules.has_own_form or not (tournament.is_open or "format" in self.as_shown):
+        if tournament.rules.own_form or not (tournament.is_open or "format" in self.as_shown):
             return [tournament.format]
-        return [one for one in formats_for(tournament.kind) if not format_named(one).has_own_form]
+        return [one for one in formats_for(tournament.kind) if not format_named(one).own_form]
 
     def _offers(self, option: Option) -> bool:
         """Whether an option applies, or could do so after a change to another box."""

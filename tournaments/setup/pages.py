@@ -16,7 +16,7 @@ from clubs.models import Club, User
 from common.forms import posted, refusal_as_message, refusal_on_form
 from games.models import Match, MatchKind
 from tournaments.finding import find_tournament
-from tournaments.formats.registry import USUAL, USUAL_CUP, USUAL_MELEE
+from tournaments.formats.registry import USUAL, USUAL_CUP, USUAL_MELEE, FormatName, format_named
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
 from tournaments.options import defaults_for
@@ -61,7 +61,16 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
         with refusal_on_form(form):
             tournament = actions.create_tournament(actor, club, kind=blank.kind, **form.options())
             return redirect("tournament-desk", tournament.pk)
-    return show(request, "organiser/new", blank, form=form, start=start, starts=STARTING_POINTS)
+    own_forms = [(one.label, to) for one in FormatName if (to := format_named(one).own_form)]
+    return show(
+        request,
+        "organiser/new",
+        blank,
+        own_forms=own_forms,
+        form=form,
+        start=start,
+        starts=STARTING_POINTS,
+    )
 
 
 @organiser_page

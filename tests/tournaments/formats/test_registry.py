@@ -44,6 +44,6 @@ def test_the_stylesheet_can_show_every_part_of_the_options_form():
     formats = [format_named(name) for name in CLASSES]
     orders = {(usual_order_key(rules), rules.usual_tiebreaks) for rules in formats}
     assert len(dict(orders)) == len(orders)
-    options = {name for rules in formats if not rules.has_own_form for name in rules.options}
+    options = {name for rules in formats if not rules.own_form for name in rules.options}
     for part in [*options, *dict(orders)]:
         assert f'[data-offers~="{part}"]:checked) [data-option="{part}"]' in css

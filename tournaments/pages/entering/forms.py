@@ -88,13 +88,13 @@ class DeskForm(PeopleForm):
 
 class BotsForm(forms.Form):
     def __init__(
-        self, data: QueryDict | None, user: User, is_organiser: bool, only_house: bool = False
+        self, data: QueryDict | None, tournament: Tournament, user: User, is_organiser: bool
     ) -> None:
         super().__init__(data)
         self.offered = {
             version.pk: version
             for version in enterable_versions(user, is_organiser)
-            if version.bot.is_house or not only_house
+            if not tournament.rules.bot_refusal(version)
         }
         own = [version for version in self.offered.values() if version.bot.owner_id == user.pk]
         self.has_bots = bool(self.offered if is_organiser else own)

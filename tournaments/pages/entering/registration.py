@@ -15,6 +15,7 @@ from tournaments.actions.entries import enter_bots, register
 from tournaments.actions.namesakes import check_name_is_free
 from tournaments.actions.registrations import cancel_registration, edit_registration, is_same
 from tournaments.desk.places import places_of
+from tournaments.features import own_page
 from tournaments.finding import find_tournament
 from tournaments.history.shared import shared_history
 from tournaments.models import Entry, Tournament
@@ -28,8 +29,8 @@ from tournaments.pages.scoring.remembered import remember, remembered_entries
 
 def register_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = find_tournament(pk)
-    if tournament.rules.takes_submissions and not can_organise(request.user, tournament.club):
-        return redirect("contest-submit", pk)
+    if answer := own_page("register", request, tournament):
+        return answer
     return (_enter_bots if tournament.for_bots else _register_people)(request, tournament)
 
 
@@ -103,7 +104,7 @@ def _form(request: HttpRequest, tournament: Tournament) -> RegistrationForm:
 def _enter_bots(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if not isinstance(user := request.user, User):
         return redirect_to_login(request.get_full_path())
-    form = BotsForm(posted(request), user, can_organise(user, tournament.club))
+    form = BotsForm(posted(request), tournament, user, can_organise(user, tournament.club))
     if form.is_valid():
         with refusal_on_form(form):
             check_name_is_free(tournament, form.cleaned_data["name"])

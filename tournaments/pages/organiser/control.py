@@ -14,7 +14,6 @@ from common.addresses import absolute_url
 from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.bot_field import absent_bots
-from tournaments.contests.organiser_pages import control_context
 from tournaments.display.standings import leaders
 from tournaments.formats.field import is_here, shape_of, without_a_table
 from tournaments.formats.next_round import too_many_rounds
@@ -51,8 +50,6 @@ def control_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
             context["register_url"] = absolute_url(request, path)
         elif history.pairings and (tournament.is_finished or not history.awaited):
             context["leaders"] = leaders(history, LEADERS_SHOWN)
-    if tournament.rules.takes_submissions:
-        context |= control_context(request, tournament)
     return show(request, "organiser/control", tournament, **context)
 
 

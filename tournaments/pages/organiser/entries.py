@@ -27,9 +27,8 @@ from tournaments.telling import tell
 @organiser_page
 def entries_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     known = KnownPlayers(tournament.club)
-    is_contest = tournament.rules.takes_submissions
     form = (
-        BotsForm(posted(request), actor, is_organiser=True, only_house=is_contest)
+        BotsForm(posted(request), tournament, actor, is_organiser=True)
         if tournament.for_bots
         else DeskForm(posted(request), tournament, known)
     )

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from common.errors import Conflict, Invalid
 from games.models import BotVersion
-from tournaments.formats.base import Format
+from tournaments.formats.base import Format, Words
 from tournaments.formats.field import count_here, is_here, require_enough
 from tournaments.formats.measures import FittedStrength, Measure
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape
@@ -18,8 +18,10 @@ from tournaments.history.loading import History
 from tournaments.history.strengths import matches_between_entries
 from tournaments.limits import MOST_MATCHES, MOST_MATCHES_PER_PAIRING
 from tournaments.models import Tournament
+from tournaments.models.entry import EntryQuerySet
 from tournaments.pairing.budget import tables_in_round
 from tournaments.ranking.outcomes import Kind, Outcome
+from tournaments.ranking.scoring import DRAW
 from tournaments.ranking.standings import Row
 
 USUAL_MATCHES_PER_ENTRY = 50
@@ -50,12 +52,11 @@ class Contest(Format):
             gettext_lazy("The final then starts by itself. Left empty, you start it."),
         ),
     }
-    has_own_form = True
+    own_form = "contest-new"
+    words = Words(absent=gettext_lazy("Not in this round"))
     allowed_tiebreaks = ()
     rounds_can_be_skipped = False
-    takes_submissions = True
-    all_tables_share_cards = True
-    bots_can_draw = True
+    level_score = DRAW
 
     def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:
         """Refuse what would start the final by mistake, or break a promise to the authors."""
@@ -117,6 +118,19 @@ class Contest(Format):
     def plan_by_hand(self, history: History, number: int, given: GivenPairings) -> RoundPlan:
         raise Invalid("pairings", _("The final of a contest chooses its own pairings."))
 
+    def card_labels(self, round: int, table: int | None, leg: int) -> tuple[int, ...]:
+        """Every table of a round gets the same cards."""
+        return super().card_labels(round, None, leg)
+
+    def entries_to_copy(self, tournament: Tournament) -> EntryQuerySet:
+        """None, since each author submits anew."""
+        return tournament.entries.none()
+
+    def bot_refusal(self, version: BotVersion) -> str | None:
+        if version.bot.is_house:
+            return None
+        return _("Authors enter a contest by submitting. You can add only house bots.")
+
     def is_played_out(self, history: History) -> bool:
         return history.tournament.total_rounds is not None and super().is_played_out(history)
 
@@ -128,6 +142,10 @@ class Contest(Format):
     ) -> list[Row]:
         """Rank the entries. The final chooses whom it seats, so nobody is absent from a round."""
         return super().rank(history, entries, [o for o in outcomes if o.kind is not Kind.ABSENT])
+
+
+def is_contest(tournament: Tournament) -> bool:
+    return isinstance(tournament.rules, Contest)
 
 
 def budget_of(tournament: Tournament, size: int) -> int:

@@ -1,9 +1,11 @@
-"""Submitting to a contest, and what follows from a submission's check."""
+"""Submitting to a contest, following the checks, starting the final, and lifting the seals."""
 
+from contextlib import suppress
 from itertools import count
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,15 +15,18 @@ from common.names import clean_name, name_key
 from games.bots import shares
 from games.bots.access import playable_versions
 from games.bots.actions import MAX_NAME, add_version, duplicate, lock_uploads, read_upload
-from games.models import Bot, BotVersion, Match, Seal
+from games.bots.trials import check_next_upload
+from games.models import Bot, BotVersion, Match, MatchKind, Seal
 from games.workers import wake_workers
-from tournaments.actions.entries import enter_submission
+from tournaments.actions.entries import PlannedEntries, lined_up
 from tournaments.actions.lock import changing, log
+from tournaments.actions.rounds import pair_next_round
 from tournaments.contests.access import require_entrant
+from tournaments.contests.format import is_contest
 from tournaments.contests.inspecting import digest_of, imports_house_bot
 from tournaments.formats.field import require_enough
 from tournaments.limits import MOST_CONTEST_ENTRIES
-from tournaments.models import Round, Submission, Tournament
+from tournaments.models import Entry, Round, Submission, Tournament
 
 # The duplicates that each submission plays against each house bot. `expert` is slow.
 HOUSE_DUPLICATES = {"random": 1, "steady": 5, "expert": 1}
@@ -123,8 +128,16 @@ def _follow_checks(contest: Tournament) -> None:
         if version.status == BotVersion.Status.READY and not contest.is_finished:
             # Two checks can end in either order, and the later submission counts.
             passed = version.bot.versions.filter(status=BotVersion.Status.READY)
-            enter_submission(contest, passed.latest("number"))
+            _enter_submission(contest, passed.latest("number"))
             _play_the_house(version)
+
+
+def _enter_submission(contest: Tournament, version: BotVersion) -> None:
+    """Make this version its author's one entry, even if that had withdrawn."""
+    author, team = version.bot.owner, Team.of(version.player, version.player)
+    if not contest.entries.filter(registered_by=author).update(team=team, withdrawn=False):
+        new = lined_up(contest, [Entry(team=team, registered_by=author)])
+        PlannedEntries([], new).store(author, contest)
 
 
 def _play_the_house(version: BotVersion) -> None:
@@ -146,3 +159,68 @@ def _play_the_house(version: BotVersion) -> None:
     Match.objects.bulk_create(matches)
     Seal.objects.bulk_create(Seal(match=match, reader=author) for match in matches)
     wake_workers(len(matches))
+
+
+def check_and_follow(author: int | None = None) -> bool:
+    """Check the next upload, and if it was a submission act on its verdict at once."""
+    found = check_next_upload(author)
+    if found:
+        start_due_finals()
+    return found
+
+
+def start_due_finals() -> None:
+    """Start each contest whose entries have closed and been checked. Harmless to repeat.
+
+    One with fewer than two entries stays open, for its organiser to extend or to end.
+    """
+    follow_checks()
+    closed = Q(status=Tournament.Status.OPEN, entries_close_at__lte=timezone.now())
+    begun_empty = Q(status=Tournament.Status.RUNNING, total_rounds=None)
+    for contest in Tournament.objects.filter(closed | begun_empty, kind=MatchKind.BOTS):
+        if is_contest(contest) and _is_ready(contest):
+            _start(contest)
+
+
+def _is_ready(contest: Tournament) -> bool:
+    if contest.submissions.filter(pending=True).exists():
+        return False
+    entries = contest.entries.filter(withdrawn=False, waiting=False)
+    return not contest.is_open or entries.count() >= 2
+
+
+@transaction.atomic
+def _start(contest: Tournament) -> None:
+    with changing(contest):
+        if contest.is_finished or contest.total_rounds:
+            return
+        if contest.is_open and not contest.is_past_closing_time:
+            return  # The deadline has just been put back.
+        contest.rounds.all().delete()
+        contest.status = Tournament.Status.OPEN
+    with suppress(Conflict):
+        pair_next_round(None, contest, number=1)
+
+
+def unseal(contest: Tournament) -> None:
+    """Make its matches public. Its bots stay off the ladder until their authors put them there."""
+    Seal.objects.filter(match__leg__pairing__round__tournament=contest).delete()
+    Seal.objects.filter(match__in=house_matches(contest)).delete()
+    bots = Bot.objects.filter(sealed=True, pk__in=contest.submissions.values("version__bot"))
+    bots.update(sealed=False, retired=True)
+
+
+def forget_submissions(contest: Tournament) -> None:
+    """Detach the submissions from a contest that is about to be deleted.
+
+    Their authors keep the bots, and nothing of them becomes public.
+    """
+    house_matches(contest).delete()
+    BotVersion.objects.filter(submission__tournament=contest).update(shared_with=None)
+    unseal(contest)
+
+
+def house_matches(contest: Tournament) -> QuerySet[Match]:
+    """The sealed matches that its submissions have played against the house bots."""
+    teams = Team.objects.filter(a__in=contest.submissions.values("version__player"))
+    return Match.objects.filter(Q(ns__in=teams) | Q(ew__in=teams), seal__reader__isnull=False)
