@@ -20,10 +20,14 @@ from django.utils.module_loading import import_string
 from clubs.models import User
 from common.bulk import NewRows
 from games.models import Match
+from tournaments.consequences import Consequence
+from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
 from tournaments.models import Entry, Pairing, Round, Tournament
 
 # By path, since they import the core.
 FEATURES = (
+    "tournaments.league.feature.LeagueFeature",
     "tournaments.contests.feature.ContestFeature",
     "tournaments.desk.feature.DeskFeature",
     "tournaments.online.feature.OnlineFeature",
@@ -69,6 +73,12 @@ class Feature(ABC):
 
     def after_result(self, pairing: Pairing, match: Match, reporter: Entry | None) -> None:  # noqa: B027
         """Follow a result that was stored or cleared, or that `reporter` has only reported."""
+
+    def lift_forfeit(
+        self, history: History, entry: Entry, lost: PairingState
+    ) -> Consequence | None:
+        """Give an entry that comes back a pairing that it lost by leaving. None lets that stand."""
+        return None
 
     def before_deletion(self) -> None:  # noqa: B027
         """Let go of the tournament, which is about to be deleted."""

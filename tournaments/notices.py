@@ -1,59 +1,21 @@
 """Mail to players about their matches. Call these inside the action's transaction."""
 
-from collections.abc import Callable, Iterable, Sequence
-from zlib import crc32
+from collections.abc import Callable, Sequence
 
 from django.conf import settings
 from django.db.models import Model
-from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.translation import gettext as _
 
-from clubs.mail import address_in, queue_mail
+from clubs.mail import queue_mail
 from clubs.models import Player
 from clubs.privacy import FULL_NAMES
 from games.models import Match
 from games.workers import wake_workers
-from tournaments.league.fixtures import Fixture, moment_in_words
-from tournaments.models import Entry, Subscription, Tournament
+from tournaments.models import Subscription
 
 # Gives the subject and the text, in the language that is active.
 Wording = Callable[[], tuple[str, str]]
-
-
-def tell_of_fixtures(tournament: Tournament, entries: Iterable[Entry]) -> None:
-    def wording() -> tuple[str, str]:
-        subject = _("The fixtures of %(tournament)s are out") % {"tournament": tournament.name}
-        return subject, _("Your page lists your matches, and lets you agree a time for each.")
-
-    for entry in entries:
-        key = f"fixtures:{tournament.pk}:{tournament.revision}"
-        _mail_players(entry.players, key, wording, entry.private_path)
-
-
-def tell_of_time(fixture: Fixture) -> None:
-    def wording() -> tuple[str, str]:
-        subject = _("Your match has a new time or place: %(match)s") % _facts(fixture)
-        return subject, "\n".join([fixture.tournament.name, fixture.when, fixture.venue]).strip()
-
-    for entry in (fixture.host, fixture.guest):
-        key = f"time:{fixture.match.pk}:{fixture.appointment.changes}"
-        _mail_players(_seated(fixture, entry), key, wording, entry.private_path)
-
-
-def tell_of_proposal(fixture: Fixture, to: Entry) -> None:
-    appointment = fixture.appointment
-
-    def wording() -> tuple[str, str]:
-        assert appointment.proposed_at
-        when = moment_in_words(appointment.proposed_at, fixture.tournament)
-        subject = _("Your opponents propose a time: %(match)s") % _facts(fixture)
-        return subject, f"{fixture.tournament.name}\n{when}\n{appointment.proposed_venue}".strip()
-
-    # The key outlives the mail, so it holds a checksum of the place and not its name.
-    proposal = f"{appointment.proposed_at}:{crc32(appointment.proposed_venue.encode())}"
-    key = f"proposal:{fixture.match.pk}:{appointment.changes}:{proposal}"
-    _mail_players(_seated(fixture, to), key, wording, to.private_path)
 
 
 def tell_of_report(match: Match, to: Sequence[Player], path: str) -> None:
@@ -63,40 +25,10 @@ def tell_of_report(match: Match, to: Sequence[Player], path: str) -> None:
         facts = {"ns": FULL_NAMES.team(match.ns), "ew": FULL_NAMES.team(match.ew)}
         return _("A result waits for your confirmation"), _("%(ns)s against %(ew)s") % facts
 
-    _mail_players(to, f"report:{match.pk}", wording, path)
+    mail_players(to, f"report:{match.pk}", wording, path)
 
 
-def remind_of(fixture: Fixture) -> int:
-    """Mail a reminder to the players who ask for mail, and to each team's contact."""
-
-    def wording() -> tuple[str, str]:
-        subject = _("Your match is still to be played: %(match)s") % _facts(fixture)
-        text = _("The organiser of %(tournament)s asks you to agree a time, or to send the result.")
-        return subject, text % _facts(fixture)
-
-    key, addresses = f"reminder:{fixture.match.pk}:{timezone.localdate()}", set()
-    for entry in (fixture.host, fixture.guest):
-        addresses |= _mail_players(_seated(fixture, entry), key, wording, entry.private_path)
-        address = address_in(entry.contact)
-        if settings.SENDS_MAIL and address and entry.takes_reminders and address not in addresses:
-            stop = reverse("entry-stop-mail", args=[entry.token])
-            with translation.override(entry.language or settings.LANGUAGE_CODE):
-                _mail(address, entry, key, wording, entry.private_path, stop)
-            addresses.add(address)
-    return len(addresses)
-
-
-def _facts(fixture: Fixture) -> dict[str, str]:
-    return {"match": fixture.title(FULL_NAMES), "tournament": fixture.tournament.name}
-
-
-def _seated(fixture: Fixture, entry: Entry) -> Sequence[Player]:
-    """An entry's own players, without one whose place a reserve has taken."""
-    team = fixture.match.ns if entry == fixture.host else fixture.match.ew
-    return [player for player in entry.players if player.pk in (team.a_id, team.b_id)]
-
-
-def _mail_players(players: Sequence[Player], key: str, wording: Wording, path: str) -> set[str]:
+def mail_players(players: Sequence[Player], key: str, wording: Wording, path: str) -> set[str]:
     """Mail those of these players whose account asks for it. Returns their addresses."""
     if not settings.SENDS_MAIL:
         return set()
@@ -104,12 +36,12 @@ def _mail_players(players: Sequence[Player], key: str, wording: Wording, path: s
     addresses = set()
     for wish in wishes.exclude(user__email="").select_related("user"):
         with translation.override(wish.language):
-            _mail(wish.user.email, wish, key, wording, path, wish.stop_path)
+            mail(wish.user.email, wish, key, wording, path, wish.stop_path)
         addresses.add(wish.user.email)
     return addresses
 
 
-def _mail(to: str, about: Model, key: str, wording: Wording, path: str, stop: str) -> None:
+def mail(to: str, about: Model, key: str, wording: Wording, path: str, stop: str) -> None:
     subject, text = wording()
     ending = _("To get no more of these mails: %(link)s") % {"link": settings.SITE_URL + stop}
     body = f"{text}\n\n{settings.SITE_URL}{path}\n\n{ending}"

@@ -16,7 +16,6 @@ from games.models import Match
 from games.scoring.sheets import Sheet
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.actions.entry_changes import update_entry
-from tournaments.actions.fixtures import schedule
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
@@ -24,6 +23,7 @@ from tournaments.actions.seasons import create_season
 from tournaments.desk.actions import adjust_points, set_prizes
 from tournaments.friendlies.actions import record_friendly
 from tournaments.history.progress import matches_of
+from tournaments.league.actions import schedule
 from tournaments.league.fixtures import fixtures_of
 from tournaments.models import Tournament
 from tournaments.ranking.prizes import Prize

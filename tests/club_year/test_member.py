@@ -12,11 +12,11 @@ from sixtyfive.workers.work import drain
 from tests import evenings
 from tests.factories import api_client, make_club, make_user
 from tests.tournaments.evening import Evening
-from tournaments.actions import fixtures
 from tournaments.actions.entries import add_entry
 from tournaments.actions.reports import report_result
 from tournaments.actions.seasons import create_season
 from tournaments.friendlies.actions import record_friendly
+from tournaments.league import actions as fixtures
 
 pytestmark = pytest.mark.django_db
 SOON = timezone.now() + timedelta(days=2)

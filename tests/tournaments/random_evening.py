@@ -120,7 +120,7 @@ class RandomEvening(Evening):
             return False
         if awaited := history.awaited:
             earliest = [pairing for pairing in awaited if pairing.round == awaited[0].round]
-            if history.tournament.rules.has_fixtures:
+            if history.tournament.format == "league":
                 earliest = awaited  # A league's results come in any order.
             for pairing in self.rng.sample(earliest, (len(earliest) + 1) // 2):
                 self.give_result(Match.objects.get(pk=pairing.legs[0].match))
@@ -320,13 +320,13 @@ class RandomEvening(Evening):
         history, without_it = self.history, None
         last = history.pairings_of(history.last_round)
         is_unplayed = not any(leg.match in self.entered for p in last for leg in p.legs)
-        can_undo_one = history.last_round > 1 and not history.tournament.rules.has_fixtures
+        can_undo_one = history.last_round > 1 and history.tournament.format != "league"
         if can_undo_one and is_unplayed and any(p.is_awaited for p in last):
             with on_trial():
                 self.undo()
                 finish_tournament(None, self.tournament, abandon_unplayed=True)
                 without_it = self.scores
-        if history.tournament.rules.has_fixtures:
+        if history.tournament.format == "league":
             without_it = self.scores  # A league ends on the table as it stands.
         finish_tournament(None, self.tournament, abandon_unplayed=True)
         assert without_it in (None, self.scores), "a round that nobody played counts"

@@ -47,7 +47,7 @@ def test_every_page_shows_an_evening_that_goes_wrong(client, format):
     look()
     played = evenings.play_round(tournament)
     first, last = played[0], played[-1]
-    if tournament.rules.has_fixtures:
+    if tournament.format == "league":
         clear_result(None, last, last.revision)
     else:
         pair_next_round(None, tournament)

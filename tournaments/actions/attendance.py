@@ -4,7 +4,6 @@ from django.utils.translation import gettext as _
 
 from clubs.models import User
 from common.errors import Invalid
-from games.scoring.results import erase_result
 from games.workers import wake_workers
 from tournaments.actions.entries import require_not_entered
 from tournaments.actions.entry_changes import changing_entry
@@ -13,14 +12,12 @@ from tournaments.actions.lock import log
 from tournaments.actions.seating import give_seat
 from tournaments.actions.settling import requalify, settle
 from tournaments.actions.tables import forfeit_unplayed
-from tournaments.consequences import Consequence, Effect, forfeit_at
+from tournaments.consequences import Consequence, Effect
 from tournaments.features import features_of
 from tournaments.finished import finished_refusal
 from tournaments.history.ahead import read_ahead
 from tournaments.history.departure import Departure, departure_of, may_still_leave
 from tournaments.history.loading import History
-from tournaments.history.pairings import PairingState
-from tournaments.league.reserves import require_no_match_for_another_team
 from tournaments.models import Entry, Leg, Place, Tournament
 
 
@@ -63,8 +60,8 @@ def withdraw(actor: User | None, entry: Entry, stand_in: int | None = None) -> l
 def reinstate(actor: User | None, entry: Entry) -> list[Consequence]:
     """Bring back an entry that withdrew, from the next round.
 
-    It gets back the bye of a round still in play. A forfeit stands until it is cleared, except
-    in a league, where the team gets back the fixtures that it lost by withdrawing.
+    It gets back the bye of a round still in play. A forfeit stands until it is cleared, unless
+    a feature lifts it.
     """
     read = read_ahead(entry.tournament)
     with changing_entry(entry) as tournament:
@@ -74,7 +71,7 @@ def reinstate(actor: User | None, entry: Entry) -> list[Consequence]:
             raise finished_refusal(tournament)
         if not tournament.for_bots:
             require_not_entered(tournament, entry.players)
-            require_no_match_for_another_team(entry)
+            tournament.rules.check_return(entry)
         for feature in features_of(tournament):
             feature.before_entering([entry])
         history = read()
@@ -109,10 +106,11 @@ def _come_back(history: History, entry: Entry) -> list[Consequence]:
         number = place.round.number
         pairing = next((p for p in history.pairings_of(number) if entry.pk in p.entries), None)
         if pairing and pairing.is_forfeited and entry.pk not in pairing.winners:
-            if not tournament.rules.has_fixtures:
-                also.append(Consequence(Effect.FORFEIT_STANDS, number, pairing.table))
+            lifted = (one.lift_forfeit(history, entry, pairing) for one in features_of(tournament))
+            stands = Consequence(Effect.FORFEIT_STANDS, number, pairing.table)
+            also.append(next(filter(None, lifted), stands))
+            if also[-1] is stands:
                 continue
-            also.append(_give_fixture_back(history, entry, pairing))
         if place.state != Place.State.PLAYS:
             if not history.is_in_play(number):
                 continue
@@ -121,21 +119,3 @@ def _come_back(history: History, entry: Entry) -> list[Consequence]:
         place.left = False
         place.save()
     return also
-
-
-def _give_fixture_back(history: History, entry: Entry, pairing: PairingState) -> Consequence:
-    """Have a forfeited fixture played after all, or make it a walkover if the opponent is away."""
-    ns_away, ew_away = (
-        tuple(pk for pk in side if pk != entry.pk and history.is_away([pk], pairing.round))
-        for side in (pairing.ns, pairing.ew)
-    )
-    leg = Leg.objects.select_related("match").select_for_update().get(pairing=pairing.id)
-    if ns_away or ew_away:
-        forfeit_unplayed([leg], bool(ns_away), bool(ew_away))
-        return forfeit_at(pairing.round, pairing.table, ns_away, ew_away)
-    # Either team may have changed a player since the forfeit.
-    host, guest = (history.entries[pk].team for pk in pairing.entries)
-    assert host and guest
-    leg.match.ns, leg.match.ew, leg.match.played_at = host, guest, None
-    erase_result(leg.match)
-    return Consequence(Effect.FORFEIT_LIFTED, pairing.round, pairing.table)

@@ -70,7 +70,7 @@ def set_repeat(actor: User, tournament: Tournament, every: str, entries: bool = 
             return
         if tournament.starts_at is None:
             raise Conflict(_("Give the tournament a date first, in its settings."))
-        if tournament.for_bots or tournament.rules.has_fixtures:
+        if tournament.for_bots or not tournament.rules.evening(tournament):
             raise Conflict(_("Only an evening for people can repeat. Copy this one instead."))
         defaults = {"every": every, "keeps_entries": entries, "unplayed": 0}
         Repeat.objects.update_or_create(tournament=tournament, defaults=defaults)

@@ -24,7 +24,6 @@ from tournaments.actions.substitutes import check_first_round, hand_over_matches
 from tournaments.consequences import Consequence
 from tournaments.details import DETAILS, UNLOGGED, check_details
 from tournaments.features import features_of
-from tournaments.league.reserves import require_no_other_team
 from tournaments.limits import MOST_ENTRY_NUMBER, MOST_TABLE
 from tournaments.models import Entry, Place, Tournament
 from tournaments.models.entry import new_token
@@ -153,7 +152,7 @@ def replace_player(
             raise Invalid("leaving", _("That player is not in this entry."))
         (player,) = find_players(tournament.club, [coming])
         require_not_entered(tournament, [player])
-        require_no_other_team(entry, player)
+        tournament.rules.check_substitute(entry, player)
         if player in entry.players:
             raise Conflict(_("%(player)s is already entered.") % {"player": player}, "entered")
         if entry.team:

@@ -14,9 +14,9 @@ from common.errors import Conflict
 from engine import other_side
 from games.models import Match
 from games.scoring.sheets import Sheet, complete_for
-from tournaments import notices
 from tournaments.actions.results import changing_result, date_result, log_result, write_result
 from tournaments.consequences import Consequence
+from tournaments.features import features_of
 from tournaments.finished import finished_refusal, result_in_refusal
 from tournaments.models import Entry, Pairing, Report
 
@@ -39,9 +39,8 @@ def report_result(
             return
         file_report(match, side, sheet)
         log_result(actor, "report_result", pairing, match, None, sheet, entry=entry.pk)
-        if pairing.round.tournament.rules.has_fixtures:
-            other = pairing.places.exclude(entry=entry).get().entry
-            notices.tell_of_report(match, other.players, other.private_path)
+        for feature in features_of(pairing.round.tournament):
+            feature.after_result(pairing, match, entry)
 
 
 def confirm_report(

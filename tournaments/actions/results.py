@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.models import User
@@ -18,8 +17,8 @@ from ratings.recompute.updating import mark_since, mark_stale
 from tournaments.actions.lock import changing, log, reread
 from tournaments.actions.settling import requalify, settle
 from tournaments.consequences import Consequence, Effect
+from tournaments.features import features_of
 from tournaments.history.progress import has_unfinished
-from tournaments.league.fixtures import fixture_of
 from tournaments.models import Leg, Pairing
 
 
@@ -79,10 +78,8 @@ def write_result(
         also += settle(tournament)
     log_result(actor, verb, pairing, match, before, sheet, also, **facts)
     rate_again(match)
-    if not sheet and tournament.rules.has_fixtures:
-        # It may now be played on another day.
-        match.played_at = None
-        match.save(update_fields=["played_at"])
+    for feature in features_of(tournament):
+        feature.after_result(pairing, match, None)
     return also
 
 
@@ -109,13 +106,11 @@ def _others_play_on(pairing: Pairing) -> bool:
 
 
 def date_result(pairing: Pairing, match: Match, sheet: Sheet, played_at: datetime | None) -> None:
-    """Set when a match was played. A fixture's is by default the time agreed, if that has come."""
+    """Set when a match was played. If nobody says, its format may know."""
     check_past("played_at", played_at)
     is_new = match.played_at is None or bool(match.forfeit)
-    if played_at is None and is_new and pairing.round.tournament.rules.has_fixtures:
-        fixture, now = fixture_of(match), timezone.now()
-        agreed = fixture.starts_at if fixture and not sheet.forfeit else None
-        played_at = min(agreed or now, now)
+    if played_at is None and is_new:
+        played_at = pairing.round.tournament.rules.usual_played_at(match, bool(sheet.forfeit))
     if played_at:
         redate(match, played_at)
 

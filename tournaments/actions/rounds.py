@@ -7,7 +7,6 @@ from clubs.models import User
 from common.bulk import NewRows, delete_rows, update_rows
 from common.errors import Conflict
 from games.models import Match
-from tournaments import notices
 from tournaments.actions.bot_field import clear_the_field
 from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle, ties_by_seeding
@@ -59,11 +58,8 @@ def pair_next_round(
             if isinstance(ready, Round):
                 return ready
         round = ready.store(tournament)
-        if tournament.rules.has_fixtures:
-            entries = ready.history.entries.values()
-            notices.tell_of_fixtures(tournament, [entry for entry in entries if entry.seeding])
         facts = {"round": round.number, "by_hand": pairings is not None}
-        verb = "publish_fixtures" if tournament.rules.has_fixtures else "pair_next_round"
+        verb = tournament.rules.words.pairing_verb
         log(actor, tournament, verb, None, None, round.consequences, **facts)
         settle(tournament)
     return round
@@ -118,15 +114,12 @@ class _NewRound:
 def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
     """Remove the last round, if it has no results. `number` guards against a double click.
 
-    A league's rounds were published together, so they all go together.
+    Any rounds that were published along with it go too.
     """
     read = read_ahead(tournament)
     with changing(tournament):
         history = read()
-        if tournament.rules.has_fixtures and history.rounds and number in (1, history.last_round):
-            number = 1
-        elif number != history.last_round or not number:
-            raise Conflict(_("Only the last round can be undone."))
+        number = tournament.rules.first_undone(history, number)
         if tournament.is_automatic and (number > 1 or tournament.is_finished):
             raise Conflict(_("The rounds of a bot tournament follow by themselves."))
         if tournament.finished_early:
@@ -143,8 +136,7 @@ def undo_round(actor: User | None, tournament: Tournament, number: int) -> None:
             tournament.total_rounds, tournament.pool_rounds = None, 0
             tournament.tie_orders = []
             tournament.entries.update(pool=None)
-        verb = "take_fixtures_back" if tournament.rules.has_fixtures else "undo_round"
-        log(actor, tournament, verb, round=number)
+        log(actor, tournament, tournament.rules.words.undo_verb, round=number)
         settle(tournament)
 
 

@@ -94,9 +94,8 @@ def _current(
 ) -> History:
     if tournament.is_automatic:
         raise Conflict(_("The rounds of a bot tournament follow by themselves."))
-    if tournament.rules.has_fixtures:
-        raise Conflict(_("A league's fixtures cannot be redrawn. Move the match instead."))
     history = read()
+    tournament.rules.check_reseating(history, [])
     if tournament.is_open:
         raise Conflict(_("No round is being played."))
     # A walkover may have ended the tournament, and a swap can still have that table played.

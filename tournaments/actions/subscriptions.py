@@ -9,9 +9,7 @@ from clubs import audit
 from clubs.mail import cancel_mail
 from clubs.models import User
 from common.errors import Conflict
-from tournaments.actions.entry_changes import changing_entry
-from tournaments.actions.lock import log
-from tournaments.models import Entry, Subscription
+from tournaments.models import Subscription
 
 
 @transaction.atomic
@@ -34,13 +32,3 @@ def unsubscribe(user: User) -> None:
         cancel_mail([wish])
         wish.delete()
         audit.log(None, user, "unsubscribe", user)
-
-
-def stop_reminders(actor: User | None, entry: Entry) -> None:
-    """Stop mailing an organiser's reminders to the entry's contact."""
-    with changing_entry(entry) as tournament:
-        if entry.takes_reminders:
-            entry.takes_reminders = False
-            entry.save()
-            cancel_mail([entry])
-            log(actor, tournament, "stop_reminders", entry)

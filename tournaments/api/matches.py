@@ -29,7 +29,7 @@ from games.bots.access import visible_matches
 from games.bots.queries import OUTCOMES, finished_matches
 from games.models import BotVersion, Match
 from games.scoring.sheets import Sheet
-from tournaments.actions import bot_matches, fixtures, reports, results
+from tournaments.actions import bot_matches, reports, results
 from tournaments.api import match_shapes as shapes
 from tournaments.api.fields import IdFilter
 from tournaments.api.speakers import ENTRY_TOKEN, match_speaker, organiser_of
@@ -106,7 +106,7 @@ def _bound(name: str, text: str) -> datetime:
     return datetime.combine(day, time.max) if day and name == "until" else moment
 
 
-# The friendlies extend this, and the site serves their class.
+# Leagues and then friendlies extend this, and the site serves the last class.
 class MatchViewSet(viewsets.GenericViewSet[Match]):
     queryset = Match.objects.order_by("id")
     serializer_class = shapes.MatchSerializer
@@ -126,16 +126,6 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
 
     def retrieve(self, request: Request, pk: int) -> Response:
         return self._answer(self.get_object())
-
-    @extend_schema(request=shapes.MatchChangesSerializer, parameters=[ENTRY_TOKEN])
-    def partial_update(self, request: Request, pk: int) -> Response:
-        """Schedule a tournament's match, or correct who played a friendly, or when.
-
-        A team's change is a proposal, until the other team sends the same.
-        """
-        match = self.get_object()
-        self._change(match)
-        return self._answer(match)
 
     @extend_schema(request=shapes.ResultSerializer, parameters=[ENTRY_TOKEN])
     @action(detail=True, methods=["put"])
@@ -184,16 +174,6 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         match = self.get_object()
         bot_matches.retry_match(require_admin(request.user), match)
         return self._answer(match)
-
-    def _change(self, match: Match) -> None:
-        actor, entry = match_speaker(self.request, match)
-        given = self._changes(match, "scheduled_at", "venue")
-        if entry is None:
-            fixtures.schedule(actor, match, **given)
-        elif given.get("scheduled_at"):
-            fixtures.propose(actor, match, entry, **given, accepts=None)
-        else:
-            raise Invalid("scheduled_at", _("Give a date and a time."))
 
     def _enter(self, match: Match) -> Sequence[Consequence]:
         actor, entry = match_speaker(self.request, match)

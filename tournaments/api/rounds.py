@@ -17,7 +17,6 @@ from clubs.privacy import Names
 from common.api import id_field, validated
 from games.models import Match
 from tournaments.actions import rounds, seating
-from tournaments.actions.fixtures import set_round_days
 from tournaments.api.consequence_shapes import also_field
 from tournaments.api.fields import ID_SCHEMA, EntryIdsSerializer, entries_by_id, organised
 from tournaments.api.match_shapes import MatchSerializer, matches_as_json, with_details
@@ -53,11 +52,6 @@ class NewRoundSerializer(serializers.Serializer[Any]):
     )
     number = id_field(required=False, allow_null=True, help_text="Makes a repeat harmless.")
     accept_rematches = serializers.BooleanField(default=False)
-
-
-class RoundDaysSerializer(serializers.Serializer[Any]):
-    starts_on = serializers.DateField()
-    ends_on = serializers.DateField(required=False, allow_null=True, help_text="Null: one day.")
 
 
 class RoundSummarySerializer(serializers.Serializer[Any]):
@@ -146,13 +140,6 @@ class Rounds(RoundView):
 
 class OneRound(RoundView):
     def get(self, request: Request, pk: int, number: int) -> HttpResponse:
-        return _answer(request, pk, number)
-
-    @extend_schema(request=RoundDaysSerializer)
-    def patch(self, request: Request, pk: int, number: int) -> HttpResponse:
-        """Give a league's round its day, or its window."""
-        actor, tournament = organised(request, pk)
-        set_round_days(actor, tournament, number, **validated(RoundDaysSerializer, request))
         return _answer(request, pk, number)
 
     def delete(self, request: Request, pk: int, number: int) -> Response:

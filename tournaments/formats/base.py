@@ -3,14 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import ClassVar, NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrPromise
 
+from clubs.models import Player
 from common.errors import Conflict
-from games.models import BotVersion
+from games.models import BotVersion, Match
 from tournaments.formats import by_hand
 from tournaments.formats.columns import Column
 from tournaments.formats.field import with_absent_last
@@ -18,7 +20,8 @@ from tournaments.formats.measures import MEASURES, Measure
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape, Tie
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
-from tournaments.models import Entry, Tournament
+from tournaments.history.progress import name_tables
+from tournaments.models import Entry, Round, Tournament
 from tournaments.models.entry import EntryQuerySet
 from tournaments.pairing.knockout import Meeting
 from tournaments.ranking.outcomes import Outcome
@@ -31,6 +34,25 @@ class Words(NamedTuple):
     """What the pages say, where formats say it differently."""
 
     absent: StrPromise = gettext_lazy("Absent")
+    # To the organiser.
+    latecomers: StrPromise = gettext_lazy(
+        "Round 1 fixes the draw: a latecomer can only take the place of a bye."
+    )
+    paired: StrPromise = gettext_lazy("Round %(round)d is paired.")
+    withdrawing: StrPromise = gettext_lazy(
+        "It is not paired again, and loses any unplayed match by forfeit. Its results stand, and "
+        "it stays in the standings. To miss one round only, let it skip that round instead."
+    )
+    reinstated: StrPromise = gettext_lazy("%(entry)s is back, from the next round.")
+    # On an entry's private page.
+    before_start: StrPromise = gettext_lazy("Your table will appear here when round 1 is paired.")
+    keep_page: StrPromise = gettext_lazy(
+        "Keep this page: it updates by itself all evening. Anyone who has its address can report "
+        "your scores."
+    )
+    # The verbs of the audit log.
+    pairing_verb: str = "pair_next_round"
+    undo_verb: str = "undo_round"
 
 
 class Format(ABC):
@@ -57,8 +79,6 @@ class Format(ABC):
     rounds_can_be_skipped: ClassVar[bool] = True
     # What two bots that end level each score. With None, they play a decider.
     level_score: ClassVar[float | None] = None
-    # Every round is published at the start, and each match is played on a day of its own.
-    has_fixtures: ClassVar[bool] = False
 
     # Which views it has.
     has_bracket: ClassVar[bool] = False
@@ -102,6 +122,12 @@ class Format(ABC):
 
     # Planning a round.
 
+    def check_next_round(self, history: History) -> None:
+        """Raise `Conflict` unless another round can be paired now."""
+        if history.awaited:
+            message = _("Results are missing or unconfirmed: %(tables)s.")
+            raise Conflict(message % {"tables": name_tables(history.awaited)}, "awaited")
+
     def prepare_round(self, history: History, number: int) -> None:  # noqa: B027
         """Set on the history's objects whatever round `number` settles. The caller saves them."""
 
@@ -117,6 +143,12 @@ class Format(ABC):
     def check_reseating(self, history: History, planned: Sequence[PlannedPairing]) -> None:  # noqa: B027
         """Raise `Conflict` if these tables cannot replace others in the round being played."""
 
+    def first_undone(self, history: History, number: int) -> int:
+        """The first of the rounds that go if round `number` is undone. It may refuse."""
+        if number != history.last_round or not number:
+            raise Conflict(_("Only the last round can be undone."))
+        return number
+
     def is_played_out(self, history: History) -> bool:
         """Whether every round has been paired and has all its results."""
         return not history.awaited and history.last_round >= (history.tournament.total_rounds or 1)
@@ -125,7 +157,27 @@ class Format(ABC):
         """What a bot match's seed is derived from. Legs 1 and 2 share it, then 3 and 4."""
         return round, table or 0, (leg + 1) // 2
 
+    # When it is played.
+
+    def evening(self, tournament: Tournament) -> datetime | None:
+        """When everybody comes to play it. None if it has no one date."""
+        return tournament.starts_at
+
+    def sitting(self, round: Round) -> datetime | None:
+        """When a round's tables sat down together. None if each match has a day of its own."""
+        return round.started_at
+
+    def usual_played_at(self, match: Match, is_forfeit: bool) -> datetime | None:
+        """The date of a result that comes without one, if the format has a better one than now."""
+        return None
+
     # Entering, latecomers and leavers.
+
+    def check_substitute(self, entry: Entry, player: Player) -> None:  # noqa: B027
+        """Raise `Conflict` if a player who is not entered still cannot play for this entry."""
+
+    def check_return(self, entry: Entry) -> None:  # noqa: B027
+        """Raise `Conflict` if an entry that has withdrawn cannot come back."""
 
     def entries_to_copy(self, tournament: Tournament) -> EntryQuerySet:
         """The entries that a copy of the tournament can take over."""

@@ -8,7 +8,6 @@ from tournaments.formats.by_hand import check_sides
 from tournaments.formats.field import count_here, settle_field
 from tournaments.formats.plan import GivenPairings, RoundPlan
 from tournaments.history.loading import History
-from tournaments.history.progress import name_tables
 
 
 def plan_next_round(
@@ -18,11 +17,7 @@ def plan_next_round(
     tournament, number = history.tournament, history.last_round + 1
     if tournament.is_finished:
         raise finished_refusal(tournament)
-    if tournament.rules.has_fixtures and history.rounds:
-        raise Conflict(_("Every round of this league is already published."))
-    if history.awaited:
-        message = _("Results are missing or unconfirmed: %(tables)s.")
-        raise Conflict(message % {"tables": name_tables(history.awaited)}, "awaited")
+    tournament.rules.check_next_round(history)
     if number == 1:
         settle_field(history)
         if not accept_rematches and (warning := too_many_rounds(history)):

@@ -51,6 +51,6 @@ class RoundPlan:
     pairings: list[PlannedPairing] = field(default_factory=list)
     byes: list[int] = field(default_factory=list)
     rematches: list[tuple[int, int]] = field(default_factory=list)
-    # In a league: the round's first and last days, and the rounds that are published with it.
+    # The round's first and last days, if it has its own, and the rounds that are published with it.
     days: tuple[date, date] | None = None
     later: list["RoundPlan"] = field(default_factory=list)

@@ -46,7 +46,7 @@ CLASSES: dict[str, str] = {
     FormatName.POOLS: "tournaments.formats.pools.Pools",
     FormatName.MELEE: "tournaments.formats.melee.Melee",
     FormatName.CONTEST: "tournaments.contests.format.Contest",
-    FormatName.LEAGUE: "tournaments.formats.league.League",
+    FormatName.LEAGUE: "tournaments.league.format.League",
 }
 # The formats that only one kind of player can enter.
 ONLY_FOR: dict[str, str] = {

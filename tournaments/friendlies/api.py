@@ -28,10 +28,10 @@ from tournaments.api.match_shapes import (
     SheetSerializer,
     side_field,
 )
-from tournaments.api.matches import MatchViewSet
 from tournaments.consequences import Consequence
 from tournaments.friendlies import access, actions
 from tournaments.friendlies.queries import splits_of
+from tournaments.league.api import ArrangedMatches
 
 FRIENDLY_TOKEN = OpenApiParameter(
     "Friendly-Token",
@@ -62,7 +62,7 @@ class RecordedFriendlySerializer(MatchSerializer):
     confirm=extend_schema(parameters=[FRIENDLY_TOKEN]),
     list_reports=extend_schema(parameters=[FRIENDLY_TOKEN]),
 )
-class AllMatchesViewSet(MatchViewSet):
+class AllMatchesViewSet(ArrangedMatches):
     @extend_schema(request=NewFriendlySerializer, responses={201: RecordedFriendlySerializer})
     def create(self, request: Request) -> Response:
         """Record a friendly. An organiser's counts at once, and a member's is `reported`."""

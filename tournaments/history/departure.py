@@ -38,8 +38,9 @@ def departure_of(history: History, entry: int) -> Departure:
         number = pairing.round
         if entry not in pairing.entries:
             continue
-        # A league's team leaves only the fixtures that it forfeits now, and gets those back.
-        if number in current and entry not in history.byes_of(number) and not rules.has_fixtures:
+        # Where each match has its own day, it leaves only those that it forfeits now.
+        is_sitting = number in current and rules.sitting(history.rounds[number - 1])
+        if is_sitting and entry not in history.byes_of(number):
             rounds.add(number)
         ns_away, ew_away = (
             tuple(pk for pk in side if pk == entry or history.is_away([pk], number))

@@ -137,9 +137,10 @@ class History:
     def rounds_voided_by_finishing(self) -> list[int]:
         """The rounds that would count for nobody if the tournament ended now.
 
-        A league has none: its rounds are all in play at once, and its walkovers stand.
+        One whose matches have days of their own is always in play, and its walkovers stand.
         """
-        return [] if self.tournament.rules.has_fixtures else self.unplayed_rounds
+        sitting = self.tournament.rules.sitting
+        return [number for number in self.unplayed_rounds if sitting(self.rounds[number - 1])]
 
     @cached_property
     def void_rounds(self) -> set[int]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import Http404
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,12 +16,14 @@ from clubs.access import require_organiser
 from clubs.models import Player
 from common.api import MomentField, id_field, validated
 from common.errors import Invalid
-from tournaments.actions import fixtures
+from games.models import Match
 from tournaments.actions.entries import as_registrant_may_name
-from tournaments.actions.subscriptions import stop_reminders
-from tournaments.api.fields import NameOrId
-from tournaments.api.match_shapes import MatchSerializer, match_as_json
+from tournaments.api.fields import NameOrId, organised
+from tournaments.api.match_shapes import MatchChangesSerializer, MatchSerializer, match_as_json
+from tournaments.api.matches import MatchViewSet
+from tournaments.api.rounds import OneRound
 from tournaments.api.speakers import ENTRY_TOKEN, entry_speaker, match_speaker
+from tournaments.league import actions
 from tournaments.league.fixtures import Fixture, fixture_of
 from tournaments.models import Entry
 
@@ -92,9 +94,9 @@ class Arrangement(ForTeams):
             given = validated(NewProposalSerializer, request)
         accepts = given.pop("accept", None)
         if entry:
-            fixtures.propose(actor, fixture.match, entry, **given, accepts=accepts)
+            actions.propose(actor, fixture.match, entry, **given, accepts=accepts)
         else:
-            fixtures.schedule(actor, fixture.match, **given)
+            actions.schedule(actor, fixture.match, **given)
         return Response(_arrangement(_find(pk)))
 
 
@@ -109,8 +111,44 @@ class Reserve(ForTeams):
         if leaving is None:
             raise Invalid("leaving", _("That player is not in this match."))
         (coming,) = as_registrant_may_name(actor, fixture.tournament, [given["coming"]])
-        fixtures.field_reserve(actor, fixture.match, leaving, coming, entry)
+        actions.field_reserve(actor, fixture.match, leaving, coming, entry)
         return Response(match_as_json(request.user, pk))
+
+
+class RoundDaysSerializer(serializers.Serializer[Any]):
+    starts_on = serializers.DateField()
+    ends_on = serializers.DateField(required=False, allow_null=True, help_text="Null: one day.")
+
+
+class ArrangedMatches(MatchViewSet):
+    @extend_schema(request=MatchChangesSerializer, parameters=[ENTRY_TOKEN])
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Schedule a tournament's match, or correct who played a friendly, or when.
+
+        A team's change is a proposal, until the other team sends the same.
+        """
+        match = self.get_object()
+        self._change(match)
+        return self._answer(match)
+
+    def _change(self, match: Match) -> None:
+        actor, entry = match_speaker(self.request, match)
+        given = self._changes(match, "scheduled_at", "venue")
+        if entry is None:
+            actions.schedule(actor, match, **given)
+        elif given.get("scheduled_at"):
+            actions.propose(actor, match, entry, **given, accepts=None)
+        else:
+            raise Invalid("scheduled_at", _("Give a date and a time."))
+
+
+class DatedRound(OneRound):
+    @extend_schema(request=RoundDaysSerializer)
+    def patch(self, request: Request, pk: int, number: int) -> HttpResponse:
+        """Give a league's round its day, or its window."""
+        actor, tournament = organised(request, pk)
+        actions.set_round_days(actor, tournament, number, **validated(RoundDaysSerializer, request))
+        return self.get(request, pk, number)
 
 
 class Remind(APIView):
@@ -119,7 +157,7 @@ class Remind(APIView):
         """Remind both teams of a match, on their pages and by mail."""
         fixture = _find(pk)
         actor = require_organiser(request.user, fixture.tournament.club)
-        return Response({"mails": fixtures.remind(actor, fixture.match)})
+        return Response({"mails": actions.remind(actor, fixture.match)})
 
 
 class SharedContact(ForTeams):
@@ -131,7 +169,7 @@ class SharedContact(ForTeams):
         entry = get_object_or_404(Entry, pk=pk)
         actor = entry_speaker(request, entry)
         given = validated(SharedContactSerializer, request)
-        fixtures.share_contact(actor, entry, given["shared_contact"])
+        actions.share_contact(actor, entry, given["shared_contact"])
         return Response({"shared_contact": entry.shared_contact})
 
 
@@ -140,7 +178,7 @@ class Reminders(ForTeams):
     def delete(self, request: Request, pk: int) -> Response:
         """Stop the reminders that are mailed to a team's contact."""
         entry = get_object_or_404(Entry, pk=pk)
-        stop_reminders(entry_speaker(request, entry), entry)
+        actions.stop_reminders(entry_speaker(request, entry), entry)
         return Response(status=204)
 
 

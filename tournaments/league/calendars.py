@@ -50,7 +50,7 @@ def club_calendar(request: HttpRequest, pk: int) -> HttpResponse:
     evenings = [
         _evening_event(request, tournament)
         for tournament in tournaments[:MOST_EVENTS]
-        if not tournament.rules.has_fixtures
+        if tournament.rules.evening(tournament)
     ]
     recent = Q(pairing__round__ends_on__gte=since.date()) | Q(
         match__appointment__scheduled_at__gte=since

@@ -8,7 +8,6 @@ from clubs.models import Player
 from clubs.privacy import Names
 from common.moments import LocalTimeField
 from tournaments.league.fixtures import Fixture
-from tournaments.models import Tournament
 from tournaments.pages.entering.forms import player_field
 
 
@@ -66,14 +65,3 @@ class DaysForm(forms.Form):
         widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
         required=False,
     )
-
-
-def ask_when_played(form: forms.Form, tournament: Tournament) -> None:
-    """Add a box for the date to the score sheet of a match that is played on its own day."""
-    if tournament.rules.has_fixtures:
-        form.fields["played_at"] = LocalTimeField(
-            tournament.club.zone,
-            label=_("Played at"),
-            help_text=_("Left empty, it is the time that was agreed, or else now."),
-            required=False,
-        )

@@ -17,22 +17,22 @@ from clubs.models import User
 from clubs.privacy import FULL_NAMES
 from common.forms import posted, refusal_as_message, refusal_on_form
 from games.scoring.wording import Result
-from tournaments.actions import fixtures
+from tournaments.actions.rounds import undo_round
 from tournaments.history.loading import History
+from tournaments.league import actions
 from tournaments.league.fixtures import Fixture, days_in_words, fixture_of, fixtures_of
+from tournaments.league.format import is_league
 from tournaments.league.forms import AppointmentForm, DaysForm, ReserveForm
 from tournaments.models import Tournament
 from tournaments.pages.entering.known_players import KnownPlayers
-from tournaments.pages.organiser.frame import explains_gone, organiser_page, show, to_control
+from tournaments.pages.organiser.frame import ask, explains_gone, organiser_page, show, to_control
 from tournaments.pages.presenters.names import Shown
 from tournaments.pages.public.live import live_page
 
-MOST_OVERDUE_SHOWN = 50
 
-
-@live_page("fixtures")
+@live_page("fixtures", "league")
 def fixture_list(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
-    if not history.tournament.rules.has_fixtures:
+    if not is_league(history.tournament):
         raise Http404
     rounds = []
     for round, own in groupby(fixtures_of(history.tournament), key=lambda one: one.round):
@@ -53,16 +53,20 @@ def fixture_list(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     return {"rounds": rounds}
 
 
-def league_context(history: History, shown_round: int) -> dict[str, Any]:
-    """What the control page shows of a league that is being played."""
-    every = fixtures_of(history.tournament)
-    overdue = [fixture for fixture in every if fixture.is_overdue]
-    return {
-        "overdue": overdue[:MOST_OVERDUE_SHOWN],
-        "overdue_count": len(overdue),
-        "round_fixtures": [fixture for fixture in every if fixture.round.number == shown_round],
-        "round_days": days_in_words(history.rounds[shown_round - 1]),
-    }
+def take_back_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    if request.method == "POST":
+        with refusal_as_message(request):
+            undo_round(actor, tournament, 1)
+            messages.success(request, _("The fixtures are taken back."))
+        return to_control(tournament)
+    return ask(
+        request,
+        title=_("Take the fixtures back?"),
+        text=_("You can then change the entries and publish again. No match may have a result."),
+        removes=[_("Every fixture, with the times that were agreed")],
+        action=_("Take the fixtures back"),
+        cancel_url=reverse("tournament-control", args=[tournament.pk]),
+    )
 
 
 @login_required
@@ -72,7 +76,7 @@ def move_page(request: HttpRequest, pk: int) -> HttpResponse:
     form = AppointmentForm(posted(request), fixture, needs_time=False)
     if form.is_valid():
         with refusal_on_form(form):
-            fixtures.schedule(actor, fixture.match, **form.cleaned_data)
+            actions.schedule(actor, fixture.match, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return to_control(fixture.tournament)
     context = {"fixture": fixture, "title": fixture.title(FULL_NAMES), "form": form}
@@ -89,7 +93,7 @@ def reserve_page(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusal_on_form(form):
             coming = known.find(form.cleaned_data["coming"])
-            fixtures.field_reserve(actor, match, form.leaving_player(), coming)
+            actions.field_reserve(actor, match, form.leaving_player(), coming)
             messages.success(request, _("Saved."))
             return to_control(tournament)
     back = reverse("match-move", args=[pk])
@@ -104,7 +108,7 @@ def reserve_page(request: HttpRequest, pk: int) -> HttpResponse:
 def remind_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor, fixture = _organised(request, pk)
     with refusal_as_message(request):
-        mails = fixtures.remind(actor, fixture.match)
+        mails = actions.remind(actor, fixture.match)
         message = ngettext(
             "The reminder is on both teams' pages, and goes to %(count)d address by mail.",
             "The reminder is on both teams' pages, and goes to %(count)d addresses by mail.",
@@ -124,7 +128,7 @@ def days_page(
     form = DaysForm(posted(request), initial=initial)
     if form.is_valid():
         with refusal_on_form(form):
-            fixtures.set_round_days(actor, tournament, number, **form.cleaned_data)
+            actions.set_round_days(actor, tournament, number, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return to_control(tournament)
     return show(request, "league/days", tournament, form=form, number=number)

@@ -8,9 +8,8 @@ from django.utils.translation import gettext as _
 from clubs.privacy import FULL_NAMES, names_for
 from clubs.throttling import actor_of
 from common.forms import posted, refusal_as_message, refusal_on_form
-from tournaments.actions import fixtures
 from tournaments.actions.entries import as_registrant_may_name
-from tournaments.actions.subscriptions import stop_reminders
+from tournaments.league import actions
 from tournaments.league.fixtures import Fixture, fixture_of
 from tournaments.league.forms import AppointmentForm, ContactForm, ReserveForm
 from tournaments.models import Entry
@@ -28,12 +27,12 @@ def propose_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse
     if form.is_valid() and "accept" in request.POST:
         with refusal_as_message(request):
             seen = form.cleaned_data
-            fixtures.propose(actor_of(request), fixture.match, entry, **seen, accepts=True)
+            actions.propose(actor_of(request), fixture.match, entry, **seen, accepts=True)
             messages.success(request, _("The time and place are agreed."))
         return redirect(entry.private_path)
     if form.is_valid():
         with refusal_on_form(form):
-            if fixtures.propose(actor_of(request), fixture.match, entry, **form.cleaned_data):
+            if actions.propose(actor_of(request), fixture.match, entry, **form.cleaned_data):
                 messages.success(request, _("The time and place are agreed."))
             else:
                 messages.success(request, _("Your proposal now waits for your opponents."))
@@ -57,7 +56,7 @@ def reserve_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse
             actor, typed = actor_of(request), form.cleaned_data["coming"]
             coming = known.find(typed) if known else typed
             (coming,) = as_registrant_may_name(actor, tournament, [coming])
-            fixtures.field_reserve(actor, fixture.match, form.leaving_player(), coming, entry)
+            actions.field_reserve(actor, fixture.match, form.leaving_player(), coming, entry)
             messages.success(request, _("The reserve will play this match, and be rated for it."))
             return redirect(entry.private_path)
     context = {"back": entry.private_path, "options": known.options() if known else []}
@@ -69,7 +68,7 @@ def contact_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     form = ContactForm(posted(request), initial={"shared_contact": entry.shared_contact})
     if form.is_valid():
         with refusal_on_form(form):
-            fixtures.share_contact(actor_of(request), entry, form.cleaned_data["shared_contact"])
+            actions.share_contact(actor_of(request), entry, form.cleaned_data["shared_contact"])
             messages.success(request, _("Saved."))
             return redirect(entry.private_path)
     return show(request, "league/contact", entry.tournament, entry=entry, form=form)
@@ -83,7 +82,7 @@ def stop_mail_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     """
     if request.method == "POST":
         with refusal_as_message(request):
-            stop_reminders(actor_of(request), entry)
+            actions.stop_reminders(actor_of(request), entry)
             messages.success(request, _("You will get no more of these mails."))
         return redirect(entry.private_path)
     title, action = _("Stop the mail about your matches?"), _("Stop the mail")

@@ -25,6 +25,8 @@ page_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/calendar.ics", calendars.club_calendar, name="club-calendar"),
 ]
 api_urls: list[URLPattern | URLResolver] = [
+    # The core's route for a round, to which a league adds its days.
+    path(f"{ONE}/rounds/<int:number>/", routes.DatedRound.as_view(), name="api-round"),
     path(f"{MATCH}/arrangement/", routes.Arrangement.as_view(), name="api-match-arrangement"),
     path(f"{MATCH}/reserve/", routes.Reserve.as_view(), name="api-match-reserve"),
     path(f"{MATCH}/remind/", routes.Remind.as_view(), name="api-match-remind"),

@@ -96,7 +96,7 @@ def _open_tables(tournament: Tournament) -> None:
 
 
 def _needs_own_cards(tournament: Tournament, round: Round, leg: Leg) -> bool:
-    if tournament.rules.has_fixtures or round.cards_shown:
+    if round.cards_shown or not tournament.rules.sitting(round):
         return True
     seen_by = round.cards_seen_by
     return bool(seen_by) and leg.pairing.places.filter(entry__in=seen_by).exists()
@@ -130,13 +130,14 @@ def _not_seated(players: Iterable[Player], table: Table) -> Player:
 
 
 def _show_spent_cards(tournament: Tournament) -> None:
-    """Show a round's cards once it is over, and a league's match by match."""
+    """Show a round's cards once it is over, or match by match where it shares none."""
     over = tournament.rounds.all()
     if not tournament.is_finished:
         unplayed = matches_of(tournament).exclude(status=_FINISHED)
         over = over.exclude(pk__in=unplayed.values("leg__pairing__round"))
     over.filter(cards_shown=False).update(cards_shown=True)
     spent = tables_in(tournament).filter(status=Table.Status.FINISHED)
-    if not tournament.rules.has_fixtures:
-        spent = spent.filter(match__leg__pairing__round__in=over)
+    spent = spent.filter(
+        Q(match__leg__pairing__round__in=over) | Q(match__leg__pairing__round__card_set=None)
+    )
     reveal_tables(spent)

@@ -31,10 +31,11 @@ class TournamentHost(Host):
 
     def forfeits_no_shows(self, table: Table) -> bool:
         """Not in a league, before the announced start, or while a player is at another table."""
-        tournament = _match_at(table).leg.pairing.round.tournament
+        round = _match_at(table).leg.pairing.round
+        tournament = round.tournament
         waiting_since = table.turn_since if table.due_at else timezone.now()
         is_early = tournament.starts_at and waiting_since < tournament.starts_at
-        if tournament.rules.has_fixtures or is_early:
+        if is_early or not tournament.rules.sitting(round):
             return False
         in_play = tables_in(tournament).filter(status=Table.Status.PLAYING)
         return not in_play.filter(seats__player__in=table.seats.values("player")).exists()

@@ -23,7 +23,7 @@ def slot(parser: Parser, token: Token) -> "Slot":
     _tag, name = token.split_contents()
     usual = parser.parse(("endslot",))
     parser.delete_first_token()
-    return Slot(name.strip('"'), usual)
+    return Slot(name[1:-1], usual)
 
 
 class Slot(template.Node):

@@ -32,7 +32,6 @@ api_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/entries/", entries.TournamentEntries.as_view(), name="api-entries"),
     path(f"{ONE}/entries/<int:entry>/", entries.TournamentEntry.as_view(), name="api-entries-one"),
     path(f"{ONE}/rounds/", rounds.Rounds.as_view(), name="api-rounds"),
-    path(f"{ONE}/rounds/<int:number>/", rounds.OneRound.as_view(), name="api-round"),
     path(f"{ONE}/swap/", rounds.Swap.as_view(), name="api-swap"),
     path(f"{ONE}/seat/", rounds.Seat.as_view(), name="api-seat"),
     path(f"{ONE}/clock/", rounds.Clock.as_view(), name="api-clock"),

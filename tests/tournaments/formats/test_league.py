@@ -22,6 +22,7 @@ from tournaments.actions.entry_changes import replace_player
 from tournaments.actions.reports import confirm_report, report_result
 from tournaments.actions.results import clear_result
 from tournaments.actions.rounds import undo_round
+from tournaments.league import actions as fixtures
 from tournaments.league.fixtures import fixture_of, fixtures_of
 
 pytestmark = pytest.mark.django_db

@@ -21,7 +21,6 @@ from tournaments.formats.plan import Tie
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of, wait_of
 from tournaments.history.shared import shared_history
-from tournaments.league.pages import league_context
 from tournaments.models import Entry, Tournament
 from tournaments.pages.organiser.frame import organiser_page, show
 from tournaments.pages.presenters.names import shown_entries
@@ -101,16 +100,14 @@ def _round(history: History, asked: str) -> dict[str, Any]:
     }
     if not last or tournament.is_finished:
         return context
-    if tournament.rules.has_fixtures:
-        return context | league_context(history, shown)
     free = without_a_table(history)
     can_seat = tournament.rules.is_drawn_afresh and len(free) >= tournament.entries_per_table
-    started, minutes = history.rounds[-1].started_at, tournament.round_minutes
+    started, minutes = tournament.rules.sitting(history.rounds[-1]), tournament.round_minutes
     placed = {one.entry for one in history.idle if one.round == last}
     return context | {
         "free": free if can_seat else [],
         "late": [entry for entry in free if entry.pk not in placed],
-        "ends_at": started + timedelta(minutes=minutes) if minutes else None,
+        "ends_at": started + timedelta(minutes=minutes) if started and minutes else None,
     }
 
 

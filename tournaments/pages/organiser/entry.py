@@ -89,19 +89,10 @@ def withdraw_page(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, _("%(entry)s has withdrawn.") % facts)
             tell(request, also)
         return redirect(after, tournament.pk)
-    in_play = _(
-        "It is not paired again, and loses any unplayed match by forfeit. Its results stand, and "
-        "it stays in the standings. To miss one round only, let it skip that round instead."
-    )
-    if tournament.rules.has_fixtures:
-        in_play = _(
-            "It loses every unplayed match by forfeit, unless you bring it back. Its results "
-            "stand. To miss one match only, move that match or enter a forfeit for it instead."
-        )
     before_start = _("It will not be paired. An organiser can bring it back.")
     question = {
         "title": _("Withdraw %(entry)s?") % facts,
-        "text": before_start if tournament.is_open else in_play,
+        "text": before_start if tournament.is_open else tournament.rules.words.withdrawing,
         "follows": sentences_of(departure.consequences),
         "has_stand_ins": bool(departure.stand_ins),
         "action": _("Withdraw"),
@@ -115,9 +106,7 @@ def withdraw_page(request: HttpRequest, pk: int) -> HttpResponse:
 def reinstate_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
     with refusal_as_message(request):
         also = attendance.reinstate(actor, entry)
-        if entry.tournament.rules.has_fixtures:
-            return _done(request, entry, _("%(entry)s is back in the league."), also)
-        return _done(request, entry, _("%(entry)s is back, from the next round."), also)
+        return _done(request, entry, str(entry.tournament.rules.words.reinstated), also)
     return redirect("entry-edit", entry.pk)
 
 

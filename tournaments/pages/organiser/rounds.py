@@ -15,6 +15,7 @@ from common.forms import posted, refusal_as_message
 from games.models import Match
 from tournaments.actions import ending, rounds
 from tournaments.actions.bot_matches import retry_match
+from tournaments.features import own_page
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of, name_tables
 from tournaments.models import Pairing, Tournament
@@ -39,10 +40,7 @@ def pair_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
                     raise
                 context = {"reason": refusal.message, "number": form.cleaned_data["number"]}
                 return show(request, "organiser/rematches", tournament, **context)
-            if tournament.rules.has_fixtures:
-                messages.success(request, _("The fixtures are published."))
-            else:
-                messages.success(request, _("Round %(round)d is paired.") % {"round": round.number})
+            messages.success(request, tournament.rules.words.paired % {"round": round.number})
             tell(request, round.consequences)
     return to_control(tournament)
 
@@ -51,8 +49,8 @@ def pair_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
 def undo_page(
     request: HttpRequest, actor: User, tournament: Tournament, number: int
 ) -> HttpResponse:
-    if tournament.rules.has_fixtures:
-        return _take_back_page(request, actor, tournament)
+    if answer := own_page("undo", request, tournament):
+        return answer
     facts = {"round": number}
     if request.method == "POST":
         with refusal_as_message(request):
@@ -68,22 +66,6 @@ def undo_page(
         text=_("You can then pair it again. A round that has a result cannot be undone."),
         removes=[line % {"count": count}],
         action=_("Undo round %(round)d") % facts,
-        cancel_url=reverse("tournament-control", args=[tournament.pk]),
-    )
-
-
-def _take_back_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
-    if request.method == "POST":
-        with refusal_as_message(request):
-            rounds.undo_round(actor, tournament, 1)
-            messages.success(request, _("The fixtures are taken back."))
-        return to_control(tournament)
-    return ask(
-        request,
-        title=_("Take the fixtures back?"),
-        text=_("You can then change the entries and publish again. No match may have a result."),
-        removes=[_("Every fixture, with the times that were agreed")],
-        action=_("Take the fixtures back"),
         cancel_url=reverse("tournament-control", args=[tournament.pk]),
     )
 

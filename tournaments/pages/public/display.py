@@ -107,8 +107,8 @@ def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
         slides["prizes"] = prize_list(history, shown)
     else:
         slides["round"] = round_table(history, shown, history.round_in_view)
-        if history.awaited and not (tournament.is_automatic or tournament.rules.has_fixtures):
-            slides["started_at"] = history.rounds[-1].started_at
+        if history.awaited and not tournament.is_automatic:
+            slides["started_at"] = tournament.rules.sitting(history.rounds[-1])
     if tournament.bracket_size:
         slides["brackets"] = parts_for_the_wall(brackets(history, shown))
         slides["tables"] = standings_tables(history, shown)[:1] if tournament.is_finished else []

@@ -18,9 +18,9 @@ from common.forms import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.reports import confirm_report, report_result
 from tournaments.desk.places import turn_in_line
 from tournaments.display.standings import own_place
+from tournaments.features import extend_form
 from tournaments.history.loading import History
 from tournaments.history.shared import shared_history
-from tournaments.league.forms import ask_when_played
 from tournaments.models import Entry, Leg
 from tournaments.pages.organiser.frame import show
 from tournaments.pages.scoring.kept_sheet import forget_sheet, keep_sheet, resume_sheet
@@ -54,6 +54,7 @@ def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
         place=own_place(history, entry.pk),
         turn=turn_in_line(entry),
         undone=undone,
+        rounds=rounds,
         current=[one for one in rounds if one.is_current],
         earlier=[one for one in rounds if not one.is_current],
     )
@@ -73,7 +74,7 @@ def report_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse:
     # With no report of its own, a side that disputes the other's starts from that one.
     start = table.sheets.get(side) or next(iter(table.sheets.values()), None)
     form = sheet_form(posted(request), table, leg.match, start)
-    ask_when_played(form, entry.tournament)
+    extend_form("sheet", form, entry.tournament)
     resume_sheet(request, form)
     if form.is_valid() and "add_up" not in request.POST:
         with refusal_on_form(form):

@@ -19,7 +19,7 @@ from tournaments.actions.reports import confirm_result
 from tournaments.actions.results import clear_result, record_result
 from tournaments.consequences import Consequence
 from tournaments.entry_access import own_entry_in
-from tournaments.league.forms import ask_when_played
+from tournaments.features import extend_form
 from tournaments.models import Leg
 from tournaments.pages.organiser.frame import ask, explains_gone, show
 from tournaments.pages.scoring.sheet_form import RevisionForm, sheet_form
@@ -41,7 +41,7 @@ def score_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(match)
     table = table_at(leg, FULL_NAMES)
     form = sheet_form(posted(request), table, match, table.sheet, match.revision)
-    ask_when_played(form, tournament)
+    extend_form("sheet", form, tournament)
     if not (form.is_bound or table.result or table.sheets):
         form.fields["ns"].widget.attrs["autofocus"] = True
     is_stale = False

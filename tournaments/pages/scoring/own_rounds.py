@@ -1,10 +1,9 @@
 """A tournament's rounds, as one entry's private page shows them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from clubs.privacy import Names
 from tournaments.history.loading import History
-from tournaments.league.fixtures import Fixture, fixtures_of, moment_in_words, soonest_first
 from tournaments.models import Entry, Place
 from tournaments.pages.scoring.tables import Table, Told, side_name, tables_of
 
@@ -22,20 +21,6 @@ class OwnRound:
     side: str = ""
     partner: str = ""
     idle: str = ""
-    # In a league.
-    fixture: Fixture | None = None
-    reserves: tuple[str, ...] = ()
-
-    @property
-    def contact(self) -> str:
-        """What the opponents have shared."""
-        assert self.fixture
-        return (self.fixture.guest if self.side == "NS" else self.fixture.host).shared_contact
-
-    @property
-    def proposed_time(self) -> str:
-        assert self.fixture and self.fixture.appointment.proposed_at
-        return moment_in_words(self.fixture.appointment.proposed_at, self.fixture.tournament)
 
     @property
     def opponents(self) -> str:
@@ -75,24 +60,4 @@ def own_rounds(history: History, entry: Entry, names: Names) -> list[OwnRound]:
             rounds.append(
                 OwnRound(number, not is_over and number == last, idle=idle.get(number, ""))
             )
-    return (
-        _with_fixtures(history, entry, names, rounds)
-        if history.tournament.rules.has_fixtures
-        else rounds
-    )
-
-
-def _with_fixtures(
-    history: History, entry: Entry, names: Names, rounds: list[OwnRound]
-) -> list[OwnRound]:
-    """A league's matches to come, soonest first, and then those that have been played."""
-    by_number = {one.number: one for one in rounds}
-    coming = []
-    for fixture in soonest_first(fixtures_of(history.tournament, entry)):
-        one = by_number.get(fixture.round.number)
-        if one and not fixture.match.is_finished and not history.tournament.is_finished:
-            team = fixture.match.ns if one.side == "NS" else fixture.match.ew
-            reserves = tuple(names.player(p) for p in team.players if p not in entry.players)
-            coming.append(replace(one, is_current=True, fixture=fixture, reserves=reserves))
-    played = [replace(one, is_current=False) for one in rounds if one.table and one.table.result]
-    return coming + played
+    return rounds

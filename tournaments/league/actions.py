@@ -10,24 +10,30 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.audit import subject_of
+from clubs.mail import cancel_mail
 from clubs.models import Player, User
 from common.errors import Conflict, Invalid, check_length
 from common.moments import YEARS, check_moment, check_past
 from common.names import clean_name
 from games.models import Match
+from games.scoring.results import erase_result
 from games.workers import wake_workers
 from ratings.recompute.updating import mark_stale
-from tournaments import notices
 from tournaments.actions.entries import require_not_entered
 from tournaments.actions.entry_changes import changing_entry
 from tournaments.actions.lock import changing, log
 from tournaments.actions.results import changing_result, redate
 from tournaments.actions.roster import Someone, find_players
 from tournaments.actions.substitutes import with_substitute
+from tournaments.actions.tables import forfeit_unplayed
+from tournaments.consequences import Consequence, Effect, forfeit_at
 from tournaments.finished import finished_refusal, result_in_refusal
+from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
+from tournaments.league import notices
 from tournaments.league.fixtures import Fixture, fixture_of
-from tournaments.league.reserves import require_no_other_team
-from tournaments.models import Entry, Tournament
+from tournaments.league.format import is_league
+from tournaments.models import Entry, Leg, Tournament
 
 MOST_CHARACTERS = 200
 
@@ -120,7 +126,7 @@ def field_reserve(
             raise Invalid("coming", _("%(player)s is already in this match.") % {"player": player})
         if player not in own_entry.players:
             require_not_entered(fixture.tournament, [player])
-            require_no_other_team(own_entry, player)
+            fixture.tournament.rules.check_substitute(own_entry, player)
         setattr(match, side.lower(), with_substitute(team, leaving, player))
         match.save()
         if match.is_finished:
@@ -140,6 +146,34 @@ def share_contact(actor: User | None, entry: Entry, text: str) -> None:
             log(actor, tournament, "share_contact", entry)
 
 
+def stop_reminders(actor: User | None, entry: Entry) -> None:
+    """Stop mailing an organiser's reminders to the entry's contact."""
+    with changing_entry(entry) as tournament:
+        if entry.takes_reminders:
+            entry.takes_reminders = False
+            entry.save()
+            cancel_mail([entry])
+            log(actor, tournament, "stop_reminders", entry)
+
+
+def give_fixture_back(history: History, entry: Entry, pairing: PairingState) -> Consequence:
+    """Have a forfeited fixture played after all, or make it a walkover if the opponent is away."""
+    ns_away, ew_away = (
+        tuple(pk for pk in side if pk != entry.pk and history.is_away([pk], pairing.round))
+        for side in (pairing.ns, pairing.ew)
+    )
+    leg = Leg.objects.select_related("match").select_for_update().get(pairing=pairing.id)
+    if ns_away or ew_away:
+        forfeit_unplayed([leg], bool(ns_away), bool(ew_away))
+        return forfeit_at(pairing.round, pairing.table, ns_away, ew_away)
+    # Either team may have changed a player since the forfeit.
+    host, guest = (history.entries[pk].team for pk in pairing.entries)
+    assert host and guest
+    leg.match.ns, leg.match.ew, leg.match.played_at = host, guest, None
+    erase_result(leg.match)
+    return Consequence(Effect.FORFEIT_LIFTED, pairing.round, pairing.table)
+
+
 def set_round_days(
     actor: User, tournament: Tournament, number: int, starts_on: date, ends_on: date | None = None
 ) -> None:
@@ -152,7 +186,7 @@ def set_round_days(
         raise Invalid("ends_on", _("The last day cannot come before the first."))
     with changing(tournament):
         round = tournament.rounds.filter(number=number).first()
-        if round is None or not tournament.rules.has_fixtures:
+        if round is None or not is_league(tournament):
             raise Conflict(_("Only the rounds of a league have dates."))
         before = {"starts_on": round.starts_on, "ends_on": round.ends_on}
         round.starts_on, round.ends_on = starts_on, ends_on

@@ -2,19 +2,24 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from clubs.models import Player, Team
 from common.errors import Conflict, Invalid
+from games.models import Match
+from tournaments.formats.base import Words
 from tournaments.formats.field import require_enough
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape
 from tournaments.formats.round_robin import RoundRobin
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
-from tournaments.models import Entry, Tournament
+from tournaments.league.fixtures import fixture_of
+from tournaments.models import Entry, Place, Round, Tournament
 from tournaments.pairing.berger import berger_round
 from tournaments.ranking.outcomes import Kind, Outcome
 from tournaments.ranking.standings import Row
@@ -31,7 +36,24 @@ class League(RoundRobin):
 
     summary = gettext_lazy("Every team meets every other, on dates of their own, over a season.")
     options = ("double", "round_days", "window_days")
-    has_fixtures = True
+    words = Words(
+        latecomers=gettext_lazy(
+            "Every round is published at once, and no team can join afterwards."
+        ),
+        paired=gettext_lazy("The fixtures are published."),
+        withdrawing=gettext_lazy(
+            "It loses every unplayed match by forfeit, unless you bring it back. Its results "
+            "stand. To miss one match only, move that match or enter a forfeit for it instead."
+        ),
+        reinstated=gettext_lazy("%(entry)s is back in the league."),
+        before_start=gettext_lazy("Your matches will appear here when the fixtures are published."),
+        keep_page=gettext_lazy(
+            "Keep this page: it updates by itself all season. Anyone who has its address can "
+            "report your scores."
+        ),
+        pairing_verb="publish_fixtures",
+        undo_verb="take_fixtures_back",
+    )
 
     def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:
         if tournament.is_ranked_on_field:
@@ -43,6 +65,10 @@ class League(RoundRobin):
             message = _("A league can have %(most)d teams. Split it into divisions.")
             raise Conflict(message % {"most": MOST_TEAMS}, "too_large")
         return super().shape(tournament, size)
+
+    def check_next_round(self, history: History) -> None:
+        if history.rounds:
+            raise Conflict(_("Every round of this league is already published."))
 
     def plan_round(self, history: History, number: int) -> RoundPlan:
         tournament, teams = history.tournament, history.groups[None]
@@ -61,6 +87,37 @@ class League(RoundRobin):
     def plan_by_hand(self, history: History, number: int, given: GivenPairings) -> RoundPlan:
         message = _("A league's fixtures follow from its seeding. Seed it by hand instead.")
         raise Invalid("pairings", message)
+
+    def check_reseating(self, history: History, planned: Sequence[PlannedPairing]) -> None:
+        raise Conflict(_("A league's fixtures cannot be redrawn. Move the match instead."))
+
+    def first_undone(self, history: History, number: int) -> int:
+        """The rounds were published together, so they all go together."""
+        super().first_undone(history, history.last_round if number == 1 else number)
+        return 1
+
+    def evening(self, tournament: Tournament) -> None:
+        return None
+
+    def sitting(self, round: Round) -> None:
+        return None
+
+    def usual_played_at(self, match: Match, is_forfeit: bool) -> datetime:
+        """The time that was agreed, if that has come."""
+        fixture, now = fixture_of(match), timezone.now()
+        agreed = fixture.starts_at if fixture and not is_forfeit else None
+        return min(agreed or now, now)
+
+    def check_substitute(self, entry: Entry, player: Player) -> None:
+        """Refuse a player who has played for another team of the league, or is named to."""
+        if _places_for_others(entry, player).exists():
+            raise _refusal(player)
+
+    def check_return(self, entry: Entry) -> None:
+        """Refuse to bring back a team while one of its players is another team's reserve."""
+        for player in entry.players:
+            if _places_for_others(entry, player, only_to_come=True).exists():
+                raise _refusal(player)
 
     def opponent_for_latecomer(self, history: History) -> Entry:
         message = _(
@@ -98,3 +155,23 @@ class League(RoundRobin):
             if 2 * waiting[number] > len(history.pairings_of(number)):
                 return number
         return max(waiting, default=history.last_round)
+
+
+def is_league(tournament: Tournament) -> bool:
+    return isinstance(tournament.rules, League)
+
+
+def _places_for_others(entry: Entry, player: Player, only_to_come: bool = False) -> QuerySet[Place]:
+    """The places at which a player sits for other teams. A team that withdraws frees its own."""
+    matches = Match.objects.filter(leg__pairing__round__tournament=entry.tournament_id, forfeit="")
+    if only_to_come:
+        matches = matches.exclude(status=Match.Status.FINISHED)
+    teams = Team.with_player(player)
+    as_host = Q(side="NS", pairing__legs__match__in=matches.filter(ns__in=teams))
+    as_guest = Q(side="EW", pairing__legs__match__in=matches.filter(ew__in=teams))
+    return Place.objects.filter(as_host | as_guest, entry__withdrawn=False).exclude(entry=entry)
+
+
+def _refusal(player: Player) -> Conflict:
+    message = _("%(player)s has a match for another team of this league.")
+    return Conflict(message % {"player": player}, "entered")

@@ -1,0 +1,118 @@
+"""What a league adds to a tournament."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.conf import settings
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from clubs.access import require_user
+from common.moments import LocalTimeField
+from games.models import Match
+from tournaments.consequences import Consequence
+from tournaments.features import Feature
+from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
+from tournaments.league.actions import give_fixture_back
+from tournaments.league.fixtures import (
+    Fixture,
+    days_in_words,
+    fixtures_of,
+    moment_in_words,
+    soonest_first,
+)
+from tournaments.league.format import is_league
+from tournaments.league.notices import tell_of_fixtures
+from tournaments.league.pages import take_back_page
+from tournaments.models import Entry, Pairing, Tournament
+from tournaments.notices import tell_of_report
+from tournaments.pages.scoring.own_rounds import OwnRound
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnFixture(OwnRound):
+    """One of a team's matches to come, as its private page shows it."""
+
+    fixture: Fixture
+    reserves: tuple[str, ...]
+
+    @property
+    def contact(self) -> str:
+        """What the opponents have shared."""
+        return (self.fixture.guest if self.side == "NS" else self.fixture.host).shared_contact
+
+    @property
+    def proposed_time(self) -> str:
+        assert self.fixture.appointment.proposed_at
+        return moment_in_words(self.fixture.appointment.proposed_at, self.fixture.tournament)
+
+
+class LeagueFeature(Feature):
+    slots = "tournaments/league/slots.html"
+    applies_to = staticmethod(is_league)
+
+    def after_change(self, before: Tournament) -> None:
+        league = self.tournament
+        if league.total_rounds and not before.total_rounds and settings.SENDS_MAIL:
+            tell_of_fixtures(league, league.entries.with_players().exclude(seeding=None))
+
+    def after_result(self, pairing: Pairing, match: Match, reporter: Entry | None) -> None:
+        if reporter:
+            other = pairing.places.exclude(entry=reporter).get().entry
+            tell_of_report(match, other.players, other.private_path)
+        elif not match.is_finished:
+            # It may now be played on another day.
+            match.played_at = None
+            match.save(update_fields=["played_at"])
+
+    def lift_forfeit(self, history: History, entry: Entry, lost: PairingState) -> Consequence:
+        return give_fixture_back(history, entry, lost)
+
+    def own_page(self, name: str, request: HttpRequest) -> HttpResponse | None:
+        if name == "undo":
+            return take_back_page(request, require_user(request.user), self.tournament)
+        return None
+
+    def extend_form(self, name: str, form: BaseForm) -> None:
+        if name == "sheet":
+            form.fields["played_at"] = LocalTimeField(
+                self.tournament.club.zone,
+                label=_("Played at"),
+                help_text=_("Left empty, it is the time that was agreed, or else now."),
+                required=False,
+            )
+
+    # What its slots show on the control page.
+
+    @cached_property
+    def _fixtures(self) -> list[Fixture]:
+        return fixtures_of(self.tournament)
+
+    def overdue(self) -> list[Fixture]:
+        return [fixture for fixture in self._fixtures if fixture.is_overdue]
+
+    def round_fixtures(self) -> list[Fixture]:
+        return [one for one in self._fixtures if one.round.number == self.page["shown"]]
+
+    def round_days(self) -> str:
+        return days_in_words(self.round_fixtures()[0].round)
+
+    # And on a team's private page.
+
+    def coming(self) -> list[OwnFixture]:
+        """The team's matches to come, soonest first."""
+        entry, names = self.page["entry"], self.page["names"]
+        by_number = {one.number: one for one in self.page["rounds"]}
+        coming = []
+        for fixture in soonest_first(fixtures_of(self.tournament, entry)):
+            one = by_number.get(fixture.round.number)
+            if one and not fixture.match.is_finished and not self.tournament.is_finished:
+                team = fixture.match.ns if one.side == "NS" else fixture.match.ew
+                reserves = tuple(names.player(p) for p in team.players if p not in entry.players)
+                coming.append(OwnFixture(**vars(one), fixture=fixture, reserves=reserves))
+        return coming
+
+    def played(self) -> list[OwnRound]:
+        return [one for one in self.page["rounds"] if one.table and one.table.result]
