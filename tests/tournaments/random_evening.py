@@ -236,7 +236,7 @@ class RandomEvening(Evening):
 
     @step(1)
     def arrive(self):
-        is_drawn_afresh = self.tournament.rules.is_drawn_afresh
+        is_drawn_afresh = self.tournament.format in ("swiss", "melee")
         starts = is_drawn_afresh and self.tournament.ranking == "wins"
         self.enter(starting_score=self.rng.choice([0, 0, 0.5, 1]) if starts else 0)
 

@@ -88,7 +88,7 @@ def reinstate(actor: User | None, entry: Entry) -> list[Consequence]:
 def _leave(tournament: Tournament, entry: Entry, departure: Departure) -> list[Consequence]:
     places = entry.places.filter(round__number__in=departure.rounds)
     places.update(left=True)
-    if tournament.rules.is_drawn_afresh:
+    if not tournament.rules.holds_place(entry):
         places.filter(state=Place.State.BYE).update(state=Place.State.ABSENT)
     for pairing, ns_away, ew_away in departure.forfeits:
         legs = Leg.objects.filter(pairing=pairing.id).select_related("match")

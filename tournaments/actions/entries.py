@@ -19,7 +19,7 @@ from common.errors import Conflict, Invalid, checked_name
 from common.names import name_key, own_team_name
 from games.bots.access import check_can_enter
 from games.models import BotVersion
-from tournaments.actions.latecomers import admit, make_room
+from tournaments.actions.latecomers import admit
 from tournaments.actions.lock import changing, log
 from tournaments.actions.namesakes import check_name_is_free, mark_namesakes
 from tournaments.actions.roster import Someone, players_for
@@ -145,7 +145,7 @@ def checked_team_name(name: str, entry: Entry) -> str:
 
 
 def check_starting_score(tournament: Tournament, score: float) -> None:
-    if score and not tournament.rules.is_drawn_afresh:
+    if score and "starting_score" not in tournament.rules.entry_options:
         raise Invalid("starting_score", _("Only a Swiss or a mêlée has starting scores."))
     if not 0 <= score <= MOST_ROUNDS or score * 2 % 1:
         raise Invalid("starting_score", _("Give a score of 0 or more, in whole or half points."))
@@ -231,7 +231,8 @@ def lined_up(tournament: Tournament, entries: list[Entry]) -> NewRows[Entry]:
         entry.checked_in = entry.checked_in or tournament.is_automatic or not tournament.is_open
     for feature in features_of(tournament):
         feature.before_entering(entries)
-    make_room(tournament, entries)
+    if not (tournament.is_open or tournament.for_bots):
+        tournament.rules.make_room(tournament, entries)
     return NewRows(entries)
 
 

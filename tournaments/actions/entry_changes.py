@@ -111,7 +111,7 @@ def check_in_all(actor: User | None, tournament: Tournament) -> int:
 def can_be_removed(entry: Entry) -> bool:
     """Whether it has neither been paired nor been given a place in a fixed draw."""
     tournament = entry.tournament
-    in_fixed_draw = entry.seeding and not (tournament.is_open or tournament.rules.is_drawn_afresh)
+    in_fixed_draw = not tournament.is_open and tournament.rules.holds_place(entry)
     return not in_fixed_draw and not entry.places.exclude(state=Place.State.ABSENT).exists()
 
 
@@ -219,7 +219,7 @@ def _check_table(tournament: Tournament, entry: Entry) -> None:
 def _check_skips(tournament: Tournament, added: set[int]) -> None:
     if not added:
         return
-    if not tournament.rules.rounds_can_be_skipped:
+    if "skips" not in tournament.rules.entry_options:
         raise Invalid("skips", _("A knockout round cannot be skipped. Enter a forfeit instead."))
     if not added.issubset(rounds_to_come(tournament)):
         raise Invalid("skips", _("Only a round that is still to be paired can be skipped."))

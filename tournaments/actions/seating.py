@@ -31,7 +31,8 @@ def swap_entries(
         number, both = history.last_round, {one.pk, other.pk}
         touched = [p for p in history.pairings_of(number) if not both.isdisjoint(p.entries)]
         seated = both & {pk for pairing in touched for pk in pairing.entries}
-        giving_way = seated if tournament.rules.is_drawn_afresh and len(seated) == 1 else set()
+        loose = {entry.pk for entry in (one, other) if not tournament.rules.holds_place(entry)}
+        giving_way = seated & loose if len(seated) == 1 else set()
         _require_present(history, both - giving_way)
         require_unplayed(history, touched)
         if tournament.is_bracket_round(number):

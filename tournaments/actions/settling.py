@@ -34,7 +34,7 @@ def settle(tournament: Tournament) -> list[Consequence]:
 def _may_be_over(tournament: Tournament) -> bool:
     """Whether the tournament could be over: a cheap test, before the whole history is read."""
     last = tournament.rounds.last()
-    if last and tournament.rules.is_drawn_afresh and last.number < (tournament.total_rounds or 0):
+    if last and last.number < tournament.rules.least_rounds(tournament):
         return False
     return not (last and has_unfinished(last.pk))
 

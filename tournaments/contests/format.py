@@ -55,7 +55,7 @@ class Contest(Format):
     own_form = "contest-new"
     words = Words(absent=gettext_lazy("Not in this round"))
     allowed_tiebreaks = ()
-    rounds_can_be_skipped = False
+    entry_options = ()
     level_score = DRAW
 
     def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:

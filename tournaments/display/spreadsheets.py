@@ -115,7 +115,7 @@ def results_rows(history: History, names: Names) -> Rows:
     seated = _date_and_players_by_match(history.tournament, names)
     labels = {pk: entry.label(names) for pk, entry in history.entries.items()}
     deals = _deals_by_match(history.tournament)
-    bye = str(history.tournament.rules.bye_name)
+    bye = str(history.tournament.rules.words.bye)
     rows = [header]
     for number in range(1, history.last_round + 1):
         for pairing in history.pairings_of(number):

@@ -158,7 +158,7 @@ def whereabouts(history: History, shown: dict[int, Shown]) -> dict[int, str]:
     playing = tournament.rules.tables_in_play(history)
     if tournament.is_automatic or tournament.is_finished or not playing:
         return now
-    now |= dict.fromkeys(history.byes_of(history.last_round), str(tournament.rules.bye_name))
+    now |= dict.fromkeys(history.byes_of(history.last_round), str(tournament.rules.words.bye))
     against = _("Table %(table)s, against %(opponents)s")
     partnered = _("Table %(table)s, with %(partner)s against %(opponents)s")
     for pairing in playing:

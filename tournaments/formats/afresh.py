@@ -1,18 +1,53 @@
 """What the formats share whose rounds are drawn among whoever is there."""
 
 from abc import ABC
+from collections.abc import Sequence
+
+from django.utils.translation import gettext_lazy
 
 from tournaments.formats import by_hand
-from tournaments.formats.base import Format
-from tournaments.formats.field import is_present, require_enough
+from tournaments.formats.base import Format, Words
+from tournaments.formats.field import (
+    check_size,
+    is_present,
+    next_seeding,
+    require_enough,
+    without_a_table,
+)
 from tournaments.formats.plan import GivenPairings, RoundPlan
 from tournaments.history.loading import History
-from tournaments.models import Entry
+from tournaments.models import Entry, Tournament
 
 
 class DrawnAfresh(Format, ABC):
     options = ("planned_rounds",)
-    is_drawn_afresh = True
+    entry_options = ("skips", "starting_score")
+    words = Words(
+        latecomers=gettext_lazy("Latecomers can still join after round 1 is paired."),
+        skipping=gettext_lazy("It is not paired in these rounds."),
+        more_rounds=gettext_lazy("Play more rounds"),
+        no_table=gettext_lazy("Your table will appear here when the next round is paired."),
+    )
+
+    def drawn(self, history: History) -> set[int]:
+        """Everybody, since those who are not here yet may still play."""
+        return set(history.entries)
+
+    def holds_place(self, entry: Entry) -> bool:
+        return False
+
+    def free_to_pair(self, history: History) -> set[int]:
+        return history.entries.keys() - history.withdrawn
+
+    def spare(self, history: History) -> list[Entry]:
+        return without_a_table(history)
+
+    def make_room(self, tournament: Tournament, new: Sequence[Entry]) -> None:
+        """Keep within the limit on matches, and seed them last. They play from the next round."""
+        check_size(tournament, tournament.entries.count() + len(new), tournament.total_rounds or 0)
+        placed = [entry for entry in new if not entry.waiting]
+        for seeding, entry in enumerate(placed, next_seeding(tournament)):
+            entry.seeding = seeding
 
     def plan_by_hand(self, history: History, number: int, given: GivenPairings) -> RoundPlan:
         """Plan a round as the organiser gives it. An entry that is left out is absent from it."""

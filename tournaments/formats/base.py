@@ -15,7 +15,7 @@ from common.errors import Conflict
 from games.models import BotVersion, Match
 from tournaments.formats import by_hand
 from tournaments.formats.columns import Column
-from tournaments.formats.field import with_absent_last
+from tournaments.formats.field import is_here, with_absent_last
 from tournaments.formats.measures import MEASURES, Measure
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape, Tie
 from tournaments.history.loading import History
@@ -34,7 +34,9 @@ class Words(NamedTuple):
     """What the pages say, where formats say it differently."""
 
     absent: StrPromise = gettext_lazy("Absent")
+    bye: StrPromise = gettext_lazy("Bye")
     # To the organiser.
+    byes: StrPromise = gettext_lazy("Bye:")
     latecomers: StrPromise = gettext_lazy(
         "Round 1 fixes the draw: a latecomer can only take the place of a bye."
     )
@@ -44,7 +46,12 @@ class Words(NamedTuple):
         "it stays in the standings. To miss one round only, let it skip that round instead."
     )
     reinstated: StrPromise = gettext_lazy("%(entry)s is back, from the next round.")
+    skipping: StrPromise = gettext_lazy("It loses its matches in these rounds by forfeit.")
+    # The button that goes on after the last round, if one is offered.
+    more_rounds: StrPromise | None = None
     # On an entry's private page.
+    own_bye: StrPromise = gettext_lazy("You have a bye: no match in this round.")
+    no_table: StrPromise = gettext_lazy("You have no match in this round.")
     before_start: StrPromise = gettext_lazy("Your table will appear here when round 1 is paired.")
     keep_page: StrPromise = gettext_lazy(
         "Keep this page: it updates by itself all evening. Anyone who has its address can report "
@@ -74,23 +81,17 @@ class Format(ABC):
 
     # Players enter without a partner, and are given one in each round.
     players_enter_alone: ClassVar[bool] = False
-    # Each round is drawn among whoever is there, so entries can come and go.
-    is_drawn_afresh: ClassVar[bool] = False
-    rounds_can_be_skipped: ClassVar[bool] = True
+    # Which of the fields of `Entry` that not every format reads apply.
+    entry_options: ClassVar[tuple[str, ...]] = ("skips",)
     # What two bots that end level each score. With None, they play a decider.
     level_score: ClassVar[float | None] = None
 
-    # Which views it has.
-    has_bracket: ClassVar[bool] = False
-    has_cross_table: ClassVar[bool] = False
-
-    # The headings of an entry's name and of its players' names, and the word for its round off.
+    # The headings of an entry's name and of its players' names.
     entry_headings: ClassVar[tuple[StrPromise, ...]] = (
         gettext_lazy("Team"),
         gettext_lazy("Player 1"),
         gettext_lazy("Player 2"),
     )
-    bye_name: ClassVar[StrPromise] = gettext_lazy("Bye")
     # The figure that ranks also gives the overall places.
     places_follow_merit: ClassVar[bool] = True
 
@@ -99,6 +100,10 @@ class Format(ABC):
     @abstractmethod
     def shape(self, tournament: Tournament, size: int) -> Shape:
         """The rounds, pools and bracket for `size` entries. Raises `Conflict` if they don't fit."""
+
+    def drawn(self, history: History) -> set[int]:
+        """The entries that round 1 puts in the draw, which has no room for those who are away."""
+        return {pk for pk, entry in history.entries.items() if is_here(history.tournament, entry)}
 
     def count_pairings(self, tournament: Tournament, size: int, rounds: int) -> int:
         """The most pairings that `size` entries can play, to check against the site's limit."""
@@ -128,6 +133,9 @@ class Format(ABC):
             message = _("Results are missing or unconfirmed: %(tables)s.")
             raise Conflict(message % {"tables": name_tables(history.awaited)}, "awaited")
 
+    def is_bracket_round(self, tournament: Tournament, number: int) -> bool:
+        return False
+
     def prepare_round(self, history: History, number: int) -> None:  # noqa: B027
         """Set on the history's objects whatever round `number` settles. The caller saves them."""
 
@@ -148,6 +156,10 @@ class Format(ABC):
         if number != history.last_round or not number:
             raise Conflict(_("Only the last round can be undone."))
         return number
+
+    def least_rounds(self, tournament: Tournament) -> int:
+        """How many rounds must be paired before it can be played out."""
+        return tournament.total_rounds or 0
 
     def is_played_out(self, history: History) -> bool:
         """Whether every round has been paired and has all its results."""
@@ -186,6 +198,21 @@ class Format(ABC):
     def bot_refusal(self, version: BotVersion) -> str | None:
         """Why this bot cannot be entered by hand, if it cannot."""
         return None
+
+    def holds_place(self, entry: Entry) -> bool:
+        """Once round 1 is paired, whether the draw keeps a place for an entry, come what may."""
+        return bool(entry.seeding)
+
+    def free_to_pair(self, history: History) -> set[int]:
+        """The entries that the organiser may pair in the next round, or leave out of it."""
+        return set()
+
+    def spare(self, history: History) -> list[Entry]:
+        """The entries that could take a seat that is left, or a new table, in the last round."""
+        return []
+
+    def make_room(self, tournament: Tournament, new: Sequence[Entry]) -> None:  # noqa: B027
+        """Prepare unsaved entries to join after round 1. Raises `Conflict` if they cannot."""
 
     def opponent_for_latecomer(self, history: History) -> Entry:
         """In a fixed draw, the entry whose bye a latecomer takes. Raises `Conflict` if none."""

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from typing import ClassVar
 
 from tournaments.formats import by_hand
 from tournaments.formats.base import Format
@@ -16,8 +17,7 @@ from tournaments.ranking.standings import Row, with_places
 
 
 class BracketFormat(Format, ABC):
-    has_bracket = True
-    rounds_can_be_skipped = False
+    entry_options: ClassVar[tuple[str, ...]] = ()
     places_follow_merit = False
 
     @abstractmethod
@@ -40,6 +40,9 @@ class BracketFormat(Format, ABC):
     def shape(self, tournament: Tournament, size: int) -> Shape:
         return Shape(self.bracket_rounds(size), starts_in_bracket=True)
 
+    def is_bracket_round(self, tournament: Tournament, number: int) -> bool:
+        return number > tournament.pool_rounds
+
     def plan_round(self, history: History, number: int) -> RoundPlan:
         return plan_bracket_round(history.tournament, self.meetings(history), number)
 
@@ -47,6 +50,10 @@ class BracketFormat(Format, ABC):
         if history.tournament.is_bracket_round(number):
             return by_hand.rearranged(self.plan_round(history, number), given)
         return super().plan_by_hand(history, number, given)
+
+    def least_rounds(self, tournament: Tournament) -> int:
+        """Withdrawals can end a bracket in any round."""
+        return 0
 
     def is_played_out(self, history: History) -> bool:
         if history.awaited or not history.tournament.bracket_size:

@@ -1,5 +1,6 @@
 """Who is in the field, and what round 1 settles: the seeding, the pools and the rounds."""
 
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from common.errors import Conflict
@@ -76,9 +77,7 @@ def shape_of(history: History) -> Shape:
     if shape.total_rounds > MOST_ROUNDS:
         message = _("That would take %(rounds)d rounds; a tournament can have %(most)d.")
         raise Conflict(message % {"rounds": shape.total_rounds, "most": MOST_ROUNDS}, "too_large")
-    # Where each round is drawn afresh, those who are not here yet may still play.
-    takes_all = tournament.rules.is_drawn_afresh
-    check_size(tournament, len(history.entries) if takes_all else size, shape.total_rounds)
+    check_size(tournament, len(tournament.rules.drawn(history)), shape.total_rounds)
     return shape
 
 
@@ -97,9 +96,8 @@ def settle_field(history: History) -> None:
 
     order = _seeding_order(history)
     history.entries = {entry.pk: entry for entry in order}
-    # A fixed draw has no room for those who are not there. Other formats pair them later.
-    takes_all = tournament.rules.is_drawn_afresh
-    seeded = [entry.pk for entry in order if takes_all or is_here(tournament, entry)]
+    drawn = tournament.rules.drawn(history)
+    seeded = [entry.pk for entry in order if entry.pk in drawn]
     for entry in order:
         entry.seeding = None
     for number, pk in enumerate(seeded, 1):
@@ -112,6 +110,10 @@ def settle_field(history: History) -> None:
                 history.entries[pk].pool = number
     if shape.starts_in_bracket:
         seed_bracket(history, seeds_apart(seeded, clubs))
+
+
+def next_seeding(tournament: Tournament) -> int:
+    return int(tournament.entries.aggregate(last=Max("seeding"))["last"] or 0) + 1
 
 
 def seed_bracket(history: History, seeded: list[int]) -> None:

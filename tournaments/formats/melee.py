@@ -15,7 +15,11 @@ class Melee(DrawnAfresh):
     summary = gettext_lazy("Players enter alone and get a new partner each round.")
     players_enter_alone = True
     entry_headings = (gettext_lazy("Player"),)
-    bye_name = gettext_lazy("Sits out")
+    words = DrawnAfresh.words._replace(
+        bye=gettext_lazy("Sits out"),
+        byes=gettext_lazy("Sitting out:"),
+        own_bye=gettext_lazy("You sit this round out."),
+    )
     # The others need one opponent a round, and a player here has two.
     usual_tiebreaks = DIFFERENCES
     allowed_tiebreaks = DIFFERENCES

@@ -30,8 +30,7 @@ class Pools(Knockout):
     summary = gettext_lazy("Small round robins, then a knockout of the best from each.")
     options = ("pools", "qualifiers", "double", *Knockout.options)
     usual_tiebreaks = AMONG_EQUALS
-    rounds_can_be_skipped = True
-    has_cross_table = True
+    entry_options = ("skips",)
 
     def shape(self, tournament: Tournament, size: int) -> Shape:
         count = tournament.pools or default_pools(size)

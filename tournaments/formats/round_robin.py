@@ -23,7 +23,6 @@ class RoundRobin(Format):
     summary = gettext_lazy("Every team meets every other. Best for up to 8 teams.")
     options: ClassVar[tuple[str, ...]] = ("planned_rounds", "double")
     usual_tiebreaks = AMONG_EQUALS
-    has_cross_table = True
 
     def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:
         # A number of rounds that suited the old format would cut the draw short.

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from games.models import Match
 from tournaments.consequences import Consequence, Effect, forfeit_at
-from tournaments.formats.field import without_a_table
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 
@@ -23,7 +22,7 @@ class Departure:
     # The rounds that the entry leaves.
     rounds: set[int]
     forfeits: list[Forfeit]
-    # Its unplayed table, if the format lets another entry take its seat, and those who could.
+    # Its unplayed table in the last round, and the entries that could take its seat there.
     seat: PairingState | None
     stand_ins: list[int]
     consequences: list[Consequence]
@@ -51,7 +50,7 @@ def departure_of(history: History, entry: int) -> Departure:
             rounds.add(number)
             forfeits.append(Forfeit(pairing, bool(ns_away), bool(ew_away)))
             consequences.append(forfeit_at(number, pairing.table, ns_away, ew_away))
-            if rules.is_drawn_afresh and number == history.last_round:
+            if number == history.last_round:
                 seat = pairing
         elif number not in current or not pairing.is_forfeited or entry in pairing.winners:
             continue
@@ -66,7 +65,7 @@ def departure_of(history: History, entry: int) -> Departure:
             if number > rules.scoring(history.tournament).all_meet_until:
                 consequences.append(Consequence(Effect.BYE_LOST, number, entries=(entry,)))
     can_be_taken = seat is not None and not history.tournament.is_automatic
-    stand_ins = [free.pk for free in without_a_table(history)] if can_be_taken else []
+    stand_ins = [free.pk for free in rules.spare(history)] if can_be_taken else []
     return Departure(rounds, forfeits, seat, stand_ins, consequences)
 
 

@@ -210,12 +210,8 @@ class Tournament(models.Model):
     def is_finished(self) -> bool:
         return self.status == self.Status.FINISHED
 
-    @property
-    def has_bracket(self) -> bool:
-        return self.rules.has_bracket
-
     def is_bracket_round(self, number: int) -> bool:
-        return self.has_bracket and number > self.pool_rounds
+        return self.rules.is_bracket_round(self, number)
 
     @property
     def seed_hash(self) -> str:

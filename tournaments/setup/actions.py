@@ -90,9 +90,9 @@ def _check_entries_fit(tournament: Tournament, before: Tournament) -> None:
     if entered_as != (tournament.kind, tournament.entries_per_side) and tournament.entries.exists():
         raise Conflict(_("The entries would not fit that kind of tournament. Remove them first."))
     for entry in tournament.entries.with_players().order_by("pk"):
-        if entry.starting_score and not tournament.rules.is_drawn_afresh:
+        if entry.starting_score and "starting_score" not in tournament.rules.entry_options:
             message = _("%(entry)s has a starting score, and that format has none. Clear it first.")
-        elif entry.skips and not tournament.rules.rounds_can_be_skipped:
+        elif entry.skips and "skips" not in tournament.rules.entry_options:
             message = _("%(entry)s skips a round, which a knockout forbids. Clear that first.")
         elif entry.adjustments and not tournament.is_ranked_on_points:
             message = _("%(entry)s has a bonus or a penalty in points. Remove that first.")

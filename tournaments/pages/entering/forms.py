@@ -76,7 +76,7 @@ class DeskForm(PeopleForm):
             del self.fields["player2_is_new"]
         if not (tournament.check_in and tournament.is_open):
             del self.fields["checked_in"]
-        if tournament.is_open or not tournament.rules.is_drawn_afresh:
+        if tournament.is_open or "starting_score" not in tournament.rules.entry_options:
             del self.fields["starting_score"]
         self.fields |= detail_fields()
         if not tournament.fee:

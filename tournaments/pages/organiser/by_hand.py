@@ -35,10 +35,9 @@ class ByHandForm(forms.Form):
     def fill(self, history: History, plan: RoundPlan) -> None:
         tournament = history.tournament
         self.due = [pk for p in plan.pairings for pk in p.ns + p.ew] + list(plan.byes)
-        offered = set(self.due)
-        if tournament.rules.is_drawn_afresh:
-            offered = history.entries.keys() - history.withdrawn
-        else:
+        free = tournament.rules.free_to_pair(history)
+        offered = free or set(self.due)
+        if not free:
             del self.fields["left_out"]
         named = ((str(pk), in_a_list(tournament, history.entries[pk])) for pk in offered)
         self.choices = sorted(named, key=lambda choice: search_key(choice[1]))

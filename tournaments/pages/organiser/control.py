@@ -56,13 +56,16 @@ def _field(history: History) -> dict[str, Any]:
     tournament = history.tournament
     staying = [entry for entry in history.entries.values() if not entry.withdrawn]
     here = sum(is_here(tournament, entry) for entry in staying)
+    # Those who are away are left out of round 1, and later only where the format leaves that open.
+    loose = history.entries if tournament.is_open else tournament.rules.free_to_pair(history)
+    left_out = sum(entry.pk in loose and not is_here(tournament, entry) for entry in staying)
     least = tournament.entries_per_table
     return {
         "entered": len(staying),
         "here": here,
-        "not_checked_in": len(staying) - here,
+        "not_checked_in": left_out,
         "least": least,
-        "too_few": here < least,
+        "too_few": len(staying) - left_out < least,
     }
 
 
@@ -82,7 +85,7 @@ def _round(history: History, asked: str) -> dict[str, Any]:
     shown = next((number for number in numbers if str(number) == asked), history.round_in_view)
     wanted = [p for p in history.pairings if p.round == shown or p.is_awaited]
     tables = tables_of(history, wanted, FULL_NAMES)
-    if tournament.has_bracket:
+    if tournament.bracket_size or tournament.pool_rounds:
         entries = shown_entries(history, FULL_NAMES)
         stages = {p.legs[0].match: table_row(history, entries, p).stage for p in wanted if p.legs}
         tables = [replace(table, stage=stages[table.match]) for table in tables]
@@ -100,13 +103,12 @@ def _round(history: History, asked: str) -> dict[str, Any]:
     }
     if not last or tournament.is_finished:
         return context
-    free = without_a_table(history)
-    can_seat = tournament.rules.is_drawn_afresh and len(free) >= tournament.entries_per_table
+    spare = tournament.rules.spare(history)
     started, minutes = tournament.rules.sitting(history.rounds[-1]), tournament.round_minutes
     placed = {one.entry for one in history.idle if one.round == last}
     return context | {
-        "free": free if can_seat else [],
-        "late": [entry for entry in free if entry.pk not in placed],
+        "free": spare if len(spare) >= tournament.entries_per_table else [],
+        "late": [entry for entry in without_a_table(history) if entry.pk not in placed],
         "ends_at": started + timedelta(minutes=minutes) if started and minutes else None,
     }
 
@@ -126,7 +128,7 @@ def _ties(history: History) -> list[tuple[Tie, list[Entry], list[Entry]]]:
 def _free_seats(history: History) -> list[tuple[int | None, Entry, Entry]]:
     """Each seat that an entry has left: its table, that entry, and one that could take it."""
     tournament = history.tournament
-    if not tournament.rules.is_drawn_afresh or tournament.finished_early:
+    if tournament.finished_early:
         return []
     seats = [
         (pairing.table, history.entries[pk])
@@ -134,7 +136,7 @@ def _free_seats(history: History) -> list[tuple[int | None, Entry, Entry]]:
         for pk in pairing.entries
         if history.entries[pk].withdrawn and history.is_walkover(pairing)
     ]
-    offers = zip(seats, without_a_table(history), strict=False)
+    offers = zip(seats, tournament.rules.spare(history), strict=False)
     return [(table, leaver, stand_in) for (table, leaver), stand_in in offers]
 
 

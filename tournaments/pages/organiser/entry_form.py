@@ -37,13 +37,11 @@ class EntryForm(EditForm):
         initial["starting_score"] = entry.starting_score or None
         super().__init__(data, initial=initial)
         coming = rounds_to_come(tournament)
-        if tournament.rules.rounds_can_be_skipped and (coming or self.data.get("skips")):
+        if "skips" in tournament.rules.entry_options and (coming or self.data.get("skips")):
             too_late = _("Only a round that is still to be paired can be skipped.")
             self.fields["skips"] = forms.TypedMultipleChoiceField(
                 label=_("Rounds to skip"),
-                help_text=_("It is not paired in these rounds.")
-                if tournament.rules.is_drawn_afresh
-                else _("It loses its matches in these rounds by forfeit."),
+                help_text=tournament.rules.words.skipping,
                 choices=[(n, _("Round %(round)d") % {"round": n}) for n in coming],
                 coerce=int,
                 error_messages={"invalid_choice": too_late},
@@ -55,7 +53,7 @@ class EntryForm(EditForm):
         hidden = {
             "paid": not (tournament.fee or entry.paid),
             "checked_in": not tournament.check_in,
-            "starting_score": not tournament.rules.is_drawn_afresh,
+            "starting_score": "starting_score" not in tournament.rules.entry_options,
         }
         for name in unused_fields(tournament).union(filter(hidden.get, hidden)):
             self.fields.pop(name, None)

@@ -42,7 +42,7 @@ def has_cross_tables(history: History) -> bool:
     tournament = history.tournament
     fits = all(len(members) <= MOST_ENTRIES for members in history.groups.values())
     return (
-        tournament.rules.has_cross_table
+        tournament.rules.scoring(tournament).all_meet_until > 0
         and fits
         and not tournament.is_open
         and bool(history.groups)
