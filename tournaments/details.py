@@ -52,4 +52,4 @@ def known_affiliations(tournament: Tournament) -> list[str]:
 
 def in_a_list(tournament: Tournament, entry: Entry) -> str:
     """An entry's name in a drop-down list. Where numbers are called, typing one finds it."""
-    return f"{entry.number} · {entry}" if tournament.has_desk and entry.number else str(entry)
+    return f"{entry.number} · {entry}" if tournament.is_large_event and entry.number else str(entry)

@@ -90,7 +90,7 @@ class Feature(ABC):
         return None
 
     def extend_form(self, name: str, form: BaseForm) -> None:  # noqa: B027
-        """Change the fields of one of the core's forms: "copy", "registration" or "sheet"."""
+        """Change the fields of one of the core's forms: "copy" or "sheet"."""
 
 
 def features_of(tournament: Tournament, before: Tournament | None = None) -> list[Feature]:

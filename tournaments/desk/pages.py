@@ -107,7 +107,7 @@ def set_prizes_page(request: HttpRequest, actor: User, tournament: Tournament) -
     return show(request, "desk/set_prizes", tournament, form=form, takings=takings, offered=offered)
 
 
-@live_page("prizes")
+@live_page("desk/prizes")
 def prizes(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     return {"prizes": prize_list(history, shown)}
 

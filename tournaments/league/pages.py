@@ -30,7 +30,7 @@ from tournaments.pages.presenters.names import Shown
 from tournaments.pages.public.live import live_page
 
 
-@live_page("fixtures", "league")
+@live_page("league/fixtures")
 def fixture_list(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     if not is_league(history.tournament):
         raise Http404

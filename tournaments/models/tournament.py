@@ -166,7 +166,7 @@ class Tournament(models.Model):
         return self.ranking == self.Ranking.FIELD
 
     @property
-    def has_desk(self) -> bool:
+    def is_large_event(self) -> bool:
         """Whether it is more than a club night, so that its pages show numbers and ask for more."""
         options = self.deals_per_match, self.fee, self.capacity, self.entries_close_at
         return not self.for_bots and (self.keep_apart or any(options))

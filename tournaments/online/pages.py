@@ -27,7 +27,7 @@ def tables_page(request: HttpRequest, actor: User, tournament: Tournament) -> Ht
     return show(request, "online/tables", tournament, rows=rows, page_obj=page)
 
 
-@live_page("deal", "online")
+@live_page("online/deal")
 def deal_page(history: History, shown: dict[int, Shown], round: int, deal: int) -> dict[str, Any]:
     found = shared_deal(history, round, deal)
     tables = found.tables if found else []

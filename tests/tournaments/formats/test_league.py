@@ -15,7 +15,6 @@ from sixtyfive.workers.work import drain
 from tests.evenings import NS_WINS
 from tests.factories import api_client, make_club, make_user
 from tests.tournaments.evening import Evening
-from tournaments.actions import fixtures
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.entry_changes import replace_player

@@ -33,7 +33,7 @@ def test_only_the_demo_names_a_format_outside_the_folder():
         for folder in SOURCE
         for path in (ROOT / folder).rglob("*")
         if path.suffix in (".py", ".html", ".css", ".js")
-        and not {"migrations", "formats"} & set(path.relative_to(ROOT).parts)
+        and not {"migrations", "formats", "contests"} & set(path.relative_to(ROOT).parts)
         and names_one.search(path.read_text(encoding="utf-8"))
     ]
     assert naming == ["sixtyfive/demo/club.py"]

@@ -14,10 +14,8 @@ from common.forms import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.entries import enter_bots, register
 from tournaments.actions.namesakes import check_name_is_free
 from tournaments.actions.registrations import cancel_registration, edit_registration, is_same
-from tournaments.desk.places import places_of
 from tournaments.features import own_page
 from tournaments.finding import find_tournament
-from tournaments.history.shared import shared_history
 from tournaments.models import Entry, Tournament
 from tournaments.pages.entering.forms import BotsForm
 from tournaments.pages.entering.known_players import KnownPlayers
@@ -51,8 +49,7 @@ def _register_people(request: HttpRequest, tournament: Tournament) -> HttpRespon
                 messages.success(request, _("You are registered. Keep this page: it is your link."))
             return redirect(entry.private_path)
     options = form.known.options() if form.known else []
-    places = places_of(shared_history(tournament.pk)) if tournament.capacity else None
-    context = {"form": form, "own": own, "options": options, "places": places}
+    context = {"form": form, "own": own, "options": options}
     return show(request, "entering/register", tournament, **context)
 
 

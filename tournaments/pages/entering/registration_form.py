@@ -27,7 +27,7 @@ class RegistrationForm(PeopleForm):
         self, data: QueryDict | None, tournament: Tournament, known: KnownPlayers | None
     ) -> None:
         super().__init__(data, tournament, known)
-        if tournament.has_desk:
+        if tournament.is_large_event:
             self.fields |= {name: detail_fields()[name] for name in OWN_DETAILS}
             self.fields["contact"].help_text = _(
                 "Only the organisers see it. They use it to tell you of a place or a change."

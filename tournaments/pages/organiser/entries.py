@@ -13,7 +13,6 @@ from tournaments.actions.entries import add_entry, enter_bots
 from tournaments.actions.entry_changes import check_in_all, set_seeding, update_entry
 from tournaments.actions.namesakes import check_name_is_free
 from tournaments.appearances import entries_of
-from tournaments.desk.money import takings_of
 from tournaments.details import known_affiliations
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
@@ -42,7 +41,7 @@ def entries_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
             return redirect(request.path) if tournament.is_open else to_control(tournament)
     entries = list(tournament.entries.with_players().order_by("-pk"))
     staying = [entry for entry in entries if not entry.withdrawn]
-    takings = takings_of(tournament, entries)
+    placed = [entry for entry in staying if not entry.waiting]
     if tournament.is_open and not tournament.for_bots and not form.is_bound:
         form.fields["player1"].widget.attrs["autofocus"] = True
     return show(
@@ -52,9 +51,8 @@ def entries_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
         form=form,
         rows=[(entry, [known.label(p) for p in dict.fromkeys(entry.players)]) for entry in entries],
         twins=possible_twins(tournament, staying, known),
-        takings=takings,
-        entered=takings.entered,
-        checked_in=takings.checked_in,
+        entered=len(placed),
+        checked_in=sum(entry.checked_in for entry in placed),
         affiliations=known_affiliations(tournament),
         options=known.options(but={player.pk for entry in staying for player in entry.players}),
     )
@@ -117,7 +115,7 @@ def _announce(request: HttpRequest, entry: Entry) -> None:
     if entry.waiting:
         message = _("The tournament is full: %(entry)s is on the waiting list.")
         messages.warning(request, message % facts)
-    elif entry.tournament.has_desk:
+    elif entry.tournament.is_large_event:
         messages.success(request, _("%(entry)s is entered, with the number %(number)d.") % facts)
     else:
         messages.success(request, _("%(entry)s is entered.") % facts)

@@ -30,7 +30,7 @@ class Shown:
 def shown_entries(history: History, names: Names) -> dict[int, Shown]:
     # One `reverse` for all: it would be a third of a long table's cost.
     prefix = reverse("tournament-entry", args=[history.tournament.pk, 0]).removesuffix("0/")
-    has_desk = history.tournament.has_desk
+    is_large_event = history.tournament.is_large_event
     return {
         pk: Shown(
             pk,
@@ -39,7 +39,7 @@ def shown_entries(history: History, names: Names) -> dict[int, Shown]:
             f"{prefix}{pk}/",
             entry.withdrawn,
             entry.number,
-            has_desk and bool(entry.number),
+            is_large_event and bool(entry.number),
             entry.affiliation,
         )
         for pk, entry in history.entries.items()

@@ -18,7 +18,6 @@ from clubs.access import can_organise
 from clubs.privacy import Names
 from common.addresses import absolute_url, is_loopback
 from tournaments.caching import per_revision
-from tournaments.desk.presenters import club_table, prize_list
 from tournaments.display.standings import standings_tables
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
@@ -52,10 +51,13 @@ def public_context(request: HttpRequest, tournament: Tournament) -> dict[str, An
 def wall(request: HttpRequest, pk: int) -> HttpResponse:
     def build(names: Names) -> HttpResponse:
         history = shared_history(pk)
+        shown = shown_entries(history, names)
         context = public_context(request, history.tournament) | {
+            "history": history,
+            "shown": shown,
             "progress": progress_of(history),
             "entry_count": len(history.entries),
-            **_slides(history, shown_entries(history, names)),
+            **_slides(history, shown),
         }
         return HttpResponse(render_to_string("tournaments/display/wall.html", context))
 
@@ -102,10 +104,8 @@ def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     tournament = history.tournament
     if tournament.is_open:
         return {"entries": [entry for entry in shown.values() if not entry.withdrawn]}
-    slides: dict[str, Any] = {"clubs": club_table(history, shown)}
-    if tournament.is_finished:
-        slides["prizes"] = prize_list(history, shown)
-    else:
+    slides: dict[str, Any] = {}
+    if not tournament.is_finished:
         slides["round"] = round_table(history, shown, history.round_in_view)
         if history.awaited and not tournament.is_automatic:
             slides["started_at"] = tournament.rules.sitting(history.rounds[-1])

@@ -31,13 +31,13 @@ View = Callable[..., HttpResponse]
 _live_parts: BuiltOnce[str] = BuiltOnce(16 * 2**20, lambda part: len(part) + 1000)
 
 
-def live_page(tab: str, folder: str = "tabs") -> Callable[[Tab], View]:
+def live_page(template: str) -> Callable[[Tab], View]:
     """Make a cached, live view of one tab of a tournament's page.
 
     The decorated function takes `(history, shown entries, **url)`, and returns the tab's context.
-    The tab's template is in `folder`.
+    The tab is named after its `template`, such as "tabs/round".
     """
-    body = f"tournaments/{folder}/{tab}.html"
+    body, tab = f"tournaments/{template}.html", template.rpartition("/")[2]
 
     def decorate(context_of: Tab) -> View:
         @require_safe

@@ -16,7 +16,6 @@ from common.addresses import absolute_url
 from common.names import search_key
 from engine.scoring import DEAL_POINTS
 from tournaments.caching import is_personal, per_revision
-from tournaments.desk.presenters import club_table
 from tournaments.display.standings import standings_tables
 from tournaments.finding import find_tournament
 from tournaments.history.loading import History
@@ -92,7 +91,8 @@ def standings(request: HttpRequest, pk: int) -> HttpResponse:
     context |= {
         "progress": progress_of(history),
         "tables": standings_tables(history, shown),
-        "clubs": club_table(history, shown),
+        "history": history,
+        "shown": shown,
         "crosses": [table for table in crosses if len(table.rows) <= MOST_CROSS_ROWS],
         "brackets": parts_that_fit(brackets(history, shown)),
     }

@@ -5,8 +5,6 @@ from typing import Any
 from django.http import Http404
 
 from games.models import Match
-from tournaments.desk.places import places_of
-from tournaments.desk.presenters import club_table, prize_list
 from tournaments.display.standings import (
     entry_story,
     standings_notes,
@@ -23,23 +21,20 @@ from tournaments.pages.public.live import live_page
 Entries = dict[int, Shown]
 
 
-@live_page("standings")
+@live_page("tabs/standings")
 def standings(history: History, shown: Entries) -> dict[str, Any]:
     if history.tournament.is_open:
         hidden = history.withdrawn if history.tournament.for_bots else set()
         return {
             "entries": [entry for entry in shown.values() if entry.id not in hidden],
-            "places": places_of(history),
-            "prizes": prize_list(history, shown),
         }
     return {
         "tables": standings_tables(history, shown),
         "notes": standings_notes(history),
-        "clubs": club_table(history, shown),
     }
 
 
-@live_page("round")
+@live_page("tabs/round")
 def round_page(history: History, shown: Entries, number: int | None = None) -> dict[str, Any]:
     """A round's tables. Without a number it is the latest round, and follows the evening."""
     if number is None:
@@ -51,17 +46,17 @@ def round_page(history: History, shown: Entries, number: int | None = None) -> d
     }
 
 
-@live_page("cross_table")
+@live_page("tabs/cross_table")
 def cross_table(history: History, shown: Entries) -> dict[str, Any]:
     return {"tables": cross_tables(history, shown) if has_cross_tables(history) else []}
 
 
-@live_page("bracket")
+@live_page("tabs/bracket")
 def bracket(history: History, shown: Entries) -> dict[str, Any]:
     return {"brackets": brackets(history, shown)}
 
 
-@live_page("entry")
+@live_page("tabs/entry")
 def entry_page(history: History, shown: Entries, entry: int) -> dict[str, Any]:
     if entry not in shown:
         raise Http404
@@ -74,7 +69,7 @@ def entry_page(history: History, shown: Entries, entry: int) -> dict[str, Any]:
     }
 
 
-@live_page("pairing")
+@live_page("tabs/pairing")
 def pairing_page(history: History, shown: Entries, pairing: int) -> dict[str, Any]:
     found = next((p for p in history.pairings if p.id == pairing and p.has_both_sides), None)
     if found is None:

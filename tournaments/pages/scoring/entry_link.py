@@ -16,7 +16,6 @@ from clubs.throttling import actor_of
 from common.addresses import absolute_url
 from common.forms import posted, refusal_as_message, refusal_on_form
 from tournaments.actions.reports import confirm_report, report_result
-from tournaments.desk.places import turn_in_line
 from tournaments.display.standings import own_place
 from tournaments.features import extend_form
 from tournaments.history.loading import History
@@ -52,7 +51,6 @@ def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
         entry=entry,
         names=names,
         place=own_place(history, entry.pk),
-        turn=turn_in_line(entry),
         undone=undone,
         rounds=rounds,
         current=[one for one in rounds if one.is_current],
