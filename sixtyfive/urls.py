@@ -27,7 +27,7 @@ AREAS = (
     "tournaments.urls.public",
     "tournaments.urls.organiser",
     "tournaments.urls.display",
-    "tournaments.friendlies.urls",
+    "club_year.friendlies.urls",
     "tournaments.desk.urls",
     "tournaments.league.urls",
     "tournaments.online.urls",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from club_year.friendlies.queries import awaiting
 from clubs.models import Player, Team, User
 from clubs.privacy import FULL_NAMES
 from engine import other_side
@@ -14,7 +15,6 @@ from games.scoring.wording import Result
 from ratings.rankings.career import Career, Outing
 from ratings.rankings.ranking import Row
 from tournaments.actions.reports import reports_of
-from tournaments.friendlies.queries import awaiting
 from tournaments.league.fixtures import moment_in_words, read_fixtures, soonest_first
 from tournaments.models import Entry, Leg, Place, Season, Tournament
 from tournaments.seasons.queries import table_of, tournaments_of

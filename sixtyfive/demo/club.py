@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from club_year.friendlies.actions import record_friendly
 from clubs.members.actions import create_club
 from clubs.models import Club, User
 from engine import victory_points_for
@@ -21,7 +22,6 @@ from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.seasons import create_season
 from tournaments.desk.actions import adjust_points, set_prizes
-from tournaments.friendlies.actions import record_friendly
 from tournaments.history.progress import matches_of
 from tournaments.league.actions import schedule
 from tournaments.league.fixtures import fixtures_of

@@ -2,9 +2,9 @@
 
 # For each value of `Table.host`, the class that stores the result: see games/online/hosts.py.
 TABLE_HOSTS = {
-    "friendly": "tournaments.friendlies.online.FriendlyHost",
+    "friendly": "club_year.friendlies.actions.FriendlyHost",
     "tournament": "tournaments.online.host.TournamentHost",
 }
 
 # Finishes the page of a match that people played outside any tournament.
-FRIENDLY_PAGE = "tournaments.friendlies.match_pages.match_page"
+FRIENDLY_PAGE = "club_year.friendlies.pages.match_page"

@@ -1,11 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from club_year.friendlies.actions import record_friendly
 from clubs.models import Player
 from sixtyfive.workers.work import drain
 from tests.evenings import NS_WINS
 from tests.factories import make_club, make_user
-from tournaments.friendlies.actions import record_friendly
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from django.utils import timezone
 
+from club_year.friendlies.actions import record_friendly
 from clubs.players.actions import link_player
 from sixtyfive.workers.work import drain
 from tests import evenings
@@ -15,7 +16,6 @@ from tests.tournaments.evening import Evening
 from tournaments.actions.entries import add_entry
 from tournaments.actions.reports import report_result
 from tournaments.actions.seasons import create_season
-from tournaments.friendlies.actions import record_friendly
 from tournaments.league import actions as fixtures
 
 pytestmark = pytest.mark.django_db

@@ -1,7 +1,7 @@
+from club_year.friendlies.actions import record_friendly
 from tests import evenings, factories
 from tests.routes.arguments import club
 from tests.routes.route import EVERYONE, MEMBERS, ORGANISERS, Route
-from tournaments.friendlies.actions import record_friendly
 
 SEATS = {"north": "Ann", "south": "Bob", "east": "Cy", "west": "Di"}
 SIDES = {"ns": ["Ann", "Bob"], "ew": ["Cy", "Di"]}

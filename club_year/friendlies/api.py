@@ -12,6 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from club_year.friendlies import actions, queries
+from club_year.friendlies.queries import splits_of
 from clubs.access import require_member, require_user
 from clubs.models import Club, User
 from clubs.throttling import actor_of
@@ -29,8 +31,6 @@ from tournaments.api.match_shapes import (
     side_field,
 )
 from tournaments.consequences import Consequence
-from tournaments.friendlies import access, actions
-from tournaments.friendlies.queries import splits_of
 from tournaments.league.api import ArrangedMatches
 
 FRIENDLY_TOKEN = OpenApiParameter(
@@ -87,42 +87,42 @@ class AllMatchesViewSet(ArrangedMatches):
         With `revision`, one that has changed since it was read gets 409.
         """
         match, revision = self.get_object(), self._revision()
-        if access.can_change(request.user, match) or access.is_recorder(request.user, match):
-            actions.delete_match(access.require_changer(request.user, match), match, revision)
+        if queries.can_change(request.user, match) or queries.is_recorder(request.user, match):
+            actions.delete_match(queries.require_changer(request.user, match), match, revision)
         else:
             actions.decline_friendly(self._confirmer(match), match, revision)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     def _change(self, match: Match) -> None:
-        if not access.stands_alone(match):
+        if not queries.stands_alone(match):
             return super()._change(match)
-        editor = access.require_changer(self.request.user, match)
+        editor = queries.require_changer(self.request.user, match)
         return actions.correct_match(editor, match, **self._changes(match, "ns", "ew", "played_at"))
 
     def _enter(self, match: Match) -> Sequence[Consequence]:
-        if not access.stands_alone(match):
+        if not queries.stands_alone(match):
             return super()._enter(match)
-        editor = access.require_changer(self.request.user, match)
+        editor = queries.require_changer(self.request.user, match)
         actions.correct_result(editor, match, *self._result(match))
         return []
 
     def _confirm(
         self, match: Match, side: str | None, seen: Sheet | None, revision: int | None
     ) -> Sequence[Consequence]:
-        if not access.stands_alone(match):
+        if not queries.stands_alone(match):
             return super()._confirm(match, side, seen, revision)
         actions.confirm_friendly(self._confirmer(match), match, side, seen, revision)
         return []
 
     def _require_party(self, match: Match) -> None:
-        if not access.stands_alone(match):
+        if not queries.stands_alone(match):
             super()._require_party(match)
-        elif not access.can_change(self.request.user, match):
+        elif not queries.can_change(self.request.user, match):
             self._confirmer(match)
 
     def _confirmer(self, match: Match) -> User | None:
         token = self.request.headers.get("Friendly-Token", "")
-        access.require_confirmer(self.request.user, match, token)
+        queries.require_confirmer(self.request.user, match, token)
         return actor_of(self.request)
 
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from club_year.friendlies.queries import can_change, can_confirm, side_of_account, stands_alone
 from clubs import audit
 from clubs.access import can_organise
 from clubs.locks import lock_club
@@ -18,6 +19,7 @@ from common.moments import check_past
 from common.names import name_key
 from engine.scoring import DEAL_POINTS, DEFAULT_TARGET
 from games.models import Match, MatchKind, Mode, Table
+from games.online.hosts import Host
 from games.scoring.results import sheet_of
 from games.scoring.sheets import Sheet, complete_for, complete_imported
 from tournaments import limits, notices
@@ -26,7 +28,6 @@ from tournaments.actions.reports import awaited_report, file_report
 from tournaments.actions.results import rate_again, redate, require_current, store_result
 from tournaments.actions.roster import Someone, find_players
 from tournaments.finished import result_in_refusal
-from tournaments.friendlies.access import can_change, can_confirm, side_of_account, stands_alone
 from tournaments.models import Friendly
 
 FRIENDLIES = Limit("friendlies", 100, timedelta(days=1))
@@ -255,3 +256,14 @@ def _log_result(
     old = {"sheet": before.to_json()} if before else None
     new = {"sheet": after.to_json() if after else None, **_sides(match)}
     audit.log(match.club, actor, verb, match, old, new)
+
+
+class FriendlyHost(Host):
+    @contextmanager
+    def locked(self, table: Table) -> Iterator[None]:
+        assert table.club
+        lock_club(table.club)
+        yield
+
+    def store(self, table: Table, sheet: Sheet) -> None:
+        table.match = record_online_friendly(table, sheet)

@@ -3,6 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from club_year.friendlies.actions import record_friendly
+from club_year.friendlies.queries import awaiting, gains_in
 from club_year.people.actions import merge_players
 from clubs.models import Club, Player
 from games.models import Match
@@ -11,8 +13,6 @@ from sixtyfive.audit_log.lines import events_of, lines_of
 from sixtyfive.workers.work import drain
 from tests.evenings import NS_WINS
 from tests.factories import api_client, make_club, make_user
-from tournaments.friendlies.actions import record_friendly
-from tournaments.friendlies.queries import awaiting, gains_in
 
 pytestmark = pytest.mark.django_db
 NAMES = ("Ann", "Bob", "Cy", "Di")
