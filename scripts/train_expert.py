@@ -21,11 +21,11 @@ from engine.expert import features
 from engine.expert.features import sight_of
 from engine.expert.network import SCALE, WIDTH, Weights
 from engine.expert.policy import WEIGHTS_FILE, aligned, distinct_cards, play_out, score_cards
+from engine.fast.batch_kernels import deal_into, greedy_card
 from engine.fast.bits import Integers, count, lowest, nth, suit_of
 from engine.fast.chance import fraction, generator
 from engine.fast.compiler import Function
 from engine.fast.position import COLUMNS, PLAYED, POINTS, TURN, advance, copy
-from engine.fast.rollouts import deal_into, greedy_card
 
 Floats = NDArray[np.float32]
 

@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
-from sixtyfive.api.docs import api_docs
+from sixtyfive.api.schema import api_docs
 
 AREAS = (
     "sixtyfive.status.urls",

@@ -66,7 +66,7 @@ def copy_migrated_database(target):
 
 def _digest_of_migrations():
     digest = hashlib.sha256(version("django").encode())
-    for path in [*sorted(ROOT.glob("*/migrations/*.py")), ROOT / "sixtyfive/settings/base.py"]:
+    for path in [*sorted(ROOT.glob("*/migrations/*.py")), ROOT / "sixtyfive/settings.py"]:
         digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from django.apps import apps
 
-from sixtyfive.upward_links import UPWARD_LINKS
 from sixtyfive.urls import AREAS
 
 LAYERS = ["clubs", "games", "ratings", "tournaments", "ladder", "club_year", "sixtyfive"]
@@ -33,6 +32,48 @@ OWNERS = {
     for area in AREAS
     for pattern in (*import_module(area).page_urls, *import_module(area).api_urls)
     if hasattr(pattern, "name")
+}
+# Imports point down the layers, but a link can point up: a club's page lists tournaments, so
+# `tournaments` owns it, and `clubs` sends people there. Renaming an address breaks the app named.
+UPWARD_LINKS = {
+    "clubs": {
+        "club",
+        "club-audit",
+        "club-delete",
+        "club-merges",
+        "club-ratings",
+        "friendly-list",
+        "history-import",
+        "member",
+        "player",
+        "player-edit",
+        "site-audit",
+    },
+    "games": {
+        "api-match-record",
+        "api-tournament-events",
+        "bot",
+        "bot-list",
+        "club",
+        "ladder",
+        "match",
+        "match-review",
+        "match-score",
+        "team",
+    },
+    "ratings": {
+        "club",
+        "player",
+        "team",
+    },
+    "tournaments": {
+        "club-audit",
+        "mail-stop",
+        "player",
+        "player-edit",
+        "player-merge-into",
+        "team",
+    },
 }
 
 
@@ -93,7 +134,7 @@ def upward_links_of(app):
 
 def test_every_link_to_a_higher_app_is_declared_and_every_declared_one_is_used():
     found = {app: links for app in ORDER if (links := upward_links_of(app))}
-    assert found == UPWARD_LINKS, "Update sixtyfive/upward_links.py"
+    assert found == UPWARD_LINKS
 
 
 def test_the_search_finds_each_way_of_naming_an_address():

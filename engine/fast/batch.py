@@ -8,13 +8,13 @@ from engine import observation
 from engine.cards import CARD_INDEX, DECK, SEATS
 from engine.deal import Deal
 from engine.errors import CardNotHeld, GameOver, MustFollowSuit, NotACard
-from engine.fast import rollouts
+from engine.fast import batch_kernels
+from engine.fast.batch_kernels import deal_into, observe_all
 from engine.fast.bits import Integers
 from engine.fast.chance import generator
 from engine.fast.knowledge import history_of, knowledge_of
 from engine.fast.layouts import count_layouts, draw_layouts
 from engine.fast.position import COLUMNS, PLAYED, POINTS, TABLE, TURN
-from engine.fast.rollouts import deal_into, observe_all
 from engine.view import View
 
 
@@ -84,7 +84,7 @@ class Batch:
     def legal(self) -> Integers:
         """The set that may be played in each position."""
         sets = np.empty(len(self), dtype=np.int64)
-        rollouts.legal_sets(self._positions, sets)
+        batch_kernels.legal_sets(self._positions, sets)
         return sets
 
     def play(self, cards: str | Integers) -> None:
@@ -103,7 +103,7 @@ class Batch:
         if not allowed.all():
             row = int(allowed.argmin())
             raise self._refusal(row, int(cards[row]))
-        rollouts.advance_all(self._positions, cards)
+        batch_kernels.advance_all(self._positions, cards)
 
     def observe(self) -> observation.Observation:
         """What the seat to play knows in each position, and its legal cards, a row for each."""
@@ -131,9 +131,9 @@ class Batch:
         """The final points of NS and EW if each deal is played out so. The batch is unchanged."""
         ended = self.copy()
         if policy == "random":
-            rollouts.finish_at_random(ended._positions, generator(f"roll out {seed}"))
+            batch_kernels.finish_at_random(ended._positions, generator(f"roll out {seed}"))
         elif policy == "greedy":
-            rollouts.finish_greedily(ended._positions)
+            batch_kernels.finish_greedily(ended._positions)
         else:
             raise ValueError(f"the policy must be 'random' or 'greedy', not {policy!r}")
         return ended.points

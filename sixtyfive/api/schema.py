@@ -1,9 +1,13 @@
-"""Completes the OpenAPI schema with the refusals of every route, and with its descriptions."""
+"""The API's reference: its page, and the refusals and descriptions that complete its schema."""
 
 import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
 
 _DETAIL = {
     "type": "object",
@@ -31,6 +35,12 @@ _REFUSALS = {
     "415": ("The body is of a type that this route does not read.", _DETAIL),
     "429": ("Too many requests: try again later.", _DETAIL),
 }
+
+
+@require_safe
+def api_docs(request: HttpRequest) -> HttpResponse:
+    """Show Swagger UI, served from this site, on which each route can be tried."""
+    return render(request, "api/docs.html", {"root": request.build_absolute_uri("/api/v1/")})
 
 
 def add_refusals(result: dict[str, Any], **_: Any) -> dict[str, Any]:

@@ -18,10 +18,15 @@ from django.db import DatabaseError, DataError, IntegrityError, connection, tran
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-from sixtyfive.backups.saving import FORMAT, MANIFEST, write_archive
-from sixtyfive.backups.schema import Migration, known_migrations, refuse_newer
-from sixtyfive.backups.shelf import keep_backup
-from sixtyfive.backups.tables import scratch_database, tables_at, write_rows
+from sixtyfive.backups.database import (
+    Migration,
+    known_migrations,
+    refuse_newer,
+    scratch_database,
+    tables_at,
+    write_rows,
+)
+from sixtyfive.backups.saving import FORMAT, MANIFEST, keep_backup, write_archive
 from sixtyfive.backups.upgrade import upgrade
 from sixtyfive.data_folder import HostingError
 from sixtyfive.models import Heartbeat

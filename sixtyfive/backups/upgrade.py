@@ -8,8 +8,8 @@ from django.core.management import call_command
 from django.db import connection
 from filelock import FileLock
 
-from sixtyfive.backups.schema import applied_migrations, is_up_to_date
-from sixtyfive.backups.shelf import keep_backup
+from sixtyfive.backups.database import applied_migrations, is_up_to_date
+from sixtyfive.backups.saving import keep_backup
 from sixtyfive.data_folder import HostingError
 
 _ADVISORY_LOCK = 65

@@ -1,39 +1,40 @@
-"""The `sixtyfive` command. Each subcommand is the `command` of the module that bears its name."""
+"""The `sixtyfive` command, which loads only the subcommand that it is asked for."""
 
 from importlib import import_module
 
 import click
 
-# Listed here so that `--help` imports none of them, and `play` never pays for Django.
-SUMMARIES = {
-    "serve": "Run the site, its workers and the sweeper.",
-    "worker": "Run a worker alone.",
-    "scheduler": "Run the sweeper and the daily backup alone.",
-    "adduser": "Create an account and print its API token.",
-    "backup": "Save the whole site to one file.",
-    "restore": "Load a site from a backup.",
-    "play": "Play matches between bots, with no database.",
-    "verify": "Replay match records and name the first fault.",
-    "review": "Show where the players of a match record lost points.",
-    "view": "Show a match record on the card table, with no site.",
-    "bot": "Write, check, debug and submit a bot.",
-    "rate": "Rate a file of results, with no database.",
+# Each subcommand's module and summary. So `--help` imports none, and `play` never pays for Django.
+COMMANDS = {
+    "serve": ("processes", "Run the site, its workers and the sweeper."),
+    "worker": ("processes", "Run a worker alone."),
+    "scheduler": ("processes", "Run the sweeper and the daily backup alone."),
+    "adduser": ("adduser", "Create an account and print its API token."),
+    "backup": ("backups", "Save the whole site to one file."),
+    "restore": ("backups", "Load a site from a backup."),
+    "play": ("play", "Play matches between bots, with no database."),
+    "verify": ("records", "Replay match records and name the first fault."),
+    "review": ("records", "Show where the players of a match record lost points."),
+    "view": ("records", "Show a match record on the card table, with no site."),
+    "bot": ("bot", "Write, check, debug and submit a bot."),
+    "rate": ("rate", "Rate a file of results, with no database."),
 }
 
 
 class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(SUMMARIES)
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in SUMMARIES:
+        if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        module, _summary = COMMANDS[cmd_name]
+        command: click.Command = getattr(import_module(f"{__name__}.{module}"), cmd_name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl(list(SUMMARIES.items()))
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

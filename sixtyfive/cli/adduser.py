@@ -13,7 +13,7 @@ from sixtyfive.cli.site import open_site, plain_errors
 @click.option(
     "--reset", is_flag=True, help="Print a link that sets the password of an existing account."
 )
-def command(name: str, admin: bool, reset: bool) -> None:
+def adduser(name: str, admin: bool, reset: bool) -> None:
     """Create the account NAME and print its API token as the last line.
 
     In a terminal it asks for a password. Otherwise it prints, on standard error, a one-time link

@@ -28,11 +28,11 @@ ANSWER_SECONDS = 120
 
 
 @click.group()
-def command() -> None:
+def bot() -> None:
     """Write, check, debug and submit a bot."""
 
 
-@command.command()
+@bot.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option(
     "--language",
@@ -64,7 +64,7 @@ def new(folder: Path, language: str) -> None:
         click.echo(f"Each first builds it here, as bot.toml says:\n  {starter.build}", err=True)
 
 
-@command.command()
+@bot.command()
 @click.argument("path", type=PATH)
 def check(path: Path) -> None:
     """Run the site's own check on a Python file, a folder or a zip. A quick bot plays on."""
@@ -115,10 +115,10 @@ def _show_rejection(path: Path, verdict: Verdict, confined: bool) -> None:
             click.echo(f"\nTo meet it again: sixtyfive bot rerun {again}", err=True)
 
 
-command.add_command(bot_rerun.command)
+bot.add_command(bot_rerun.command)
 
 
-@command.command()
+@bot.command()
 @click.argument("path", type=PATH)
 @click.option(
     "--site",

@@ -16,7 +16,7 @@ from engine.arena.rerun import Rerun, lines_for, rerun
 from engine.runner.program import Host
 from engine.sandbox.limits import Limits
 from engine.uploads import local
-from sixtyfive.cli.record_files import records_in
+from sixtyfive.cli.records import records_in
 from sixtyfive.cli.sides import (
     explained,
     read_bot,

@@ -66,7 +66,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 )
 @click.option("--logs", is_flag=True, help="Show what the bots write to standard error.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def command(
+def play(
     a: str,
     b: str,
     others: tuple[str, ...],

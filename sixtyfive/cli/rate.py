@@ -44,7 +44,7 @@ Line = tuple[str, float, float, int]
 @click.option("--leave-out", is_flag=True, help="Leave out rows that cannot count, such as draws.")
 @click.option("--sheet", help="The sheet of a workbook to read.")
 @click.option("--encoding", type=click.Choice(ENCODINGS), help="For a CSV file that is misread.")
-def command(
+def rate(
     file: BinaryIO,
     predictions: bool,
     dates: str | None,

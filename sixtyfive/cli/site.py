@@ -1,6 +1,11 @@
-"""The way into the site for the commands that need its database."""
+"""The way into the site for the commands that need its database.
+
+Run as a module, it upgrades the database: see `upgrade_in_a_child`.
+"""
 
 import os
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -55,7 +60,7 @@ def wait_for_upgrade() -> None:
 
     A worker never migrates, so that upgrading one cannot change a running site.
     """
-    from sixtyfive.backups.schema import is_up_to_date
+    from sixtyfive.backups.database import is_up_to_date
 
     with plain_errors():
         if not is_up_to_date():
@@ -67,3 +72,18 @@ def wait_for_upgrade() -> None:
             )
             while not is_up_to_date():
                 time.sleep(1)
+
+
+def upgrade_in_a_child() -> None:
+    """Bring the database up to date, or exit once the child has said why it could not.
+
+    Migrating takes some 40 MB that Python never gives back, and `serve` runs for months.
+    """
+    from sixtyfive.backups.database import is_up_to_date
+
+    if not is_up_to_date() and subprocess.call([sys.executable, "-P", "-m", __name__]):
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    click.command()(open_site)()

@@ -1,4 +1,4 @@
-"""`sixtyfive serve`, once the database is ready."""
+"""Starts the web server, the workers and the scheduler for `serve`, and greets whoever ran it."""
 
 import io
 import os
@@ -65,7 +65,7 @@ def qr_code(address: str) -> str:
     return "\n".join(click.style(row, fg="bright_white", bg="black") for row in rows)
 
 
-def serve(
+def run_site(
     host: str,
     port: int,
     addresses: list[str],

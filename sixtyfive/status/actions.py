@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from clubs import audit
 from clubs.models import User
 from common.errors import Conflict
-from sixtyfive.backups.shelf import KeptBackup, keep_backup, kept_backups
+from sixtyfive.backups.saving import KeptBackup, keep_backup, kept_backups
 from sixtyfive.data_folder import HostingError
 from sixtyfive.models import BackupLog
 

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.access import require_admin
-from sixtyfive.backups.shelf import kept_backups
+from sixtyfive.backups.saving import kept_backups
 from sixtyfive.status import actions
 from sixtyfive.status.report import report
 

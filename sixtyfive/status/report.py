@@ -17,7 +17,7 @@ from games.bots import queue
 from games.bots.sandbox import SandboxState, sandbox_state
 from games.bots.trials import due_trials
 from games.models import Match
-from sixtyfive.backups.shelf import KeptBackup, kept_backups
+from sixtyfive.backups.saving import KeptBackup, kept_backups
 from sixtyfive.celery import app
 from sixtyfive.models import BackupLog, Heartbeat
 

@@ -6,7 +6,7 @@ import time
 from django.conf import settings
 from django.core.management import call_command
 
-from sixtyfive.backups.shelf import back_up_daily
+from sixtyfive.backups.saving import back_up_daily
 from sixtyfive.middleware.act_once import forget_old_receipts
 from sixtyfive.workers import work
 from sixtyfive.workers.heartbeat import forget_the_dead

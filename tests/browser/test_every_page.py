@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from clubs.models import Player
-from sixtyfive.demo.club import make_club
+from sixtyfive.demo import make_club
 from sixtyfive.workers.work import drain
 from tests import evenings, factories
 from tests.routes import areas

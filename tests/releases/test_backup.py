@@ -9,9 +9,9 @@ from django.conf import global_settings
 from django.contrib.contenttypes.models import ContentType
 
 from engine import MatchRecord, verify_record
+from sixtyfive.backups.database import scratch_database
 from sixtyfive.backups.restoring import rehearsal, replace_rows
 from sixtyfive.backups.saving import write_archive
-from sixtyfive.backups.tables import scratch_database
 from tests.bots import needs_sandbox
 from tests.releases.answers import clock_stopped_at, differences, read, readers
 from tests.releases.frozen import FOLDER, RELEASES, is_deliberate, read_answers

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from sixtyfive.templatetags.pages import qr
+from sixtyfive.rendering import qr
 from tests import evenings, factories
 from tournaments.actions.rounds import pair_next_round
 

@@ -4,9 +4,8 @@ import resource
 
 import pytest
 
-from engine.runner import canary
+from engine.runner import canary, launch
 from engine.runner.program import RunnerError
-from engine.sandbox import limits as sandbox_limits
 from tests.bots import needs_sandbox, play, report, source, zipped
 from tests.support.commands import needs_node
 
@@ -56,7 +55,7 @@ def test_the_memory_that_node_really_uses_is_still_limited():
 
 @needs_node
 def test_a_node_that_cannot_start_is_our_failure(monkeypatch):
-    monkeypatch.setattr(sandbox_limits, "node_flags", lambda limits: ["--flag-of-another-version"])
+    monkeypatch.setattr(launch, "node_flags", lambda limits: ["--flag-of-another-version"])
     with pytest.raises(RunnerError, match=r"correct Node\.js bot cannot run .* bad option"):
         play(node_bot(GARBAGE))
     assert report(source("1 / 0")).fault.reason == "crash"

@@ -1,4 +1,4 @@
-from sixtyfive.backups.shelf import backups_folder
+from sixtyfive.backups.saving import backups_folder
 from tests.factories import queue_bot_match
 from tests.routes.route import ADMIN, EVERYONE, Route
 

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from sixtyfive.backups import saving
-from sixtyfive.backups.shelf import back_up_daily, keep_backup, kept_backups
+from sixtyfive.backups.saving import back_up_daily, keep_backup, kept_backups
 from tests.factories import make_club, make_player
 from tests.sixtyfive.backups.sample import contents
 

@@ -8,7 +8,7 @@ import pytest
 import requests
 import segno
 
-from sixtyfive.cli import serve
+from sixtyfive.cli import processes
 from sixtyfive.data_folder import HostingError
 from sixtyfive.server.serving import greeting
 
@@ -18,12 +18,12 @@ HALL = "http://192.0.2.7:8000"
 @pytest.fixture
 def network(monkeypatch):
     monkeypatch.setattr(os, "environ", {})
-    return lambda *found: monkeypatch.setattr(serve, "network_addresses", lambda host: found)
+    return lambda *found: monkeypatch.setattr(processes, "network_addresses", lambda host: found)
 
 
 def test_lan_gives_the_site_its_address_on_the_network(network):
     network("192.0.2.7", "192.0.2.8")
-    assert serve.open_to_network("0.0.0.0", 8000, lan=True) == [HALL, "http://192.0.2.8:8000"]
+    assert processes.open_to_network("0.0.0.0", 8000, lan=True) == [HALL, "http://192.0.2.8:8000"]
     assert os.environ["SIXTYFIVE_SITE_URL"] == HALL
     assert os.environ["SIXTYFIVE_ALLOWED_HOSTS"] == "*"
 
@@ -31,7 +31,7 @@ def test_lan_gives_the_site_its_address_on_the_network(network):
 def test_lan_without_a_network_says_what_to_do(network):
     network()
     with pytest.raises(HostingError, match="Join the hall's Wi-Fi"):
-        serve.open_to_network("0.0.0.0", 8000, lan=True)
+        processes.open_to_network("0.0.0.0", 8000, lan=True)
 
 
 def test_the_greeting_draws_the_code_of_that_address(db, settings):

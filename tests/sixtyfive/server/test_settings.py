@@ -8,10 +8,9 @@ from gettext import GNUTranslations
 import pytest
 from celery import Celery
 
+from sixtyfive.back_ends import celery_settings, wal_is_safe
 from sixtyfive.data_folder import secret_key
-from sixtyfive.settings.database import wal_is_safe
-from sixtyfive.settings.pages import compile_stale_catalogues
-from sixtyfive.settings.queue import _redis
+from sixtyfive.settings import compile_stale_catalogues
 
 
 def test_check_deploy_is_clean_behind_https(new_site):
@@ -62,9 +61,9 @@ def test_settings_are_taken_as_typed(new_site):
         ("?ssl_cert_reqs=none", ssl.CERT_NONE),
     ],
 )
-def test_the_certificate_of_redis_is_checked_unless_the_url_says_not_to(query, check):
+def test_the_certificate_of_redis_is_checked_unless_the_url_says_not_to(query, check, tmp_path):
     app = Celery(fixups=[], set_as_current=False)
-    app.conf.update(_redis(f"rediss://127.0.0.1/0{query}"))
+    app.conf.update(celery_settings(f"rediss://127.0.0.1/0{query}", tmp_path, "site"))
     assert app.connection_for_write().ssl["ssl_cert_reqs"] == check
 
 

@@ -1,18 +1,18 @@
-"""`sixtyfive serve`: runs the site, its workers and the sweeper."""
+"""`sixtyfive serve`, which runs the site, and `worker` and `scheduler`, which run one part."""
 
 import os
 import sys
+import time
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 
 import click
 
 from common.addresses import is_loopback
-from sixtyfive.cli.site import load_django, plain_errors
-from sixtyfive.cli.upgrading import upgrade_in_a_child
+from sixtyfive.cli.site import load_django, plain_errors, upgrade_in_a_child, wait_for_upgrade
 from sixtyfive.data_folder import HostingError, claim_data_folder
 from sixtyfive.server.addresses import network_addresses, reserved_port, url
-from sixtyfive.server.supervisor import until_stopped
+from sixtyfive.server.supervisor import die_with_supervisor, until_stopped
 
 
 @click.command(context_settings={"show_default": True})
@@ -27,7 +27,7 @@ from sixtyfive.server.supervisor import until_stopped
 @click.option(
     "--scheduler/--no-scheduler", default=True, help="Run the sweeper and the daily backup."
 )
-def command(
+def serve(
     demo: bool, lan: bool, host: str | None, port: int, workers: int, web: int, scheduler: bool
 ) -> None:
     """Migrate, then run the site, its workers and the sweeper. Ctrl-C stops them all."""
@@ -45,9 +45,40 @@ def command(
         remedy = "Stop that one, or set SIXTYFIVE_DATA to another folder."
         stack.enter_context(claim_data_folder(remedy))
         upgrade_in_a_child()
-        from sixtyfive.server.serving import serve
+        from sixtyfive.server.serving import run_site
 
-        serve(host, port, addresses, workers=workers, scheduler=scheduler, demo=demo, web=web)
+        run_site(host, port, addresses, workers=workers, scheduler=scheduler, demo=demo, web=web)
+
+
+@click.command()
+def worker() -> None:
+    """Run one worker, which plays one match at a time unless that holds up someone else's.
+
+    On another machine it needs only the site's DATABASE_URL and REDIS_URL.
+    """
+    supervised = die_with_supervisor()
+    with until_stopped():
+        load_django()
+        wait_for_upgrade()
+        from sixtyfive.workers.worker import greeting, run_worker
+
+        if not supervised:
+            click.echo(greeting(), err=True)
+        sys.exit(run_worker())
+
+
+@click.command()
+def scheduler() -> None:
+    """Run the sweeper and the daily backup, for a site served with --no-scheduler."""
+    with until_stopped():
+        load_django()
+        wait_for_upgrade()
+        from sixtyfive.workers.chores import CHORES
+        from sixtyfive.workers.scheduler import scheduling
+
+        with scheduling(CHORES):
+            while True:
+                time.sleep(1)
 
 
 def _require_shared_back_end(demo: bool) -> None:

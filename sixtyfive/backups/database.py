@@ -1,7 +1,7 @@
-"""Rows as lines of JSON, and the connections through which a backup is written or tried.
+"""The database as backups see it: its migrations, its rows as JSON, and connections to it.
 
-Those historical models, and not today's, describe a database that has yet to be upgraded and a
-backup that is years old.
+Tables are read and written through the models as they were after a given set of migrations.
+Today's would not fit a database that has yet to be upgraded, or a backup that is years old.
 """
 
 import base64
@@ -18,17 +18,45 @@ from uuid import UUID
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.utils import ConnectionHandler
 from django.utils.duration import duration_iso_string
 
-from sixtyfive.backups.schema import Migration
+from sixtyfive.data_folder import HostingError
 
+Migration = tuple[str, str]
 Table = type[models.Model]
 
 # Logins in progress and running processes mean nothing on a restored site.
 _LEFT_OUT = ("clubs.throttlecount", "sessions.", "sixtyfive.heartbeat", "sixtyfive.receipt")
 # Batches are small, because a row may hold a bot's archive.
 _ROWS_AT_ONCE = 100
+
+
+def applied_migrations() -> set[Migration]:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def known_migrations() -> set[Migration]:
+    return set(MigrationLoader(None).disk_migrations)
+
+
+def refuse_newer(migrations: Iterable[Migration], subject: str) -> None:
+    known = known_migrations()
+    # What is left of a library that the site no longer uses does no harm.
+    apps = {app for app, _ in known}
+    unknown = sorted(f"{app}.{name}" for app, name in set(migrations) - known if app in apps)
+    if unknown:
+        raise HostingError(
+            f"{subject} was written by a newer version of sixtyfive (it has the migration "
+            f"{unknown[0]}). Install that version or a later one. Nothing was changed."
+        )
+
+
+def is_up_to_date() -> bool:
+    applied = applied_migrations()
+    refuse_newer(applied, "The site's database")
+    return known_migrations() <= applied
 
 
 def tables_at(migrations: Iterable[Migration]) -> dict[str, Table]:

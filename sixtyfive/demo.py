@@ -1,4 +1,4 @@
-"""A made-up club, with a past season, a concours and an evening in progress."""
+"""What `serve --demo` shows: a club in mid-season and a bot tournament, all made up."""
 
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -6,22 +6,30 @@ from itertools import cycle
 from random import Random
 from typing import Any
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
 from django.utils import timezone
 
 from club_year.friendlies.actions import record_friendly
+from clubs.accounts.actions import create_account
 from clubs.members.actions import create_club
 from clubs.models import Club, User
-from engine import victory_points_for
+from engine import starter, victory_points_for
 from engine.scoring import DEAL_POINTS, MAX_POINTS, MIN_POINTS
-from games.models import Match
+from games.bots.access import house_version
+from games.bots.actions import submit_bot
+from games.bots.sandbox import sandbox_state
+from games.bots.trials import check_next_upload
+from games.models import BotVersion, Match, MatchKind
 from games.scoring.sheets import Sheet
-from tournaments.actions.entries import NewEntry, add_entries
+from tournaments.actions.entries import NewEntry, add_entries, enter_bots
 from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.actions.seasons import create_season
 from tournaments.desk.actions import adjust_points, set_prizes
+from tournaments.formats.registry import USUAL
 from tournaments.history.progress import matches_of
 from tournaments.league.actions import schedule
 from tournaments.league.fixtures import fixtures_of
@@ -64,23 +72,31 @@ PRIZES = (Prize(Decimal(50), "The cup"), Prize(Decimal(30)), Prize(None, "A ham"
 SKILL, LUCK = 0.9, 4.1
 
 
+def create_demo() -> str:
+    """Fill an empty site, and return the path of its bot tournament."""
+    # With no password, so that nobody can log in as it.
+    organiser = create_account(None, "demo", None)
+    with transaction.atomic():
+        make_club(organiser)
+    return _start_bot_tournament(organiser).get_absolute_url()
+
+
 def make_club(organiser: User) -> Club:
+    """Make a club with a past season, a league, a concours and an evening in progress."""
     club = create_club(organiser, "Trump Club (made-up names)", time_zone="Europe/Paris")
     hall = _Hall(organiser, club)
-    now = timezone.localtime(timezone=club.zone)
+    now = timezone.localtime(timezone=club.zone).replace(minute=0, second=0, microsecond=0)
     past = []
     for weeks, (name, options) in zip((10, 7, 4, 2), PAST_EVENINGS, strict=True):
-        start = (now - timedelta(weeks=weeks)).replace(hour=19, minute=30, second=0, microsecond=0)
+        start = (now - timedelta(weeks=weeks)).replace(hour=19, minute=30)
         past.append(hall.open(name, start, **options))
         hall.play_out(past[-1])
     create_season(organiser, club, name="Last season", tournaments=past, best=3)
 
-    _between_tournaments(hall, now.replace(hour=20, minute=0, second=0, microsecond=0))
-    _hold_concours(
-        hall, (now - timedelta(weeks=1)).replace(hour=14, minute=0, second=0, microsecond=0)
-    )
+    _between_tournaments(hall, now.replace(hour=20))
+    _hold_concours(hall, (now - timedelta(weeks=1)).replace(hour=14))
 
-    start = now.replace(minute=0, second=0, microsecond=0) - timedelta(hours=2)
+    start = now - timedelta(hours=2)
     tonight = hall.open("Club night", start, format="swiss", planned_rounds=4, round_minutes=45)
     for _ in range(2):
         for match in hall.pair(tonight):
@@ -120,6 +136,8 @@ def _hold_concours(hall: "_Hall", start: datetime) -> None:
 
 
 class _Hall:
+    """Runs the club's tournaments, with scores drawn from each player's hidden skill."""
+
     def __init__(self, organiser: User, club: Club) -> None:
         self.organiser, self.club, self.random = organiser, club, Random(65)
         self.skills = {
@@ -170,3 +188,31 @@ def _is_over(match: Match, deals: list[tuple[int, int]]) -> bool:
     if match.fixed_deals:
         return len(deals) == match.fixed_deals
     return any(sum(victory_points_for(d[side]) for d in deals) >= match.target for side in (0, 1))
+
+
+def _start_bot_tournament(organiser: User) -> Tournament:
+    random, steady, expert = map(house_version, ("random", "steady", "expert"))
+    teams = [(expert, expert), (steady, steady), (steady, random), (random, random)]
+    if uploaded := _upload_starter(organiser):
+        teams += [(uploaded, uploaded), (uploaded, steady)]
+    tournament = create_tournament(
+        organiser,
+        create_club(organiser, "Bot Workshop (made up)"),
+        name="Demo bot tournament",
+        kind=MatchKind.BOTS,
+        format=USUAL[MatchKind.BOTS],
+        matches_per_pairing=4,
+    )
+    for team in teams:
+        enter_bots(organiser, tournament, team)
+    pair_next_round(organiser, tournament)
+    return tournament
+
+
+def _upload_starter(author: User) -> BotVersion | None:
+    if not sandbox_state().runs_bots:
+        return None
+    version = submit_bot(author, "starter", SimpleUploadedFile("bot.py", starter.source().encode()))
+    check_next_upload()
+    version.refresh_from_db()
+    return version if version.status == BotVersion.Status.READY else None
