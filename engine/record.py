@@ -17,58 +17,6 @@ from engine.errors import FORFEIT_REASONS, BadRecord
 FORMAT = 1
 
 
-def refusal(value: object, place: str, expected: str) -> BadRecord:
-    """The error for a value at `place` that is not what was expected."""
-    kinds: dict[type, str] = {list: "a list", dict: "an object"}
-    found = kinds.get(type(value)) or json.dumps(value, default=repr)[:40]
-    return BadRecord(f"{place} must be {expected}, not {found}")
-
-
-def fields(value: object, place: str, names: Sequence[str]) -> dict[str, Any]:
-    """Check that `value` is an object with these fields. Later versions may add others."""
-    if not isinstance(value, dict):
-        raise refusal(value, place, "an object")
-    for name in names:
-        if name not in value:
-            raise BadRecord(f'{place} has no "{name}"')
-    return value
-
-
-def items(value: object, place: str) -> list[Any]:
-    if not isinstance(value, list):
-        raise refusal(value, place, "a list")
-    return value
-
-
-def text(value: object, place: str) -> str:
-    if not isinstance(value, str):
-        raise refusal(value, place, "text")
-    return value
-
-
-def whole(value: object, place: str, least: int = 0) -> int:
-    if type(value) is not int or value < least:
-        raise refusal(value, place, f"a whole number from {least} up")
-    return value
-
-
-def one_of(value: object, place: str, choices: Sequence[str]) -> str:
-    if not isinstance(value, str) or value not in choices:
-        raise refusal(value, place, f"one of {', '.join(choices)}")
-    return value
-
-
-def card(value: object, place: str) -> str:
-    if not isinstance(value, str) or value not in DECK:
-        raise refusal(value, place, 'a card such as "TH" or "AS"')
-    return value
-
-
-def score(value: object, place: str) -> dict[str, int]:
-    sides = fields(value, place, SIDES)
-    return {side: whole(sides[side], f"{place} of {side}") for side in SIDES}
-
-
 @dataclass(frozen=True)
 class DealRecord:
     """One deal of a record. `points` is None for the deal that a forfeit cut short.
@@ -105,25 +53,25 @@ class DealRecord:
 
     @classmethod
     def from_json(cls, value: object, place: str = "the deal") -> Self:
-        deal = fields(value, place, ("dealer", "hands", "plays", "points"))
-        given = fields(deal["hands"], f"{place}: hands", SEATS)
+        deal = _object(value, place, ("dealer", "hands", "plays", "points"))
+        given = _object(deal["hands"], f"{place}: hands", SEATS)
         hands = {}
         for seat in SEATS:
-            hand = items(given[seat], f"{place}: {seat}'s hand")
-            hands[seat] = tuple(card(c, f"{place}: each of {seat}'s cards") for c in hand)
+            hand = _list(given[seat], f"{place}: {seat}'s hand")
+            hands[seat] = tuple(_card(c, f"{place}: each of {seat}'s cards") for c in hand)
         plays = tuple(
-            card(play, f"{place}, trick {index // 4 + 1}: each play")
-            for index, play in enumerate(items(deal["plays"], f"{place}: plays"))
+            _card(play, f"{place}, trick {index // 4 + 1}: each play")
+            for index, play in enumerate(_list(deal["plays"], f"{place}: plays"))
         )
         points = deal["points"]
         return cls(
-            dealer=one_of(deal["dealer"], f"{place}: dealer", SEATS),
+            dealer=_one_of(deal["dealer"], f"{place}: dealer", SEATS),
             hands=hands,
             plays=plays,
-            points=None if points is None else score(points, f"{place}: points"),
+            points=None if points is None else _score(points, f"{place}: points"),
             by_clock=tuple(
-                whole(index, f"{place}: each of by_clock", least=0)
-                for index in items(deal.get("by_clock", []), f"{place}: by_clock")
+                _whole(index, f"{place}: each of by_clock")
+                for index in _list(deal.get("by_clock", []), f"{place}: by_clock")
             ),
         )
 
@@ -144,10 +92,10 @@ class ForfeitRecord:
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        forfeit = fields(value, "forfeit", ("seat", "reason"))
+        forfeit = _object(value, "forfeit", ("seat", "reason"))
         return cls(
-            one_of(forfeit["seat"], "forfeit: seat", SEATS),
-            one_of(forfeit["reason"], "forfeit: reason", FORFEIT_REASONS),
+            _one_of(forfeit["seat"], "forfeit: seat", SEATS),
+            _one_of(forfeit["reason"], "forfeit: reason", FORFEIT_REASONS),
         )
 
 
@@ -164,14 +112,14 @@ class FairCards:
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        proof = fields(value, "fair_cards", ("hash", "secret", "labels"))
+        proof = _object(value, "fair_cards", ("hash", "secret", "labels"))
         secret = proof["secret"]
         return cls(
-            text(proof["hash"], "fair_cards: hash"),
-            None if secret is None else text(secret, "fair_cards: secret"),
+            _text(proof["hash"], "fair_cards: hash"),
+            None if secret is None else _text(secret, "fair_cards: secret"),
             tuple(
-                label if type(label) is int else text(label, "fair_cards: each label")
-                for label in items(proof["labels"], "fair_cards: labels")
+                label if type(label) is int else _text(label, "fair_cards: each label")
+                for label in _list(proof["labels"], "fair_cards: labels")
             ),
         )
 
@@ -221,27 +169,27 @@ class MatchRecord:
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        version = fields(value, "the record", ("format",))["format"]
+        version = _object(value, "the record", ("format",))["format"]
         if type(version) is not int or version != FORMAT:
-            raise refusal(version, "format", f"{FORMAT}, the only one this version reads")
+            raise _refusal(version, "format", f"{FORMAT}, the only one this version reads")
         names = ("target", "seats", "seed", "deals", "victory_points", "winner", "forfeit")
-        record = fields(value, "the record", names)
-        seats = fields(record["seats"], "seats", SEATS)
+        record = _object(value, "the record", names)
+        seats = _object(record["seats"], "seats", SEATS)
         seed, forfeit, proof = record["seed"], record["forfeit"], record.get("fair_cards")
         length = record.get("deals_per_match")
         if length is not None:
-            length = whole(length, "deals_per_match", least=1)
+            length = _whole(length, "deals_per_match", least=1)
         is_drawn = length is not None and record["winner"] is None
         return cls(
-            target=whole(record["target"], "target", least=1),
-            seats={seat: text(seats[seat], f"the name at {seat}") for seat in SEATS},
-            seed=None if seed is None else text(seed, "seed"),
+            target=_whole(record["target"], "target", least=1),
+            seats={seat: _text(seats[seat], f"the name at {seat}") for seat in SEATS},
+            seed=None if seed is None else _text(seed, "seed"),
             deals=tuple(
                 DealRecord.from_json(deal, f"deal {number}")
-                for number, deal in enumerate(items(record["deals"], "deals"), 1)
+                for number, deal in enumerate(_list(record["deals"], "deals"), 1)
             ),
-            victory_points=score(record["victory_points"], "victory_points"),
-            winner="" if is_drawn else one_of(record["winner"], "winner", SIDES),
+            victory_points=_score(record["victory_points"], "victory_points"),
+            winner="" if is_drawn else _one_of(record["winner"], "winner", SIDES),
             forfeit=None if forfeit is None else ForfeitRecord.from_json(forfeit),
             fair_cards=None if proof is None else FairCards.from_json(proof),
             fixed_deals=length,
@@ -293,3 +241,57 @@ def record_texts(file: io.BufferedReader) -> Iterator[RecordText]:
         raise BadRecord("it is not text in UTF-8 or UTF-16") from None
     if not number:
         raise BadRecord("it holds no match record")
+
+
+# Each reader below returns `value` if it has the right shape, and otherwise names its `place`.
+
+
+def _refusal(value: object, place: str, expected: str) -> BadRecord:
+    kinds: dict[type, str] = {list: "a list", dict: "an object"}
+    found = kinds.get(type(value)) or json.dumps(value, default=repr)[:40]
+    return BadRecord(f"{place} must be {expected}, not {found}")
+
+
+def _object(value: object, place: str, names: Sequence[str]) -> dict[str, Any]:
+    """An object with these fields. Later versions may add others."""
+    if not isinstance(value, dict):
+        raise _refusal(value, place, "an object")
+    for name in names:
+        if name not in value:
+            raise BadRecord(f'{place} has no "{name}"')
+    return value
+
+
+def _list(value: object, place: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise _refusal(value, place, "a list")
+    return value
+
+
+def _text(value: object, place: str) -> str:
+    if not isinstance(value, str):
+        raise _refusal(value, place, "text")
+    return value
+
+
+def _whole(value: object, place: str, least: int = 0) -> int:
+    if type(value) is not int or value < least:
+        raise _refusal(value, place, f"a whole number from {least} up")
+    return value
+
+
+def _one_of(value: object, place: str, choices: Sequence[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise _refusal(value, place, f"one of {', '.join(choices)}")
+    return value
+
+
+def _card(value: object, place: str) -> str:
+    if not isinstance(value, str) or value not in DECK:
+        raise _refusal(value, place, 'a card such as "TH" or "AS"')
+    return value
+
+
+def _score(value: object, place: str) -> dict[str, int]:
+    sides = _object(value, place, SIDES)
+    return {side: _whole(sides[side], f"{place} of {side}") for side in SIDES}

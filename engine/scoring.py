@@ -17,7 +17,6 @@ DOUBLE_POINTS = 41
 
 DEFAULT_TARGET = 5
 
-
 # STRENGTH[suit led][card]: the highest wins the trick.
 STRENGTH = {
     led: {

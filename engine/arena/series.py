@@ -97,7 +97,8 @@ def play_series(
     all_quick = all(bot in QUICK_BOTS for side in series.sides for bot in side.bots)
     size = QUICK_BATCH if all_quick else 1
     batches = (range(n, min(n + size, matches)) for n in range(0, matches, size))
-    if jobs == 1 or matches <= (1 if size == 1 else 4 * size):
+    too_few_to_share = matches <= (4 * QUICK_BATCH if all_quick else 1)
+    if jobs == 1 or too_few_to_share:
         for batch in batches:
             yield from series.play(batch)
         return

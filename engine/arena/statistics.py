@@ -1,12 +1,12 @@
 """Elo differences, their intervals and the sequential tests, from wins or from points.
 
-A sample is a duplicate pair (scoring 0, 1/2 or 1) or a single match (0 or 1). The interval and the
-test both rest on the likelihood of the best distribution that has a given mean, so they need no
-estimate of the variance and still hold when every sample scored the same.
+From wins: a sample is a duplicate pair (scoring 0, 1/2 or 1) or a single match (0 or 1). The
+interval and the test both rest on the likelihood of the best distribution that has a given mean, so
+they need no estimate of the variance and still hold when every sample scored the same.
 
-A deal that both legs of a pair played gives A a margin: its mean points over the two legs, less
-32.5. The luck of the cards cancels, and a margin says more than a win. The deals of a pair are
-added up into one sample, so nothing is assumed about how they depend on each other.
+From points: a deal that both legs of a pair played gives A a margin, its mean points over the two
+legs less 32.5. The luck of the cards cancels, and a margin says more than a win. The deals of a
+pair are added up into one sample, so nothing is assumed about how they depend on each other.
 
 Points become Elo through the rules: a side's points in a deal are taken to be normal, with the
 spread that was seen, which gives the chance of each result of a deal and so of the match.
@@ -22,16 +22,16 @@ from typing import Literal
 from engine.scoring import DEAL_POINTS, DEFAULT_TARGET, DOUBLE_POINTS
 
 Counts = Mapping[float, int]
+"""How many samples had each score."""
+Interval = tuple[float, float, float]
+"""An Elo difference, then the two ends of its interval."""
 
+CHI_SQUARED_95 = 3.8415
 LEVEL = DEAL_POINTS / 2
 # Typical figures, which count as one more pair. Without them, the first few pairs of two
 # versions that seldom play differently would seem to have no variance at all.
 TYPICAL_MARGIN_VARIANCE = 4.0
 TYPICAL_SPREAD = 4.4
-
-"""How many samples had each score."""
-
-CHI_SQUARED_95 = 3.8415
 
 
 def expected_score(elo: float) -> float:
@@ -75,7 +75,7 @@ def _misfit(counts: Counts, mean: float) -> float:
     return max(map(gain, [low, high, *(root for root in roots if low < root < high)]))
 
 
-def elo_interval(counts: Counts, chi_squared: float = CHI_SQUARED_95) -> tuple[float, float, float]:
+def elo_interval(counts: Counts, chi_squared: float = CHI_SQUARED_95) -> Interval:
     """The Elo difference, then the ends of its 95% interval. A clean sweep gives infinities."""
     mean = sum(score * n for score, n in counts.items()) / sum(counts.values())
 
@@ -187,7 +187,7 @@ class Margins:
         squares = self._points_squared - seen * self.mean**2 + typical * TYPICAL_SPREAD**2
         return math.sqrt(squares / (seen + typical))
 
-    def elo_interval(self) -> tuple[float, float, float]:
+    def elo_interval(self) -> Interval:
         """The Elo difference, then the ends of its 95% interval."""
         # An error in the spread stretches the scale, which matters between unequal sides.
         error = math.sqrt(self.variance + self.mean**2 / (2 * self.deals))

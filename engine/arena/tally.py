@@ -4,13 +4,12 @@ import math
 from collections import Counter
 from typing import Any, Literal
 
-from engine.arena.statistics import Margins, Sprt, elo_interval
+from engine.arena.statistics import Interval, Margins, Sprt, elo_interval
 from engine.cards import other_side, side_of
 from engine.record import MatchRecord
 from engine.scoring import DEFAULT_TARGET
 
 Evidence = Literal["points", "wins"]
-Interval = tuple[float, float, float]
 
 # Points are not believed before the wins have had this many pairs in which to contradict them.
 FEWEST_PAIRS = 10

@@ -13,10 +13,10 @@ from engine.fast.bits import SPADES, Integers, count, ranks_in, suit_of, value_o
 from engine.fast.compiler import inlined
 from engine.fast.position import PLAYED, TABLE, TOP, TOP_PLACE, TURN, VOIDS, beats
 
-_sizes: list[int] = []
-
 
 class Sight(NamedTuple):
+    """What the seat to play can see of a position. Every feature is made from this alone."""
+
     hand: int
     unseen: int  # the other three hands, as one set
     voids: int  # bit 4 * suit + n: the seat n places to the left has shown out
@@ -54,56 +54,39 @@ def sight_of(position: Integers) -> Sight:
     )
 
 
+_sizes: list[int] = []
+
+
 def _table(*dimensions: int) -> int:
     """Reserve a table's rows, and return the first."""
     _sizes.append(prod(dimensions))
     return sum(_sizes[:-1])
 
 
+# The stored weights are in this order.
 BIAS = _table(4)
-
 OUTPUT = _table(4)
-
 _TRICKS = _table(12)
-
 _TRUMP_LENGTHS = _table(6, 10)
-
 _TRUMP_HONOURS = _table(81)
-
 _SIDE_HOLDING = _table(16, 4)
-
 _SIDE_UNSEEN = _table(16, 4)
-
 _PARTNERS_CARD = _table(4, 5, 3)
-
 _OTHER_CARDS = _table(5, 5)
-
 _TOP_CARD = _table(5, 2, 5)
-
 _LED_LENGTH = _table(10, 3)
-
 _LED_VOIDS = _table(8, 8)
-
 _HONOURS = _table(81, 2)
-
 _LENGTHS = _table(6, 10)
-
 _VOIDS = _table(8, 8)
-
 _LOW_CARDS = _table(4, 7, 2)
-
 _RANK = _table(12, 2, 2)
-
 _AMONG_UNSEEN = _table(7, 6, 2)
-
 _AMONG_OWN = _table(4, 4, 5)
-
 _GAIN = _table(21, 3)
-
 _UNDER_HONOURS = _table(16, 5)
 
 BANK = sum(_sizes)
-
 ROWS = 2 * BANK
 
 # Four honours, each gone (0), held (1) or unseen (2), make a number in base 3.

@@ -29,27 +29,14 @@ _DOUBLES = 0.06
 # Further than this from the target, the score hardly changes what a deal is worth.
 _FAR = 12
 
-
-@cache
-def match_chance(need: int, their_need: int) -> float:
-    """The chance to win the match between equal sides that each need so many victory points."""
-    if need <= 0 or their_need <= 0:
-        return float(need <= 0)
-    singles = match_chance(need - 1, their_need) + match_chance(need, their_need - 1)
-    doubles = match_chance(need - 2, their_need) + match_chance(need, their_need - 2)
-    return ((1 - _DOUBLES) * singles + _DOUBLES * doubles) / 2
-
-
-def utilities(need: int, their_need: int) -> Integers:
-    """The worth of ending the deal on 0, 1, ... 65 points."""
-    need, their_need = max(1, min(need, _FAR)), max(1, min(their_need, _FAR))
-    lost, won = match_chance(need, their_need - 1), match_chance(need - 1, their_need)
-    worth = []
-    for points in range(DEAL_POINTS + 1):
-        ours, theirs = victory_points_for(points), victory_points_for(DEAL_POINTS - points)
-        chance = match_chance(need - ours, their_need - theirs)
-        worth.append(POINT * points + round(WIN * (chance - lost) / (won - lost)))
-    return np.array(worth, dtype=np.int64)
+# Each card starts with the policy's opinion of it, which weighs as much as this many layouts.
+_PRIOR_LAYOUTS = 60
+# What one unit of the policy's log-odds is worth, in hundredths of a point.
+_PRIOR_WORTH = 7
+# A card leaves the race when it trails by this many standard errors.
+_CLEAR_LEAD = 2.5
+# The chain starts from any layout, and needs this many layouts' steps to find the likely ones.
+_WARM_UP = 10
 
 
 class Effort(NamedTuple):
@@ -65,22 +52,8 @@ class Effort(NamedTuple):
 
 
 FULL = Effort(candidates=6, layouts=64, heats=8, steps=6)
-
 REDUCED = Effort(candidates=2, layouts=4, heats=1, steps=1)
-
 EFFORT = FULL if COMPILED else REDUCED
-
-# Each card starts with the policy's opinion of it, which weighs as much as this many layouts.
-_PRIOR_LAYOUTS = 60
-
-# What one unit of the policy's log-odds is worth, in hundredths of a point.
-_PRIOR_WORTH = 7
-
-# A card leaves the race when it trails by this many standard errors.
-_CLEAR_LEAD = 2.5
-
-# The chain starts from any layout, and needs this many layouts' steps to find the likely ones.
-_WARM_UP = 10
 
 
 def best_card(view: View, target: int, seed: int, effort: Effort = EFFORT) -> str:
@@ -114,6 +87,28 @@ def points_lost(view: View, card: str, best: str, effort: Effort = EFFORT) -> fl
     layouts = effort.layouts * effort.heats
     points = _roll_out(chain, indices_of((best, card)), layouts, effort.steps).sum(axis=0)
     return int(points[0] - points[1]) / layouts
+
+
+def utilities(need: int, their_need: int) -> Integers:
+    """The worth of ending the deal on 0, 1, ... 65 points."""
+    need, their_need = max(1, min(need, _FAR)), max(1, min(their_need, _FAR))
+    lost, won = match_chance(need, their_need - 1), match_chance(need - 1, their_need)
+    worth = []
+    for points in range(DEAL_POINTS + 1):
+        ours, theirs = victory_points_for(points), victory_points_for(DEAL_POINTS - points)
+        chance = match_chance(need - ours, their_need - theirs)
+        worth.append(POINT * points + round(WIN * (chance - lost) / (won - lost)))
+    return np.array(worth, dtype=np.int64)
+
+
+@cache
+def match_chance(need: int, their_need: int) -> float:
+    """The chance to win the match between equal sides that each need so many victory points."""
+    if need <= 0 or their_need <= 0:
+        return float(need <= 0)
+    singles = match_chance(need - 1, their_need) + match_chance(need, their_need - 1)
+    doubles = match_chance(need - 2, their_need) + match_chance(need, their_need - 2)
+    return ((1 - _DOUBLES) * singles + _DOUBLES * doubles) / 2
 
 
 def _warm_chain(view: View, seed: str, effort: Effort) -> Chain:

@@ -8,8 +8,14 @@ from engine import observation
 from engine.cards import CARD_INDEX, DECK, SEATS
 from engine.deal import Deal
 from engine.errors import CardNotHeld, GameOver, MustFollowSuit, NotACard
-from engine.fast import batch_kernels
-from engine.fast.batch_kernels import deal_into, observe_all
+from engine.fast.batch_kernels import (
+    advance_all,
+    deal_into,
+    finish_at_random,
+    finish_greedily,
+    legal_sets,
+    observe_all,
+)
 from engine.fast.bits import Integers
 from engine.fast.chance import generator
 from engine.fast.knowledge import history_of, knowledge_of
@@ -84,7 +90,7 @@ class Batch:
     def legal(self) -> Integers:
         """The set that may be played in each position."""
         sets = np.empty(len(self), dtype=np.int64)
-        batch_kernels.legal_sets(self._positions, sets)
+        legal_sets(self._positions, sets)
         return sets
 
     def play(self, cards: str | Integers) -> None:
@@ -103,7 +109,7 @@ class Batch:
         if not allowed.all():
             row = int(allowed.argmin())
             raise self._refusal(row, int(cards[row]))
-        batch_kernels.advance_all(self._positions, cards)
+        advance_all(self._positions, cards)
 
     def observe(self) -> observation.Observation:
         """What the seat to play knows in each position, and its legal cards, a row for each."""
@@ -131,9 +137,9 @@ class Batch:
         """The final points of NS and EW if each deal is played out so. The batch is unchanged."""
         ended = self.copy()
         if policy == "random":
-            batch_kernels.finish_at_random(ended._positions, generator(f"roll out {seed}"))
+            finish_at_random(ended._positions, generator(f"roll out {seed}"))
         elif policy == "greedy":
-            batch_kernels.finish_greedily(ended._positions)
+            finish_greedily(ended._positions)
         else:
             raise ValueError(f"the policy must be 'random' or 'greedy', not {policy!r}")
         return ended.points

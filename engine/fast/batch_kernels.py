@@ -1,4 +1,4 @@
-"""Kernels that deal, move and observe a whole batch of positions."""
+"""The kernels behind `Batch`: they deal, play and observe many positions at once."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,11 +20,11 @@ from engine.fast.position import (
     legal_set,
 )
 
+Bytes = NDArray[np.int8]
+
 # Each card depends on the one before it, which leaves the processor waiting. Taking several
 # deals in turn, a card each, gives it independent work.
 _SIDE_BY_SIDE = 16
-
-Bytes = NDArray[np.int8]
 
 
 @kernel
@@ -41,25 +41,6 @@ def deal_into(positions: Integers, deck: Integers, chance: Integers) -> None:
                 hand |= 1 << card
             positions[row, seat] = hand
         positions[row, TURN] = below(chance, 4)
-
-
-@inlined
-def greedy_card(position: Integers) -> int:
-    place = position[PLAYED] & 3
-    values = total = 0
-    for earlier in range(place):
-        values |= value_of(position[TABLE + earlier]) << 4 * earlier
-        total += value_of(position[TABLE + earlier])
-    cards, best = legal_set(position), 0
-    while cards:
-        card = lowest(cards)
-        cards &= cards - 1
-        top = place if (place == 0) | beats(card, position[TOP]) else position[TOP_PLACE]
-        kept = (values | value_of(card) << 4 * place) >> 4 * (top ^ 2) & 15
-        gain = (2 + 2 * kept - total - value_of(card)) * (1 - 2 * ((top ^ place) & 1))
-        # Ordered by gain, then rank, then suit.
-        best = max(best, (gain + 32 << 4 | card - 12 * suit_of(card)) << 6 | card)
-    return best & 63
 
 
 @kernel
@@ -89,6 +70,26 @@ def finish_greedily(positions: Integers) -> None:
         position = positions[row]
         while position[PLAYED] < 48:
             advance(position, greedy_card(position))
+
+
+@inlined
+def greedy_card(position: Integers) -> int:
+    """The legal card that gains its side most if the trick stands as it then would."""
+    place = position[PLAYED] & 3
+    values = total = 0
+    for earlier in range(place):
+        values |= value_of(position[TABLE + earlier]) << 4 * earlier
+        total += value_of(position[TABLE + earlier])
+    cards, best = legal_set(position), 0
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        top = place if (place == 0) | beats(card, position[TOP]) else position[TOP_PLACE]
+        kept = (values | value_of(card) << 4 * place) >> 4 * (top ^ 2) & 15
+        gain = (2 + 2 * kept - total - value_of(card)) * (1 - 2 * ((top ^ place) & 1))
+        # Ordered by gain, then rank, then suit.
+        best = max(best, (gain + 32 << 4 | card - 12 * suit_of(card)) << 6 | card)
+    return best & 63
 
 
 @kernel

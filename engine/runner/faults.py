@@ -10,8 +10,7 @@ from engine.sandbox.limits import MB, Limits
 # The reason that the match record gives for each code.
 REASONS = {
     **dict.fromkeys(("too_slow", "silent", "unflushed", "no_newline"), "timeout"),
-    **dict.fromkeys(("not_json", "long_line", "not_ready", "no_card"), "bad_reply"),
-    "not_a_card": "bad_reply",
+    **dict.fromkeys(("not_json", "long_line", "not_ready", "no_card", "not_a_card"), "bad_reply"),
     "illegal_card": "illegal_card",
     **dict.fromkeys(("exited", "failed", "missing_library", "signalled"), "crash"),
     **dict.fromkeys(("no_processes", "no_sockets", "refused"), "crash"),

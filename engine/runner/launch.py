@@ -98,6 +98,7 @@ def await_confinement(report: int) -> bool:
 
 
 def _confined_command(program: Program, limits: Limits) -> tuple[str, str, list[str]]:
+    """The runtime whose files the bot may read, how the launcher starts it, and its command."""
     first, *rest = program.run
     if program.runtime == "python":
         if rest and not rest[0].startswith("-"):

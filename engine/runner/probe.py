@@ -1,6 +1,6 @@
-"""The canary: a confined script that tries what bots must not do, and prints what worked.
+"""The sandbox's canary: a confined script that tries what bots must not do, and prints what worked.
 
-Its arguments name a file, sockets and a process that the canary made for the purpose.
+Its arguments name a file, sockets and a process that `canary.what_works` made for the purpose.
 """
 
 import json

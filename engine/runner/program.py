@@ -14,7 +14,7 @@ from engine.sandbox.limits import Limits
 
 Runtime = Literal["python", "node", "binary", "other"]
 
-PREFIX = "sixtyfive-bot-"
+WORKSPACE_PREFIX = "sixtyfive-bot-"
 
 
 class RunnerError(Exception):
@@ -57,9 +57,10 @@ class Host:
 
 @contextmanager
 def workspace() -> Iterator[Path]:
+    """A temporary folder for bots, removed after the block whatever they left in it."""
     import fcntl
 
-    folder = Path(tempfile.mkdtemp(prefix=PREFIX)).resolve()
+    folder = Path(tempfile.mkdtemp(prefix=WORKSPACE_PREFIX)).resolve()
     lock = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Tells `remove_abandoned` that its owner is alive.
@@ -73,7 +74,7 @@ def remove_abandoned() -> None:
     """Remove the workspaces of runners that were killed."""
     import fcntl
 
-    for folder in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):
+    for folder in Path(tempfile.gettempdir()).glob(f"{WORKSPACE_PREFIX}*"):
         with suppress(OSError):
             lock = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
             try:

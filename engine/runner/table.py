@@ -71,12 +71,13 @@ def play_table(
     with running(programs, host) as started:
         players |= started
         record = play_match(players, seed, target, names)
+        forfeit = record.forfeit
+        at_fault, reason = (forfeit.seat, forfeit.reason) if forfeit else ("", "")
         # A bot that overran its scratch folder has forfeited for memory, and gets no replay.
-        if record.forfeit and record.forfeit.seat in started and record.forfeit.reason != "memory":
+        if at_fault in started and reason != "memory":
             _require_disk_space()
-    if record.forfeit and record.forfeit.seat in started and host.confined:
-        _require_working_runtime(programs[record.forfeit.seat], host)
-    at_fault = record.forfeit.seat if record.forfeit else None
+    if at_fault in started and host.confined:
+        _require_working_runtime(programs[at_fault], host)
     seats = [seat for seat, bot in bots.items() if not isinstance(bot, str)]
     return Played(record, {seat: report_of(players[seat], seat == at_fault) for seat in seats})
 

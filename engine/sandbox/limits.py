@@ -6,7 +6,6 @@ from engine.problems import Problem
 
 MB = 1 << 20
 
-
 # Node.js 24 and later reserve 512 MB for the main thread and for each worker, which RLIMIT_DATA
 # counts though it is hardly used. This leaves room for four workers.
 NODE_RESERVE = 5 * 512 * MB
@@ -54,8 +53,8 @@ def node_flags(limits: Limits) -> list[str]:
     return [f"--max-old-space-size={heap}", "--max-semi-space-size=16"]
 
 
-def lacking(limits: Limits, runtime: str) -> Problem | None:
-    """The first hard limit of this process that is below what a bot must be given."""
+def low_ulimit(limits: Limits, runtime: str) -> Problem | None:
+    """Name the first hard limit of this process that is below what a bot must be given."""
     import resource
 
     flags = {"DATA": "-d", "AS": "-v", "STACK": "-s", "FSIZE": "-f", "NOFILE": "-n", "CORE": "-c"}

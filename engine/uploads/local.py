@@ -1,6 +1,6 @@
 """A bot on its author's own disk, as a Python file, a zip or a folder, and how it is built.
 
-Only the command line calls this, and only for a folder. The site never builds anything.
+Only the command line builds a bot, and only from a folder. The site never builds anything.
 """
 
 import io
@@ -19,13 +19,17 @@ from engine.uploads import manifest
 from engine.uploads.bundle import CLUTTER, Bundle, check_size, check_totals
 
 
+class BuildFailed(EngineError):
+    """The build command is missing, fails, or does not write the program that bot.toml runs."""
+
+
 def name_of(path: Path) -> str:
     """The name that a bot gets from its path: that of its folder, or of its file."""
     path = path.resolve()
     if path.is_dir():
         return path.name
-    is_the_folders = path.name == "bot.py" and path.with_name(manifest.NAME).exists()
-    return path.parent.name if is_the_folders else path.stem
+    goes_by_its_folder = path.name == "bot.py" and path.with_name(manifest.NAME).exists()
+    return path.parent.name if goes_by_its_folder else path.stem
 
 
 def pack(path: Path) -> tuple[str, bytes]:
@@ -61,12 +65,6 @@ def program_at(path: Path, spare: Path, confined: bool) -> Program:
     return bundle.unpack(spare)
 
 
-def _manifest_of(folder: Path) -> Path:
-    if not (folder / manifest.NAME).is_file():
-        raise Problem("no_manifest")
-    return folder / manifest.NAME
-
-
 def files_in(folder: Path) -> Iterator[Path]:
     """The files of a bot's folder that an upload would hold."""
     for child in sorted(folder.iterdir()):
@@ -78,8 +76,10 @@ def files_in(folder: Path) -> Iterator[Path]:
         yield from files_in(child) if child.is_dir() else [child]
 
 
-class BuildFailed(EngineError):
-    """The build command is missing, fails, or does not write the program that bot.toml runs."""
+def _manifest_of(folder: Path) -> Path:
+    if not (folder / manifest.NAME).is_file():
+        raise Problem("no_manifest")
+    return folder / manifest.NAME
 
 
 def pending_build(folder: Path) -> tuple[str, ...] | None:

@@ -10,7 +10,8 @@ from typing import Any, Protocol
 import click
 
 from engine.arena.series import AllPlayAll, Series
-from engine.arena.tally import Interval, Tally
+from engine.arena.statistics import Interval
+from engine.arena.tally import Tally
 from engine.record import MatchRecord
 from engine.runner.table import Played
 from sixtyfive.cli.sides import show_evidence

@@ -116,14 +116,14 @@ def test_canary_names_a_guard_that_fails(monkeypatch):
 
 
 def test_old_kernel_and_other_systems_are_named(monkeypatch):
-    monkeypatch.setattr("engine.sandbox.files.version", lambda: 0)
+    monkeypatch.setattr("engine.sandbox.files.landlock_abi", lambda: 0)
     assert canary.sandbox_problem().code == "no_landlock"
     monkeypatch.setattr(sys, "platform", "darwin")
     assert canary.sandbox_problem().code == "not_linux"
 
 
 def test_guards_hold_with_the_first_version_of_landlock(monkeypatch):
-    monkeypatch.setattr("engine.sandbox.files.version", lambda: 1)
+    monkeypatch.setattr("engine.sandbox.files.landlock_abi", lambda: 1)
     assert canary.sandbox_problem() is None
 
 
