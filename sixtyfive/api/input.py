@@ -115,7 +115,7 @@ def _undeclared(value: Any, shape: Json, components: Json) -> Iterator[tuple[Pla
 
 
 def _refusal(place: Place, value: Any, shown: Json) -> str:
-    """Why a field that cannot be written is refused. Nothing, if it has the value that is shown."""
+    """Why a field that cannot be written is refused, or "" if it has the value that is shown."""
     if shown and place == ("also",):
         return ""  # It tells what an earlier write did, and is not stored.
     values: list[Any] = [shown]

@@ -1,4 +1,4 @@
-"""Who changed what, in a club or on the site."""
+"""The audit log of a club or of the site, in the API."""
 
 from typing import Any
 

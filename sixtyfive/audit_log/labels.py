@@ -115,6 +115,8 @@ def _last_makeups(
 
 
 class Labels:
+    """The names of all that a page of events refers to."""
+
     def __init__(self, events: Sequence[AuditEvent]) -> None:
         wanted: dict[str, set[int]] = defaultdict(set)
         for event in events:
@@ -190,9 +192,8 @@ class Labels:
 
 
 def starting_scores(event: AuditEvent) -> list[tuple[int, float]]:
-    return [(pk, score) for pk, score in (event.after or {}).get("starting_scores", ())][
-        :MOST_NAMED
-    ]
+    scores = (event.after or {}).get("starting_scores", ())
+    return [(pk, score) for pk, score in scores[:MOST_NAMED]]
 
 
 def consequences(event: AuditEvent) -> list[Consequence]:

@@ -1,4 +1,4 @@
-"""Who changed what, in a club or on the site."""
+"""The audit log's pages: who changed what, in a club or on the site."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse

@@ -78,6 +78,17 @@ def read_manifest(path: Path) -> Manifest:
     return manifest
 
 
+@contextmanager
+def rehearsal(backup: Path) -> Iterator[Path]:
+    """Restore a backup into a temporary SQLite file, upgrade it, and yield that file's path."""
+    with TemporaryDirectory(prefix=".restore-", dir=settings.DATA_DIR) as folder:
+        database = Path(folder, "site.sqlite3")
+        database.touch(mode=0o600)
+        with scratch_database(database):
+            rebuild_from(backup)
+        yield database
+
+
 def rebuild_from(path: Path) -> None:
     """Build an empty database as it was at the backup, fill it, and upgrade it to this version."""
     executor = MigrationExecutor(connection)
@@ -111,17 +122,6 @@ def _execute(statements: list[str]) -> None:
             cursor.execute(statement)
 
 
-@contextmanager
-def rehearsal(backup: Path) -> Iterator[Path]:
-    """Restore a backup into a temporary SQLite file, upgrade it, and yield that file's path."""
-    with TemporaryDirectory(prefix=".restore-", dir=settings.DATA_DIR) as folder:
-        database = Path(folder, "site.sqlite3")
-        database.touch(mode=0o600)
-        with scratch_database(database):
-            rebuild_from(backup)
-        yield database
-
-
 def site_exists() -> bool:
     """Whether the database holds an account or a club.
 
@@ -149,6 +149,18 @@ def refuse_if_running() -> None:
         )
 
 
+def _running() -> list[str]:
+    """The names of the workers and schedulers that are running.
+
+    Those that were started apart from `serve` hold no lock on the data folder.
+    """
+    try:
+        return [str(beat) for beat in Heartbeat.alive()]
+    except DatabaseError:
+        # An empty database, or a damaged one.
+        return []
+
+
 def take_over(rehearsed: Path) -> Path | None:
     """Make the rehearsed database the site's. Returns where the former site was kept, if any."""
     refuse_if_running()
@@ -161,18 +173,6 @@ def take_over(rehearsed: Path) -> Path | None:
         write_archive(upgraded)
     replace_rows(upgraded)
     return former
-
-
-def _running() -> list[str]:
-    """The names of the workers and schedulers that are running.
-
-    Those that were started apart from `serve` hold no lock on the data folder.
-    """
-    try:
-        return [str(beat) for beat in Heartbeat.alive()]
-    except DatabaseError:
-        # An empty database, or a damaged one.
-        return []
 
 
 def _take_over_sqlite(rehearsed: Path) -> Path | None:

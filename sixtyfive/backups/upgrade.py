@@ -46,6 +46,7 @@ def _require_utf8() -> None:
 
 @contextmanager
 def _alone() -> Iterator[None]:
+    """Wait until no other process is upgrading, and keep the others out during the block."""
     if connection.vendor != "postgresql":
         with FileLock(settings.DATA_DIR / "upgrade.lock"):
             yield

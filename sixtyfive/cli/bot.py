@@ -141,7 +141,6 @@ def submit(
     path: Path, site: str, token: str | None, name: str | None, wait: bool, contest: int | None
 ) -> None:
     """Upload a bot to a site, and wait for its verdict."""
-
     if not token:
         raise click.UsageError("Give --token or set SIXTYFIVE_TOKEN: see your account's page.")
     with explained(path):
@@ -150,9 +149,9 @@ def submit(
         Bundle.read(filename, data)  # Spares an upload that the site would refuse.
     client = Site(site, token)
     if contest:
-        version = client.submit(contest, name, filename, data)
+        version = client.upload(f"tournaments/{contest}/submissions/", name, filename, data)
     else:
-        version = client.upload(name or local.name_of(path), filename, data)
+        version = client.upload("bots/", name or local.name_of(path), filename, data)
     label = f"{version['name']}, version {version['version']}"
     if wait and version["status"] == "checking":
         click.echo(f"Uploaded {label}. The site is checking it…", err=True)
@@ -165,6 +164,8 @@ def submit(
 
 
 class Site:
+    """A site's API, as far as submitting a bot needs it."""
+
     def __init__(self, address: str, token: str) -> None:
         if not address.startswith(("http://", "https://")):
             raise click.UsageError(f"--site must start with http:// or https://, not {address!r}.")
@@ -173,13 +174,9 @@ class Site:
         if not (self._token.isascii() and self._token.isprintable()):
             raise click.UsageError("--token is not an API token. Copy it again.")
 
-    def upload(self, name: str, filename: str, data: bytes) -> dict[str, Any]:
+    def upload(self, route: str, name: str | None, filename: str, data: bytes) -> dict[str, Any]:
         """Send a bot, and return its new version, which the site has yet to check."""
-        return self._call("POST", "bots/", data={"name": name}, files={"file": (filename, data)})
-
-    def submit(self, contest: int, name: str | None, filename: str, data: bytes) -> dict[str, Any]:
-        """Send a bot to a contest, and return its new version, which the site has yet to check."""
-        route, fields = f"tournaments/{contest}/submissions/", {"name": name} if name else {}
+        fields = {"name": name} if name else {}
         return self._call("POST", route, data=fields, files={"file": (filename, data)})
 
     def await_verdict(self, version: dict[str, Any]) -> dict[str, Any]:

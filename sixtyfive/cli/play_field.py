@@ -1,4 +1,4 @@
-"""The table of strengths that `sixtyfive play` gives for three sides or more."""
+"""The table of strengths that `sixtyfive play` gives for three sides or more. It loads NumPy."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,6 +23,7 @@ class Field:
     """Rates the sides by the fit that the site uses for its bots. They centre on 1500."""
 
     is_settled = False
+    headline = "Playing"
 
     def __init__(self, names: Sequence[str], series: AllPlayAll) -> None:
         self.series = series
@@ -37,10 +38,6 @@ class Field:
     @property
     def has_results(self) -> bool:
         return self.matches >= 2 * len(self.series.meetings)
-
-    @property
-    def headline(self) -> str:
-        return "Playing"
 
     def add(self, record: MatchRecord) -> None:
         ns, ew = self.series.seating(self.matches)

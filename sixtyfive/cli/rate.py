@@ -48,11 +48,11 @@ def rate(
     file: BinaryIO,
     predictions: bool,
     dates: str | None,
-    columns: str | None = None,
-    skip_rows: int | None = None,
-    leave_out: bool = False,
-    sheet: str | None = None,
-    encoding: str | None = None,
+    columns: str | None,
+    skip_rows: int | None,
+    leave_out: bool,
+    sheet: str | None,
+    encoding: str | None,
 ) -> None:
     """Rate the players and partnerships in FILE, a CSV file or a workbook (- is standard input).
 

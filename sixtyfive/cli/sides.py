@@ -57,7 +57,8 @@ def build_if_needed(path: Path) -> None:
 def read_sides(texts: Sequence[str], spare: Path, confined: bool) -> list[Side]:
     """Read the sides that were typed.
 
-    Each is a house bot or a path with its arguments, or two of those with a comma between."""
+    Each is a house bot or a path with its arguments, or two of those with a comma between.
+    """
     seated = [_partners(text) for text in texts]
     typed = list(dict.fromkeys(bot for partners in seated for bot in partners))
     bots: dict[Typed, Bot] = {}

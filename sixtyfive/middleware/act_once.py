@@ -10,7 +10,6 @@ browser's next form drops its receipts, so that going back to send an older one 
 """
 
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 
@@ -22,14 +21,13 @@ from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 
 from common.forms import digest_of_form, was_refused
+from sixtyfive.middleware import View
 from sixtyfive.middleware.guards import is_too_large
 from sixtyfive.models import Receipt
 
 KEPT_FOR = timedelta(minutes=15)
 MOST_SECONDS_WAITED = 30
 SECONDS_BETWEEN_LOOKS = 0.1
-
-View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def act_once(get_response: View) -> View:

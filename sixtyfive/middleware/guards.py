@@ -1,10 +1,6 @@
-"""What every request passes through: limits, the language, the final slash and the policy.
+"""Middleware for limits, outages, the final slash, the content policy and the language."""
 
-A link needs neither JavaScript nor a CSRF token, so public pages stay the same for every
-visitor, and it also works in an embedded page, where cookies may be refused.
-"""
-
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import timedelta
 from errno import ENOSPC
 
@@ -29,7 +25,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.log import log_response
 from django.utils.translation import gettext as _
 
-View = Callable[[HttpRequest], HttpResponseBase]
+from sixtyfive.middleware import View
 
 
 def is_too_large(request: HttpRequest) -> bool:
@@ -65,7 +61,7 @@ class LargeNumbers(MiddlewareMixin):
 class OutageMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         disk_full = isinstance(error, OSError) and error.errno == ENOSPC
-        if not (disk_full or isinstance(error, OperationalError | InterfaceError)):
+        if not disk_full and not isinstance(error, OperationalError | InterfaceError):
             return None
         detail = _(
             "The site's database is not answering, or its disk is full. What was saved before "
@@ -118,9 +114,11 @@ class ContentPolicy(CSPMiddleware):
 
 
 def language_switch(get_response: View) -> View:
-    """Middleware that lets a visitor switch language.
+    """Middleware that lets a visitor switch language with a `?lang=` link.
 
-    It runs inside Django's LocaleMiddleware, which follows the cookie and then the browser.
+    A link needs no CSRF token, so public pages stay the same for every visitor, and it works in an
+    embedded page, where cookies may be refused. This runs inside Django's LocaleMiddleware, which
+    follows the cookie and then the browser.
     """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:

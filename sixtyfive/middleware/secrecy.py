@@ -3,14 +3,13 @@
 import logging
 import re
 import time
-from collections.abc import Callable
 from functools import cache
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
 
-Handler = Callable[[HttpRequest], HttpResponseBase]
+from sixtyfive.middleware import View
 
 HIDDEN = "[hidden]"
 
@@ -54,7 +53,7 @@ class RedactingFormatter(logging.Formatter):
         return redact(super().format(record))
 
 
-def private_paths(get_response: Handler) -> Handler:
+def private_paths(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         if is_private(request.path):

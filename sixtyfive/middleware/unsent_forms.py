@@ -5,7 +5,6 @@ form from the site's own pages, as the browser's `Origin` header tells, and neve
 a password or a file.
 """
 
-from collections.abc import Callable
 from datetime import timedelta
 from urllib.parse import urlencode
 
@@ -19,13 +18,14 @@ from django.views import csrf
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from sixtyfive.middleware import View
+
 COOKIE = "unsent"
 KEPT_FOR = timedelta(hours=1)
 # What a browser is sure to keep in one cookie.
 MOST_CHARACTERS = 3800
 
 Typed = list[tuple[str, str]]
-View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def keep_through_login(get_response: View) -> View:

@@ -45,12 +45,12 @@ class Report:
     last_backup: datetime | None
     backups: list[KeptBackup]
 
-    def _alive(self, role: Heartbeat.Role) -> int:
+    def _count_alive(self, role: Heartbeat.Role) -> int:
         return sum(process.role == role for process in self.alive)
 
     @property
     def workers(self) -> int:
-        return self._alive(Heartbeat.Role.WORKER)
+        return self._count_alive(Heartbeat.Role.WORKER)
 
     @property
     def queue_seconds(self) -> int:
@@ -62,7 +62,7 @@ class Report:
         checks = [
             (self.workers, _("No worker is running, so bot matches and ratings wait.")),
             (
-                self._alive(Heartbeat.Role.SCHEDULER),
+                self._count_alive(Heartbeat.Role.SCHEDULER),
                 _("No scheduler is running, so interrupted matches and daily backups wait."),
             ),
             (self.broker_answers, _("Redis does not answer, so bot matches wait.")),

@@ -6,11 +6,20 @@ import time
 from django.conf import settings
 from django.core.management import call_command
 
+from clubs.mail import forget_old_mail
+from clubs.throttling import forget_old_counts
+from games.bots.actions import expire_seat_logs
+from games.online.actions import clear_abandoned_tables
+from ladder.actions import expire_old_games, schedule_ladder
+from ratings.recompute.updating import update_stale_pools
 from sixtyfive.backups.saving import back_up_daily
 from sixtyfive.middleware.act_once import forget_old_receipts
-from sixtyfive.workers import work
 from sixtyfive.workers.heartbeat import forget_the_dead
 from sixtyfive.workers.scheduler import Chore
+from sixtyfive.workers.work import sweep
+from tournaments.actions.closing import show_closed_entries
+from tournaments.actions.copies import make_due_repeats
+from tournaments.contests.actions import start_due_finals
 
 _MINUTE = 60
 _DAY = 24 * 60 * _MINUTE
@@ -28,8 +37,19 @@ def clear_leftovers() -> None:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
+# Chores of one period share a thread. Rating a long history takes a while, so it has its own.
 CHORES = [
-    *(Chore(run, every) for run, every in work.CHORES),
+    Chore(sweep, every=2),
+    Chore(update_stale_pools, every=3),
+    Chore(schedule_ladder, every=2),
+    Chore(start_due_finals, every=2),
+    Chore(show_closed_entries, every=2),
+    Chore(expire_old_games, every=_MINUTE),
+    Chore(expire_seat_logs, every=_MINUTE),
+    Chore(forget_old_counts, every=_MINUTE),
+    Chore(make_due_repeats, every=_MINUTE),
+    Chore(forget_old_mail, every=_MINUTE),
+    Chore(clear_abandoned_tables, every=_MINUTE),
     Chore(back_up_daily, every=10 * _MINUTE),
     Chore(clear_leftovers, every=10 * _MINUTE),
     Chore(clear_old_sessions, every=10 * _MINUTE),

@@ -111,6 +111,7 @@ class Rota:
 
 
 def _starved(turns: list[Turn], held: Counter[str]) -> list[Turn]:
+    """The turns that a spare may take: the share is idle, and its account is not too busy."""
     turns = [turn for turn in turns if not held[turn.share]]
     if not turns:
         return []

@@ -9,29 +9,37 @@ from celery import shared_task
 from celery.worker import state
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from clubs.mail import forget_old_mail
-from clubs.throttling import forget_old_counts
 from games.bots import queue
-from games.bots.actions import expire_seat_logs
 from games.bots.trials import due_trials
-from games.online.actions import clear_abandoned_tables
 from games.workers import MOST_WAKE_UPS, WORK_TASK, unread_wake_ups, wake_workers
-from ladder.actions import expire_old_games, schedule_ladder
 from ratings.recompute.updating import update_stale_pools
 from sixtyfive.workers.turns import Rota
 from tournaments.actions.bot_matches import advance_all
-from tournaments.actions.closing import show_closed_entries
-from tournaments.actions.copies import make_due_repeats
-from tournaments.contests.actions import start_due_finals
+
+log = logging.getLogger(__name__)
+
+# Short, so that ratings keep up with a long tournament and a worker stops promptly when asked.
+TURN_SECONDS = 2
 
 ROTA = Rota()
 _turn_began_at: float | None = None
 
 
-# Short, so that ratings keep up with a long tournament and a worker stops promptly when asked.
-TURN_SECONDS = 2
+@shared_task(name=WORK_TASK)
+def work() -> None:
+    """Do the queued work until none is left.
 
-log = logging.getLogger(__name__)
+    It goes on by itself, since another message might wake a worker that cannot do the work.
+    """
+    try:
+        while state.should_stop is None:
+            # As before a request: the database may have been restarted since the last turn.
+            close_old_connections()
+            if not drain(TURN_SECONDS):
+                return
+    except (InterfaceError, OperationalError) as error:
+        # Workers are woken every few seconds, so an outage gets a line and no traceback.
+        log.warning("The database is unavailable, and the work waits: %s", error)
 
 
 def drain(seconds: float = math.inf) -> bool:
@@ -69,37 +77,3 @@ def sweep() -> None:
         wanted = MOST_WAKE_UPS if queue.due().exists() or due_trials().exists() else 1
         # Topped up and no more, or messages would pile up for as long as no worker runs.
         wake_workers(wanted - unread_wake_ups())
-
-
-# With the seconds between two calls. Chores of one period share a thread, and rating a long
-# history takes a while, so that has a period to itself.
-CHORES: tuple[tuple[Callable[[], object], float], ...] = (
-    (sweep, 2),
-    (update_stale_pools, 3),
-    (schedule_ladder, 2),
-    (start_due_finals, 2),
-    (show_closed_entries, 2),
-    (expire_old_games, 60),
-    (expire_seat_logs, 60),
-    (forget_old_counts, 60),
-    (make_due_repeats, 60),
-    (forget_old_mail, 60),
-    (clear_abandoned_tables, 60),
-)
-
-
-@shared_task(name=WORK_TASK)
-def work() -> None:
-    """Do the queued work until none is left.
-
-    It goes on by itself, since another message might wake a worker that cannot do the work.
-    """
-    try:
-        while state.should_stop is None:
-            # As before a request: the database may have been restarted since the last turn.
-            close_old_connections()
-            if not drain(TURN_SECONDS):
-                return
-    except (InterfaceError, OperationalError) as error:
-        # Workers are woken every few seconds, so an outage gets a line and no traceback.
-        log.warning("The database is unavailable, and the work waits: %s", error)

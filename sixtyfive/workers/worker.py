@@ -1,6 +1,7 @@
 """A Celery worker that runs its tasks in its own process, so that nothing needs to fork.
 
-Bots are charged CPU time, so a match more than there are cores costs none of them a forfeit.
+A match cannot be interrupted, so spare threads take other people's work while a long one holds the
+worker. Bots are charged CPU time, so playing more matches than there are cores costs no forfeit.
 """
 
 import logging
@@ -25,6 +26,45 @@ log = logging.getLogger(__name__)
 SPARES = 2
 _HELD_UP_SECONDS = 1.5
 _LOOK_EVERY = 0.5
+
+
+def run_worker() -> int:
+    """Run a worker and return its exit status, as Celery logs a fatal error and raises nothing."""
+    if not (sandbox := sandbox_state()).runs_bots:
+        log.warning("%s", sandbox.message)
+    # `app.Worker` would also replace the log handlers, and with them the masking of secrets.
+    worker = app.WorkController(
+        hostname=f"worker@{process_name(os.getpid())}",
+        pool_cls="solo",
+        concurrency=1,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop_after_this_turn)
+    with beating(Heartbeat.Role.WORKER), standing_by():
+        worker.start()
+    return int(worker.exitcode or 0)
+
+
+def greeting() -> str:
+    if settings.REDIS_URL:
+        return "This worker is running. Press Ctrl-C to stop."
+    return (
+        "This worker is running. REDIS_URL is not set, so only a site whose data folder is "
+        f"{settings.DATA_DIR} can give it work. Press Ctrl-C to stop."
+    )
+
+
+def _stop_after_this_turn(number: int, frame: object) -> None:
+    """Handle a signal by stopping the worker once its present work is done.
+
+    A second Ctrl-C stops at once, and the match is played again later.
+    """
+    if state.should_stop is not None:
+        raise KeyboardInterrupt
+    state.should_stop = 0  # type: ignore[assignment]
 
 
 @contextmanager
@@ -59,42 +99,3 @@ def _stand_by(stopped: threading.Event) -> None:
         except Exception:
             log.exception("A spare worker failed, and will try again.")
     connection.close()
-
-
-def _stop_after_this_turn(number: int, frame: object) -> None:
-    """Handle a signal by stopping the worker once its present work is done.
-
-    A second Ctrl-C stops at once, and the match is played again later.
-    """
-    if state.should_stop is not None:
-        raise KeyboardInterrupt
-    state.should_stop = 0  # type: ignore[assignment]
-
-
-def greeting() -> str:
-    if settings.REDIS_URL:
-        return "This worker is running. Press Ctrl-C to stop."
-    return (
-        "This worker is running. REDIS_URL is not set, so only a site whose data folder is "
-        f"{settings.DATA_DIR} can give it work. Press Ctrl-C to stop."
-    )
-
-
-def run_worker() -> int:
-    """Run a worker and return its exit status, as Celery logs a fatal error and raises nothing."""
-    if not (sandbox := sandbox_state()).runs_bots:
-        log.warning("%s", sandbox.message)
-    # `app.Worker` would also replace the log handlers, and with them the masking of secrets.
-    worker = app.WorkController(
-        hostname=f"worker@{process_name(os.getpid())}",
-        pool_cls="solo",
-        concurrency=1,
-        without_gossip=True,
-        without_heartbeat=True,
-        without_mingle=True,
-    )
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _stop_after_this_turn)
-    with beating(Heartbeat.Role.WORKER), standing_by():
-        worker.start()
-    return int(worker.exitcode or 0)

@@ -12,8 +12,7 @@ from games.models import BotVersion, Match, Trial
 from ladder.choosing import choose_pairings
 from ladder.queries import Rung
 from ratings.algorithms.joint import fit_jointly
-from sixtyfive.workers import turns, work
-from sixtyfive.workers import worker as workers_worker
+from sixtyfive.workers import turns, work, worker
 from tests import evenings, factories
 from tests.games.uploading import ready_version
 from tests.serving import wait_for
@@ -114,12 +113,12 @@ def test_another_clubs_tournament_is_played_while_a_slow_match_holds_the_worker(
         return play(match)
 
     monkeypatch.setattr(bot_matches, "play", play_slowly)
-    monkeypatch.setattr(workers_worker, "_HELD_UP_SECONDS", 0.1)
-    monkeypatch.setattr(workers_worker, "_LOOK_EVERY", 0.05)
+    monkeypatch.setattr(worker, "_HELD_UP_SECONDS", 0.1)
+    monkeypatch.setattr(worker, "_LOOK_EVERY", 0.05)
     pair_next_round(None, slow)
-    worker = threading.Thread(target=lambda: (work.drain(), connection.close()))
-    with workers_worker.standing_by():
-        worker.start()
+    held = threading.Thread(target=lambda: (work.drain(), connection.close()))
+    with worker.standing_by():
+        held.start()
         try:
             wait_for(queue.running().exists, 30)
             pair_next_round(None, quick)
@@ -127,7 +126,7 @@ def test_another_clubs_tournament_is_played_while_a_slow_match_holds_the_worker(
             assert sorted(m.status for m in matches_of(slow)) == ["pending", "running"]
         finally:
             release.set()
-            worker.join()
+            held.join()
 
 
 def test_a_waiting_tournament_shows_its_place_and_a_rough_time(admin_client):

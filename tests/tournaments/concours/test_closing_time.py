@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from sixtyfive.workers.work import CHORES
+from sixtyfive.workers.chores import CHORES
 from tests.tournaments.evening import Evening
 from tournaments.actions.closing import show_closed_entries
 
@@ -25,4 +25,4 @@ def test_the_cached_page_stops_inviting_entries_at_the_closing_time(client, monk
     assert f"{page}register/" not in text and "Registration is closed" in text
     assert "Open for entries" not in text
     assert evening.tournament.revision == revision + 1
-    assert show_closed_entries in dict(CHORES)
+    assert show_closed_entries in [chore.run for chore in CHORES]
