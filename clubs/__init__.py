@@ -1,0 +1,1 @@
+"""Accounts, and clubs with their members and players."""

@@ -2,13 +2,17 @@
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
-from rest_framework.request import Request
 
 from clubs.models import Club, Membership, Player, User
 
 Viewer = User | AnonymousUser
+
+
+def account_of(viewer: Viewer) -> User | None:
+    return viewer if isinstance(viewer, User) else None
 
 
 def role_in(viewer: Viewer, club: Club) -> str | None:
@@ -48,7 +52,8 @@ def require_admin(viewer: Viewer) -> User:
     return require_user(viewer)
 
 
-def organised_club(request: Request, pk: int) -> Club:
+def organised_club(request: HttpRequest, pk: int) -> Club:
+    """Find a club, and refuse anyone but its organisers."""
     club = get_object_or_404(Club, pk=pk)
     require_organiser(request.user, club)
     return club

@@ -6,7 +6,7 @@ from itertools import islice
 
 from django.db.models import QuerySet
 
-from clubs.models import Club, Player, User, matching
+from clubs.models import Club, Player, User
 from clubs.privacy import FULL_NAMES, Names
 from common.listing import Search
 from common.names import NearNames, name_key
@@ -15,13 +15,13 @@ MOST_PAIRS = 50
 
 
 def find_clubs(query: str) -> QuerySet[Club]:
-    return matching(Club.objects.order_by("search", "pk"), query)
+    return Search(query).in_column(Club.objects.order_by("search", "pk"))
 
 
 def find_players(club: Club, names: Names, query: str = "") -> QuerySet[Player]:
     players = club.players.filter(merged_into=None, anonymised=False).select_related("user")
     if names == FULL_NAMES:
-        return matching(players.order_by("search", "pk"), query)
+        return Search(query).in_column(players.order_by("search", "pk"))
     # A search, or even the alphabetical order, would give hidden names away.
     return players.none() if query else players.order_by("pk")
 

@@ -1,4 +1,4 @@
-"""The lock on a club, and large changes to its people, which are planned before it is taken."""
+"""The lock on a club, and how a large change, planned without it, sees that it is out of date."""
 
 from django.db.models import Count, Max
 from django.utils.translation import gettext as _

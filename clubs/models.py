@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Collection
-from typing import Any, TypeVar
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser
@@ -14,10 +14,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from common.listing import Search
 from common.names import name_key, search_key
-
-Named = TypeVar("Named", bound=models.Model)
 
 
 class SearchField(models.TextField):  # type: ignore[type-arg]
@@ -25,11 +22,6 @@ class SearchField(models.TextField):  # type: ignore[type-arg]
 
     def pre_save(self, model_instance: models.Model, add: bool) -> str:
         return search_key(model_instance.name)  # type: ignore[attr-defined]
-
-
-def matching(rows: models.QuerySet[Named], query: str) -> models.QuerySet[Named]:
-    """The rows whose name holds every word of the query, whatever the case and the accents."""
-    return Search(query).in_column(rows)
 
 
 class User(AbstractUser):
@@ -53,6 +45,14 @@ class User(AbstractUser):
     @classmethod
     def named(cls, username: str) -> "User | None":
         return cls.objects.exclude(key="").filter(key=name_key(username)).first()
+
+
+def new_secret() -> str:
+    """Make a secret of 160 random bits.
+
+    It has only letters and digits, so that a double click selects all of it.
+    """
+    return secrets.token_hex(20)
 
 
 class ApiToken(models.Model):
@@ -208,14 +208,6 @@ class Team(models.Model):
     @classmethod
     def with_any_of(cls, players: Collection[Player | int]) -> models.QuerySet["Team"]:
         return cls.objects.filter(Q(a__in=players) | Q(b__in=players))
-
-
-def new_secret() -> str:
-    """Make a secret of 160 random bits.
-
-    It has only letters and digits, so that a double click selects all of it.
-    """
-    return secrets.token_hex(20)
 
 
 class AccountLink(models.Model):

@@ -17,6 +17,8 @@ from django.utils.deprecation import MiddlewareMixin
 from clubs.models import ThrottleCount, User
 from common.errors import Throttled
 
+_MORE = F("count") + 1
+
 
 @dataclass(frozen=True)
 class Limit:
@@ -63,7 +65,11 @@ class Limit:
         return ThrottleCount.objects.filter(key=self._key(who))
 
 
-_MORE = F("count") + 1
+def forget_old_counts() -> None:
+    old = ThrottleCount.objects.filter(until__lt=timezone.now() - timedelta(minutes=1))
+    if old.exists():
+        old.delete()
+
 
 # A thousand teams, each reporting and confirming a match, in the same ten minutes.
 ANONYMOUS_WRITES = Limit("anonymous writes", 3000, timedelta(minutes=10))
@@ -84,6 +90,17 @@ def address_of(request: HttpRequest) -> str:
     return text
 
 
+def requester_of(request: HttpRequest) -> str:
+    """Who a limit counts: the account, else the browser, else the address."""
+    if request.user.pk:
+        return f"account {request.user.pk}"
+    # Every browser that sends a form has this cookie. A script that makes up new ones gains no
+    # more than by making accounts: the limits for the whole site hold it.
+    if cookie := request.COOKIES.get(settings.CSRF_COOKIE_NAME):
+        return f"browser {cookie}"
+    return address_of(request)
+
+
 def actor_of(request: HttpRequest) -> User | None:
     """The account behind a request, or None. A write with no account counts against its limit."""
     if isinstance(request.user, User):
@@ -91,12 +108,6 @@ def actor_of(request: HttpRequest) -> User | None:
     if request.method != "GET":
         ANONYMOUS_WRITES.spend(address_of(request))
     return None
-
-
-def forget_old_counts() -> None:
-    old = ThrottleCount.objects.filter(until__lt=timezone.now() - timedelta(minutes=1))
-    if old.exists():
-        old.delete()
 
 
 class ThrottledPage(MiddlewareMixin):
@@ -108,14 +119,3 @@ class ThrottledPage(MiddlewareMixin):
         response = render(request, "clubs/throttled.html", {"reason": error.message}, status=429)
         response["Retry-After"] = error.seconds
         return response
-
-
-def requester_of(request: HttpRequest) -> str:
-    """The account, else the browser, else the address, which a whole hall may share."""
-    if request.user.pk:
-        return f"account {request.user.pk}"
-    # Every browser that sends a form has this cookie. A script that makes up new ones gains no
-    # more than by making accounts: the limits for the whole site hold it.
-    if cookie := request.COOKIES.get(settings.CSRF_COOKIE_NAME):
-        return f"browser {cookie}"
-    return address_of(request)

@@ -18,22 +18,55 @@ from common.downloads import FILE_TYPES
 from common.moments import in_zone
 from common.spreadsheets.writing import XLSX_TYPE
 
+# The largest that JavaScript reads exactly.
+LARGEST_ID = 2**53
 # For a field that states no limit of its own.
 MOST_ITEMS = 1_000
 MOST_KEYS = 10_000
 
-
-# The largest that JavaScript reads exactly.
-LARGEST_ID = 2**53
 SEARCH = OpenApiParameter("search", description="Part of a name, in any case.")
 
 FILE = {(200, "text/csv"): OpenApiTypes.STR, (200, XLSX_TYPE): OpenApiTypes.BINARY}
-
-
 events_schema = extend_schema(responses={(200, "text/event-stream"): OpenApiTypes.STR})
 
 
-def check_lengths(shape: serializers.Serializer[Any], data: object) -> None:
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(**{"min_value": 1, "max_value": LARGEST_ID, **options})
+
+
+def validated(
+    shape: type[serializers.Serializer[Any]], request: Request, partial: bool = False
+) -> dict[str, Any]:
+    """A request's body, checked against a serializer. A `partial` one may leave fields out."""
+    return checked(shape, changes_in(request) if partial else request.data, partial)
+
+
+def changes_in(request: Request, but: Collection[str] = ()) -> Any:
+    """The fields that a request changes: those that it sends back as it read them are left out.
+
+    Such a field may be shown otherwise than it is written, or be one that this row cannot take.
+    """
+    unchanged = set(getattr(request, "unchanged", ())).difference(but)
+    if not unchanged or isinstance(request.data, MultiValueDict):
+        return request.data
+    return {name: value for name, value in request.data.items() if name not in unchanged}
+
+
+def checked(
+    shape: type[serializers.Serializer[Any]], data: Any, partial: bool = False
+) -> dict[str, Any]:
+    """Any input, such as a query string, checked against a serializer."""
+    serializer = shape(data=data, partial=partial)
+    for field in serializer.fields.values():
+        if isinstance(field, serializers.BooleanField):
+            # In a form body, DRF would take an option that is left out for an unticked box.
+            field.default_empty_html = serializers.empty
+    _check_lengths(serializer, data)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def _check_lengths(shape: serializers.Serializer[Any], data: object) -> None:
     """Raise `ValidationError` for the first field that holds a list that is too long."""
     if not isinstance(data, Mapping):
         return
@@ -44,11 +77,6 @@ def check_lengths(shape: serializers.Serializer[Any], data: object) -> None:
             if most := _limit_passed(field, value):
                 message = serializers.ListField.default_error_messages["max_length"]
                 raise serializers.ValidationError({name: [message.format(max_length=most)]})
-
-
-def _is_list(field: object) -> bool:
-    lists = serializers.ListField, serializers.ListSerializer, serializers.ManyRelatedField
-    return isinstance(field, lists)
 
 
 def _limit_passed(field: Any, value: object) -> int | None:
@@ -69,38 +97,9 @@ def _limit_passed(field: Any, value: object) -> int | None:
     return next(filter(None, (_limit_passed(*each) for each in inner)), None)
 
 
-def id_field(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(**{"min_value": 1, "max_value": LARGEST_ID, **options})
-
-
-def validated(
-    shape: type[serializers.Serializer[Any]], request: Request, partial: bool = False
-) -> dict[str, Any]:
-    return checked(shape, changes_in(request) if partial else request.data, partial)
-
-
-def changes_in(request: Request, but: Collection[str] = ()) -> Any:
-    """A request's body. If that sends back all that was read, only the fields that differ.
-
-    A field need not be shown as it is written, and may be one that cannot be set for this row.
-    """
-    unchanged = set(getattr(request, "unchanged", ())).difference(but)
-    if not unchanged or isinstance(request.data, MultiValueDict):
-        return request.data
-    return {name: value for name, value in request.data.items() if name not in unchanged}
-
-
-def checked(
-    shape: type[serializers.Serializer[Any]], data: Any, partial: bool = False
-) -> dict[str, Any]:
-    serializer = shape(data=data, partial=partial)
-    for field in serializer.fields.values():
-        if isinstance(field, serializers.BooleanField):
-            # In a form body, DRF would take an option that is left out for an unticked box.
-            field.default_empty_html = serializers.empty
-    check_lengths(serializer, data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+def _is_list(field: object) -> bool:
+    lists = serializers.ListField, serializers.ListSerializer, serializers.ManyRelatedField
+    return isinstance(field, lists)
 
 
 class MomentField(serializers.DateTimeField):

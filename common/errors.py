@@ -1,10 +1,10 @@
-"""How an action says no. The messages are already translated and fit to show to the user."""
+"""How an action refuses, and the checks that many share. A message is fit to show the user."""
 
 import math
 from collections.abc import Collection
 
-from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from common.names import MAX_NAME_LENGTH, clean_name, name_key
 
@@ -50,20 +50,18 @@ class Throttled(Refusal):
 
 def check_choice(field: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
-        raise Invalid(
-            field, gettext("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}
-        )
+        raise Invalid(field, _("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)})
 
 
 def check_range(field: str, value: int | None, most: int) -> None:
     """Refuse a number that is not from 1 to `most`. None stands for no number, and passes."""
     if value is not None and not 1 <= value <= most:
-        raise Invalid(field, gettext("Give a number from 1 to %(most)d.") % {"most": most})
+        raise Invalid(field, _("Give a number from 1 to %(most)d.") % {"most": most})
 
 
 def check_length(field: str, text: str, most: int) -> None:
     if len(text) > most:
-        message = gettext("“%(start)s…” is too long: it can have %(most)d characters.")
+        message = _("“%(start)s…” is too long: it can have %(most)d characters.")
         raise Invalid(field, message % {"start": text[:30], "most": most})
 
 

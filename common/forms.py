@@ -20,7 +20,6 @@ from django.utils.translation import gettext as _
 from common.errors import Invalid, Refusal, Throttled
 
 _signer = signing.Signer(salt="edit form")
-
 _REFUSED = "sixtyfive.refused"
 
 

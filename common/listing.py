@@ -19,10 +19,10 @@ MOST_FOUND = 1000
 
 Row = TypeVar("Row", bound=Model)
 
-Item = TypeVar("Item", bound=Model)
-
 
 class Search:
+    """What someone typed into a search box."""
+
     def __init__(self, query: str) -> None:
         self.is_blank = not query.strip()
         self.words = search_key(query[:MAX_NAME_LENGTH]).split()[:MOST_WORDS]
@@ -54,5 +54,5 @@ class Search:
         return rows.filter(pk__in=list(islice(found, MOST_FOUND)))
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Item], size: int = 50) -> "Page[Item]":
+def page_of(request: HttpRequest, rows: QuerySet[Row], size: int = 50) -> "Page[Row]":
     return Paginator(rows, size).get_page(request.GET.get("page"))

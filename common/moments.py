@@ -31,6 +31,11 @@ def check_past(field: str, moment: datetime | None) -> None:
         raise Invalid(field, _("That time is still to come."))
 
 
+def in_zone(moment: datetime, zone: tzinfo) -> datetime:
+    """The moment, taken to be in `zone` unless it has an offset of its own."""
+    return moment if timezone.is_aware(moment) else moment.replace(tzinfo=zone)
+
+
 def read_moment(text: str, zone: tzinfo) -> datetime | None:
     """The moment typed in a form's `datetime-local` box. With no offset, it is in `zone`."""
     if not text:
@@ -54,8 +59,3 @@ class LocalTimeField(forms.CharField):
 
     def clean(self, value: Any) -> datetime | None:
         return read_moment(super().clean(value), self.zone)
-
-
-def in_zone(moment: datetime, zone: tzinfo) -> datetime:
-    """The moment, taken to be in `zone` unless it has an offset of its own."""
-    return moment if timezone.is_aware(moment) else moment.replace(tzinfo=zone)

@@ -27,6 +27,11 @@ def clean_name(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split()).strip(_JOINERS + " ")
 
 
+def _is_kept(character: str) -> bool:
+    invisible = unicodedata.category(character) in ("Cc", "Cf", "Cs")
+    return character.isspace() or character in _JOINERS or not invisible
+
+
 def name_key(text: str) -> str:
     """The form in which names are compared.
 
@@ -44,6 +49,14 @@ def search_key(text: str) -> str:
     return " ".join(_NOT_PLAIN.sub(_plain, apart).split())
 
 
+def _plain(found: re.Match[str]) -> str:
+    """A letter or digit as it is searched for, nothing for an accent, and else a space."""
+    character = found[0]
+    if unicodedata.combining(character):
+        return ""
+    return character.translate(_PLAIN_LETTERS) if character.isalnum() else " "
+
+
 def initials(name: str) -> str:
     """A name's initials: `Jean-Noël Le Goff` gives `J.-N. L. G.`"""
     words = (
@@ -51,6 +64,10 @@ def initials(name: str) -> str:
         for word in clean_name(name).split()
     )
     return " ".join(filter(None, words)) or "?"
+
+
+def _first_letter(word: str) -> list[str]:
+    return [c for c in word if c.isalnum()][:1]
 
 
 def own_team_name(name: str, players: Iterable[str]) -> str:
@@ -70,6 +87,16 @@ def own_team_name(name: str, players: Iterable[str]) -> str:
     if theirs and bracket and words(rest) == theirs:
         return own
     return "" if theirs and words(re.sub(r" #\d+$", "", name)) == theirs else name
+
+
+def bot_name(name: str, author: str | None, version: int | None = None) -> str:
+    """What a bot, or one version of it, is called everywhere: `mybot v2 (ada)`.
+
+    A house bot has no author, and goes by its name alone.
+    """
+    if author is None:
+        return name
+    return f"{name} ({author})" if version is None else f"{name} v{version} ({author})"
 
 
 class NearNames:
@@ -125,30 +152,3 @@ def _groups(spelling: str) -> list[tuple[str, ...]]:
     sizes = {max(1, min(5, (len(spelling) - shorter) // 2)) for shorter in (1, 2)}
     starts = [(digits, spelling[:size], "") for size in sizes]
     return [*starts, *((digits, "", spelling[-size:]) for size in sizes)]
-
-
-def _plain(found: re.Match[str]) -> str:
-    """A letter or digit as it is searched for, nothing for an accent, and else a space."""
-    character = found[0]
-    if unicodedata.combining(character):
-        return ""
-    return character.translate(_PLAIN_LETTERS) if character.isalnum() else " "
-
-
-def _first_letter(word: str) -> list[str]:
-    return [c for c in word if c.isalnum()][:1]
-
-
-def _is_kept(character: str) -> bool:
-    invisible = unicodedata.category(character) in ("Cc", "Cf", "Cs")
-    return character.isspace() or character in _JOINERS or not invisible
-
-
-def bot_name(name: str, author: str | None, version: int | None = None) -> str:
-    """What a bot, or one version of it, is called everywhere: `mybot v2 (ada)`.
-
-    A house bot has no author, and goes by its name alone.
-    """
-    if author is None:
-        return name
-    return f"{name} ({author})" if version is None else f"{name} v{version} ({author})"

@@ -34,7 +34,7 @@ class ColumnsAlone(ReadOnlyAdmin):
         return super().get_queryset(request).only(*map(str, self.list_display))
 
 
-def list_in_admin(model: type[models.Model], *columns: str) -> None:
+def _list_in_admin(model: type[models.Model], *columns: str) -> None:
     admin.site.register(model, ColumnsAlone, list_display=columns, fields=columns)
 
 
@@ -44,10 +44,10 @@ show_in_admin(Match, "kind", "status", "winner", "played_at")
 show_in_admin(RoundLog, "match_id", "number", "ns_points", "ew_points")
 show_in_admin(Challenge, "challenger_id", "opponent_id", "created_at")
 show_in_admin(Seal, "match_id", "reader_id")
-list_in_admin(Archive, "version_id", "filename", "size")
-list_in_admin(Trial, "version_id", "attempts", "due_at")
-list_in_admin(SeatLog, "match", "seat", "version_id")
-list_in_admin(Review, "match", "status", "attempts")
-list_in_admin(Table, "status", "target", "created_at", "played_at")
-list_in_admin(Seat, "seat", "bot", "arrived", "away")
-list_in_admin(PracticeGame, "bot", "target", "created_at", "played_at")
+_list_in_admin(Archive, "version_id", "filename", "size")
+_list_in_admin(Trial, "version_id", "attempts", "due_at")
+_list_in_admin(SeatLog, "match", "seat", "version_id")
+_list_in_admin(Review, "match", "status", "attempts")
+_list_in_admin(Table, "status", "target", "created_at", "played_at")
+_list_in_admin(Seat, "seat", "bot", "arrived", "away")
+_list_in_admin(PracticeGame, "bot", "target", "created_at", "played_at")

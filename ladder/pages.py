@@ -27,8 +27,7 @@ from games.bots.access import (
     visible_versions,
 )
 from games.bots.actions import USUAL_MATCHES, challenge_bot
-from games.bots.downloads import SEATS
-from games.bots.queries import OUTCOMES, finished_matches, results_per_opponent, total_of
+from games.bots.queries import OUTCOMES, SEATS, finished_matches, results_per_opponent, total_of
 from games.bots.waiting import waits_of_uploads
 from games.models import BotVersion, Match
 from games.scoring.wording import Result

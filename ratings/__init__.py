@@ -1,0 +1,1 @@
+"""The ratings of people and bots, which are derived from finished matches."""

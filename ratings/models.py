@@ -63,7 +63,7 @@ class Step(models.Model):
 
 
 class Rating(models.Model):
-    """A player's strength, or what a team adds to its players' (see `model.team_rating`).
+    """A player's strength, or what a team adds to its players' (see `strength.team_rating`).
 
     A club's ratings are recomputed in the draft fields and published only once they have caught
     up, so that readers never see them wound back. A row with no `matches` is not published yet.

@@ -18,7 +18,7 @@ import click
 from benchmarks.ratings.peers import PEERS, Model, grid
 from common.spreadsheets.reading import read_spreadsheet
 from ratings.algorithms.results import Result
-from ratings.importing.results import Played, read_results
+from ratings.importing.results import ListedMatch, read_results
 
 RUNS = 3
 
@@ -27,7 +27,9 @@ def log_loss(chances: Iterable[float]) -> float:
     return fmean(-log(max(chance, 1e-12)) for chance in chances)
 
 
-def run_peer(make: Callable[[], Model], matches: Sequence[Played]) -> tuple[list[float], float]:
+def run_peer(
+    make: Callable[[], Model], matches: Sequence[ListedMatch]
+) -> tuple[list[float], float]:
     """The winners' chances, and the CPU time of predicting and rating alone."""
     sides = [(m.a, m.b) if m.score_a > m.score_b else (m.b, m.a) for m in matches]
     results = [Result(0, winners, losers) for winners, losers in sides]
@@ -35,7 +37,7 @@ def run_peer(make: Callable[[], Model], matches: Sequence[Played]) -> tuple[list
     return [*map(model.rate, results)], process_time() - start
 
 
-def run_command(file: Path, matches: Sequence[Played]) -> tuple[list[float], float]:
+def run_command(file: Path, matches: Sequence[ListedMatch]) -> tuple[list[float], float]:
     """The winners' chances, and the CPU time of the whole command, with start-up and reading."""
     start = sum(os.times()[2:4])
     command = [sys.executable, "-m", "sixtyfive", "rate", str(file), "--predictions"]

@@ -1,0 +1,1 @@
+"""Signing up, logging in, and looking after an account."""

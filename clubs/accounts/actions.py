@@ -1,8 +1,4 @@
-"""Making, changing and closing accounts, with their passwords and one-time links.
-
-The page derives the secret from its form, so that reloading it asks for the same secret again
-instead of for a new one, which would revoke what has just been copied.
-"""
+"""Making, changing and closing accounts, with their passwords, tokens and one-time links."""
 
 import logging
 import re
@@ -45,22 +41,6 @@ MAILS_BY_ADDRESS = Limit("mails by address", 200, timedelta(hours=1))
 logger = logging.getLogger(__name__)
 
 
-def mark_of(secret: str) -> dict[str, str]:
-    """What the audit log keeps of a secret: enough to know it again, and no way to use it."""
-    return {"mark": ApiToken.digest_of(secret)[:16]}
-
-
-def require_never_made(user: User, secret: str) -> None:
-    """Refuse a secret that this account has had before.
-
-    An old page must neither revive a revoked secret nor replace a newer one.
-    """
-    events = AuditEvent.objects.filter(subject=subject_of(user))
-    if events.filter(after__mark=mark_of(secret)["mark"]).exists():
-        message = _("What this page made earlier has since been used, revoked or replaced.")
-        raise Conflict(message, "stale")
-
-
 def create_account(
     actor: User | None, username: str, password: str | None, email: str = "", admin: bool = False
 ) -> User:
@@ -68,12 +48,12 @@ def create_account(
 
     One with no password works only by its API token, until a link sets a password.
     """
-    user = User(username=_checked_username(username), email=checked_email(email))
+    user = User(username=_checked_username(username), email=_checked_email(email))
     user.is_superuser = user.is_staff = admin
     if password is None:
         user.set_unusable_password()
     else:
-        set_checked_password(user, password)
+        _set_password(user, password)
     try:
         with transaction.atomic():
             user.save()
@@ -92,23 +72,6 @@ def sign_up(
     return create_account(None, username, password, email)
 
 
-def set_checked_password(user: User, password: str) -> None:
-    try:
-        validate_password(password, user)
-    except ValidationError as error:
-        raise Invalid("password", " ".join(error.messages)) from None
-    user.set_password(password)
-
-
-def checked_email(email: str) -> str:
-    try:
-        if email:
-            validate_email(email)
-    except ValidationError as error:
-        raise Invalid("email", " ".join(error.messages)) from None
-    return email.lower()
-
-
 def _checked_username(username: str) -> str:
     name = User.normalize_username(clean_name(username))
     if not 0 < len(name) <= MAX_USERNAME_LENGTH or not re.fullmatch(r"[\w.@+-]+", name):
@@ -117,23 +80,21 @@ def _checked_username(username: str) -> str:
     return name
 
 
-@transaction.atomic
-def make_token(user: User, token: str | None = None) -> str:
-    """Replace the account's API token. Giving the `token` that it already has changes nothing."""
-    token = token or new_secret()
-    if ApiToken.objects.filter(user=user, digest=ApiToken.digest_of(token)).exists():
-        return token
-    require_never_made(user, token)
-    fields = {"digest": ApiToken.digest_of(token), "created_at": timezone.now()}
-    ApiToken.objects.update_or_create(user=user, defaults=fields)
-    log(None, user, "make_token", user, after=mark_of(token))
-    return token
+def _checked_email(email: str) -> str:
+    try:
+        if email:
+            validate_email(email)
+    except ValidationError as error:
+        raise Invalid("email", " ".join(error.messages)) from None
+    return email.lower()
 
 
-@transaction.atomic
-def revoke_token(user: User) -> None:
-    if ApiToken.objects.filter(user=user).delete()[0]:
-        log(None, user, "revoke_token", user)
+def _set_password(user: User, password: str) -> None:
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise Invalid("password", " ".join(error.messages)) from None
+    user.set_password(password)
 
 
 @transaction.atomic
@@ -141,7 +102,7 @@ def update_account(
     actor: User, user: User, admin: bool | None = None, active: bool | None = None
 ) -> User:
     """Give or take away admin rights, or suspend or restore an account."""
-    _keep_an_admin(user, leaving=admin is False or active is False)
+    _keep_an_admin(user, leaving=False in (admin, active))
     user.refresh_from_db()
     before = {"admin": user.is_superuser, "active": user.is_active}
     user.is_superuser = user.is_staff = user.is_superuser if admin is None else admin
@@ -224,7 +185,7 @@ def confirm_password(user: User, address: str, current_password: str) -> None:
 
 def change_password(user: User, address: str, current_password: str, password: str) -> None:
     confirm_password(user, address, current_password)
-    set_checked_password(user, password)
+    _set_password(user, password)
     with transaction.atomic():
         user.save(update_fields=["password"])
         user.links.all().delete()
@@ -233,11 +194,30 @@ def change_password(user: User, address: str, current_password: str, password: s
 
 def change_email(user: User, address: str, current_password: str, email: str) -> None:
     confirm_password(user, address, current_password)
-    user.email = checked_email(email)
+    user.email = _checked_email(email)
     with transaction.atomic():
         user.save(update_fields=["email"])
         user.links.all().delete()
         log(None, user, "change_email", user)
+
+
+@transaction.atomic
+def make_token(user: User, token: str | None = None) -> str:
+    """Replace the account's API token. Giving the `token` that it already has changes nothing."""
+    token = token or new_secret()
+    if ApiToken.objects.filter(user=user, digest=ApiToken.digest_of(token)).exists():
+        return token
+    _require_never_made(user, token)
+    fields = {"digest": ApiToken.digest_of(token), "created_at": timezone.now()}
+    ApiToken.objects.update_or_create(user=user, defaults=fields)
+    log(None, user, "make_token", user, after=_mark_of(token))
+    return token
+
+
+@transaction.atomic
+def revoke_token(user: User) -> None:
+    if ApiToken.objects.filter(user=user).delete()[0]:
+        log(None, user, "revoke_token", user)
 
 
 @transaction.atomic
@@ -251,13 +231,13 @@ def first_admin_path() -> str | None:
 
 
 def is_first_admin_link(secret: str) -> bool:
-    return _live(secret).filter(user=None).exists() and not _has_admin()
+    return _live_link(secret).filter(user=None).exists() and not _has_admin()
 
 
 @transaction.atomic
 def create_first_admin(secret: str, username: str, password: str, email: str = "") -> User:
-    if _has_admin() or not _live(secret).filter(user=None).delete()[0]:
-        raise _spent()
+    if _has_admin() or not _live_link(secret).filter(user=None).delete()[0]:
+        raise _link_spent()
     return create_account(None, username, password, email, admin=True)
 
 
@@ -271,10 +251,10 @@ def make_password_link(actor: User | None, user: User, secret: str | None = None
     if not user.is_active:
         raise Conflict(_("This account is suspended or closed."))
     secret = secret or new_secret()
-    if not _live(secret).exists():
-        require_never_made(user, secret)
+    if not _live_link(secret).exists():
+        _require_never_made(user, secret)
         user.links.all().delete()
-        log(None, actor, "make_password_link", user, after=mark_of(secret))
+        log(None, actor, "make_password_link", user, after=_mark_of(secret))
         _new_link(user, LINK_LIFETIME, secret)
     return reverse("password-set", args=[secret])
 
@@ -283,6 +263,23 @@ def make_password_link(actor: User | None, user: User, secret: str | None = None
 def revoke_password_links(actor: User, user: User) -> None:
     if user.links.all().delete()[0]:
         log(None, actor, "revoke_password_links", user)
+
+
+def _mark_of(secret: str) -> dict[str, str]:
+    """What the audit log keeps of a secret: enough to know it again, and no way to use it."""
+    return {"mark": ApiToken.digest_of(secret)[:16]}
+
+
+def _require_never_made(user: User, secret: str) -> None:
+    """Refuse a secret that this account has had before.
+
+    A page derives its secret from its form, so that reloading it does not revoke what has just
+    been copied. An old page must then neither revive a revoked secret nor replace a newer one.
+    """
+    events = AuditEvent.objects.filter(subject=subject_of(user))
+    if events.filter(after__mark=_mark_of(secret)["mark"]).exists():
+        message = _("What this page made earlier has since been used, revoked or replaced.")
+        raise Conflict(message, "stale")
 
 
 def mail_password_links(address: str, email: str) -> None:
@@ -308,19 +305,19 @@ def mail_password_links(address: str, email: str) -> None:
 
 
 def owner_of_link(secret: str) -> User | None:
-    return User.objects.filter(links__in=_live(secret), is_active=True).first()
+    return User.objects.filter(links__in=_live_link(secret), is_active=True).first()
 
 
 def reset_password(secret: str, password: str) -> User:
     """Set a password through a one-time link, and return the account."""
     user = owner_of_link(secret)
     if user is None:
-        raise _spent()
+        raise _link_spent()
     had_password = user.has_usable_password()
-    set_checked_password(user, password)
+    _set_password(user, password)
     with transaction.atomic():
-        if not _live(secret).delete()[0]:
-            raise _spent()
+        if not _live_link(secret).delete()[0]:
+            raise _link_spent()
         user.links.all().delete()
         user.save(update_fields=["password"])
         if had_password:
@@ -338,7 +335,7 @@ def _new_link(user: User | None, lifetime: timedelta, secret: str = "") -> str:
     return secret
 
 
-def _live(secret: str) -> QuerySet[AccountLink]:
+def _live_link(secret: str) -> QuerySet[AccountLink]:
     """The link with this secret, unless it has expired."""
     digest = ApiToken.digest_of(secret)
     return AccountLink.objects.filter(digest=digest, expires_at__gt=timezone.now())
@@ -348,6 +345,5 @@ def _has_admin() -> bool:
     return User.objects.filter(is_superuser=True, is_active=True).exists()
 
 
-def _spent() -> Conflict:
-    """The refusal for a link that no longer works."""
+def _link_spent() -> Conflict:
     return Conflict(_("This link has expired, been used or been revoked."))

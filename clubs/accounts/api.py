@@ -20,7 +20,7 @@ from common.addresses import absolute_url
 from common.api import SEARCH, validated
 
 
-def password_field() -> serializers.CharField:
+def _password_field() -> serializers.CharField:
     return serializers.CharField(max_length=1000, trim_whitespace=False, write_only=True)
 
 
@@ -32,21 +32,34 @@ class AccountSerializer(serializers.Serializer[User]):
     active = serializers.BooleanField(source="is_active", read_only=True)
 
 
+class AccountChangeSerializer(serializers.Serializer[Any]):
+    admin = serializers.BooleanField()
+    active = serializers.BooleanField()
+
+
 class LoginSerializer(serializers.Serializer[Any]):
     username = serializers.CharField(max_length=150)
-    password = password_field()
+    password = _password_field()
+
+
+class SignupSerializer(LoginSerializer):
+    email = serializers.EmailField(max_length=254, allow_blank=True, required=False)
 
 
 class TokenSerializer(serializers.Serializer[Any]):
     token = serializers.CharField(help_text="Shown only this once.")
 
 
+class PasswordLinkSerializer(serializers.Serializer[Any]):
+    url = serializers.CharField(help_text="Shown only this once.")
+
+
 class CurrentPasswordSerializer(serializers.Serializer[Any]):
-    current_password = password_field()
+    current_password = _password_field()
 
 
 class PasswordChangeSerializer(CurrentPasswordSerializer):
-    password = password_field()
+    password = _password_field()
 
 
 class EmailChangeSerializer(CurrentPasswordSerializer):
@@ -59,7 +72,7 @@ class ForgottenPasswordSerializer(serializers.Serializer[Any]):
 
 class PasswordResetSerializer(serializers.Serializer[Any]):
     secret = serializers.CharField(max_length=100, help_text="The last part of the link.")
-    password = password_field()
+    password = _password_field()
 
 
 class OwnAccountView(APIView):
@@ -140,19 +153,6 @@ class PasswordReset(APIView):
     def post(self, request: Request) -> Response:
         actions.reset_password(**validated(PasswordResetSerializer, request))
         return Response(status=status.HTTP_204_NO_CONTENT)
-
-
-class SignupSerializer(LoginSerializer):
-    email = serializers.EmailField(max_length=254, allow_blank=True, required=False)
-
-
-class AccountChangeSerializer(serializers.Serializer[Any]):
-    admin = serializers.BooleanField()
-    active = serializers.BooleanField()
-
-
-class PasswordLinkSerializer(serializers.Serializer[Any]):
-    url = serializers.CharField(help_text="Shown only this once.")
 
 
 @extend_schema_view(get=extend_schema(parameters=[SEARCH]))

@@ -16,25 +16,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from clubs.access import require_admin, require_user
-from clubs.accounts.actions import (
-    change_email,
-    change_password,
-    check_login,
-    close_account,
-    confirm_password,
-    create_first_admin,
-    is_first_admin_link,
-    mail_password_links,
-    make_password_link,
-    make_token,
-    owner_of_link,
-    reset_password,
-    revoke_password_links,
-    revoke_token,
-    sign_up,
-    update_account,
-)
+from clubs.access import account_of, require_admin, require_user
+from clubs.accounts import actions
 from clubs.accounts.forms import (
     ChangeEmailForm,
     ChangePasswordForm,
@@ -45,14 +28,15 @@ from clubs.accounts.forms import (
     SignupForm,
 )
 from clubs.listing import find_accounts
-from clubs.members import actions
+from clubs.members.actions import accept_invitation, live_invitations
 from clubs.models import ApiToken, User
 from clubs.throttling import address_of
 from common.addresses import absolute_url
 from common.forms import digest_of_form, posted, refusal_as_message, refusal_on_form, render_form
 from common.listing import page_of
 
-CHANGES = {
+# What each button of an account's page changes.
+ADMIN_CHANGES = {
     "promote": {"admin": True},
     "demote": {"admin": False},
     "restore": {"active": True},
@@ -65,8 +49,8 @@ def login_page(request: HttpRequest) -> HttpResponse:
     form = LoginForm(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
-            login(request, check_login(address_of(request), **form.cleaned_data))
-            return redirect(next_page(request))
+            login(request, actions.check_login(address_of(request), **form.cleaned_data))
+            return redirect(_next_page(request))
     return render_form(request, "clubs/accounts/login.html", form, open_signup=settings.OPEN_SIGNUP)
 
 
@@ -75,7 +59,7 @@ def admin_login(request: HttpRequest) -> HttpResponse:
 
     The admin's own form would let passwords be guessed without limit.
     """
-    return redirect(f"{resolve_url('login')}?{urlencode({'next': next_page(request)})}")
+    return redirect(f"{resolve_url('login')}?{urlencode({'next': _next_page(request)})}")
 
 
 @never_cache
@@ -83,9 +67,9 @@ def signup_page(request: HttpRequest) -> HttpResponse:
     form = SignupForm(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
-            login(request, sign_up(address_of(request), **form.cleaned_data))
+            login(request, actions.sign_up(address_of(request), **form.cleaned_data))
             messages.success(request, _("Your account is ready."))
-            return redirect(next_page(request))
+            return redirect(_next_page(request))
     return render_form(
         request, "clubs/accounts/signup.html", form, open_signup=settings.OPEN_SIGNUP
     )
@@ -93,36 +77,22 @@ def signup_page(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def setup_page(request: HttpRequest, secret: str) -> HttpResponse:
-    if not is_first_admin_link(secret):
-        return dead_link(request, _("Start the site again: it prints a new link if it needs one."))
+    if not actions.is_first_admin_link(secret):
+        return _dead_link(request, _("Start the site again: it prints a new link if it needs one."))
     form = SignupForm(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
-            login(request, create_first_admin(secret, **form.cleaned_data))
+            login(request, actions.create_first_admin(secret, **form.cleaned_data))
             messages.success(request, _("You are this site's admin. Now create your club."))
             return redirect("club-new")
     return render_form(request, "clubs/accounts/setup.html", form)
-
-
-def dead_link(request: HttpRequest, advice: str) -> HttpResponse:
-    return render(request, "clubs/accounts/dead_link.html", {"advice": advice}, status=404)
-
-
-def next_page(request: HttpRequest, otherwise: str = "") -> str:
-    """Where to go after logging in: the `next` parameter, if it is an address on this site."""
-    wanted = request.GET.get("next", "")
-    local = wanted.startswith("/") and wanted.isprintable()
-    if local and url_has_allowed_host_and_scheme(wanted, None):
-        return wanted
-    is_player = isinstance(request.user, User) and request.user.players.exists()
-    return otherwise or resolve_url("member" if is_player else settings.LOGIN_REDIRECT_URL)
 
 
 def forgotten_page(request: HttpRequest) -> HttpResponse:
     form = ForgottenPasswordForm(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
-            mail_password_links(address_of(request), form.cleaned_data["email"])
+            actions.mail_password_links(address_of(request), form.cleaned_data["email"])
             messages.success(request, _("If an account has that address, a link is on its way."))
             return redirect("login")
     return render_form(
@@ -132,13 +102,13 @@ def forgotten_page(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def set_password_page(request: HttpRequest, secret: str) -> HttpResponse:
-    owner = owner_of_link(secret)
+    owner = actions.owner_of_link(secret)
     if owner is None:
-        return dead_link(request, _("Ask for a new link to set your password."))
+        return _dead_link(request, _("Ask for a new link to set your password."))
     form = NewPasswordForm(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
-            login(request, reset_password(secret, form.cleaned_data["password"]))
+            login(request, actions.reset_password(secret, form.cleaned_data["password"]))
             messages.success(request, _("Your password is set."))
             return redirect("account")
     title = _("Choose a password for %(name)s") % {"name": owner.username}
@@ -151,21 +121,35 @@ def follow_invitation(request: HttpRequest, token: str) -> HttpResponse:
 
     A GET changes nothing, because chat apps open links to make a preview.
     """
-    invitation = actions.live_invitations().filter(token=token).first()
+    invitation = live_invitations().filter(token=token).first()
     if invitation is None:
-        return dead_link(request, _("Ask an organiser for a new invitation."))
-    user = request.user if isinstance(request.user, User) else None
+        return _dead_link(request, _("Ask an organiser for a new invitation."))
+    user = account_of(request.user)
     form = (forms.Form if user else SignupForm)(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
             # Two transactions, so that SQLite's write lock is not held while a password is hashed.
             if user is None:
-                user = sign_up(address_of(request), **form.cleaned_data, invited=invitation)
+                user = actions.sign_up(address_of(request), **form.cleaned_data, invited=invitation)
                 login(request, user)
-            actions.accept_invitation(user, invitation)
+            accept_invitation(user, invitation)
             messages.success(request, _("Welcome to %(club)s.") % {"club": invitation.club.name})
-            return redirect(next_page(request, invitation.club.get_absolute_url()))
+            return redirect(_next_page(request, invitation.club.get_absolute_url()))
     return render_form(request, "clubs/accounts/invitation.html", form, invitation=invitation)
+
+
+def _dead_link(request: HttpRequest, advice: str) -> HttpResponse:
+    return render(request, "clubs/accounts/_dead_link.html", {"advice": advice}, status=404)
+
+
+def _next_page(request: HttpRequest, otherwise: str = "") -> str:
+    """Where to go after logging in: the `next` parameter, if it is an address on this site."""
+    wanted = request.GET.get("next", "")
+    local = wanted.startswith("/") and wanted.isprintable()
+    if local and url_has_allowed_host_and_scheme(wanted, None):
+        return wanted
+    is_player = isinstance(request.user, User) and request.user.players.exists()
+    return otherwise or resolve_url("member" if is_player else settings.LOGIN_REDIRECT_URL)
 
 
 @login_required
@@ -187,7 +171,7 @@ def token_page(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
             # Shown in this answer alone: a message would be stored in a cookie or a session.
-            secret = make_token(user, digest_of_form(request, f"token of {user.pk}"))
+            secret = actions.make_token(user, digest_of_form(request, f"token of {user.pk}"))
     token = ApiToken.objects.filter(user=user).first()
     return render(request, "clubs/accounts/token.html", {"secret": secret, "token": token})
 
@@ -195,7 +179,7 @@ def token_page(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke_token_page(request: HttpRequest) -> HttpResponse:
-    revoke_token(require_user(request.user))
+    actions.revoke_token(require_user(request.user))
     messages.success(request, _("Your token no longer works."))
     return redirect("token")
 
@@ -206,7 +190,7 @@ def password_page(request: HttpRequest) -> HttpResponse:
     form = ChangePasswordForm(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
-            change_password(user, address_of(request), **form.cleaned_data)
+            actions.change_password(user, address_of(request), **form.cleaned_data)
             update_session_auth_hash(request, user)
             messages.success(request, _("Your password is changed. Other devices are logged out."))
             return redirect("account")
@@ -221,7 +205,7 @@ def email_page(request: HttpRequest) -> HttpResponse:
     form = ChangeEmailForm(posted(request), initial={"email": user.email})
     if form.is_valid():
         with refusal_on_form(form):
-            change_email(user, address_of(request), **form.cleaned_data)
+            actions.change_email(user, address_of(request), **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect("account")
     title = _("Change your e-mail address")
@@ -234,8 +218,8 @@ def close_page(request: HttpRequest) -> HttpResponse:
     form = CurrentPasswordForm(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
-            confirm_password(user, address_of(request), **form.cleaned_data)
-            close_account(user)
+            actions.confirm_password(user, address_of(request), **form.cleaned_data)
+            actions.close_account(user)
             logout(request)
             messages.success(request, _("Your account is closed."))
             return redirect("club-list")
@@ -273,13 +257,13 @@ def user_page(request: HttpRequest, pk: int) -> HttpResponse:
     with refusal_as_message(request):
         if asked == "link":
             secret = digest_of_form(request, "password link")
-            link = absolute_url(request, make_password_link(actor, account, secret))
+            link = absolute_url(request, actions.make_password_link(actor, account, secret))
         elif asked == "revoke":
-            revoke_password_links(actor, account)
+            actions.revoke_password_links(actor, account)
             messages.success(request, _("The link no longer works."))
             return redirect("user", pk)
-        elif asked in CHANGES:
-            update_account(actor, account, **CHANGES[asked])
+        elif asked in ADMIN_CHANGES:
+            actions.update_account(actor, account, **ADMIN_CHANGES[asked])
             messages.success(request, _("Saved."))
             return redirect("account") if account == actor else redirect("user", pk)
     context = {

@@ -134,6 +134,7 @@ def grid_context(
     """
     problems = error.problems if isinstance(error, BadRows) else left_out
     encoding = opened.spreadsheet.encoding
+    roles = [(role, _(label)) for role, label in opened.kind.roles.items()]
     return {
         **form.carried(opened),
         "form": form,
@@ -141,10 +142,7 @@ def grid_context(
         "doubt": opened.doubt and opened.doubt.worded(_),
         "error": error.worded(_) if error and not isinstance(error, BadRows) else None,
         "is_changed": "confirm" in form.data and not form.is_confirmed(opened),
-        "roles": [
-            (IGNORE, _("Leave out")),
-            *((r, _(text)) for r, text in opened.kind.roles.items()),
-        ],
+        "roles": [(IGNORE, _("Leave out")), *roles],
         "grid": _grid(opened),
         "encodings": ENCODING_LABELS if encoding in ENCODING_LABELS else None,
         "columns_left_out": [

@@ -95,20 +95,14 @@ def open_list(
     return OpenList(club, kind, spreadsheet, replace(layout, doubt=None), doubt, layout == saved)
 
 
-def header_digest(header: Row) -> str:
-    """A digest of a header that ignores case, accents, punctuation and empty last cells."""
-    keys = "\t".join(map(header_key, header.cells)).rstrip("\t")
-    return hashlib.sha256(keys.encode(errors="replace")).hexdigest()
-
-
 def _remembered(
     club: Club, kind: ListKind, rows: Sequence[Row], skip_rows: int | None
 ) -> Layout | None:
+    """The layout that the club last chose for a file with the same header."""
     saved = dict(club.saved_columns.filter(kind=kind.name).values_list("header", "columns"))
     for index, row in enumerate(rows[:HEADER_SEARCH_ROWS] if saved else ()):
-        if (columns := saved.get(header_digest(row))) and (
-            skip_rows is None or row.line <= skip_rows
-        ):
+        is_above_the_data = skip_rows is None or row.line <= skip_rows
+        if is_above_the_data and (columns := saved.get(_header_digest(row))):
             roles = {place: role for place, role in enumerate(columns) if role != IGNORE}
             if max(roles) < width_of(rows):
                 return Layout.of(roles, rows, index + 1)
@@ -128,7 +122,7 @@ def remember_columns(opened: OpenList) -> None:
     if rows_before(rows, opened.layout.skip_rows) > max(1, rows_before(rows, ours.skip_rows)):
         return
     saved = opened.club.saved_columns
-    key = {"kind": opened.kind.name, "header": header_digest(header)}
+    key = {"kind": opened.kind.name, "header": _header_digest(header)}
     with transaction.atomic():
         lock_club(opened.club)
         saved.filter(**key).delete()
@@ -136,3 +130,9 @@ def remember_columns(opened: OpenList) -> None:
             saved.create(**key, columns=list(opened.layout.columns))
             oldest = saved.order_by("-pk").values_list("pk", flat=True)[MOST_SAVED:]
             saved.filter(pk__in=list(oldest)).delete()
+
+
+def _header_digest(header: Row) -> str:
+    """A digest of a header that ignores case, accents, punctuation and empty last cells."""
+    keys = "\t".join(map(header_key, header.cells)).rstrip("\t")
+    return hashlib.sha256(keys.encode(errors="replace")).hexdigest()

@@ -1,0 +1,1 @@
+"""A club's settings, its members and its invitations."""

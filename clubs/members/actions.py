@@ -19,7 +19,6 @@ from common.errors import Conflict, Invalid, check_choice, checked_name
 
 SETTINGS = ("name", "time_zone", "name_display", "indexable", "friendlies")
 NEW_CLUBS = Limit("new clubs", 100, timedelta(days=1))
-
 INVITATION_LIFETIME = timedelta(days=14)
 ORGANISER = Membership.Role.ORGANISER
 
@@ -31,7 +30,7 @@ def create_club(actor: User, name: str, **options: Any) -> Club:
         NEW_CLUBS.spend(actor.pk)
     with transaction.atomic():
         club.save()
-        Membership.objects.create(user=actor, club=club, role=Membership.Role.ORGANISER)
+        Membership.objects.create(user=actor, club=club, role=ORGANISER)
         log(club, actor, "create_club", club, after={"name": club.name})
     return club
 
@@ -83,6 +82,27 @@ def remove_member(actor: User, membership: Membership) -> None:
     _step_down(membership)
     membership.delete()
     log(membership.club, actor, "remove_member", membership.user, {"role": membership.role})
+
+
+def _locked(membership: Membership) -> Membership:
+    """Lock the club, and read the membership again."""
+    lock_club(membership.club)
+    current = Membership.objects.filter(pk=membership.pk).first()
+    if current is None:
+        raise Conflict(_("That account has already left the club."))
+    return current
+
+
+def _step_down(membership: Membership) -> None:
+    """Prepare for an organiser to lose that role. Refuses if the club has no other."""
+    if membership.role != ORGANISER:
+        return
+    club = membership.club
+    if not club.memberships.filter(role=ORGANISER).exclude(pk=membership.pk).exists():
+        message = _("%(club)s would be left with no organiser. Name another one first.")
+        raise Conflict(message % {"club": club.name})
+    # The former organiser has seen these links, and could use one to get the role back.
+    club.invitations.filter(role=ORGANISER).delete()
 
 
 def live_invitations() -> QuerySet[Invitation]:
@@ -138,24 +158,3 @@ def accept_invitation(user: User, invitation: Invitation) -> Membership:
         if invitation.single_use:
             Invitation.objects.filter(pk=invitation.pk).delete()
     return membership
-
-
-def _locked(membership: Membership) -> Membership:
-    """Lock the club, and read the membership again."""
-    lock_club(membership.club)
-    current = Membership.objects.filter(pk=membership.pk).first()
-    if current is None:
-        raise Conflict(_("That account has already left the club."))
-    return current
-
-
-def _step_down(membership: Membership) -> None:
-    """Prepare for an organiser to lose that role. Refuses if the club has no other."""
-    if membership.role != ORGANISER:
-        return
-    club = membership.club
-    if not club.memberships.filter(role=ORGANISER).exclude(pk=membership.pk).exists():
-        message = _("%(club)s would be left with no organiser. Name another one first.")
-        raise Conflict(message % {"club": club.name})
-    # The former organiser has seen these links, and could use one to get the role back.
-    club.invitations.filter(role=ORGANISER).delete()

@@ -14,7 +14,6 @@ from rest_framework.views import APIView
 from clubs.access import organised_club, require_organiser, require_user
 from clubs.listing import find_clubs
 from clubs.members import actions
-from clubs.members.actions import SETTINGS, create_club, update_club
 from clubs.models import Club, Invitation, Membership
 from clubs.players.api import player_in
 from common.addresses import absolute_url
@@ -25,7 +24,7 @@ from common.errors import Invalid
 class ClubSerializer(serializers.ModelSerializer[Club]):
     class Meta:
         model = Club
-        fields = ["id", *SETTINGS]
+        fields = ["id", *actions.SETTINGS]
 
 
 @extend_schema_view(get=extend_schema(parameters=[SEARCH]))
@@ -38,7 +37,7 @@ class ClubList(generics.ListAPIView[Club]):
     @extend_schema(responses={201: ClubSerializer})
     def post(self, request: Request) -> Response:
         """Create a club, and become its organiser."""
-        club = create_club(require_user(request.user), **validated(ClubSerializer, request))
+        club = actions.create_club(require_user(request.user), **validated(ClubSerializer, request))
         return Response(ClubSerializer(club).data, status.HTTP_201_CREATED)
 
 
@@ -51,7 +50,7 @@ class ClubSettings(APIView):
     def patch(self, request: Request, pk: int) -> Response:
         club = get_object_or_404(Club, pk=pk)
         actor = require_organiser(request.user, club)
-        update_club(actor, club, **validated(ClubSerializer, request, partial=True))
+        actions.update_club(actor, club, **validated(ClubSerializer, request, partial=True))
         return Response(ClubSerializer(club).data)
 
 

@@ -14,7 +14,6 @@ from django.views.decorators.http import require_POST
 from clubs.access import can_organise, player_to_change, require_organiser, require_user
 from clubs.listing import find_clubs
 from clubs.members import actions
-from clubs.members.actions import SETTINGS, create_club, invite, time_zones, update_club
 from clubs.models import Club, Invitation, Membership, User
 from common.addresses import absolute_url
 from common.forms import EditForm, posted, refusal_as_message, refusal_on_form, render_form
@@ -26,7 +25,7 @@ class NewClubForm(forms.Form):
     name = forms.CharField(label=gettext_lazy("Club name"), max_length=MAX_NAME_LENGTH)
     time_zone = forms.ChoiceField(
         label=gettext_lazy("Time zone"),
-        choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()],
+        choices=lambda: [(zone, zone.replace("_", " ")) for zone in actions.time_zones()],
         initial="UTC",
     )
     name_display = forms.ChoiceField(
@@ -49,6 +48,10 @@ class SettingsForm(NewClubForm, EditForm):
     )
 
 
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=Membership.Role.choices)
+
+
 def club_list(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "page_obj": page_of(request, find_clubs(request.GET.get("q", "")))
@@ -63,7 +66,7 @@ def new_club(request: HttpRequest) -> HttpResponse:
     form = NewClubForm(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
-            return redirect(create_club(require_user(request.user), **form.cleaned_data))
+            return redirect(actions.create_club(require_user(request.user), **form.cleaned_data))
     return render_form(request, "clubs/members/new.html", form)
 
 
@@ -71,26 +74,13 @@ def new_club(request: HttpRequest) -> HttpResponse:
 def club_settings(request: HttpRequest, pk: int) -> HttpResponse:
     club = get_object_or_404(Club, pk=pk)
     actor = require_organiser(request.user, club)
-    form = SettingsForm(posted(request), initial={f: getattr(club, f) for f in SETTINGS})
+    form = SettingsForm(posted(request), initial={f: getattr(club, f) for f in actions.SETTINGS})
     if form.is_valid():
         with refusal_on_form(form):
-            update_club(actor, Club(pk=pk), **form.changes())
+            actions.update_club(actor, Club(pk=pk), **form.changes())
             messages.success(request, _("Saved."))
             return redirect("club-settings", pk)
     return render_form(request, "clubs/members/settings.html", form, club=club, role="organiser")
-
-
-@login_required
-@require_POST
-def invite_player(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, club, player = player_to_change(request.user, pk)
-    with refusal_as_message(request):
-        return redirect("invitation-show", invite(actor, club, Membership.Role.MEMBER, player).pk)
-    return redirect("player-edit", pk)
-
-
-class RoleForm(forms.Form):
-    role = forms.ChoiceField(choices=Membership.Role.choices)
 
 
 @login_required
@@ -127,6 +117,20 @@ def change_role(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(_back(actor, membership.club))
 
 
+def _ask_before_stepping_down(request: HttpRequest, club: Club) -> HttpResponse:
+    form = RoleForm(initial={"role": Membership.Role.MEMBER, "sure": "yes"})
+    form.fields["role"].widget = forms.HiddenInput()
+    form.fields["sure"] = forms.CharField(widget=forms.HiddenInput)
+    context = {
+        "title": _("Stop being an organiser of %(club)s?") % {"club": club.name},
+        "text": _("You will no longer run its tournaments. Only another organiser can undo this."),
+        "action": _("Make me a member"),
+        "cancel_url": reverse("club-members", args=[club.pk]),
+        "form": form,
+    }
+    return render(request, "confirm.html", context)
+
+
 @login_required
 def remove_member(request: HttpRequest, pk: int) -> HttpResponse:
     membership = get_object_or_404(Membership, pk=pk)
@@ -148,6 +152,22 @@ def remove_member(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "confirm.html", context)
 
 
+def _back(actor: User, club: Club) -> str:
+    """The page to return to: the club's members, unless the actor no longer organises it."""
+    organises = can_organise(actor, club)
+    return reverse("club-members", args=[club.pk]) if organises else reverse("account")
+
+
+@login_required
+@require_POST
+def invite_player(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, club, player = player_to_change(request.user, pk)
+    with refusal_as_message(request):
+        invitation = actions.invite(actor, club, Membership.Role.MEMBER, player)
+        return redirect("invitation-show", invitation.pk)
+    return redirect("player-edit", pk)
+
+
 @login_required
 @never_cache
 def show_invitation(request: HttpRequest, pk: int) -> HttpResponse:
@@ -161,23 +181,3 @@ def show_invitation(request: HttpRequest, pk: int) -> HttpResponse:
     link = absolute_url(request, invitation.get_absolute_url())
     context = {"invitation": invitation, "link": link, "noindex": True}
     return render(request, "clubs/members/invitation_link.html", context)
-
-
-def _ask_before_stepping_down(request: HttpRequest, club: Club) -> HttpResponse:
-    form = RoleForm(initial={"role": Membership.Role.MEMBER, "sure": "yes"})
-    form.fields["role"].widget = forms.HiddenInput()
-    form.fields["sure"] = forms.CharField(widget=forms.HiddenInput)
-    context = {
-        "title": _("Stop being an organiser of %(club)s?") % {"club": club.name},
-        "text": _("You will no longer run its tournaments. Only another organiser can undo this."),
-        "action": _("Make me a member"),
-        "cancel_url": reverse("club-members", args=[club.pk]),
-        "form": form,
-    }
-    return render(request, "confirm.html", context)
-
-
-def _back(actor: User, club: Club) -> str:
-    """The page to return to: the club's members, unless the actor no longer organises it."""
-    organises = can_organise(actor, club)
-    return reverse("club-members", args=[club.pk]) if organises else reverse("account")

@@ -1,4 +1,4 @@
-"""The addresses of the pages and API routes for members."""
+"""The addresses of the pages and API routes for clubs, members and invitations."""
 
 from django.urls import URLPattern, URLResolver, path
 

@@ -42,6 +42,13 @@ def rename_player(actor: User, player: Player, name: str, namesake: bool = False
     return player
 
 
+def _check_namesake(player: Player, confirmed: bool) -> None:
+    same = Player.objects.filter(club=player.club, key=name_key(player.name), merged_into=None)
+    if not confirmed and same.filter(anonymised=False).exists():
+        message = _("The club already has a %(name)s. Confirm that this is another person.")
+        raise Conflict(message % {"name": player.name}, "namesake")
+
+
 @transaction.atomic
 def link_player(actor: User, player: Player, user: User | None) -> Player:
     """Link a player to a member's account, or with None, remove the link."""
@@ -63,7 +70,7 @@ def link_player(actor: User, player: Player, user: User | None) -> Player:
 
 
 def lock_player(player: Player) -> Club:
-    """Locks the player's club and reads the player again."""
+    """Lock the player's club, and read the player again."""
     assert player.club
     lock_club(player.club)
     player.refresh_from_db()
@@ -77,13 +84,6 @@ def require_current(player: Player) -> None:
         raise Conflict(_("This player has been merged into another."))
     if player.anonymised:
         raise Conflict(_("This player has been anonymised."))
-
-
-def _check_namesake(player: Player, confirmed: bool) -> None:
-    same = Player.objects.filter(club=player.club, key=name_key(player.name), merged_into=None)
-    if not confirmed and same.filter(anonymised=False).exists():
-        message = _("The club already has a %(name)s. Confirm that this is another person.")
-        raise Conflict(message % {"name": player.name}, "namesake")
 
 
 def teams_for(

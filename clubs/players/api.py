@@ -1,4 +1,4 @@
-"""A club's players."""
+"""The API route that lists a club's players, and adds one."""
 
 from typing import Any
 
@@ -63,11 +63,13 @@ class PlayerList(generics.ListAPIView[Player]):
 
 
 def player_in(club: Club, pk: int, field: str) -> Player:
+    """The club's player with this id, which was given in `field`."""
     if player := club.players.filter(pk=pk).first():
         return player
     raise Invalid(field, _("That player is not in this club."))
 
 
 def shown(request: Request, player: Player) -> dict[str, Any]:
+    """A player as the API shows them to this caller."""
     assert player.club
     return ClubPlayerSerializer(player, context=viewer_context(request.user, player.club)).data

@@ -1,4 +1,4 @@
-"""A club's players: the list, adding one, and inviting one."""
+"""The page that lists a club's players, and adds one."""
 
 from django import forms
 from django.contrib import messages

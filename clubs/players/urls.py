@@ -1,4 +1,4 @@
-"""The addresses of the pages and API routes for players."""
+"""The addresses of the pages and API routes for a club's players."""
 
 from django.urls import URLPattern, URLResolver, path
 

@@ -1,4 +1,4 @@
-"""Who may enter, change and read which bot."""
+"""Who may enter, change and read which bot, and see which of the bots' matches."""
 
 from collections.abc import Sequence
 
@@ -17,6 +17,11 @@ def playable_versions() -> QuerySet[BotVersion]:
     ready = BotVersion.objects.filter(status=BotVersion.Status.READY, discarded=False)
     active = Q(bot__owner=None) | Q(bot__owner__is_active=True)
     return ready.filter(active, bot__retired=False, bot__disabled=False, bot__sealed=False)
+
+
+def house_version(name: str) -> BotVersion:
+    versions = BotVersion.objects.filter(bot__owner=None, bot__name=name)
+    return versions.select_related("bot", "player").latest("number")
 
 
 def enterable_versions(user: User, is_organiser: bool) -> QuerySet[BotVersion]:
@@ -125,8 +130,3 @@ def readable_logs(bot: Bot) -> QuerySet[SeatLog]:
     """A bot's logs. A log can tell the cards, so even its author waits until they may be seen."""
     shown = public_matches(bot.owner_id).filter(pk=OuterRef("match"))
     return SeatLog.objects.filter(Exists(shown), version__bot=bot).order_by("-id")
-
-
-def house_version(name: str) -> BotVersion:
-    versions = BotVersion.objects.filter(bot__owner=None, bot__name=name)
-    return versions.select_related("bot", "player").latest("number")

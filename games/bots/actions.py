@@ -1,4 +1,4 @@
-"""Submitting a bot, changing where it may play, and challenging another."""
+"""Submitting a bot, changing where it may play, challenging another, and expiring its logs."""
 
 import math
 from datetime import timedelta
@@ -28,10 +28,10 @@ from games.workers import database_now, wake_workers
 
 MAX_NAME = 40
 # Reading a zip is work, so refused uploads are counted too, against a looser limit.
-ATTEMPTS = Limit("bot uploads", 200, timedelta(hours=1))
+UPLOAD_ATTEMPTS = Limit("bot uploads", 200, timedelta(hours=1))
+_LOGS_AT_ONCE = 200
 
-_AT_ONCE = 200
-
+# In a challenge.
 USUAL_MATCHES = 100
 MOST_MATCHES = 1000
 MOST_MATCHES_A_DAY = 2000
@@ -54,12 +54,25 @@ def submit_bot(actor: User, name: str, file: UploadedFile) -> BotVersion:
         return add_version(actor, _bot_called(actor, name), upload)
 
 
+def _bot_called(author: User, name: str) -> Bot:
+    bot = next((bot for bot in author.bots.all() if name_key(bot.name) == name_key(name)), None)
+    if bot is None:
+        return Bot.objects.create(owner=author, name=name)
+    if bot.disabled:
+        raise Conflict(_("%(bot)s has been disabled by an admin.") % {"bot": bot}, "disabled")
+    if bot.sealed:
+        message = _("%(bot)s is in a contest. Submit it there, or choose another name.")
+        raise Conflict(message % {"bot": bot}, "sealed")
+    if bot.retired:
+        update_bot(author, bot, retired=False)
+    return bot
+
+
 def read_upload(actor: User, file: UploadedFile) -> Upload:
     """Read and check a file. It takes a while, so it is done before any lock is taken."""
-    if not (sandbox := sandbox_state()).runs_bots:
-        raise Conflict(sandbox.message, "no_sandbox")
-    _check_allowance(actor, 0)
-    ATTEMPTS.spend(actor.pk)
+    _require_sandbox()
+    _check_upload_allowance(actor, 0)
+    UPLOAD_ATTEMPTS.spend(actor.pk)
     try:
         check_size(file.size or 0)
         data = file.read()
@@ -69,15 +82,20 @@ def read_upload(actor: User, file: UploadedFile) -> Upload:
     return Upload("bot.zip" if Bundle.is_zip(file.name or "", data) else "bot.py", data, bundle)
 
 
+def _require_sandbox() -> None:
+    if not (sandbox := sandbox_state()).runs_bots:
+        raise Conflict(sandbox.message, "no_sandbox")
+
+
 def lock_uploads(author: User) -> None:
-    """Let an account store one upload at a time, so that its limits and version numbers hold."""
+    """Take an author's uploads and challenges one at a time, so that their limits hold."""
     User.objects.select_for_update(no_key=True).get(pk=author.pk)
 
 
 def add_version(actor: User, bot: Bot, upload: Upload) -> BotVersion:
     """Store a bot's next version and queue its check. The caller holds `lock_uploads`."""
     size = len(upload.data)
-    _check_allowance(actor, size)
+    _check_upload_allowance(actor, size)
     number = bot.versions.count() + 1
     name = bot_name(bot.name, actor.username, number)
     player = Player.objects.create(kind=Player.Kind.BOT, name=name)
@@ -87,6 +105,25 @@ def add_version(actor: User, bot: Bot, upload: Upload) -> BotVersion:
     audit.log(None, actor, "submit_bot", version)
     wake_workers()
     return version
+
+
+def storage_used(author: User) -> int:
+    archives = Archive.objects.filter(version__bot__owner=author)
+    return archives.aggregate(total=Sum("size"))["total"] or 0
+
+
+def _check_upload_allowance(author: User, size: int) -> None:
+    since = timezone.now() - timedelta(hours=1)
+    recent = BotVersion.objects.filter(bot__owner=author, created_at__gt=since)
+    times = sorted(recent.values_list("created_at", flat=True))
+    if len(times) >= settings.BOT_UPLOADS_PER_HOUR:
+        raise Throttled(math.ceil((times[0] - since).total_seconds()))
+    if size and storage_used(author) + size > settings.BOT_STORAGE_MB * MB:
+        message = _(
+            "Your bots may take up %(megabytes)s MB in all. Delete the files of an old version "
+            "on its bot's page."
+        )
+        raise Conflict(message % {"megabytes": settings.BOT_STORAGE_MB}, "storage_full")
 
 
 @transaction.atomic
@@ -109,69 +146,23 @@ def update_bot(actor: User, bot: Bot, **flags: bool) -> None:
     """Set `retired` or `open_to_partners`. A retired bot finishes the tournaments it is in."""
     if bot.sealed:
         raise Conflict(_("%(bot)s is sealed until its contest ends.") % {"bot": bot}, "sealed")
-    _set(actor, bot, "update_bot", flags)
+    _set_flags(actor, bot, "update_bot", flags)
 
 
 def disable_bot(actor: User, bot: Bot, disabled: bool = True) -> None:
     """Stop running a bot's code. It forfeits its remaining matches, which are not rated."""
     if bot.is_house:
         raise Conflict(_("A house bot cannot be disabled."))
-    _set(actor, bot, "disable_bot", {"disabled": disabled})
-
-
-def storage_used(author: User) -> int:
-    archives = Archive.objects.filter(version__bot__owner=author)
-    return archives.aggregate(total=Sum("size"))["total"] or 0
+    _set_flags(actor, bot, "disable_bot", {"disabled": disabled})
 
 
 @transaction.atomic
-def _set(actor: User, bot: Bot, verb: str, flags: dict[str, bool]) -> None:
+def _set_flags(actor: User, bot: Bot, verb: str, flags: dict[str, bool]) -> None:
     before = {name: getattr(bot, name) for name in flags}
     for name, value in flags.items():
         setattr(bot, name, value)
     bot.save(update_fields=flags)
     audit.log(None, actor, verb, bot, before, flags)
-
-
-def _check_allowance(author: User, size: int) -> None:
-    since = timezone.now() - timedelta(hours=1)
-    recent = BotVersion.objects.filter(bot__owner=author, created_at__gt=since)
-    times = sorted(recent.values_list("created_at", flat=True))
-    if len(times) >= settings.BOT_UPLOADS_PER_HOUR:
-        raise Throttled(math.ceil((times[0] - since).total_seconds()))
-    if size and storage_used(author) + size > settings.BOT_STORAGE_MB * MB:
-        message = _(
-            "Your bots may take up %(megabytes)s MB in all. Delete the files of an old version "
-            "on its bot's page."
-        )
-        raise Conflict(message % {"megabytes": settings.BOT_STORAGE_MB}, "storage_full")
-
-
-def _bot_called(author: User, name: str) -> Bot:
-    bot = next((bot for bot in author.bots.all() if name_key(bot.name) == name_key(name)), None)
-    if bot is None:
-        return Bot.objects.create(owner=author, name=name)
-    if bot.disabled:
-        raise Conflict(_("%(bot)s has been disabled by an admin.") % {"bot": bot}, "disabled")
-    if bot.sealed:
-        message = _("%(bot)s is in a contest. Submit it there, or choose another name.")
-        raise Conflict(message % {"bot": bot}, "sealed")
-    if bot.retired:
-        update_bot(author, bot, retired=False)
-    return bot
-
-
-def expire_seat_logs() -> int:
-    """Drop the logs whose time is up, in short turns. The reason for a forfeit stays."""
-    due = SeatLog.objects.filter(expires_at__lte=timezone.now())
-    count = 0
-    while ids := list(due.values_list("pk", flat=True)[:_AT_ONCE]):
-        logs = SeatLog.objects.filter(pk__in=ids)
-        with transaction.atomic():
-            logs.filter(problem__isnull=True).delete()
-            logs.update(log="", expires_at=None)
-        count += len(ids)
-    return count
 
 
 def duplicate(one: Team, other: Team, **fields: Any) -> list[Match]:
@@ -191,11 +182,9 @@ def challenge_bot(
         raise Invalid("matches", message)
     if opponent == version:
         raise Invalid("opponent", _("Choose another bot, or another version of this one."))
-    if not (sandbox := sandbox_state()).runs_bots:
-        raise Conflict(sandbox.message, "no_sandbox")
+    _require_sandbox()
     with transaction.atomic():
-        # One challenge at a time for an account, so that its limit holds.
-        User.objects.select_for_update(no_key=True).get(pk=actor.pk)
+        lock_uploads(actor)
         check_playable(version)
         check_playable(opponent)
         _check_challenge_allowance(actor, matches)
@@ -212,11 +201,23 @@ def challenge_bot(
 
 def _check_challenge_allowance(author: User, matches: int) -> None:
     """Count today's matches, and any older ones that have yet to be played."""
-    own = Match.objects.filter(challenges__challenger__bot__owner=author)
-    old = {"challenges__created_at__lt": timezone.now() - timedelta(days=1)}
-    done = Match.objects.filter(challenges__challenger__bot__owner=author, **old)
-    used = own.count() - done.filter(status=Match.Status.FINISHED).count()
+    recent = Q(challenges__created_at__gte=timezone.now() - timedelta(days=1))
+    counted = recent | ~Q(status=Match.Status.FINISHED)
+    used = Match.objects.filter(counted, challenges__challenger__bot__owner=author).count()
     if used + matches > MOST_MATCHES_A_DAY:
         message = _("Your challenges may take %(most)d matches a day. You have %(left)d left.")
         left = max(0, MOST_MATCHES_A_DAY - used)
         raise Conflict(message % {"most": MOST_MATCHES_A_DAY, "left": left}, "over_share")
+
+
+def expire_seat_logs() -> int:
+    """Drop the logs whose time is up, in short turns. The reason for a forfeit stays."""
+    due = SeatLog.objects.filter(expires_at__lte=timezone.now())
+    count = 0
+    while ids := list(due.values_list("pk", flat=True)[:_LOGS_AT_ONCE]):
+        logs = SeatLog.objects.filter(pk__in=ids)
+        with transaction.atomic():
+            logs.filter(problem__isnull=True).delete()
+            logs.update(log="", expires_at=None)
+        count += len(ids)
+    return count

@@ -15,7 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.access import require_admin, require_user
-from common.api import validated
+from common.api import checked, validated
 from games.bots.access import owns, readable_logs, require_author, require_reader, visible_versions
 from games.bots.actions import MAX_NAME, choose_version, disable_bot, submit_bot, update_bot
 from games.bots.downloads import dataset_download, records_download, source_download
@@ -52,30 +52,10 @@ class BotSerializer(serializers.ModelSerializer[BotVersion]):
     class Meta:
         model = BotVersion
         fields = (
-            *(
-                "id",
-                "name",
-                "label",
-                "version",
-                "status",
-                "message",
-                "bot",
-                "player",
-                "author",
-                "house",
-            ),
-            *(
-                "open_to_partners",
-                "retired",
-                "disabled",
-                "discarded",
-                "benched",
-                "sealed",
-                "created_at",
-                "page",
-            ),
-            "queue",
-        )
+            "id", "name", "label", "version", "status", "message", "bot", "player", "author",
+            "house", "open_to_partners", "retired", "disabled", "discarded", "benched", "sealed",
+            "created_at", "page", "queue",
+        )  # fmt: skip
         read_only_fields = ("status", "player", "discarded", "benched", "created_at")
 
     def get_message(self, version: BotVersion) -> str:
@@ -146,8 +126,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[BotVersion]):
         return super().get_queryset() & visible_versions(self.request.user)
 
     @extend_schema(
-        request={"multipart/form-data": BotUploadSerializer},
-        responses={201: BotSerializer},
+        request={"multipart/form-data": BotUploadSerializer}, responses={201: BotSerializer}
     )
     def create(self, request: Request) -> Response:
         """Upload a bot. A name that you have used makes its next version."""
@@ -207,9 +186,8 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[BotVersion]):
     @action(detail=False)
     def dataset(self, request: Request) -> StreamingHttpResponse:
         """The newest 5,000 public bot matches, one record to a line. `Link` leads to older ones."""
-        given = DatasetSerializer(data=request.query_params)
-        given.is_valid(raise_exception=True)
-        return dataset_download(request, given.validated_data.get("before"))
+        asked = checked(DatasetSerializer, request.query_params)
+        return dataset_download(request, asked.get("before"))
 
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     @action(detail=True)

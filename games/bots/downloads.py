@@ -10,21 +10,20 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from clubs.throttling import Limit, address_of
 from common.downloads import attachment
 from games.bots.access import public_matches
-from games.bots.queries import finished_matches
+from games.bots.queries import SEATS, finished_matches
 from games.models import Archive, BotVersion, Match, MatchKind, RoundLog
 from games.records import stored_record
 
 MOST_RECORDS = 500
-SEATS = ("ns__a", "ns__b", "ew__a", "ew__b")
-
-MOST_MATCHES, BATCH = 5000, 200
-PER_VISITOR = Limit("data set", 30, timedelta(hours=1))
+DATASET_MATCHES = 5000
+DATASET_DOWNLOADS = Limit("data set", 30, timedelta(hours=1))
+_BATCH = 200
+_HAS_CARDS = Exists(RoundLog.objects.filter(match=OuterRef("pk"), hands__isnull=False))
 
 
 def records_download(version: BotVersion, reader: int | None = None) -> HttpResponse:
     """The records of its latest matches whose cards the account `reader`, or anybody, may see."""
-    cards = RoundLog.objects.filter(match=OuterRef("pk"), hands__isnull=False)
-    matches = finished_matches(version, public_matches(reader)).filter(Exists(cards))
+    matches = finished_matches(version, public_matches(reader)).filter(_HAS_CARDS)
     latest = matches.select_related(*SEATS).prefetch_related("logs")[:MOST_RECORDS]
     lines = "".join(stored_record(match).to_line() + "\n" for match in latest)
     return _bot_file(lines, f"{version.pk}.jsonl", "application/jsonl")
@@ -44,15 +43,14 @@ def _bot_file(content: str | bytes, name: str, kind: str) -> HttpResponse:
 
 def dataset_download(request: HttpRequest, before: int | None) -> StreamingHttpResponse:
     """The newest matches whose id is below `before`, with a link to any older ones."""
-    PER_VISITOR.spend(request.user.pk or address_of(request))
-    cards = RoundLog.objects.filter(match=OuterRef("pk"), hands__isnull=False)
-    matches = public_matches().filter(Exists(cards), kind=MatchKind.BOTS).order_by("-id")
+    DATASET_DOWNLOADS.spend(request.user.pk or address_of(request))
+    matches = public_matches().filter(_HAS_CARDS, kind=MatchKind.BOTS).order_by("-id")
     if before is not None:
         matches = matches.filter(pk__lt=before)
-    ids = list(matches.values_list("pk", flat=True)[: MOST_MATCHES + 1])
+    ids = list(matches.values_list("pk", flat=True)[: DATASET_MATCHES + 1])
     name = "bot-matches" if before is None else f"bot-matches-before-{before}"
     headers = attachment(f"{name}.jsonl")
-    if len(ids) > MOST_MATCHES:
+    if len(ids) > DATASET_MATCHES:
         ids.pop()
         headers["Link"] = f'<{request.build_absolute_uri(f"?before={ids[-1]}")}>; rel="next"'
     return StreamingHttpResponse(_lines(ids), content_type="application/x-ndjson", headers=headers)
@@ -60,9 +58,9 @@ def dataset_download(request: HttpRequest, before: int | None) -> StreamingHttpR
 
 def _lines(ids: list[int]) -> Iterator[str]:
     """Yield the records in batches, so that a slow download holds no memory or read lock."""
-    matches = Match.objects.select_related("ns__a", "ns__b", "ew__a", "ew__b").order_by("-id")
-    for start in range(0, len(ids), BATCH):
-        batch = matches.filter(pk__in=ids[start : start + BATCH]).prefetch_related("logs")
+    matches = Match.objects.select_related(*SEATS).order_by("-id")
+    for start in range(0, len(ids), _BATCH):
+        batch = matches.filter(pk__in=ids[start : start + _BATCH]).prefetch_related("logs")
         yield "".join(_line(match) for match in batch if _still_has_cards(match))
 
 

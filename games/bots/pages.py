@@ -8,7 +8,6 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import get_language, gettext_lazy
@@ -17,21 +16,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from clubs.access import require_admin, require_user
 from common.downloads import attachment
-from common.forms import refusal_as_message, refusal_on_form
+from common.forms import posted, refusal_as_message, refusal_on_form
+from common.listing import page_of
 from engine import starter
 from engine.sandbox.limits import MB, Limits
 from engine.starter import STARTERS
 from engine.uploads import bundle
+from games.bots import actions
 from games.bots.access import readable_logs, require_author, require_reader, visible_versions
-from games.bots.actions import (
-    MAX_NAME,
-    choose_version,
-    disable_bot,
-    storage_used,
-    submit_bot,
-    update_bot,
-)
-from games.bots.downloads import MOST_MATCHES, records_download, source_download
+from games.bots.downloads import DATASET_MATCHES, records_download, source_download
 from games.bots.guide import guide_sections
 from games.bots.sandbox import offered_runtimes, sandbox_state
 from games.models import Bot, BotVersion
@@ -40,7 +33,7 @@ from games.models import Bot, BotVersion
 class UploadForm(forms.Form):
     name = forms.CharField(
         label=gettext_lazy("Name"),
-        max_length=MAX_NAME,
+        max_length=actions.MAX_NAME,
         help_text=gettext_lazy("A name that you have used makes that bot's next version."),
     )
     file = forms.FileField(
@@ -53,37 +46,28 @@ class UploadForm(forms.Form):
 @login_required
 def upload(request: HttpRequest) -> HttpResponse:
     author = require_user(request.user)
-    form = UploadForm(initial={"name": request.GET.get("name", "")})
-    if request.method == "POST":
-        form = UploadForm(request.POST, request.FILES)
-        if form.is_valid():
-            with refusal_on_form(form):
-                return redirect(submit_bot(author, **form.cleaned_data))
+    initial = {"name": request.GET.get("name", "")}
+    form = UploadForm(posted(request), request.FILES or None, initial=initial)
+    if form.is_valid():
+        with refusal_on_form(form):
+            return redirect(actions.submit_bot(author, **form.cleaned_data))
     context = {
         "form": form,
         "sandbox": sandbox_state(),
         "offered": offered_runtimes(),
         "machine": platform.machine(),
-        "limits": {
-            "move_ms": Limits.move_ms,
-            "start_seconds": Limits.start_ms // 1000,
-            "memory": Limits.memory // MB,
-            "threads": Limits.threads,
-            "upload": bundle.MAX_UPLOAD // MB,
-            "unpacked": bundle.MAX_UNPACKED // MB,
-            "files": bundle.MAX_FILES,
-            "hourly": settings.BOT_UPLOADS_PER_HOUR,
-            "storage": settings.BOT_STORAGE_MB,
-            "used": storage_used(author) / MB,
-        },
+        "move": Limits.move_ms,
+        "start": Limits.start_ms // 1000,
+        "memory": Limits.memory // MB,
+        "threads": Limits.threads,
+        "upload": bundle.MAX_UPLOAD // MB,
+        "unpacked": bundle.MAX_UNPACKED // MB,
+        "files": bundle.MAX_FILES,
+        "hourly": settings.BOT_UPLOADS_PER_HOUR,
+        "storage": settings.BOT_STORAGE_MB,
+        "used": actions.storage_used(author) / MB,
     }
     return render(request, "games/bots/upload.html", context)
-
-
-@require_safe
-def starter_file(request: HttpRequest) -> HttpResponse:
-    headers = attachment("bot.py")
-    return HttpResponse(starter.source(), "text/x-python; charset=utf-8", headers=headers)
 
 
 @login_required
@@ -93,7 +77,7 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     author = require_author(request.user, bot)
     given = (name for name in ("retired", "open_to_partners") if name in request.POST)
     with refusal_as_message(request):
-        update_bot(author, bot, **{name: request.POST[name] == "yes" for name in given})
+        actions.update_bot(author, bot, **{name: request.POST[name] == "yes" for name in given})
     return redirect(bot)
 
 
@@ -103,7 +87,7 @@ def choose(request: HttpRequest, pk: int) -> HttpResponse:
     version = get_object_or_404(BotVersion, pk=pk)
     author = require_author(request.user, version.bot)
     with refusal_as_message(request):
-        choose_version(author, version)
+        actions.choose_version(author, version)
         messages.success(request, _("%(bot)s now plays on the ladder.") % {"bot": version})
     return redirect(version)
 
@@ -114,7 +98,7 @@ def disable(request: HttpRequest, pk: int) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=pk)
     if request.method == "POST":
         with refusal_as_message(request):
-            disable_bot(admin, bot, request.POST.get("disabled") != "no")
+            actions.disable_bot(admin, bot, request.POST.get("disabled") != "no")
         return redirect(bot)
     context = {
         "title": _("Disable %(bot)s?") % {"bot": bot},
@@ -136,7 +120,7 @@ def logs(request: HttpRequest, pk: int) -> HttpResponse:
     entries = readable_logs(bot).select_related("version", "match")
     if only_forfeits := "forfeits" in request.GET:
         entries = entries.filter(problem__isnull=False)
-    page = Paginator(entries, 20).get_page(request.GET.get("page"))
+    page = page_of(request, entries, 20)
     context = {"bot": bot, "page_obj": page, "only_forfeits": only_forfeits}
     context["is_shared"] = bot.versions.filter(shared_with__isnull=False).exists()
     return render(request, "games/bots/logs.html", context | {"days": settings.LADDER_KEEP_DAYS})
@@ -144,9 +128,8 @@ def logs(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def records(request: HttpRequest, pk: int) -> HttpResponse:
-    return records_download(
-        get_object_or_404(visible_versions(request.user), pk=pk), request.user.pk
-    )
+    version = get_object_or_404(visible_versions(request.user), pk=pk)
+    return records_download(version, request.user.pk)
 
 
 @login_required
@@ -163,9 +146,15 @@ def guide(request: HttpRequest) -> HttpResponse:
         "sections": guide_sections(get_language()),
         "kit_url": settings.KIT_URL,
         "languages": list(STARTERS),
-        "most_matches": MOST_MATCHES,
+        "most_matches": DATASET_MATCHES,
     }
     return render(request, "games/bots/guide.html", context)
+
+
+@require_safe
+def starter_file(request: HttpRequest) -> HttpResponse:
+    headers = attachment("bot.py")
+    return HttpResponse(starter.source(), "text/x-python; charset=utf-8", headers=headers)
 
 
 @require_safe

@@ -1,4 +1,4 @@
-"""From a claimed match to its record."""
+"""Playing a claimed match of bots, and whether this machine can run them."""
 
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
@@ -119,6 +119,7 @@ def lack_for(version: BotVersion) -> str:
 
 
 def players_left() -> set[int]:
+    """The bots that this machine has lately been unable to run, and leaves to others."""
     players: set[int] = cache.get(_LEFT, set())
     return players
 

@@ -1,4 +1,4 @@
-"""A bot's matches for its page and its downloads, and the public matches as a data set."""
+"""A version's finished matches, and its results against each opponent."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,10 +11,13 @@ from engine import other_side
 from games.models import BotVersion, Match
 
 OUTCOMES = ("won", "lost", "forfeited")
+SEATS = ("ns__a", "ns__b", "ew__a", "ew__b")
 
 
 @dataclass
 class Versus:
+    """A version's results against one team or, with no `opponent`, against all."""
+
     opponent: Team | None = None
     played: int = 0
     won: int = 0
@@ -59,9 +62,8 @@ def results_per_opponent(version: BotVersion, among: QuerySet[Match]) -> list[Ve
     """The totals of `finished_matches` against each team, most played first."""
     results: dict[int, Versus] = defaultdict(Versus)
     for side, matches in _by_side(version).items():
-        opponents = among.filter(matches, _has_outcome(side, "")).values_list(
-            other_side(side).lower()
-        )
+        finished = among.filter(matches, status=Match.Status.FINISHED)
+        opponents = finished.values_list(other_side(side).lower())
         for opponent, played, won, forfeits in opponents.annotate(
             played=Count("pk"),
             won=Count("pk", filter=_has_outcome(side, "won")),

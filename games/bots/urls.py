@@ -21,6 +21,4 @@ page_urls: list[URLPattern | URLResolver] = [
     path("bots/versions/<int:pk>/source/", pages.source, name="bot-source"),
 ]
 
-api_urls: list[URLPattern | URLResolver] = [
-    *router.urls,
-]
+api_urls: list[URLPattern | URLResolver] = [*router.urls]

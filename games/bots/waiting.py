@@ -19,10 +19,7 @@ _SLOWEST_MATCH_SECONDS = 600
 
 @dataclass(frozen=True)
 class Wait:
-    """A place in the workers' queue.
-
-    `place` 1 is next. `seconds` is the time until it starts.
-    """
+    """A `place` in the workers' queue, where 1 is next, and the `seconds` until it starts."""
 
     place: int
     seconds: int

@@ -1,9 +1,4 @@
-"""A match, and what is stored of its play.
-
-They are JSON fields, so that a value that was stored as a plain list still reads the same.
-
-`Kind` says who plays. Code that needs to know anything else asks the mode.
-"""
+"""A match: who plays it and how, its result, its deals, and the seal that hides it."""
 
 from string import ascii_letters
 from typing import Any
@@ -22,6 +17,8 @@ _CARD = {letter: card for card, letter in _LETTER.items()}
 
 
 class Mode(models.TextChoices):
+    """How a match is played: who deals, who reports its result, and which pool rates it."""
+
     TABLE = "table", _("At a table, with real cards")
     ONLINE = "online", _("Online")
     AUTOMATIC = "automatic", _("Played by bots")
@@ -42,41 +39,9 @@ class Mode(models.TextChoices):
         return self != Mode.AUTOMATIC
 
 
-def _pack(cards: list[str]) -> str:
-    return "".join(map(_LETTER.__getitem__, cards))
-
-
-def _unpack(letters: str) -> list[str]:
-    return list(map(_CARD.__getitem__, letters))
-
-
-class CardsField(models.JSONField):
-    """A list of cards: `["3C", "4C"]` is stored as `"ab"`."""
-
-    def get_prep_value(self, value: Any) -> Any:
-        return _pack(list(value)) if isinstance(value, list | tuple) else value
-
-    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
-        stored = super().from_db_value(value, expression, connection)
-        return _unpack(stored) if isinstance(stored, str) else stored
-
-
-class HandsField(models.JSONField):
-    """Cards by seat: `{"N": ["3C", "4C"], "E": ["5C"]}` is stored as `"Nab Ec"`."""
-
-    def get_prep_value(self, value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        return " ".join(seat + _pack(cards) for seat, cards in value.items())
-
-    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
-        stored = super().from_db_value(value, expression, connection)
-        if not isinstance(stored, str):
-            return stored
-        return {hand[0]: _unpack(hand[1:]) for hand in stored.split()}
-
-
 class MatchKind(models.TextChoices):
+    """Who plays a match. For anything else about it, ask its `Mode`."""
+
     PEOPLE = "people", _("People")
     BOTS = "bots", _("Bots")
 
@@ -240,9 +205,45 @@ class Match(models.Model):
     def shows_cards_to(self, user: int | None) -> bool:
         """Whether that account, or with None a visitor, may see its cards and its seed."""
         seal = getattr(self, "seal", None)
-        if seal and (seal.reader_id is None or seal.reader_id != user):
-            return False
-        return self.cards_are_spent
+        may_read = seal is None or (user is not None and seal.reader_id == user)
+        return may_read and self.cards_are_spent
+
+
+def _pack(cards: list[str]) -> str:
+    return "".join(map(_LETTER.__getitem__, cards))
+
+
+def _unpack(letters: str) -> list[str]:
+    return list(map(_CARD.__getitem__, letters))
+
+
+class CardsField(models.JSONField):
+    """A list of cards: `["3C", "4C"]` is stored as `"ab"`.
+
+    It is a JSON field, so that a value that was stored as a plain list still reads the same.
+    """
+
+    def get_prep_value(self, value: Any) -> Any:
+        return _pack(list(value)) if isinstance(value, list | tuple) else value
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        stored = super().from_db_value(value, expression, connection)
+        return _unpack(stored) if isinstance(stored, str) else stored
+
+
+class HandsField(models.JSONField):
+    """Cards by seat: `{"N": ["3C", "4C"], "E": ["5C"]}` is stored as `"Nab Ec"`."""
+
+    def get_prep_value(self, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return " ".join(seat + _pack(cards) for seat, cards in value.items())
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        stored = super().from_db_value(value, expression, connection)
+        if not isinstance(stored, str):
+            return stored
+        return {hand[0]: _unpack(hand[1:]) for hand in stored.split()}
 
 
 class RoundLog(models.Model):

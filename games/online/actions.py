@@ -19,19 +19,18 @@ from games.models import Match, PracticeGame, Seal, Seat, Table
 from games.online.cards import match_of
 from games.online.expert_process import expert
 from games.online.hosts import FRIENDLY, is_arranged
-from games.online.play import advance, changing, hint_at, play_at
-from games.online.seats import MOST_SECONDS, Seats, keeping_a_side_waiting, seats_of
+from games.online.play import advance, changing
+from games.online.seats import MOST_SECONDS, Seats, keeping_a_side_waiting
 from games.online.state import VISITOR
 from games.scoring.results import seated
 
 PER_VISITOR = Limit("tables", 120, timedelta(hours=1))
 PER_SITE = Limit("all tables", 5000, timedelta(hours=1))
+PRACTICE_PER_VISITOR = Limit("practice", 60, timedelta(hours=1))
+PRACTICE_PER_SITE = Limit("all practice", 5000, timedelta(hours=1))
 KEPT_DAYS = 2
 MOST_TARGET = 20
 LONGEST_NAME = 40
-
-PRACTICE_PER_VISITOR = Limit("practice", 60, timedelta(hours=1))
-PRACTICE_PER_SITE = Limit("all practice", 5000, timedelta(hours=1))
 
 
 def open_table(
@@ -45,8 +44,7 @@ def open_table(
     """Open a table, with house bots in the seats that `bots` names."""
     bots = bots or {}
     check_range("target", target, MOST_TARGET)
-    if seconds is not None:
-        check_range("seconds", seconds, MOST_SECONDS)
+    check_range("seconds", seconds, MOST_SECONDS)
     for seat, bot in bots.items():
         check_choice("bots", seat, SEATS)
         check_choice("bots", bot, HOUSE_BOTS)
@@ -56,6 +54,26 @@ def open_table(
     table = Table(user=actor, club=club, target=target, seconds=seconds, seed=new_seed())
     set_up(table, [Seat(seat=seat, bot=bot) for seat, bot in bots.items()])
     return table
+
+
+def _count_opening(requester: str) -> None:
+    PER_VISITOR.spend(requester)
+    PER_SITE.spend("site")
+
+
+def start_practice(
+    actor: User | None, requester: str, bot: str, target: int = DEFAULT_TARGET
+) -> PracticeGame:
+    if bot not in HOUSE_BOTS:
+        raise Invalid("bot", _("There is no house bot of that name."))
+    if not 1 <= target <= DEFAULT_TARGET:
+        raise Invalid("target", _("A practice match is played to 1 to 5 victory points."))
+    PRACTICE_PER_VISITOR.spend(requester)
+    PRACTICE_PER_SITE.spend("site")
+    game = PracticeGame(user=actor, bot=bot, target=target, seed=new_seed())
+    bots = [Seat(seat=seat, bot=bot) for seat in SEATS if seat != VISITOR]
+    set_up(game, [*bots, Seat(seat=VISITOR, user=actor, token=str(game.pk))])
+    return game
 
 
 def set_up(table: Table, seats: list[Seat]) -> None:
@@ -68,6 +86,17 @@ def set_up(table: Table, seats: list[Seat]) -> None:
     with transaction.atomic():
         table.save(force_insert=True)
         Seat.objects.bulk_create(seats)
+
+
+def _start_if_full(table: Table, seats: Seats) -> None:
+    if table.status != Table.Status.WAITING:
+        return
+    table.played_at = timezone.now()
+    if sum(seat.arrived for seat in seats.values()) < len(SEATS):
+        return
+    if table.club and not table.host and all(seat.player_id for seat in seats.values()):
+        table.host, table.rated = FRIENDLY, table.club.friendlies != Club.Friendlies.NEVER
+    advance(table, seats, match_of(table))
 
 
 def sit(actor: User | None, table: Table, seat: str, name: str = "", token: str = "") -> Seat:
@@ -83,7 +112,8 @@ def sit(actor: User | None, table: Table, seat: str, name: str = "", token: str 
             held.table, held.seat = table, seat
         elif held.bot or not _is_holder(held, token, actor):
             raise Conflict(_("That seat is taken."), "taken")
-        if not (held.arrived or table.turn or keeping_a_side_waiting(seats)):
+        was_awaited = not held.arrived and not table.turn
+        if was_awaited and not keeping_a_side_waiting(seats):
             # The wait for the others starts again, until one side is complete.
             table.turn_since = timezone.now()
         held.arrived, held.away, held.missed_since = True, False, None
@@ -91,6 +121,25 @@ def sit(actor: User | None, table: Table, seat: str, name: str = "", token: str 
         seats[seat] = held
         _start_if_full(table, seats)
     return held
+
+
+def _is_holder(seat: Seat, token: str, actor: User | None) -> bool:
+    return constant_time_compare(token, seat.token) or bool(actor and actor.pk == seat.user_id)
+
+
+def _newcomer(actor: User | None, table: Table, seats: Seats, name: str) -> Seat:
+    """An account sits as its player in the table's club, if it has one. Anyone else is a guest."""
+    if actor and any(seat.user_id == actor.pk for seat in seats.values()):
+        if not name:
+            raise Conflict(_("You already have a seat at this table."), "seated")
+        actor = None
+    if actor is None and not name:
+        raise Invalid("name", _("Give your name."))
+    if actor and table.club_id:
+        player = Player.objects.filter(club=table.club_id, user=actor).first()
+        if player:
+            return Seat(user=actor, player=player)
+    return Seat(user=actor, name=name or (actor.username if actor else ""))
 
 
 def leave_seat(table: Table, seat: str) -> None:
@@ -122,6 +171,11 @@ def seat_bot(table: Table, seat: str, bot: str) -> None:
         _start_if_full(table, seats)
 
 
+def _require_open_seating(table: Table) -> None:
+    if table.status != Table.Status.WAITING or is_arranged(table):
+        raise Conflict(_("The seats at this table can no longer be changed."))
+
+
 def rematch(requester: str, table: Table, seat: Seat) -> Table:
     """Sit at the table that follows this one, where everybody keeps their seat and its token."""
     if not table.is_finished or is_arranged(table) or table.bot:
@@ -139,44 +193,6 @@ def rematch(requester: str, table: Table, seat: Seat) -> Table:
     return table.rematch
 
 
-def clear_abandoned_tables() -> None:
-    """Delete the tables that nobody has played at for a while, unless a match rests on them."""
-    long_ago = timezone.now() - timedelta(days=KEPT_DAYS)
-    old = Table.objects.filter(played_at__lt=long_ago, match=None)
-    # Reading first spares an idle SQLite site the write lock.
-    if batch := list(old.values_list("pk", flat=True)[:500]):
-        old.filter(pk__in=batch).delete()
-
-
-def _count_opening(requester: str) -> None:
-    PER_VISITOR.spend(requester)
-    PER_SITE.spend("site")
-
-
-def _require_open_seating(table: Table) -> None:
-    if table.status != Table.Status.WAITING or is_arranged(table):
-        raise Conflict(_("The seats at this table can no longer be changed."))
-
-
-def _is_holder(seat: Seat, token: str, actor: User | None) -> bool:
-    return constant_time_compare(token, seat.token) or bool(actor and actor.pk == seat.user_id)
-
-
-def _newcomer(actor: User | None, table: Table, seats: Seats, name: str) -> Seat:
-    """An account sits as its player in the table's club, if it has one. Anyone else is a guest."""
-    if actor and any(seat.user_id == actor.pk for seat in seats.values()):
-        if not name:
-            raise Conflict(_("You already have a seat at this table."), "seated")
-        actor = None
-    if actor is None and not name:
-        raise Invalid("name", _("Give your name."))
-    if actor and table.club_id:
-        player = Player.objects.filter(club=table.club_id, user=actor).first()
-        if player:
-            return Seat(user=actor, player=player)
-    return Seat(user=actor, name=name or (actor.username if actor else ""))
-
-
 def _kept_for(seat: Seat) -> Seat:
     kept = ("seat", "player_id", "user_id", "name", "bot", "token")
     return Seat(**{name: getattr(seat, name) for name in kept}, arrived=bool(seat.bot))
@@ -185,24 +201,13 @@ def _kept_for(seat: Seat) -> Seat:
 def _keep_again(table: Table, seat: Seat) -> None:
     """Give a player who got up from a rematch the same seat back, if it is still free."""
     with changing(table) as seats:
-        sits_elsewhere = seat.user_id and any(s.user_id == seat.user_id for s in seats.values())
-        if seat.seat not in seats:
-            if sits_elsewhere:
-                raise Conflict(_("You already have a seat at this table."), "seated")
-            kept = _kept_for(seat)
-            kept.table = table
-            kept.save()
-
-
-def _start_if_full(table: Table, seats: Seats) -> None:
-    if table.status != Table.Status.WAITING:
-        return
-    table.played_at = timezone.now()
-    if sum(seat.arrived for seat in seats.values()) < len(SEATS):
-        return
-    if table.club and not table.host and all(seat.player_id for seat in seats.values()):
-        table.host, table.rated = FRIENDLY, table.club.friendlies != Club.Friendlies.NEVER
-    advance(table, seats, match_of(table))
+        if seat.seat in seats:
+            return
+        if seat.user_id and any(other.user_id == seat.user_id for other in seats.values()):
+            raise Conflict(_("You already have a seat at this table."), "seated")
+        kept = _kept_for(seat)
+        kept.table = table
+        kept.save()
 
 
 def open_tables_for(matches: Sequence[Match], host: str, seconds: int | None) -> list[Table]:
@@ -242,27 +247,10 @@ def reveal_tables(tables: QuerySet[Table]) -> None:
     hidden.update(hidden=False, revision=F("revision") + 1)
 
 
-def start_practice(
-    actor: User | None, requester: str, bot: str, target: int = DEFAULT_TARGET
-) -> PracticeGame:
-    if bot not in HOUSE_BOTS:
-        raise Invalid("bot", _("There is no house bot of that name."))
-    if not 1 <= target <= DEFAULT_TARGET:
-        raise Invalid("target", _("A practice match is played to 1 to 5 victory points."))
-    PRACTICE_PER_VISITOR.spend(requester)
-    PRACTICE_PER_SITE.spend("site")
-    game = PracticeGame(user=actor, bot=bot, target=target, seed=new_seed())
-    bots = [Seat(seat=seat, bot=bot) for seat in SEATS if seat != VISITOR]
-    set_up(game, [*bots, Seat(seat=VISITOR, user=actor, token=str(game.pk))])
-    return game
-
-
-def play_card(game: PracticeGame, card: str, position: int | None = None) -> PracticeGame:
-    """Play the visitor's card, and the bots' up to the visitor's next turn."""
-    play_at(game, seats_of(game), VISITOR, card, position)
-    return game
-
-
-def hint_for(game: PracticeGame) -> str:
-    """The card that the game's bot would play in the visitor's place."""
-    return hint_at(game, VISITOR)
+def clear_abandoned_tables() -> None:
+    """Delete the tables that nobody has played at for a while, unless a match rests on them."""
+    long_ago = timezone.now() - timedelta(days=KEPT_DAYS)
+    old = Table.objects.filter(played_at__lt=long_ago, match=None)
+    # Reading first spares an idle SQLite site the write lock.
+    if batch := list(old.values_list("pk", flat=True)[:500]):
+        old.filter(pk__in=batch).delete()

@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, serializers, status, viewsets
@@ -13,7 +13,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.access import require_member
+from clubs.access import account_of, require_member
 from clubs.models import Club, User
 from clubs.privacy import names_for
 from clubs.throttling import requester_of
@@ -24,7 +24,6 @@ from engine import DECK, HOUSE_BOTS, SEATS
 from engine.scoring import DEFAULT_TARGET
 from games.models import PracticeGame, Seat, Table
 from games.online import actions
-from games.online.actions import LONGEST_NAME, MOST_TARGET, hint_for, play_card, start_practice
 from games.online.cards import table_record
 from games.online.play import hint_at, play_at, set_presence
 from games.online.prepared import PlayResponse
@@ -37,9 +36,7 @@ from games.online.seats import (
     seat_held,
     seats_of,
 )
-from games.online.state import table_state, visible_state
-
-NO_SUCH_CLUB = _("There is no such club.")
+from games.online.state import VISITOR, practice_state, table_state
 
 TABLES = Topic(lambda ids: Table.objects.filter(pk__in=ids).values_list("pk", "revision"))
 SEAT_TOKEN = OpenApiParameter(
@@ -52,7 +49,7 @@ REVISION = OpenApiParameter(
 
 class NewTableSerializer(serializers.Serializer[Any]):
     club = id_field(required=False, allow_null=True)
-    target = serializers.IntegerField(min_value=1, max_value=MOST_TARGET, required=False)
+    target = serializers.IntegerField(min_value=1, max_value=actions.MOST_TARGET, required=False)
     bots = serializers.DictField(
         child=serializers.ChoiceField(HOUSE_BOTS), required=False, help_text='{"W": "steady"}'
     )
@@ -67,7 +64,7 @@ class NewTableSerializer(serializers.Serializer[Any]):
 
 class SitSerializer(serializers.Serializer[Any]):
     seat = serializers.ChoiceField(SEATS)
-    name = serializers.CharField(max_length=LONGEST_NAME, required=False, allow_blank=True)
+    name = serializers.CharField(max_length=actions.LONGEST_NAME, required=False, allow_blank=True)
 
 
 class SeatBotSerializer(serializers.Serializer[Any]):
@@ -138,12 +135,10 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
     """A table at which people play on the site. It needs no account."""
 
     permission_classes = [AllowAny]
+    queryset = Table.objects.all()
     serializer_class = TableSerializer
     lookup_value_converter = "uuid"
     filter_backends = []
-
-    def get_queryset(self) -> QuerySet[Table]:
-        return Table.objects.all()
 
     @extend_schema(request=NewTableSerializer, responses={201: TableSerializer})
     def create(self, request: Request) -> Response:
@@ -152,9 +147,9 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         if wanted.get("club"):
             wanted["club"] = Club.objects.filter(pk=wanted["club"]).first()
             if wanted["club"] is None:
-                raise Invalid("club", str(NO_SUCH_CLUB))
+                raise Invalid("club", _("There is no such club."))
             require_member(request.user, wanted["club"])
-        table = actions.open_table(self._actor, requester_of(request), **wanted)
+        table = actions.open_table(account_of(request.user), requester_of(request), **wanted)
         return Response(self._state(table, seats_of(table), None), status.HTTP_201_CREATED)
 
     @extend_schema(parameters=[REVISION])
@@ -172,7 +167,7 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         """Take a seat, or one that is kept for the caller. Play starts when the last is taken."""
         table = self.get_object()
         wanted = validated(SitSerializer, request)
-        seat = actions.sit(self._actor, table, token=self._token, **wanted)
+        seat = actions.sit(account_of(request.user), table, token=self._token, **wanted)
         return Response({**self._state(table, seats_of(table), seat), "token": seat.token})
 
     @extend_schema(request=None)
@@ -230,10 +225,6 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         return Response(table_record(table, names_for(request.user, table.club)).to_json())
 
     @property
-    def _actor(self) -> User | None:
-        return self.request.user if isinstance(self.request.user, User) else None
-
-    @property
     def _token(self) -> str:
         return self.request.headers.get("Seat-Token", "")
 
@@ -284,7 +275,7 @@ class PracticeSerializer(serializers.Serializer[PracticeGame]):
     deals = serializers.ListField(child=serializers.DictField(), help_text="As South saw them.")
 
     def to_representation(self, instance: PracticeGame) -> dict[str, Any]:
-        return visible_state(instance)
+        return practice_state(instance)
 
 
 class PracticeViewSet(
@@ -309,20 +300,19 @@ class PracticeViewSet(
     @extend_schema(request=NewPracticeSerializer, responses={201: PracticeSerializer})
     def create(self, request: Request) -> Response:
         wanted = validated(NewPracticeSerializer, request)
-        actor = request.user if isinstance(request.user, User) else None
-        game = start_practice(actor, requester_of(request), **wanted)
-        return Response(visible_state(game), status.HTTP_201_CREATED)
+        game = actions.start_practice(account_of(request.user), requester_of(request), **wanted)
+        return Response(practice_state(game), status.HTTP_201_CREATED)
 
     @extend_schema(request=PracticePlaySerializer, responses=PracticeSerializer)
     @action(detail=True, methods=["post"])
     def play(self, request: Request, pk: str) -> Response:
         """Play a card. The bots then play until it is South's turn again."""
         game = self.get_object()
-        move = validated(PracticePlaySerializer, request)
-        return Response(visible_state(play_card(game, **move)))
+        play_at(game, seats_of(game), VISITOR, **validated(PracticePlaySerializer, request))
+        return Response(practice_state(game))
 
     @extend_schema(responses=PracticeHintSerializer)
     @action(detail=True)
     def hint(self, request: Request, pk: str) -> Response:
         """The card that the game's bot would play as South."""
-        return Response({"card": hint_for(self.get_object())})
+        return Response({"card": hint_at(self.get_object(), VISITOR)})

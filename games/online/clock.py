@@ -12,10 +12,9 @@ from django.utils import timezone
 from common.errors import Conflict
 from engine import side_of
 from games.models import Table
-from games.online import seats as online_seats
 from games.online.hosts import Host, host_of
 from games.online.play import changing, give_time_back, stop_waiting
-from games.online.seats import Seats, keeping_a_side_waiting, seats_of
+from games.online.seats import Seats, deadline_of, keeping_a_side_waiting, seats_of
 from games.scoring.sheets import Sheet, complete_for
 
 TICK_SECONDS = 0.25
@@ -23,43 +22,6 @@ TICK_SECONDS = 0.25
 LONGEST_GAP_SECONDS = 2
 
 logger = logging.getLogger(__name__)
-
-
-def stop_waiting_for_players(table: Table) -> None:
-    """Give the match to the only side that is complete, or else have everybody get up.
-
-    A seat left taken would let play start days later, without the player who took it.
-    """
-    seats, host = seats_of(table), host_of(table)
-    absent = keeping_a_side_waiting(seats)
-    if host and absent and _has_waited_enough(table, seats) and host.forfeits_no_shows(table):
-        _forfeit(table, host, absent)
-        return
-    seen = table.revision
-    with changing(table) as seats:
-        if table.revision == seen and _has_waited_enough(table, seats):
-            table.seats.update(arrived=False)
-            for seat in seats.values():
-                seat.arrived = False
-
-
-def _has_waited_enough(table: Table, seats: Seats) -> bool:
-    deadline = online_seats.deadline(table, seats)
-    return deadline is not None and deadline <= timezone.now()
-
-
-def _forfeit(table: Table, host: Host, seat: str) -> None:
-    """It does nothing if the table has changed since it was read, as when someone just came."""
-    unchanged = Table.objects.filter(pk=table.pk, revision=table.revision)
-    with transaction.atomic(), host.locked(table):
-        if unchanged.update(
-            status=Table.Status.FINISHED,
-            closed=True,
-            forfeit_seat=seat,
-            due_at=None,
-            revision=F("revision") + 1,
-        ):
-            host.store(table, complete_for(Sheet(forfeit=side_of(seat)), table))
 
 
 class Clock:
@@ -92,3 +54,35 @@ def _act_on(table: Table) -> None:
         logger.exception("The clock could not act on a table, and will try again.")
         later = timezone.now() + timedelta(seconds=10)
         Table.objects.filter(pk=table.pk, revision=table.revision).update(due_at=later)
+
+
+def stop_waiting_for_players(table: Table) -> None:
+    """Give the match to the only side that is complete, or else have everybody get up.
+
+    A seat left taken would let play start days later, without the player who took it.
+    """
+    seats, host = seats_of(table), host_of(table)
+    absent = keeping_a_side_waiting(seats)
+    if host and absent and _has_waited_enough(table, seats) and host.forfeits_no_shows(table):
+        _forfeit(table, host, absent)
+        return
+    seen = table.revision
+    with changing(table) as seats:
+        if table.revision == seen and _has_waited_enough(table, seats):
+            table.seats.update(arrived=False)
+            for seat in seats.values():
+                seat.arrived = False
+
+
+def _has_waited_enough(table: Table, seats: Seats) -> bool:
+    deadline = deadline_of(table, seats)
+    return deadline is not None and deadline <= timezone.now()
+
+
+def _forfeit(table: Table, host: Host, seat: str) -> None:
+    """Forfeit for an absent seat, unless the table has changed, as when someone just came."""
+    unchanged = Table.objects.filter(pk=table.pk, revision=table.revision)
+    with transaction.atomic(), host.locked(table):
+        closed = {"status": Table.Status.FINISHED, "closed": True, "due_at": None}
+        if unchanged.update(**closed, forfeit_seat=seat, revision=F("revision") + 1):
+            host.store(table, complete_for(Sheet(forfeit=side_of(seat)), table))

@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
-from clubs.access import require_member
-from clubs.models import Club, Player, User
+from clubs.access import account_of, require_member
+from clubs.models import Club, Player
 from clubs.throttling import requester_of
 from common.addresses import absolute_url, is_loopback
 from common.errors import Conflict
@@ -27,7 +27,6 @@ from engine.scoring import DEFAULT_TARGET
 from games.cards import SIDE_NAMES, table_words
 from games.models import PracticeGame, Seat, Table
 from games.online import actions
-from games.online.actions import KEPT_DAYS, start_practice
 from games.online.hosts import host_of
 from games.online.seats import (
     LONGEST_ABSENCE,
@@ -41,7 +40,6 @@ from games.online.seats import (
 from games.online.state import table_state
 
 SEAT_COOKIE = "seat"
-
 LAST_GAME_COOKIE = "practice"
 LEVELS = {
     "random": gettext_lazy("random: any legal card"),
@@ -50,17 +48,21 @@ LEVELS = {
 }
 
 
-class TableForm(forms.Form):
-    target = forms.TypedChoiceField(
+def _length_field() -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
         label=gettext_lazy("Length"),
         choices=[
-            (5, gettext_lazy("A full match, to 5 victory points")),
+            (DEFAULT_TARGET, gettext_lazy("A full match, to 5 victory points")),
             (1, gettext_lazy("A single deal")),
         ],
         coerce=int,
         initial=DEFAULT_TARGET,
         widget=forms.RadioSelect,
     )
+
+
+class TableForm(forms.Form):
+    target = _length_field()
     seconds = forms.TypedChoiceField(
         label=gettext_lazy("Time for each card"),
         choices=[("", gettext_lazy("No clock")), *((n, f"{n} s") for n in (15, 30, 60))],
@@ -71,6 +73,16 @@ class TableForm(forms.Form):
     )
 
 
+class PracticeForm(forms.Form):
+    bot = forms.ChoiceField(
+        label=gettext_lazy("Your partner and opponents"),
+        choices=[(name, LEVELS.get(name, name)) for name in HOUSE_BOTS],
+        initial="steady",
+        widget=forms.RadioSelect,
+    )
+    target = _length_field()
+
+
 def open_page(request: HttpRequest, club_id: int | None = None) -> HttpResponse:
     club = get_object_or_404(Club, pk=club_id) if club_id is not None else None
     if club:
@@ -78,9 +90,8 @@ def open_page(request: HttpRequest, club_id: int | None = None) -> HttpResponse:
     form = TableForm(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
-            wanted = form.cleaned_data
-            table = actions.open_table(_actor(request), requester_of(request), club, **wanted)
-            return redirect(table)
+            actor, requester = account_of(request.user), requester_of(request)
+            return redirect(actions.open_table(actor, requester, club, **form.cleaned_data))
     return render_form(request, "games/online/open.html", form, table_club=club)
 
 
@@ -92,9 +103,29 @@ def table_page(request: HttpRequest, pk: UUID) -> HttpResponse:
     token = request.COOKIES.get(SEAT_COOKIE, "")
     if request.method == "POST":
         with refusal_as_message(request):
-            return redirect(_press(request, table, token))
+            return redirect(_press_button(request, table, token))
         return redirect(table)
-    return show_table(request, table, token)
+    return _show_table(request, table, token)
+
+
+def _press_button(request: HttpRequest, table: Table, token: str) -> str:
+    """Do what the button asks, and say where to go next."""
+    asked, seats = request.POST, seats_of(table)
+    own = _own_seat(request, seats, token)
+    if "sit" in asked:
+        if own and own.seat != asked["sit"]:
+            raise Conflict(_("You already have a seat at this table."), "seated")
+        actor, name = account_of(request.user), asked.get("name", "")
+        return actions.sit(actor, table, asked["sit"], name, token).private_path
+    own = own or require_seat(seats, token, request.user)
+    if "rematch" in asked:
+        again = actions.rematch(requester_of(request), table, own)
+        return reverse("table-seat", args=[again.pk, own.token])
+    if "leave" in asked:
+        actions.leave_seat(table, own.seat)
+    elif "fill" in asked:
+        actions.seat_bot(table, asked["fill"], asked.get("bot", ""))
+    return table.get_absolute_url()
 
 
 def seat_link(request: HttpRequest, pk: UUID, token: str) -> HttpResponse:
@@ -106,19 +137,48 @@ def seat_link(request: HttpRequest, pk: UUID, token: str) -> HttpResponse:
         # The browser keeps any seat that it has.
         messages.error(request, _("This link no longer leads to a seat."))
         return response
-    response.set_cookie(
-        SEAT_COOKIE,
-        token,
-        max_age=timedelta(days=30),
-        path=page,
-        secure=request.is_secure(),
-        httponly=True,
-        samesite="Lax",
-    )
+    response.set_cookie(SEAT_COOKIE, token, path=page, **_cookie_options(request, days=30))
     return response
 
 
-def show_table(request: HttpRequest, table: Table, token: str) -> HttpResponse:
+def _cookie_options(request: HttpRequest, days: int) -> dict[str, Any]:
+    hidden = {"secure": request.is_secure(), "httponly": True, "samesite": "Lax"}
+    return {"max_age": timedelta(days=days), **hidden}
+
+
+def practice_lobby(request: HttpRequest) -> HttpResponse:
+    form = PracticeForm(posted(request))
+    if form.is_valid():
+        with refusal_on_form(form):
+            actor = account_of(request.user)
+            game = actions.start_practice(actor, requester_of(request), **form.cleaned_data)
+            cookie = _cookie_options(request, actions.KEPT_DAYS)
+            response = redirect(game)
+            response.set_cookie(LAST_GAME_COOKIE, str(game.pk), **cookie)
+            return response
+    context = {"unfinished": _unfinished_game(request), "days": actions.KEPT_DAYS, "noindex": False}
+    return render_form(request, "games/online/practice_lobby.html", form, **context)
+
+
+def _unfinished_game(request: HttpRequest) -> PracticeGame | None:
+    try:
+        game = PracticeGame.objects.filter(pk=request.COOKIES.get(LAST_GAME_COOKIE, "")).first()
+    except ValidationError:
+        return None
+    return game if game and not game.is_finished else None
+
+
+@never_cache
+def practice_page(request: HttpRequest, pk: UUID) -> HttpResponse:
+    game = PracticeGame.objects.filter(pk=pk).first()
+    if game is None:
+        return render(
+            request, "games/online/practice_gone.html", {"days": actions.KEPT_DAYS}, status=404
+        )
+    return _show_table(request, game, token=str(game.pk))
+
+
+def _show_table(request: HttpRequest, table: Table, token: str) -> HttpResponse:
     """The page for the holder of that token, or of that account's seat, or for a spectator."""
     seats = seats_of(table)
     own = _own_seat(request, seats, token)
@@ -145,7 +205,7 @@ def show_table(request: HttpRequest, table: Table, token: str) -> HttpResponse:
     # Each player sees their own seat at the bottom, where South's is drawn.
     turned = SEATS.index(bottom) + 2
     places = {place: seat_after(place, turned) for place in SEATS}
-    context |= {"places": places, "sides": sides, "words": table_words() | _words()}
+    context |= {"places": places, "sides": sides, "words": table_words() | _online_words()}
     return render(request, "games/online/table.html", context)
 
 
@@ -164,35 +224,11 @@ def _waiting_context(request: HttpRequest, table: Table, state: dict[str, Any]) 
     }
 
 
-def _press(request: HttpRequest, table: Table, token: str) -> str:
-    """Do what the button asks, and say where to go next."""
-    asked, seats = request.POST, seats_of(table)
-    own = _own_seat(request, seats, token)
-    if "sit" in asked:
-        if own and own.seat != asked["sit"]:
-            raise Conflict(_("You already have a seat at this table."), "seated")
-        name = asked.get("name", "")
-        return actions.sit(_actor(request), table, asked["sit"], name, token).private_path
-    own = own or require_seat(seats, token, request.user)
-    if "rematch" in asked:
-        again = actions.rematch(requester_of(request), table, own)
-        return reverse("table-seat", args=[again.pk, own.token])
-    if "leave" in asked:
-        actions.leave_seat(table, own.seat)
-    elif "fill" in asked:
-        actions.seat_bot(table, asked["fill"], asked.get("bot", ""))
-    return table.get_absolute_url()
-
-
 def _own_seat(request: HttpRequest, seats: Seats, token: str) -> Seat | None:
     return seat_held(seats, token, request.user) or seat_held(seats, "", request.user)
 
 
-def _actor(request: HttpRequest) -> User | None:
-    return request.user if isinstance(request.user, User) else None
-
-
-def _words() -> dict[str, str]:
+def _online_words() -> dict[str, str]:
     return {
         "your_turn": _("Your turn"),
         "waiting": _("Waiting for %(seat)s."),
@@ -202,58 +238,3 @@ def _words() -> dict[str, str]:
         "forfeit": _("%(seat)s stayed away, so the match is forfeited."),
         "retrying": _("The site is not answering. Trying again…"),
     }
-
-
-class PracticeForm(forms.Form):
-    bot = forms.ChoiceField(
-        label=gettext_lazy("Your partner and opponents"),
-        choices=[(name, LEVELS.get(name, name)) for name in HOUSE_BOTS],
-        initial="steady",
-        widget=forms.RadioSelect,
-    )
-    target = forms.TypedChoiceField(
-        label=gettext_lazy("Length"),
-        choices=[
-            (5, gettext_lazy("A full match, to 5 victory points")),
-            (1, gettext_lazy("A single deal")),
-        ],
-        coerce=int,
-        initial=5,
-        widget=forms.RadioSelect,
-    )
-
-
-def lobby(request: HttpRequest) -> HttpResponse:
-    form = PracticeForm(posted(request))
-    if form.is_valid():
-        with refusal_on_form(form):
-            actor = request.user if isinstance(request.user, User) else None
-            game = start_practice(actor, requester_of(request), **form.cleaned_data)
-            response = redirect(game)
-            response.set_cookie(
-                LAST_GAME_COOKIE,
-                str(game.pk),
-                max_age=timedelta(days=KEPT_DAYS),
-                secure=request.is_secure(),
-                httponly=True,
-                samesite="Lax",
-            )
-            return response
-    context = {"unfinished": _unfinished_game(request), "days": KEPT_DAYS, "noindex": False}
-    return render_form(request, "games/online/practice_lobby.html", form, **context)
-
-
-@never_cache
-def table(request: HttpRequest, pk: UUID) -> HttpResponse:
-    game = PracticeGame.objects.filter(pk=pk).first()
-    if game is None:
-        return render(request, "games/online/practice_gone.html", {"days": KEPT_DAYS}, status=404)
-    return show_table(request, game, token=str(game.pk))
-
-
-def _unfinished_game(request: HttpRequest) -> PracticeGame | None:
-    try:
-        game = PracticeGame.objects.filter(pk=request.COOKIES.get(LAST_GAME_COOKIE, "")).first()
-    except ValidationError:
-        return None
-    return game if game and not game.is_finished else None

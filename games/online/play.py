@@ -19,7 +19,6 @@ from django.utils.translation import gettext as _
 from common.errors import Conflict, Invalid
 from engine import IllegalCard, Match, MustFollowSuit
 from games.models import Seat, Table
-from games.online import seats as online_seats
 from games.online.cards import (
     STAND_IN,
     add_cards_to_logs,
@@ -30,7 +29,7 @@ from games.online.cards import (
     sheet_of_table,
 )
 from games.online.hosts import host_of
-from games.online.seats import Seats, seats_of
+from games.online.seats import Seats, absence_ends, deadline_of, next_look, seats_of, shown_away_at
 
 _WRITTEN_BY_A_MOVE = (
     "plays by_clock stand_in forfeit_seat status turn ns_score ew_score turn_since due_at played_at"
@@ -82,15 +81,15 @@ def set_presence(table: Table, seat: str, away: bool) -> None:
 def stop_waiting(table: Table) -> None:
     """Act on a table whose `due_at` has passed: show a player away, play for them, or forfeit."""
     seats, now = seats_of(table), timezone.now()
-    deadline = online_seats.deadline(table, seats)
+    deadline = deadline_of(table, seats)
     if deadline is None or now < deadline:
         with changing(table) as seats:
-            if table.is_playing and not table.seconds and now >= online_seats.shown_away_at(table):
+            if table.is_playing and not table.seconds and now >= shown_away_at(table):
                 seats[table.turn].away = True
                 seats[table.turn].save()
         return
     match, seat = match_of(table), seats[table.turn]
-    if table.host and now >= online_seats.absence_ends(table, seats):
+    if table.host and now >= absence_ends(table, seats):
         table.forfeit_seat = seat.seat
     else:
         table.by_clock = [*table.by_clock, table.position]
@@ -129,7 +128,7 @@ def advance(table: Table, seats: Seats, match: Match) -> None:
     table.plays, table.turn = " ".join(cards_played(match)), match.turn
     table.ns_score, table.ew_score = (score_of(match)[side] for side in ("NS", "EW"))
     table.turn_since = table.played_at = timezone.now()
-    table.due_at = online_seats.next_look(table, seats)
+    table.due_at = next_look(table, seats)
 
 
 @contextmanager
@@ -142,7 +141,7 @@ def changing(table: Table) -> Iterator[Seats]:
             raise Conflict(_("Someone has just removed it. Reload the page."), "gone") from None
         seats = seats_of(table)
         yield seats
-        table.due_at = online_seats.next_look(table, seats)
+        table.due_at = next_look(table, seats)
         table.revision += 1
         table.save()
 

@@ -14,7 +14,6 @@ from games.online.hosts import is_arranged
 
 Seats = dict[str, Seat]
 
-
 LEAST_SECONDS = 1
 MOST_SECONDS = 300
 # With no clock, a player who has not played for this long is shown as away.
@@ -72,7 +71,7 @@ def absence_ends(table: Table, seats: Seats) -> datetime:
     return (seats[table.turn].missed_since or table.turn_since) + LONGEST_ABSENCE
 
 
-def deadline(table: Table, seats: Seats) -> datetime | None:
+def deadline_of(table: Table, seats: Seats) -> datetime | None:
     """When the table stops waiting for a card or a player. None if nobody is kept waiting."""
     if table.status == Table.Status.WAITING and is_arranged(table):
         has_anyone = any(seat.arrived for seat in seats.values())
@@ -83,14 +82,13 @@ def deadline(table: Table, seats: Seats) -> datetime | None:
     if table.seconds:
         return min(table.turn_since + timedelta(seconds=table.seconds), out_of_patience)
     others = (seat for seat in seats.values() if seat.seat != table.turn)
-    if table.host or any(not (seat.bot or seat.away) for seat in others):
-        return out_of_patience
-    return None
+    someone_waits = any(not seat.bot and not seat.away for seat in others)
+    return out_of_patience if table.host or someone_waits else None
 
 
 def next_look(table: Table, seats: Seats) -> datetime | None:
     """When the clock next has something to do at this table."""
-    limit = deadline(table, seats)
+    limit = deadline_of(table, seats)
     if limit is None or not table.is_playing or table.seconds or seats[table.turn].away:
         return limit
     return min(limit, shown_away_at(table))

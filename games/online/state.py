@@ -14,23 +14,22 @@ from engine import DECK, SEATS, Match
 from engine.cards import side_of
 from games.cards import in_hand_order, story
 from games.models import PracticeGame, Seat, Table
-from games.online import seats as online_seats
 from games.online.cards import match_of, score_of, shared_match_of, winner_of
 from games.online.hosts import FRIENDLY, is_arranged
-from games.online.seats import Seats, name_at
+from games.online.seats import Seats, deadline_of, name_at
 
 # Enough for a page to show, card by card, all that bots played between two of its turns.
 RECENT_TRICKS = 3
-
+# The person's seat in practice.
 VISITOR = "S"
-
+# For a club's list of open tables.
 LISTED_FOR = timedelta(hours=1)
 MOST_LISTED = 10
 
 
 def table_state(table: Table, seats: Seats, own: Seat | None, names: Names) -> dict[str, Any]:
     """The table as the holder of the seat `own`, or a spectator, sees it."""
-    deadline = online_seats.deadline(table, seats)
+    deadline = deadline_of(table, seats)
     state: dict[str, Any] = {
         "id": str(table.pk),
         "page": table.get_absolute_url(),
@@ -81,7 +80,8 @@ def _as_it_stands(table: Table, state: dict[str, Any]) -> dict[str, Any]:
     if stored is None or not stored.is_finished:
         return {}
     points = {"NS": stored.ns_points, "EW": stored.ew_points}
-    score, winner = points if stored.fixed_deals else stored.victory_points, stored.winner or None
+    score = points if stored.fixed_deals else stored.victory_points
+    winner = stored.winner or None
     forfeit = side_of(table.forfeit_seat) if table.forfeit_seat else ""
     is_same = stored.forfeit == forfeit and (forfeit or score == state["score"])
     if is_same and winner == state["winner"]:
@@ -130,8 +130,8 @@ def _tricks_backwards(match: Match) -> Iterator[dict[str, Any]]:
             yield {"position": position, **trick.to_json(), **split, "before": before}
 
 
-def visible_state(game: PracticeGame) -> dict[str, Any]:
-    """Neither the seed nor another seat's hand ever leaves the server."""
+def practice_state(game: PracticeGame) -> dict[str, Any]:
+    """A practice game as its visitor sees it, without the seed or another seat's hand."""
     match = match_of(game)
     return {
         "id": str(game.pk),

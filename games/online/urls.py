@@ -1,4 +1,4 @@
-"""The addresses of the pages and API routes for online."""
+"""The addresses of the pages and API routes for online tables and practice."""
 
 from django.urls import URLPattern, URLResolver, path
 from django.views.generic import TemplateView
@@ -12,8 +12,8 @@ router.register("tables", api.TableViewSet, basename="api-table")
 
 page_urls: list[URLPattern | URLResolver] = [
     path("rules/", TemplateView.as_view(template_name="games/rules.html"), name="rules"),
-    path("play/", pages.lobby, name="practice"),
-    path("play/<uuid:pk>/", pages.table, name="practice-game"),
+    path("play/", pages.practice_lobby, name="practice"),
+    path("play/<uuid:pk>/", pages.practice_page, name="practice-game"),
     path("tables/new/", pages.open_page, name="table-open"),
     path("clubs/<int:club_id>/tables/new/", pages.open_page, name="club-table-open"),
     path("tables/<uuid:pk>/", pages.table_page, name="table"),

@@ -1,0 +1,1 @@
+"""Replaying a finished match, and expert's review of it."""

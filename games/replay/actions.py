@@ -34,48 +34,31 @@ def review_of(match: Match, reader: int | None = None) -> Review | None:
 
 
 def request_review(requester: str, match: Match, reader: int | None = None) -> Review:
-    """Queue a review of the match.
-
-    Asking again is free, and starts nothing unless the last review failed.
-    """
+    """Queue a review of a match whose cards the account `reader`, or anybody, may see."""
     record_of(match, reader)
-    review = review_of(match, reader)
-    if review and review.status != Review.Status.FAILED:
-        return review
-    _count_request(requester)
-    useless = Q(status=Review.Status.FAILED) | ~Q(match_revision=match.revision)
-    with transaction.atomic():
-        Review.objects.filter(useless, match=match).delete()
-        wake_workers()
-        due = {"lease_until": database_now()}
-        return Review.objects.get_or_create(due, match=match, match_revision=match.revision)[0]
+    return _queue_review(requester, match.revision, match=match)
 
 
 def request_table_review(requester: str, table: Table) -> Review:
     """Queue a review of a finished online table, which may have made no match."""
     table_record(table, FULL_NAMES)
-    reviews = Review.objects.filter(table=table)
-    if review := reviews.exclude(status=Review.Status.FAILED).first():
+    return _queue_review(requester, 0, table=table)
+
+
+def _queue_review(requester: str, revision: int, **subject: Match | Table) -> Review:
+    """Queue a review. Asking again is free, unless the last one failed or is out of date."""
+    reviews = Review.objects.filter(**subject)
+    useless = Q(status=Review.Status.FAILED) | ~Q(match_revision=revision)
+    if review := reviews.exclude(useless).first():
         return review
-    _count_request(requester)
-    with transaction.atomic():
-        reviews.filter(status=Review.Status.FAILED).delete()
-        wake_workers()
-        due = {"lease_until": database_now(), "match_revision": 0}
-        return Review.objects.get_or_create(due, table=table)[0]
-
-
-def _count_request(requester: str) -> None:
     if Review.objects.filter(status=Review.Status.PENDING).count() >= MOST_WAITING:
         raise Conflict(_("Many reviews are waiting. Try again in a few minutes."), "busy")
     PER_VISITOR.spend(requester)
-
-
-def _reviewed_record(review: Review) -> MatchRecord:
-    if review.table:
-        return unguarded_record(review.table, FULL_NAMES)
-    assert review.match
-    return stored_record(review.match)
+    with transaction.atomic():
+        reviews.filter(useless).delete()
+        wake_workers()
+        due = {"lease_until": database_now()}
+        return Review.objects.get_or_create(due, match_revision=revision, **subject)[0]
 
 
 def due_reviews() -> QuerySet[Review]:
@@ -112,3 +95,10 @@ def review_next_deal() -> bool:
     reduced = review.reduced or is_reduced()
     held.update(deals=deals, status=status, reduced=reduced, attempts=0, lease_until=database_now())
     return True
+
+
+def _reviewed_record(review: Review) -> MatchRecord:
+    if review.table:
+        return unguarded_record(review.table, FULL_NAMES)
+    assert review.match
+    return stored_record(review.match)

@@ -1,4 +1,4 @@
-"""All that a page needs to replay a match, with or without JavaScript."""
+"""What a replay shows of a match and its review, as a page of the site or as a single file."""
 
 import base64
 import json
@@ -49,6 +49,28 @@ def record_context(record: MatchRecord) -> dict[str, Any]:
     }
 
 
+def _rows(deal: Deal) -> list[dict[str, Any]]:
+    """A row per trick and a cell per seat, with the trick that a forfeit cut short."""
+    holder = {card: seat for seat, hand in deal.hands.items() for card in hand}
+    rows = []
+    for index, start in enumerate(range(0, len(deal.plays), 4)):
+        cards = deal.plays[start : start + 4]
+        marks = {card: [] if place else ["led"] for place, card in enumerate(cards)}
+        trick = deal.tricks[index] if len(cards) == 4 else None
+        if trick:
+            marks[trick.card_of(trick.winner)].append("won")
+            marks[trick.kept].append("kept")
+        cells = {holder[card]: {"card": card, "marks": " ".join(marks[card])} for card in cards}
+        rows.append(
+            {
+                "cells": [cells.get(seat) for seat in SEATS],
+                "points": trick.points if trick else None,
+                "position": start + len(cards),
+            }
+        )
+    return rows
+
+
 def review_context(
     match: Match, reader: int | None = None, names: Names | None = None
 ) -> dict[str, Any]:
@@ -88,28 +110,6 @@ def _summary(deals: list[list[dict[str, Any]]], seat: str, name: str) -> dict[st
         "agreed": sum(move["card"] == move["best"] for move in own),
         "lost": sum(move["lost"] for move in own),
     }
-
-
-def _rows(deal: Deal) -> list[dict[str, Any]]:
-    """A row per trick and a cell per seat, with the trick that a forfeit cut short."""
-    holder = {card: seat for seat, hand in deal.hands.items() for card in hand}
-    rows = []
-    for index, start in enumerate(range(0, len(deal.plays), 4)):
-        cards = deal.plays[start : start + 4]
-        marks = {card: [] if place else ["led"] for place, card in enumerate(cards)}
-        trick = deal.tricks[index] if len(cards) == 4 else None
-        if trick:
-            marks[trick.card_of(trick.winner)].append("won")
-            marks[trick.kept].append("kept")
-        cells = {holder[card]: {"card": card, "marks": " ".join(marks[card])} for card in cards}
-        rows.append(
-            {
-                "cells": [cells.get(seat) for seat in SEATS],
-                "points": trick.points if trick else None,
-                "position": start + len(cards),
-            }
-        )
-    return rows
 
 
 def replay_file(record: MatchRecord, with_review: bool) -> str:

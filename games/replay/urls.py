@@ -1,4 +1,4 @@
-"""The addresses of the pages and API routes for replay."""
+"""The addresses of the pages and API routes for replays and reviews."""
 
 from django.urls import URLPattern, URLResolver, path
 

@@ -25,16 +25,6 @@ def store_sheet(match: Match, sheet: Sheet) -> None:
     _write_sheet(match, sheet)
 
 
-def store_forfeits(matches: list[Match]) -> None:
-    """Finish matches that were never played, by the `forfeit` and `winner` set on each."""
-    now = timezone.now()
-    for match in matches:
-        match.status, match.played_at = Match.Status.FINISHED, now
-        match.lease, match.lease_until, match.revision = "", None, match.revision + 1
-    changed = ("status", "played_at", "lease", "lease_until", "revision", "forfeit", "winner")
-    update_rows(matches, [*changed, "rated"])
-
-
 def erase_result(match: Match) -> None:
     match.status = Match.Status.PENDING
     _write_sheet(match, Sheet())
@@ -73,6 +63,16 @@ def store_record(match: Match, record: MatchRecord) -> None:
     ]
     scores = [log.points for log in logs if log.points]
     _save(match, logs, (sum(s["NS"] for s in scores), sum(s["EW"] for s in scores)))
+
+
+def store_forfeits(matches: list[Match]) -> None:
+    """Finish matches that were never played, by the `forfeit` and `winner` set on each."""
+    now = timezone.now()
+    for match in matches:
+        match.status, match.played_at = Match.Status.FINISHED, now
+        match.lease, match.lease_until, match.revision = "", None, match.revision + 1
+    changed = ("status", "played_at", "lease", "lease_until", "revision", "forfeit", "winner")
+    update_rows(matches, [*changed, "rated"])
 
 
 def _save(match: Match, logs: list[RoundLog], points: Score) -> None:

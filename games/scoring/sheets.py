@@ -99,10 +99,70 @@ def complete_for(sheet: Sheet, match: Length) -> Sheet:
 def complete_imported(sheet: Sheet, match: Length) -> Sheet:
     """The sheet of a match from a club's past, whose final score may follow no known target."""
     final = sheet.victory_points
-    if final and min(final) >= 0 and _ahead(final) and not (sheet.deals or sheet.forfeit):
+    is_final_alone = not sheet.deals and not sheet.forfeit
+    if final and is_final_alone and min(final) >= 0 and _ahead(final):
         _check_winner(sheet, _ahead(final))
         return Sheet(victory_points=final, winner=_ahead(final))
     return complete_for(sheet, match)
+
+
+def complete(sheet: Sheet, target: int) -> Sheet:
+    """The sheet of a match to `target`, with its victory points and winner worked out.
+
+    Raises `Invalid` if it is impossible.
+    """
+    if sheet.forfeit:
+        return _complete_forfeit(sheet)
+    if sheet.totals:
+        message = _("This match is played to a target, so give its deals or its victory points.")
+        raise Invalid("points", message)
+    if sheet.deals:
+        where, final = "deals", _add_up_victory_points(sheet.deals, target)
+        if sheet.victory_points not in (None, final):
+            message = _("The deals add up to %(ns)d to %(ew)d in victory points.")
+            raise Invalid("victory_points", message % {"ns": final[0], "ew": final[1]})
+    elif sheet.victory_points:
+        where, final = "victory_points", sheet.victory_points
+        _check_final(final, target)
+    else:
+        raise Invalid("deals", _("Give the deals, or the final victory points, or a forfeit."))
+
+    stops_short = max(final) < target
+    if stops_short and not sheet.time_called:
+        message = _(
+            "At %(ns)d to %(ew)d neither side has reached %(target)d victory points. "
+            "Complete the score, or say that time was called."
+        )
+        raise Invalid(where, message % {"ns": final[0], "ew": final[1], "target": target})
+    winner = _ahead(final) or _ahead(sheet.points) or sheet.winner
+    if winner not in SIDES:
+        raise Invalid("winner", _("The sides are level. Play one more deal, or say who won."))
+    _check_winner(sheet, winner)
+    return Sheet(sheet.deals, final, "", stops_short, winner)
+
+
+def _add_up_victory_points(deals: tuple[Score, ...], target: int) -> Score:
+    total = (0, 0)
+    for number, (ns, ew) in enumerate(deals, 1):
+        if max(total) >= target:
+            message = _("Deal %(deal)d: the match was already won in deal %(last)d.")
+            raise Invalid("deals", message % {"deal": number, "last": number - 1})
+        _check_deal(number, ns, ew)
+        total = (total[0] + victory_points_for(ns), total[1] + victory_points_for(ew))
+    return total
+
+
+def _check_final(final: Score, target: int) -> None:
+    if min(final) < 0:
+        message = _("%(ns)d to %(ew)d is impossible: victory points cannot be negative.")
+    elif min(final) >= target:
+        message = _("%(ns)d to %(ew)d is impossible: only one side can reach %(target)d.")
+    elif max(final) > target + 1:
+        message = _("%(ns)d to %(ew)d is impossible: the winner ends on %(target)d or %(most)d.")
+    else:
+        return
+    facts = {"ns": final[0], "ew": final[1], "target": target, "most": target + 1}
+    raise Invalid("victory_points", message % facts)
 
 
 def complete_fixed(sheet: Sheet, deals: int, *, can_draw: bool = True) -> Sheet:
@@ -142,67 +202,6 @@ def complete_fixed(sheet: Sheet, deals: int, *, can_draw: bool = True) -> Sheet:
     return Sheet(sheet.deals, winner=winner, totals=totals, extra_deal=extra_deal)
 
 
-def complete(sheet: Sheet, target: int) -> Sheet:
-    """The sheet of a match to `target`, with its victory points and winner worked out.
-
-    Raises `Invalid` if it is impossible.
-    """
-    if sheet.forfeit:
-        return _complete_forfeit(sheet)
-    if sheet.totals:
-        message = _("This match is played to a target, so give its deals or its victory points.")
-        raise Invalid("points", message)
-    if sheet.deals:
-        where, final = "deals", _add_up(sheet.deals, target)
-        if sheet.victory_points not in (None, final):
-            message = _("The deals add up to %(ns)d to %(ew)d in victory points.")
-            raise Invalid("victory_points", message % {"ns": final[0], "ew": final[1]})
-    elif sheet.victory_points:
-        where, final = "victory_points", sheet.victory_points
-        _check_final(final, target)
-    else:
-        raise Invalid("deals", _("Give the deals, or the final victory points, or a forfeit."))
-
-    stops_short = max(final) < target
-    if stops_short and not sheet.time_called:
-        message = _(
-            "At %(ns)d to %(ew)d neither side has reached %(target)d victory points. "
-            "Complete the score, or say that time was called."
-        )
-        raise Invalid(where, message % {"ns": final[0], "ew": final[1], "target": target})
-    winner = _ahead(final) or _ahead(sheet.points) or sheet.winner
-    if winner not in SIDES:
-        raise Invalid("winner", _("The sides are level. Play one more deal, or say who won."))
-    _check_winner(sheet, winner)
-    return Sheet(sheet.deals, final, "", stops_short, winner)
-
-
-def _complete_forfeit(sheet: Sheet) -> Sheet:
-    if sheet.forfeit not in (*SIDES, "both"):
-        raise Invalid("forfeit", _("A forfeit is by NS, EW or both."))
-    if sheet.deals or sheet.victory_points or sheet.totals:
-        raise Invalid("forfeit", _("A forfeit has no score. Give one or the other."))
-    winner = "" if sheet.forfeit == "both" else other_side(sheet.forfeit)
-    _check_winner(sheet, winner)
-    return Sheet(forfeit=sheet.forfeit, winner=winner)
-
-
-def _check_winner(sheet: Sheet, winner: str) -> None:
-    if sheet.winner not in ("", winner):
-        raise Invalid("winner", _("The winner given does not match the score."))
-
-
-def _add_up(deals: tuple[Score, ...], target: int) -> Score:
-    total = (0, 0)
-    for number, (ns, ew) in enumerate(deals, 1):
-        if max(total) >= target:
-            message = _("Deal %(deal)d: the match was already won in deal %(last)d.")
-            raise Invalid("deals", message % {"deal": number, "last": number - 1})
-        _check_deal(number, ns, ew)
-        total = (total[0] + victory_points_for(ns), total[1] + victory_points_for(ew))
-    return total
-
-
 def _add_up_points(deals: tuple[Score, ...], due: int, may_go_on: bool) -> Score:
     for number, (ns, ew) in enumerate(deals, 1):
         _check_deal(number, ns, ew)
@@ -215,16 +214,6 @@ def _add_up_points(deals: tuple[Score, ...], due: int, may_go_on: bool) -> Score
         )
         raise Invalid("deals", message % {"due": due, "given": len(deals)})
     return _sum_of(deals)
-
-
-def _check_deal(number: int, ns: int, ew: int) -> None:
-    if ns + ew != DEAL_POINTS:
-        message = _("Deal %(deal)d: %(ns)d and %(ew)d add up to %(sum)d, not 65.")
-    elif not MIN_POINTS <= ns <= MAX_POINTS:
-        message = _("Deal %(deal)d: %(ns)d to %(ew)d is impossible. A side scores 4 to 61.")
-    else:
-        return
-    raise Invalid("deals", message % {"deal": number, "ns": ns, "ew": ew, "sum": ns + ew})
 
 
 def _check_totals(totals: Score, deals: int, may_go_on: bool) -> None:
@@ -247,22 +236,35 @@ def _check_totals(totals: Score, deals: int, may_go_on: bool) -> None:
         raise Invalid("points", message % facts)
 
 
+def _complete_forfeit(sheet: Sheet) -> Sheet:
+    if sheet.forfeit not in (*SIDES, "both"):
+        raise Invalid("forfeit", _("A forfeit is by NS, EW or both."))
+    if sheet.deals or sheet.victory_points or sheet.totals:
+        raise Invalid("forfeit", _("A forfeit has no score. Give one or the other."))
+    winner = "" if sheet.forfeit == "both" else other_side(sheet.forfeit)
+    _check_winner(sheet, winner)
+    return Sheet(forfeit=sheet.forfeit, winner=winner)
+
+
+def _check_winner(sheet: Sheet, winner: str) -> None:
+    if sheet.winner not in ("", winner):
+        raise Invalid("winner", _("The winner given does not match the score."))
+
+
+def _check_deal(number: int, ns: int, ew: int) -> None:
+    if ns + ew != DEAL_POINTS:
+        message = _("Deal %(deal)d: %(ns)d and %(ew)d add up to %(sum)d, not 65.")
+    elif not MIN_POINTS <= ns <= MAX_POINTS:
+        message = _("Deal %(deal)d: %(ns)d to %(ew)d is impossible. A side scores 4 to 61.")
+    else:
+        return
+    raise Invalid("deals", message % {"deal": number, "ns": ns, "ew": ew, "sum": ns + ew})
+
+
 def _sum_of(deals: tuple[Score, ...]) -> Score:
     return sum(ns for ns, _ew in deals), sum(ew for _ns, ew in deals)
 
 
-def _check_final(final: Score, target: int) -> None:
-    if min(final) < 0:
-        message = _("%(ns)d to %(ew)d is impossible: victory points cannot be negative.")
-    elif min(final) >= target:
-        message = _("%(ns)d to %(ew)d is impossible: only one side can reach %(target)d.")
-    elif max(final) > target + 1:
-        message = _("%(ns)d to %(ew)d is impossible: the winner ends on %(target)d or %(most)d.")
-    else:
-        return
-    facts = {"ns": final[0], "ew": final[1], "target": target, "most": target + 1}
-    raise Invalid("victory_points", message % facts)
-
-
 def _ahead(score: Score) -> str:
+    """The side with the higher score, or an empty text if they are level."""
     return "" if score[0] == score[1] else "NS" if score[0] > score[1] else "EW"

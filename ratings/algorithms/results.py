@@ -1,4 +1,8 @@
-"""What the model is told about a match."""
+"""What the models are told about a match.
+
+The people's filter takes one `Result` at a time. The bots' fit takes each match as `Played`, and
+joins them into independent samples: a duplicate is one, and so is a lone match.
+"""
 
 from collections.abc import Hashable, Iterable, Iterator
 from math import sqrt

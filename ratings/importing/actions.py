@@ -77,13 +77,8 @@ class _Import:
         self.source.save()
         for rows in (self.players, self.teams, self.matches, self.links):
             rows.insert()
-        log(
-            self.club,
-            actor,
-            "import_history",
-            self.source,
-            after={"matches": len(self.plan.matches)},
-        )
+        after = {"matches": len(self.plan.matches)}
+        log(self.club, actor, "import_history", self.source, after=after)
         mark_stale(self.matches.rows[0])
         wake_workers()
         return self.source
@@ -91,7 +86,7 @@ class _Import:
 
 @transaction.atomic
 def undo_history_import(actor: User, source: HistoryImport) -> None:
-    """Removes its matches. The players that it added stay."""
+    """Remove an import's matches. The players that it added stay."""
     club = source.club
     lock_club(club)
     if not HistoryImport.objects.filter(pk=source.pk).exists():

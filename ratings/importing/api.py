@@ -1,4 +1,4 @@
-"""Importing a club's past results."""
+"""The API routes that import a club's past results, and take an import back."""
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from clubs.access import require_organiser
+from clubs.access import organised_club, require_organiser
 from clubs.lists.api import (
     ListChoicesSerializer,
     ListReadingSerializer,
@@ -59,9 +59,7 @@ class HistoryImportList(generics.GenericAPIView[HistoryImport]):
 
     @extend_schema(responses=HistoryImportSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        club = get_object_or_404(Club, pk=pk)
-        require_organiser(request.user, club)
-        page = self.paginate_queryset(imports_of(club))
+        page = self.paginate_queryset(imports_of(organised_club(request, pk)))
         return self.get_paginated_response(HistoryImportSerializer(page, many=True).data)
 
     @extend_schema(

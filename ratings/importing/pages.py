@@ -59,15 +59,8 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
         with refusal_on_form(form):
             opened = open_history(club, form.source(), form.chosen(), form.source_field)
             return _preview_or_import(request, actor, form, opened)
-    imports = imports_of(club)[:IMPORTS_LISTED]
-    return render_form(
-        request,
-        "ratings/importing/import.html",
-        form,
-        club=club,
-        imports=imports,
-        limit=MAX_RESULTS,
-    )
+    context = {"club": club, "imports": imports_of(club)[:IMPORTS_LISTED], "limit": MAX_RESULTS}
+    return render_form(request, "ratings/importing/import.html", form, **context)
 
 
 def _preview_or_import(

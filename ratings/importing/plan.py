@@ -20,11 +20,10 @@ from common.spreadsheets.rows import Spreadsheet, SpreadsheetError, gettext_noop
 from games.models import Match, MatchKind
 from ratings.importing.columns import guess_layout
 from ratings.importing.headings import ROLES
-from ratings.importing.results import Played, Results, read_results
+from ratings.importing.results import ListedMatch, Results, read_results
 from ratings.models import ImportedMatch
 
 MAX_RESULTS = 30_000
-
 MAX_SCORE = 9999
 # Of a file's new names, how many are compared with the others.
 MOST_NAMES_COMPARED = 2000
@@ -54,7 +53,7 @@ class Plan:
     players: list[Player]
     """For each of the file's names. Those that are new to the club are unsaved."""
     new_players: list[Player]
-    matches: list[Played]
+    matches: list[ListedMatch]
     skipped: int
     """How many of the file's matches the club already has."""
     digest: str
@@ -64,10 +63,8 @@ class Plan:
     def near_names(self, club: Club) -> list[tuple[str, list[str]]]:
         """Each new name that may be a slip for another, of the club or of the file."""
         new = [player.name for player in self.new_players[:MOST_NAMES_COMPARED]]
-        known = club.players.filter(merged_into=None, anonymised=False).values_list(
-            "name", flat=True
-        )
-        index = NearNames([*known, *new])
+        known = club.players.filter(merged_into=None, anonymised=False)
+        index = NearNames([*known.values_list("name", flat=True), *new])
         return [(name, near) for name in new if (near := index.near(name))]
 
 
@@ -111,7 +108,62 @@ def _digest(results: Results, keys: list[str]) -> str:
     return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()
 
 
-def _not_stored(club: Club, matches: list[Played], ids: list[int]) -> list[Played]:
+def _players_by_key(club: Club) -> dict[str, list[Player]]:
+    """The club's players by name. A name that was merged away leads to the player who stays."""
+    everyone = {player.pk: player for player in club.players.all()}
+    by_key: dict[str, list[Player]] = defaultdict(list)
+    for named in everyone.values():
+        player = named
+        while player.merged_into_id:
+            player = everyone[player.merged_into_id]
+        if not player.anonymised and player not in by_key[named.key]:
+            by_key[named.key].append(player)
+    return by_key
+
+
+def _check_all(
+    matches: list[ListedMatch], found: list[list[Player]], ids: list[int], tomorrow: date
+) -> None:
+    """Refuses the first row of the file that the club cannot hold."""
+    unusable = {
+        number
+        for number, players in enumerate(found)
+        if len(players) > 1 or len(players[0].name) > MAX_NAME_LENGTH
+    }
+    for match in sorted(matches, key=attrgetter("line")):
+        seats = match.a + match.b
+        if unusable.intersection(seats) or len({ids[number] for number in seats}) < len(seats):
+            _check_seats(match, found, ids)
+        _check_score_and_date(match, tomorrow)
+
+
+def _check_seats(match: ListedMatch, found: list[list[Player]], ids: list[int]) -> None:
+    seats = match.a + match.b
+    for seat, number in enumerate(seats):
+        name = found[number][0].name
+        if len(found[number]) > 1:
+            message = gettext_noop(
+                "The club has several players called %(name)s. Rename one first."
+            )
+        elif len(name) > MAX_NAME_LENGTH:
+            message = gettext_noop("The name “%(name)s…” is too long.")
+        elif any(ids[other] == ids[number] for other in seats[:seat]):
+            message = gettext_noop("%(name)s is in two seats.")
+        else:
+            continue
+        raise SpreadsheetError(message, row=match.line, name=name[:MAX_NAME_LENGTH])
+
+
+def _check_score_and_date(match: ListedMatch, tomorrow: date) -> None:
+    if match.score_a % 1 or match.score_b % 1 or max(match.score_a, match.score_b) > MAX_SCORE:
+        message = gettext_noop("A score must be a whole number, %(most)s at most.")
+        raise SpreadsheetError(message, row=match.line, most=MAX_SCORE)
+    if match.date.date() >= tomorrow:
+        message = gettext_noop("The date %(date)s is in the future.")
+        raise SpreadsheetError(message, row=match.line, date=match.date.date().isoformat())
+
+
+def _not_stored(club: Club, matches: list[ListedMatch], ids: list[int]) -> list[ListedMatch]:
     """The matches that the club lacks.
 
     The same four can play twice in a day with the same score, so each stored match accounts for
@@ -144,61 +196,6 @@ def _take(times: Counter[time], at: time) -> bool:
     if not times[found]:
         del times[found]
     return True
-
-
-def _players_by_key(club: Club) -> dict[str, list[Player]]:
-    """A name that was merged away stands for the player it was merged into."""
-    everyone = {player.pk: player for player in club.players.all()}
-    by_key: dict[str, list[Player]] = defaultdict(list)
-    for named in everyone.values():
-        player = named
-        while player.merged_into_id:
-            player = everyone[player.merged_into_id]
-        if not player.anonymised and player not in by_key[named.key]:
-            by_key[named.key].append(player)
-    return by_key
-
-
-def _check_all(
-    matches: list[Played], found: list[list[Player]], ids: list[int], tomorrow: date
-) -> None:
-    """Refuses the first row of the file that the club cannot hold."""
-    unusable = {
-        number
-        for number, players in enumerate(found)
-        if len(players) > 1 or len(players[0].name) > MAX_NAME_LENGTH
-    }
-    for match in sorted(matches, key=attrgetter("line")):
-        seats = match.a + match.b
-        if unusable.intersection(seats) or len({ids[number] for number in seats}) < len(seats):
-            _check_seats(match, found, ids)
-        _check_score_and_date(match, tomorrow)
-
-
-def _check_seats(match: Played, found: list[list[Player]], ids: list[int]) -> None:
-    seats = match.a + match.b
-    for seat, number in enumerate(seats):
-        name = found[number][0].name
-        if len(found[number]) > 1:
-            message = gettext_noop(
-                "The club has several players called %(name)s. Rename one first."
-            )
-        elif len(name) > MAX_NAME_LENGTH:
-            message = gettext_noop("The name “%(name)s…” is too long.")
-        elif any(ids[other] == ids[number] for other in seats[:seat]):
-            message = gettext_noop("%(name)s is in two seats.")
-        else:
-            continue
-        raise SpreadsheetError(message, row=match.line, name=name[:MAX_NAME_LENGTH])
-
-
-def _check_score_and_date(match: Played, tomorrow: date) -> None:
-    if match.score_a % 1 or match.score_b % 1 or max(match.score_a, match.score_b) > MAX_SCORE:
-        message = gettext_noop("A score must be a whole number, %(most)s at most.")
-        raise SpreadsheetError(message, row=match.line, most=MAX_SCORE)
-    if match.date.date() >= tomorrow:
-        message = gettext_noop("The date %(date)s is in the future.")
-        raise SpreadsheetError(message, row=match.line, date=match.date.date().isoformat())
 
 
 def _stored(club: Club, first: datetime, last: datetime) -> dict[Mark, Counter[time]]:

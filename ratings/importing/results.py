@@ -21,7 +21,9 @@ from ratings.importing.rows import NotPlayed, Players, RowReader
 Scored = tuple[int, Side, Side, float, float, bool]
 
 
-class Played(NamedTuple):
+class ListedMatch(NamedTuple):
+    """A match as a row of the file gives it."""
+
     line: int
     date: datetime
     a: Side
@@ -43,8 +45,8 @@ class Results:
     """False where the file has no dates, and all its matches were given one."""
 
     @cached_property
-    def matches(self) -> list[Played]:
-        return [Played(row[0], date, *row[1:]) for date, rows in self.dates for row in rows]
+    def matches(self) -> list[ListedMatch]:
+        return [ListedMatch(row[0], date, *row[1:]) for date, rows in self.dates for row in rows]
 
 
 class DateNeeded(SpreadsheetError):

@@ -17,8 +17,6 @@ SCORE = re.compile(r"\d{1,9}([.,]\d{1,2})?")
 _BOTH = re.compile(r"(\d{1,9}(?:[.,]\d{1,2})?)\s*(?:[-‐‑–—−:/]|à|a|to)\s*(\d{1,9}(?:[.,]\d{1,2})?)")
 _SET = r"(\d{1,2})[-–/](\d{1,2})(?:\(\d+\))?"
 _SETS = re.compile(rf"{_SET}(?:[ ,;]+{_SET}){{1,6}}")
-
-
 _OUR_HEADINGS = ("nsvictorypoints", "pointsdevictoirens", "nsplayer1", "joueur1ns")
 _NAME_MISSING = gettext_noop("A player's name is missing.")
 
@@ -31,7 +29,7 @@ class NotPlayed(SpreadsheetError):
     """A row has no score, or no winner."""
 
 
-def read_score(text: str) -> float:
+def _read_score(text: str) -> float:
     if not text:
         raise NotPlayed(gettext_noop("A score is missing."))
     if not SCORE.fullmatch(text):
@@ -40,12 +38,12 @@ def read_score(text: str) -> float:
     return float(text.replace(",", "."))
 
 
-def read_both_scores(text: str) -> tuple[float, float]:
+def _read_both_scores(text: str) -> tuple[float, float]:
     """The two scores of `5-2`. A match written set by set, `6-4 3-6 7-5`, scores the sets won."""
     if not text:
         raise NotPlayed(gettext_noop("A score is missing."))
     if both := _BOTH.fullmatch(text):
-        return read_score(both[1]), read_score(both[2])
+        return _read_score(both[1]), _read_score(both[2])
     if _SETS.fullmatch(text):
         sets = [(int(a), int(b)) for a, b in re.findall(_SET, text)]
         return float(sum(a > b for a, b in sets)), float(sum(b > a for a, b in sets))
@@ -143,9 +141,8 @@ class RowReader:
         found = set()
         for side, columns in enumerate(self._sides):
             label = labels[side]
-            if named <= {_key(name) for name in self._players(cells, columns)} or (
-                label is not None and _key(cells[label]) == _key(text)
-            ):
+            has_the_name = label is not None and _key(cells[label]) == _key(text)
+            if has_the_name or named <= {_key(name) for name in self._players(cells, columns)}:
                 found.add(side)
         if (by_word := _side_called(text[:100], *self._side_headings())) is not None:
             found.add(by_word)
@@ -161,7 +158,7 @@ class RowReader:
             if winner is None and self._winner is not None:
                 raise _no_winner(cells[self._winner])
             return (0.0, 1.0, False) if winner else (1.0, 0.0, True)
-        a, b = read_both_scores(*texts) if len(texts) == 1 else map(read_score, texts)
+        a, b = _read_both_scores(*texts) if len(texts) == 1 else map(_read_score, texts)
         if a == b:
             # A match can end level and still have a winner, as when time is called.
             if winner is None or self._winner is None:

@@ -1,4 +1,4 @@
-"""The addresses of the pages and API routes for importing."""
+"""The addresses of the pages and API routes for importing past results."""
 
 from django.urls import URLPattern, URLResolver, path
 

@@ -1,0 +1,1 @@
+"""The published ratings as they are read: rankings, careers and chances."""

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 from clubs.access import require_user
 from clubs.models import Club, Player, Team
 from clubs.privacy import names_for
-from common.api import id_field, validated
+from common.api import checked, id_field, validated
 from common.errors import Invalid
 from games.models import MatchKind
 from ratings.algorithms.results import USUAL_TARGET
@@ -56,8 +56,10 @@ class RankingQuerySerializer(PoolSerializer):
     search = serializers.CharField(required=False, allow_blank=True, help_text="Part of a name.")
 
 
-def chosen_club(asked: dict[str, Any]) -> Club | None:
-    if asked.get("kind") == MatchKind.BOTS or not asked.keys() & {"club", "kind"}:
+def _chosen_club(asked: dict[str, Any]) -> Club | None:
+    """The club whose pool is asked for, or None for the bots'."""
+    usual_kind = MatchKind.PEOPLE if "club" in asked else MatchKind.BOTS
+    if asked.get("kind", usual_kind) == MatchKind.BOTS:
         return None
     if club := Club.objects.filter(pk=asked.get("club", 0)).first():
         return club
@@ -72,10 +74,9 @@ class RankingList(generics.GenericAPIView[Rating]):
     @extend_schema(parameters=[RankingQuerySerializer], responses=RatingSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Best first: the established, then the provisional, then the inactive."""
-        query = RankingQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        ranking = Ranking(request.user, chosen_club(query.validated_data), self.teams)
-        lines: Any = ranking.search(query.validated_data.get("search", ""))
+        asked = checked(RankingQuerySerializer, request.query_params)
+        ranking = Ranking(request.user, _chosen_club(asked), self.teams)
+        lines: Any = ranking.search(asked.get("search", ""))
         page: Any = self.paginate_queryset(lines)
         return self.get_paginated_response(RatingSerializer(ranking.rows(page), many=True).data)
 
@@ -85,7 +86,7 @@ class Rebuild(APIView):
     def post(self, request: Request) -> Response:
         """Rate a pool again from its first match. The old ratings stay until that is done."""
         require_user(request.user)
-        club = chosen_club(validated(PoolSerializer, request))
+        club = _chosen_club(validated(PoolSerializer, request))
         rebuild_ratings(require_rebuilder(request.user, club), club)
         return Response(status=status.HTTP_202_ACCEPTED)
 
@@ -188,9 +189,7 @@ class ChanceSerializer(serializers.Serializer[Any]):
 class Chance(APIView):
     @extend_schema(parameters=[ChanceQuerySerializer], responses=ChanceSerializer)
     def get(self, request: Request) -> Response:
-        query = ChanceQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        asked = query.validated_data
+        asked = checked(ChanceQuerySerializer, request.query_params)
         seats = _seats(asked, "a") | _seats(asked, "b")
         a, b = forecast(seats, names_for(request.user, seats["a1"].club), asked["target"])
         return Response(ChanceSerializer({"a": a, "b": b}).data)

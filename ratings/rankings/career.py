@@ -1,6 +1,7 @@
 """One player's or team's rating, with the matches behind it and what each did to it.
 
-Nothing is stored for this. It is worked out from the published ratings when it is first asked for.
+A club stores what each match changed. For a bot, that is worked out from the published ratings
+when it is first asked for.
 """
 
 from collections import defaultdict
@@ -20,7 +21,7 @@ from ratings.algorithms.results import Side
 from ratings.algorithms.strength import CENTRE, Estimate
 from ratings.algorithms.trail import trail
 from ratings.models import Pool, Rating, RatingChange
-from ratings.rankings.lookup import Ratings
+from ratings.rankings.lookup import Ratings, side_of
 from ratings.rankings.ranking import Named, Ranking, Row, joined
 from ratings.recompute.matches import COLUMNS, as_played, rated_bot_matches
 
@@ -43,19 +44,30 @@ class Change(NamedTuple):
     as_ns: bool
 
 
-def bot_history(subject: Player | Team) -> list[Change]:
-    """The subject's rated matches, newest first."""
-    pool = Pool.objects.filter(club=None).values_list("id", "edition").first()
-    if pool is None:
-        return []
-    return _history(
-        (subject.a_id, subject.b_id) if isinstance(subject, Team) else subject.pk, *pool
-    )
+def changes_of(subject: Player | Team, part: slice) -> list[Change]:
+    """What each match did to a rating, for a part of its matches counted from the newest."""
+    if _a_player_of(subject).kind == Player.Kind.BOT:
+        pool = Pool.objects.filter(club=None).values_list("id", "edition").first()
+        who = side_of(subject) if isinstance(subject, Team) else subject.pk
+        return _bot_changes(who, *pool)[part] if pool else []
+    # With a join in place of the subquery, PostgreSQL would sort them all.
+    changes = RatingChange.objects.filter(rating=Subquery(_stored(subject).values("id")))
+    rows = changes.order_by("-played_at", "-match_id").values_list(*Change._fields)
+    return [Change(*row) for row in rows[part]]
+
+
+def _stored(subject: Player | Team) -> QuerySet[Rating]:
+    whose = Q(team=subject) if isinstance(subject, Team) else Q(player=subject)
+    return Rating.objects.filter(whose)
+
+
+def _a_player_of(subject: Player | Team) -> Player:
+    return subject.a if isinstance(subject, Team) else subject
 
 
 @lru_cache(maxsize=8)
-def _history(subject: int | Side, pool: int, _edition: str) -> list[Change]:
-    """Work out what each match did to the subject's rating.
+def _bot_changes(subject: int | Side, pool: int, _edition: str) -> list[Change]:
+    """Work out what each match did to the rating of a bot or a team of bots, newest first.
 
     `_edition` changes with each fit, and so expires the cached answer.
     """
@@ -68,9 +80,10 @@ def _history(subject: int | Side, pool: int, _edition: str) -> list[Change]:
     means = {
         (x, y): (players[x].mean + players[y].mean) / 2 + t.mean for (x, y), t in teams.items()
     }
-    final = Estimate(
-        players[a].mean if a == b else means[side], sqrt((players[a] if a == b else own).variance)
-    )
+    if a == b:
+        final = Estimate(players[a].mean, sqrt(players[a].variance))
+    else:
+        final = Estimate(means[side], sqrt(own.variance))
 
     whose = Team.with_player(a) if is_player else Team.objects.filter(a=a, b=b)
     ids = list(whose.values_list("id", flat=True))
@@ -134,16 +147,6 @@ class Outing(NamedTuple):
     drawn: bool
 
 
-def changes_of(subject: Player | Team, part: slice) -> list[Change]:
-    """What each match did to a rating, for a part of its matches counted from the newest."""
-    if _is_bot(subject):
-        return bot_history(subject)[part]
-    # With a join in place of the subquery, PostgreSQL would sort them all.
-    changes = RatingChange.objects.filter(rating=Subquery(_stored(subject).values("id")))
-    rows = changes.order_by("-played_at", "-match_id").values_list(*Change._fields)
-    return [Change(*row) for row in rows[part]]
-
-
 class Outings:
     """A career's matches, newest first, for a paginator. Its length is stored, not counted."""
 
@@ -175,18 +178,10 @@ class Outings:
         return outings
 
 
-def _stored(subject: Player | Team) -> QuerySet[Rating]:
-    return Rating.objects.filter(
-        Q(team=subject) if isinstance(subject, Team) else Q(player=subject)
-    )
-
-
-def _is_bot(subject: Player | Team) -> bool:
-    return (subject.a if isinstance(subject, Team) else subject).kind == Player.Kind.BOT
-
-
 @dataclass
 class Record:
+    """The results with one partner, or against one opponent."""
+
     id: int
     name: str
     team: int | None = None
@@ -197,9 +192,11 @@ class Record:
 
 
 class Career:
+    """A player's or a team's page of ratings, as one viewer sees it."""
+
     def __init__(self, viewer: Viewer, subject: Player | Team) -> None:
         self.subject = subject
-        self.club = (subject.a if isinstance(subject, Team) else subject).club
+        self.club = _a_player_of(subject).club
         self.ranking = Ranking(viewer, self.club, isinstance(subject, Team))
         self.outings = Outings(subject, self.ranking.names)
 

@@ -28,12 +28,12 @@ PAGE_SIZE = 50
 CLUBS_LISTED = 12
 
 
-def club_or_bots(pk: int | None) -> Club | None:
+def _club_or_bots(pk: int | None) -> Club | None:
     return None if pk is None else get_object_or_404(Club, pk=pk)
 
 
 def _ranking(request: HttpRequest, pk: int | None) -> Ranking:
-    return Ranking(request.user, club_or_bots(pk), teams=request.GET.get("of") != "players")
+    return Ranking(request.user, _club_or_bots(pk), teams=request.GET.get("of") != "players")
 
 
 @require_safe
@@ -97,7 +97,7 @@ class SeatsForm(forms.Form):
 
 @require_safe
 def chances_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    club = club_or_bots(pk)
+    club = _club_or_bots(pk)
     names = names_for(request.user, club)
     ready = BotVersion.objects.filter(status=BotVersion.Status.READY, bot__sealed=False)
     bots = Player.objects.filter(bot_version__in=ready).order_by("key", "pk")
@@ -114,7 +114,7 @@ def chances_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 @login_required
 @require_POST
 def rebuild_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    club = club_or_bots(pk)
+    club = _club_or_bots(pk)
     rebuild_ratings(require_rebuilder(request.user, club), club)
     messages.success(request, _("The ratings are being worked out again from the first match."))
     return redirect("club-ratings", pk) if club else redirect("ratings")

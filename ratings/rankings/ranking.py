@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from clubs.access import Viewer
-from clubs.models import Club, Membership, Player, User, matching
+from clubs.models import Club, Membership, Player, User
 from clubs.privacy import FULL_NAMES, names_for
 from common.listing import Search
 from games.models import MatchKind
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 # Beyond this many rows, reading the whole pool is simpler than naming them.
 MOST_IDS = 1000
-
 MOST_PEOPLE = 30
 
 
@@ -87,7 +86,8 @@ class Ranking:
             return lines.with_any_of(())
         players = Player.objects.filter(club=self.club, anonymised=False)
         for word in words:
-            lines = lines.with_any_of(list(matching(players, word).values_list("id", flat=True)))
+            found = Search(word).in_column(players)
+            lines = lines.with_any_of(list(found.values_list("id", flat=True)))
         return lines
 
     def rows(self, lines: Sequence["Line"]) -> list[Row]:
@@ -100,7 +100,7 @@ class Ranking:
         teams = [line.id for line in lines] if self.teams else []
         whose = Q(player__in=ids) | Q(team__in=teams) if few else Q(pool=self.pool)
         of_player, of_team = _month_changes(whose)
-        adrift = set() if self.club else adrift_players()
+        adrift = set() if self.club else _adrift_players()
         # A pair that has not played has no figure, though its players have moved with others.
         month_ago = day_of(timezone.now() - MONTH)
         rows = []
@@ -128,7 +128,7 @@ class Ranking:
         return rows
 
 
-def adrift_players() -> set[int]:
+def _adrift_players() -> set[int]:
     """The bot versions that have played, but that no chain of matches links to the anchor."""
     rows = Rating.objects.filter(pool__kind=MatchKind.BOTS, anchored=False, player__isnull=False)
     return set(rows.values_list("player", flat=True))
@@ -140,9 +140,7 @@ def _month_changes(whose: Q) -> tuple[dict[int, float], dict[int, float]]:
     changes = RatingChange.objects.filter(rating=OuterRef("pk"), played_at__gte=since)
     then = Subquery(changes.order_by("played_at", "match_id").values("mean_before")[:1])
     recent = Rating.objects.filter(whose, day__gte=day_of(since), matches__gt=0)
-    rows = recent.annotate(move=F("mean") - Coalesce("month_ago", then)).values_list(
-        "player", "team", "move"
-    )
+    rows = recent.values_list("player", "team", F("mean") - Coalesce("month_ago", then))
     return (
         {player: move or 0.0 for player, _, move in rows if player},
         {team: move or 0.0 for _, team, move in rows if team},

@@ -70,7 +70,7 @@ def _publish(pool: Pool, ratings: list[Rating], pause: timedelta | None) -> None
 
 
 @dataclass
-class Record:
+class Tally:
     """A player's or a team's matches, as their places in the list of all of them."""
 
     matches: list[int] = field(default_factory=list)
@@ -93,7 +93,7 @@ class FittedPool:
         older = rated_bot_matches().filter(played_at__lt=timezone.now() - MONTH)
         self._first_of_month = older.count()
 
-        by_side: dict[Side, Record] = defaultdict(Record)
+        by_side: dict[Side, Tally] = defaultdict(Tally)
         for place, match in enumerate(self._matches):
             by_side[match.first].matches.append(place)
             by_side[match.second].matches.append(place)
@@ -129,7 +129,7 @@ class FittedPool:
         rating.team_id, rating.month_ago = team, own
         return rating
 
-    def _rating(self, record: Record, side: Side, estimate: Estimate) -> Rating:
+    def _rating(self, record: Tally, side: Side, estimate: Estimate) -> Rating:
         return Rating(
             matches=len(record.matches),
             wins=record.wins,
@@ -139,12 +139,12 @@ class FittedPool:
             anchored=side[0] not in self._fit.adrift,
         )
 
-    def _records_of_players(self) -> dict[int, Record]:
+    def _records_of_players(self) -> dict[int, Tally]:
         """Each player's matches and wins, gathered from those of its teams.
 
         A bot in several seats has played one match, and has won it if it sat on the winning side.
         """
-        players: dict[int, Record] = defaultdict(Record)
+        players: dict[int, Tally] = defaultdict(Tally)
         for team, record in self.teams.items():
             for player in set(self._sides[team]):
                 players[player].matches += record.matches

@@ -32,10 +32,13 @@ RATED = (
 
 ANCHOR = "steady"
 
-
-_SEATS = ("ns__a", "ns__b", "ew__a", "ew__b")
+# The columns that are read of a club's match.
+_OF_MATCH = ("id", "played_at", "winner", "forfeit", "target", "fixed_deals", "deal_count")
+_OF_NS = ("ns", "ns__a", "ns__b", "ns_victory_points", "ns_points")
+_OF_EW = ("ew", "ew__a", "ew__b", "ew_victory_points", "ew_points")
+# And of a match of bots.
 _RESULT = ("winner", "ns_points", "deal_count", "seed", "target", "forfeit")
-COLUMNS = (*_SEATS, *_RESULT)
+COLUMNS = ("ns__a", "ns__b", "ew__a", "ew__b", *_RESULT)
 
 
 class RatedMatch(NamedTuple):
@@ -64,9 +67,8 @@ def next_matches(pool: Pool, after: Step | None, limit: int) -> Iterator[RatedMa
         matches = matches.filter(played_at__gte=after.last_played_at).exclude(
             played_at=after.last_played_at, id__lte=after.last_match
         )
-    for row in matches.order_by("played_at", "id")[:limit].values_list(
-        *_OF_MATCH, *_OF_NS, *_OF_EW
-    ):
+    rows = matches.order_by("played_at", "id").values_list(*_OF_MATCH, *_OF_NS, *_OF_EW)
+    for row in rows[:limit]:
         number, played_at, winner, forfeit, target, fixed_deals, deals, *both_sides = row
         ns, ew = both_sides[:5], both_sides[5:]
         ours, theirs = (ns, ew) if winner == "NS" else (ew, ns)
@@ -82,43 +84,6 @@ def next_matches(pool: Pool, after: Step | None, limit: int) -> Iterator[RatedMa
             target=like_target(target, fixed_deals),
         )
         yield RatedMatch(number, played_at, winner == "NS", team, other_team, result, not winner)
-
-
-_OF_MATCH = ("id", "played_at", "winner", "forfeit", "target", "fixed_deals", "deal_count")
-
-_OF_NS = ("ns", "ns__a", "ns__b", "ns_victory_points", "ns_points")
-
-_OF_EW = ("ew", "ew__a", "ew__b", "ew_victory_points", "ew_points")
-
-
-class Lineage:
-    """Knows the earlier versions of these players. A person has none."""
-
-    def __init__(self, players: Collection[int]) -> None:
-        self.earlier: dict[int, list[int]] = {}
-        self._anchors: set[int] = set()
-        bots = BotVersion.objects.filter(player__in=players).values("bot")
-        versions = BotVersion.objects.filter(bot__in=bots).order_by("number")
-        so_far: dict[int, list[int]] = {}
-        rows = versions.values_list("player", "bot", "bot__name", "bot__owner") if players else ()
-        for player, bot, name, owner in rows:
-            if player in players:
-                self.earlier[player] = so_far.get(bot, [])[::-1]
-            so_far.setdefault(bot, []).append(player)
-            if name == ANCHOR and owner is None:
-                self._anchors.add(player)
-
-    @property
-    def forebears(self) -> set[int]:
-        """The players whose ratings `first_strength` may need."""
-        return {player for players in self.earlier.values() for player in players}
-
-    def first_strength(self, player: int, known: Mapping[int, Strength]) -> Strength:
-        """The strength of a version that has no rated match."""
-        if player in self._anchors:
-            return Strength(CENTRE, 0.0)
-        earlier = (known[n] for n in self.earlier.get(player, ()) if n in known)
-        return Strength(next((each.mean for each in earlier if each.matches), CENTRE), NEW_BOT)
 
 
 def rated_bot_matches() -> QuerySet[Match]:
@@ -154,3 +119,33 @@ def anchor_player() -> int | None:
     """The house bot whose rating is 1500 by definition."""
     versions = BotVersion.objects.filter(bot__owner=None, bot__name=ANCHOR).order_by("number")
     return versions.values_list("player", flat=True).first()
+
+
+class Lineage:
+    """Knows the earlier versions of these players. A person has none."""
+
+    def __init__(self, players: Collection[int]) -> None:
+        self.earlier: dict[int, list[int]] = {}
+        self._anchors: set[int] = set()
+        bots = BotVersion.objects.filter(player__in=players).values("bot")
+        versions = BotVersion.objects.filter(bot__in=bots).order_by("number")
+        so_far: dict[int, list[int]] = {}
+        rows = versions.values_list("player", "bot", "bot__name", "bot__owner") if players else ()
+        for player, bot, name, owner in rows:
+            if player in players:
+                self.earlier[player] = so_far.get(bot, [])[::-1]
+            so_far.setdefault(bot, []).append(player)
+            if name == ANCHOR and owner is None:
+                self._anchors.add(player)
+
+    @property
+    def forebears(self) -> set[int]:
+        """The players whose ratings `first_strength` may need."""
+        return {player for players in self.earlier.values() for player in players}
+
+    def first_strength(self, player: int, known: Mapping[int, Strength]) -> Strength:
+        """The strength of a version that has no rated match."""
+        if player in self._anchors:
+            return Strength(CENTRE, 0.0)
+        earlier = (known[n] for n in self.earlier.get(player, ()) if n in known)
+        return Strength(next((each.mean for each in earlier if each.matches), CENTRE), NEW_BOT)

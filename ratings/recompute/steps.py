@@ -17,11 +17,12 @@ from ratings.recompute.matches import RatedMatch
 # Who a rating belongs to: a player's id, or minus a team's id.
 Subject = int
 
-
 NEWEST_FIRST = ("-last_played_at", "-last_match")
 
 
 class Draft(NamedTuple):
+    """A rating as it stands while its pool is being brought up to date."""
+
     matches: int = 0
     wins: int = 0
     mean: float = 0.0
@@ -32,65 +33,12 @@ class Draft(NamedTuple):
 
 
 DRAFT_COLUMNS = [f"draft_{name}" for name in Draft._fields]
-
+UNRATED = Draft()
 PUBLISHED = ("matches", "wins", "mean", "variance", "day")
-
 CHANGE_COLUMNS = (
     "step_id, rating_id, match_id, played_at, as_ns, won, chance, mean_before, gain, value, "
     "deviation"
 )
-
-
-def save_drafts(drafts: Mapping[int, Sequence[float]]) -> None:
-    """Set each rating's draft, by the rating's id."""
-    update = f"UPDATE {Rating._meta.db_table} SET unpublished = TRUE"
-    rows = [(*draft, rating) for rating, draft in drafts.items()]
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            # One statement, since each costs the server more than the row that it writes.
-            sets = ", ".join(
-                f"{name} = (d ->> {n})::float8" for n, name in enumerate(DRAFT_COLUMNS)
-            )
-            rest = "FROM jsonb_array_elements(%s::jsonb) d WHERE id = (d ->> -1)::bigint"
-            cursor.execute(
-                f"{update}, {sets} {rest} AND id = ANY(%s)", [json.dumps(rows), [*drafts]]
-            )
-        else:
-            sets = ", ".join(f"{name} = %s" for name in DRAFT_COLUMNS)
-            cursor.executemany(f"{update}, {sets} WHERE id = %s", rows)
-
-
-def save_changes(rows: Iterable[Sequence[Any]]) -> None:
-    """Insert rating changes. Each row holds the `CHANGE_COLUMNS`, as the database takes them."""
-    table = f"{RatingChange._meta.db_table} ({CHANGE_COLUMNS})"
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            slots = ", ".join("%s" for _ in CHANGE_COLUMNS.split())
-            cursor.executemany(f"INSERT INTO {table} VALUES ({slots})", list(rows))
-
-
-def clear_drafts(pool: Pool) -> None:
-    pool.ratings.update(unpublished=True, **dict(zip(DRAFT_COLUMNS, Draft(), strict=True)))
-    pool.habits = None
-
-
-def publish(pool: Pool) -> None:
-    """Copy the drafts that have changed to the fields that readers see."""
-    changed = pool.ratings.filter(unpublished=True)
-    removed, _ = changed.filter(draft_matches=0).delete()
-    # Readers fetch only the rows that changed, so a new edition tells them that some have gone.
-    if removed or not pool.edition:
-        pool.edition = uuid4().hex
-    pool.publications += 1
-    figures = {name: F(f"draft_{name}") for name in PUBLISHED}
-    changed.update(unpublished=False, publication=pool.publications, **figures)
-
-
-UNRATED = Draft()
 
 
 class NextStep:
@@ -128,15 +76,14 @@ class NextStep:
             habits_before=pool.habits,
             drafts_before=[(ids[n], *self._before.get(n, UNRATED)) for n in self._after],
         ).pk
-        save_changes([(step, ids[subject], *facts) for subject, facts in self._changes])
-        save_drafts({ids[subject]: draft for subject, draft in self._after.items()})
+        _save_changes([(step, ids[subject], *facts) for subject, facts in self._changes])
+        _save_drafts({ids[subject]: draft for subject, draft in self._after.items()})
         pool.habits = self._rater.habits.dump()
 
     def _load(self, players: Collection[int], teams: Collection[int]) -> None:
         rows = Rating.objects.filter(Q(player__in=players) | Q(team__in=teams))
-        for rating, player, team, *numbers in rows.values_list(
-            "id", "player", "team", *DRAFT_COLUMNS
-        ):
+        columns = "id", "player", "team", *DRAFT_COLUMNS
+        for rating, player, team, *numbers in rows.values_list(*columns):
             matches, _, mean, variance, day, newness, handicap = draft = Draft(*numbers)
             self._ids[player or -team], self._before[player or -team] = rating, draft
             if matches and player:
@@ -194,7 +141,8 @@ def undo_steps(pool: Pool, budget: int) -> bool:
         _restore(pool, steps)
     elif finished:
         # With every step undone the drafts start from nothing, so a rebuild repairs damaged rows.
-        clear_drafts(pool)
+        pool.ratings.update(unpublished=True, **dict(zip(DRAFT_COLUMNS, UNRATED, strict=True)))
+        pool.habits = None
     RatingChange.objects.filter(step__in=chosen).delete()
     steps.only("id").delete()
     return finished
@@ -206,4 +154,48 @@ def _restore(pool: Pool, steps: QuerySet[Step]) -> None:
     for habits, before in rows:
         drafts.update({rating: draft for rating, *draft in before})
         pool.habits = habits
-    save_drafts(drafts)
+    _save_drafts(drafts)
+
+
+def publish(pool: Pool) -> None:
+    """Copy the drafts that have changed to the fields that readers see."""
+    changed = pool.ratings.filter(unpublished=True)
+    removed, _ = changed.filter(draft_matches=0).delete()
+    # Readers fetch only the rows that changed, so a new edition tells them that some have gone.
+    if removed or not pool.edition:
+        pool.edition = uuid4().hex
+    pool.publications += 1
+    figures = {name: F(f"draft_{name}") for name in PUBLISHED}
+    changed.update(unpublished=False, publication=pool.publications, **figures)
+
+
+def _save_drafts(drafts: Mapping[int, Sequence[float]]) -> None:
+    """Set each rating's draft, by the rating's id."""
+    update = f"UPDATE {Rating._meta.db_table} SET unpublished = TRUE"
+    rows = [(*draft, rating) for rating, draft in drafts.items()]
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # One statement, since each costs the server more than the row that it writes.
+            sets = ", ".join(
+                f"{name} = (d ->> {n})::float8" for n, name in enumerate(DRAFT_COLUMNS)
+            )
+            rest = "FROM jsonb_array_elements(%s::jsonb) d WHERE id = (d ->> -1)::bigint"
+            cursor.execute(
+                f"{update}, {sets} {rest} AND id = ANY(%s)", [json.dumps(rows), [*drafts]]
+            )
+        else:
+            sets = ", ".join(f"{name} = %s" for name in DRAFT_COLUMNS)
+            cursor.executemany(f"{update}, {sets} WHERE id = %s", rows)
+
+
+def _save_changes(rows: Iterable[Sequence[Any]]) -> None:
+    """Insert rating changes. Each row holds the `CHANGE_COLUMNS`, as the database takes them."""
+    table = f"{RatingChange._meta.db_table} ({CHANGE_COLUMNS})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            slots = ", ".join("%s" for _ in CHANGE_COLUMNS.split())
+            cursor.executemany(f"INSERT INTO {table} VALUES ({slots})", list(rows))

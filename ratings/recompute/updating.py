@@ -58,6 +58,17 @@ def mark_since(club_id: int | None, moment: datetime) -> None:
         pools.update(behind=True, stale_from=earliest)
 
 
+def require_rebuilder(viewer: Viewer, club: Club | None) -> User:
+    return require_organiser(viewer, club) if club else require_admin(viewer)
+
+
+@transaction.atomic
+def rebuild_ratings(actor: User, club: Club | None) -> None:
+    """Have the workers rate a club's matches, or else the bots', again from the first."""
+    mark_pool_stale(club)
+    log(club, actor, "rebuild_ratings", Pool.objects.get(club=club))
+
+
 def update_stale_pools() -> bool:
     """Work on the pools that are behind, for about a second at most. False if none was."""
     due = Pool.objects.filter(behind=True).exclude(next_fit_at__gt=Now())
@@ -122,14 +133,3 @@ def _advance(pool: Pool) -> None:
 
 def _last_step(pool: Pool) -> Step | None:
     return pool.steps.order_by(*NEWEST_FIRST).only("pool", "last_played_at", "last_match").first()
-
-
-def require_rebuilder(viewer: Viewer, club: Club | None) -> User:
-    return require_organiser(viewer, club) if club else require_admin(viewer)
-
-
-@transaction.atomic
-def rebuild_ratings(actor: User, club: Club | None) -> None:
-    """Have the workers rate a club's matches, or else the bots', again from the first."""
-    mark_pool_stale(club)
-    log(club, actor, "rebuild_ratings", Pool.objects.get(club=club))

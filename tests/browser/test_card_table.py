@@ -8,6 +8,8 @@ from games.models import PracticeGame
 from games.models.table import Review
 from games.online import actions
 from games.online.cards import match_of
+from games.online.play import play_at
+from games.online.seats import seats_of
 from games.records import record_of
 from games.replay.actions import review_next_deal
 from tests.cards_played import played_bot_match
@@ -131,7 +133,7 @@ def test_from_the_rules_to_a_finished_match(visit, monkeypatch):
 
     game = PracticeGame.objects.get()
     while not match_of(game).is_over:
-        actions.play_card(game, match_of(game).legal()[0])
+        play_at(game, seats_of(game), "S", match_of(game).legal()[0])
     page.reload()
     won = match_of(game).winner == "NS"
     expect(page.get_by_text("You win" if won else "The opponents win")).to_be_visible()

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from clubs import mail as clubs_mail
+from clubs import mail
 from clubs.models import Mail
 from sixtyfive.workers.work import drain
 from tests import factories
@@ -29,14 +29,14 @@ def club(settings):
     ],
 )
 def test_an_address_is_found_in_free_text(text, address):
-    assert clubs_mail.address_in(text) == address
+    assert mail.address_in(text) == address
 
 
 def test_a_worker_sends_a_mail_once_and_erases_it(club, mailoutbox):
     for _ in range(2):
-        clubs_mail.queue_mail("jo@example.org", "Two\nlines", "Text", club, key="reminder")
+        mail.queue_mail("jo@example.org", "Two\nlines", "Text", club, key="reminder")
         drain()
-    assert [(mail.to, mail.subject) for mail in mailoutbox] == [(["jo@example.org"], "Two lines")]
+    assert [(sent.to, sent.subject) for sent in mailoutbox] == [(["jo@example.org"], "Two lines")]
     assert list(Mail.objects.values_list("to", "body")) == [("", "")]
 
 
@@ -44,23 +44,26 @@ def test_a_failed_mail_is_tried_later_and_then_given_up(club, monkeypatch):
     def refuse(*message):
         raise OSError
 
-    monkeypatch.setattr(clubs_mail, "send_mail", refuse)
-    clubs_mail.queue_mail("jo@example.org", "Subject", "Text", club)
-    while clubs_mail.send_next_mail():
-        assert not clubs_mail.due_mail().exists()
+    monkeypatch.setattr(mail, "send_mail", refuse)
+    mail.queue_mail("jo@example.org", "Subject", "Text", club)
+    while mail.send_next_mail():
+        assert not mail.due_mail().exists()
         Mail.objects.exclude(due_at=None).update(due_at=timezone.now() - timedelta(seconds=1))
-    assert list(Mail.objects.values_list("attempts", "to")) == [(len(clubs_mail.RETRIES) + 1, "")]
+    assert list(Mail.objects.values_list("attempts", "to")) == [(len(mail.RETRIES) + 1, "")]
 
 
 def test_nothing_is_queued_without_a_mail_server():
-    clubs_mail.queue_mail("jo@example.org", "Subject", "Text", factories.make_club())
+    mail.queue_mail("jo@example.org", "Subject", "Text", factories.make_club())
     assert not Mail.objects.exists()
 
 
 @pytest.mark.slow
 def test_two_real_workers_send_each_mail_once(new_site, tmp_path):
-    mail = {"SIXTYFIVE_EMAIL_URL": f"filemail:///{tmp_path}", "SIXTYFIVE_EMAIL_FROM": "a@b.example"}
-    site = new_site(SIXTYFIVE_SITE_URL="http://127.0.0.1", **mail).start("--workers", "2")
+    server = {
+        "SIXTYFIVE_EMAIL_URL": f"filemail:///{tmp_path}",
+        "SIXTYFIVE_EMAIL_FROM": "a@b.example",
+    }
+    site = new_site(SIXTYFIVE_SITE_URL="http://127.0.0.1", **server).start("--workers", "2")
     api = site.api(site.admin_token)
     club = api.ok("post", "clubs/", name="Club")["id"]
     options = {"name": "Sunday", "kind": "people", "format": "swiss", "capacity": 1}

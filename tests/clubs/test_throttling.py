@@ -6,8 +6,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from clubs.accounts import actions as accounts_actions
-from clubs.accounts.actions import check_login, create_account
+from clubs.accounts.actions import check_login, create_account, sign_up
 from clubs.members import actions
 from clubs.models import ThrottleCount
 from clubs.throttling import Limit, Throttled, ThrottledPage, address_of, forget_old_counts
@@ -80,14 +79,14 @@ def test_django_admin_is_no_way_round(client):
 
 def test_a_hall_behind_one_address_signs_up_mistypes_and_logs_in():
     for number in range(40):
-        accounts_actions.sign_up("192.0.2.1", f"player{number}", PASSWORD)
+        sign_up("192.0.2.1", f"player{number}", PASSWORD)
         with pytest.raises(Invalid):
             check_login("192.0.2.1", f"player{number}", "mistyped")
         assert check_login("192.0.2.1", f"player{number}", PASSWORD)
 
 
 def test_sign_ups_and_new_clubs_are_limited(monkeypatch):
-    monkeypatch.setattr(accounts_actions, "SIGNUPS", LIMIT)
+    monkeypatch.setattr("clubs.accounts.actions.SIGNUPS", LIMIT)
     monkeypatch.setattr(actions, "NEW_CLUBS", LIMIT)
     users = api_client(), "users", [{"username": f"u{n}", "password": PASSWORD} for n in range(4)]
     clubs = api_client(make_user()), "clubs", [{"name": "Club"}] * 4

@@ -1,7 +1,6 @@
 """Estimates the strengths of players that never change, all at once, from all their matches.
 
-It needs NumPy, which is why `ratings.algorithms` does not import it. docs/ratings.md gives the
-method.
+docs/ratings.md gives the method, and shows these names. Importing them loads NumPy.
 """
 
 from ratings.algorithms.joint.fitting import JointFit, fit_jointly

@@ -68,7 +68,7 @@ def lines_of(response):
 
 
 def test_the_data_set_pages_through_every_public_match_and_no_other(client, monkeypatch):
-    monkeypatch.setattr(downloads, "MOST_MATCHES", 2)
+    monkeypatch.setattr(downloads, "DATASET_MATCHES", 2)
     first, expired, _hidden, second, third = map(finished, "abcde")
     RoundLog.objects.filter(match=expired).update(hands=None, plays=None)
     factories.queue_bot_match(seed="c")
@@ -83,5 +83,7 @@ def test_the_data_set_pages_through_every_public_match_and_no_other(client, monk
 
 def test_the_data_set_refuses_a_bad_id_and_a_flood(client):
     assert client.get(DATASET, {"before": "x"}).status_code == 400
-    statuses = [client.get(DATASET).status_code for _ in range(downloads.PER_VISITOR.times + 1)]
+    statuses = [
+        client.get(DATASET).status_code for _ in range(downloads.DATASET_DOWNLOADS.times + 1)
+    ]
     assert statuses[-2:] == [200, 429]

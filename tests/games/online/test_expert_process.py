@@ -5,6 +5,8 @@ import pytest
 from engine import Match
 from games.online import actions, cards, expert_process
 from games.online.expert_process import ExpertProcess, choose_with
+from games.online.play import play_at
+from games.online.seats import seats_of
 
 COMPILE_SECONDS = 300
 
@@ -32,7 +34,8 @@ def test_steady_stands_in_until_expert_is_warm_and_after_it_dies(expert, monkeyp
     assert game.stand_in
 
     def play_on():
-        return actions.play_card(game, cards.match_of(game).legal()[0]).stand_in
+        play_at(game, seats_of(game), "S", cards.match_of(game).legal()[0])
+        return game.stand_in
 
     assert expert.warm_up(COMPILE_SECONDS)
     assert not play_on()

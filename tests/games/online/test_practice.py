@@ -10,8 +10,9 @@ from common.errors import Conflict
 from engine import house_bot
 from games.models import Match, PracticeGame
 from games.online import actions
-from games.online import play as online_play
 from games.online.cards import match_of
+from games.online.play import hint_at, play_at
+from games.online.seats import seats_of
 from tests.factories import api_client, make_user
 
 pytestmark = pytest.mark.django_db
@@ -59,7 +60,7 @@ def test_a_second_tab_plays_nothing():
     after = play(game, game["legal"][0], position=game["position"]).json()
     assert play(game, after["legal"][0], position=game["position"]).json()["code"] == "stale"
     with pytest.raises(Conflict):
-        actions.play_card(stale_row, game["legal"][-1])
+        play_at(stale_row, seats_of(stale_row), "S", game["legal"][-1])
     assert api_client().get(f"{GAMES}{game['id']}/").json() == after
 
 
@@ -98,8 +99,8 @@ def test_a_stand_ins_hint_is_not_kept_once_expert_is_back(monkeypatch):
     start()
     game = PracticeGame.objects.get()
     answers = iter([("3C", True), ("4C", False)])
-    monkeypatch.setattr(online_play, "bot_card", lambda *args: next(answers))
-    assert [actions.hint_for(game) for _ in range(3)] == ["3C", "4C", "4C"]
+    monkeypatch.setattr("games.online.play.bot_card", lambda *args: next(answers))
+    assert [hint_at(game, "S") for _ in range(3)] == ["3C", "4C", "4C"]
 
 
 def test_only_abandoned_games_are_cleared(client):

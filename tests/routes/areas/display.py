@@ -1,5 +1,5 @@
 from games.online.actions import start_practice
-from games.online.state import visible_state
+from games.online.state import practice_state
 from games.replay.actions import request_review
 from tests.cards_played import played_bot_match
 from tests.routes.arguments import round_1, running
@@ -12,7 +12,7 @@ def game(world):
 
 
 def legal_card(world):
-    return {"card": visible_state(world.practice)["legal"][0]}
+    return {"card": practice_state(world.practice)["legal"][0]}
 
 
 def match(world):
