@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from club_year.friendlies.actions import record_friendly
+from club_year.seasons.actions import create_season
 from clubs.accounts.actions import create_account
 from clubs.members.actions import create_club
 from clubs.models import Club, User
@@ -27,7 +28,6 @@ from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
-from tournaments.actions.seasons import create_season
 from tournaments.desk.actions import adjust_points, set_prizes
 from tournaments.formats.registry import USUAL
 from tournaments.history.progress import matches_of

@@ -32,7 +32,7 @@ AREAS = (
     "tournaments.league.urls",
     "tournaments.online.urls",
     "tournaments.next_week.urls",
-    "tournaments.seasons.urls",
+    "club_year.seasons.urls",
     "ladder.urls",
     "tournaments.contests.urls",
 )

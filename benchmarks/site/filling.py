@@ -14,6 +14,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from club_year.seasons.actions import create_season
 from clubs.models import AuditEvent, Club, Player, Team, User
 from games.bots.access import house_version
 from games.models import Bot, BotVersion, Match
@@ -22,7 +23,6 @@ from ratings.recompute.updating import mark_pool_stale, update_stale_pools
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
-from tournaments.actions.seasons import create_season
 from tournaments.history.progress import matches_of
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
 from tournaments.pairing.berger import berger_round

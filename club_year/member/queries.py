@@ -7,6 +7,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from club_year.friendlies.queries import awaiting
+from club_year.seasons.queries import table_of, tournaments_of
 from clubs.models import Player, Team, User
 from clubs.privacy import FULL_NAMES
 from engine import other_side
@@ -17,7 +18,6 @@ from ratings.rankings.ranking import Row
 from tournaments.actions.reports import reports_of
 from tournaments.league.fixtures import moment_in_words, read_fixtures, soonest_first
 from tournaments.models import Entry, Leg, Place, Season, Tournament
-from tournaments.seasons.queries import table_of, tournaments_of
 
 MOST_LISTED = 5
 MOST_EVENTS = 10

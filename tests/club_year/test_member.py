@@ -8,6 +8,7 @@ from aiosmtpd.controller import Controller
 from django.utils import timezone
 
 from club_year.friendlies.actions import record_friendly
+from club_year.seasons.actions import create_season
 from clubs.players.actions import link_player
 from sixtyfive.workers.work import drain
 from tests import evenings
@@ -15,7 +16,6 @@ from tests.factories import api_client, make_club, make_user
 from tests.tournaments.evening import Evening
 from tournaments.actions.entries import add_entry
 from tournaments.actions.reports import report_result
-from tournaments.actions.seasons import create_season
 from tournaments.league import actions as fixtures
 
 pytestmark = pytest.mark.django_db

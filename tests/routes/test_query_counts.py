@@ -5,13 +5,13 @@ import copy
 import pytest
 from django.core.cache import cache
 
+from club_year.seasons.actions import create_season
 from clubs.models import Player, Team
 from games.models import Bot, BotVersion, Match
 from sixtyfive.workers.work import drain
 from tests import evenings, factories
 from tests.routes.walking import ROUTES, rolled_back, send, visits
 from tests.routes.world import World
-from tournaments.actions.seasons import create_season
 
 LEAST_RIGHTS_FIRST = ("visitor", "author", "rival", "member", "organiser", "admin", "outsider")
 

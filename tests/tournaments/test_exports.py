@@ -5,11 +5,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from openpyxl import load_workbook
 
+from club_year.seasons.actions import create_season
 from tests import factories
 from tests.tournaments.evening import Evening
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entry_changes import update_entry
-from tournaments.actions.seasons import create_season
 
 pytestmark = pytest.mark.django_db
 

@@ -6,11 +6,11 @@ import pytest
 from django.db import connection, transaction
 
 from club_year.people.actions import lock_tournaments
+from club_year.seasons.actions import create_season
 from clubs.accounts.actions import update_account
 from tests.evenings import people_tournament
 from tests.factories import make_user
 from tournaments.actions.lock import changing
-from tournaments.actions.seasons import create_season
 
 pytestmark = [pytest.mark.postgres, pytest.mark.django_db(transaction=True)]
 

@@ -4,12 +4,12 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.utils import timezone
 
+from club_year.seasons.actions import create_season
 from tests import evenings
 from tests.factories import api_client, make_club, make_user
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.copies import copy_tournament, make_due_repeats, set_repeat
 from tournaments.actions.entries import add_entry
-from tournaments.actions.seasons import create_season
 from tournaments.models import Repeat
 from tournaments.next_week.dates import next_start
 from tournaments.next_week.regulars import regulars_for

@@ -4,9 +4,9 @@ import pytest
 from django.urls import reverse
 from django.utils.html import escape
 
+from club_year.seasons.actions import create_season
 from tests import factories
 from tests.tournaments.evening import Evening
-from tournaments.actions.seasons import create_season
 
 pytestmark = pytest.mark.django_db
 

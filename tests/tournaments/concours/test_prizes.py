@@ -5,12 +5,12 @@ from decimal import Decimal
 import pytest
 from django.urls import reverse
 
+from club_year.seasons.actions import create_season
 from common.errors import Conflict, Invalid
 from tests import factories
 from tests.tournaments.evening import Evening, concours, points_of
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entry_changes import update_entry
-from tournaments.actions.seasons import create_season
 from tournaments.desk.actions import adjust_points, give_place, remove_adjustment, set_prizes
 from tournaments.ranking.prizes import Prize, award
 

@@ -4,13 +4,13 @@ from html.parser import HTMLParser
 
 import pytest
 
+from club_year.seasons.actions import create_season, update_season
 from clubs.members.actions import update_club
 from clubs.players.actions import link_player, rename_player
 from tests import evenings, factories
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import set_seeding, update_entry
 from tournaments.actions.rounds import pair_next_round
-from tournaments.actions.seasons import create_season, update_season
 from tournaments.history.loading import History
 from tournaments.setup.actions import update_tournament
 

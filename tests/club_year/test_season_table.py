@@ -1,4 +1,4 @@
-from tournaments.ranking.season import season_table
+from club_year.seasons.ranking import season_table
 
 
 def totals(rows):

@@ -12,20 +12,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from club_year.seasons import actions
+from club_year.seasons.queries import export_season, table_of, tournaments_of
 from clubs.access import require_organiser
 from clubs.models import Club
 from clubs.privacy import names_for
 from common.addresses import absolute_url
 from common.api import FILE, FileQuery, WhateverIsAccepted, checked, id_field, validated
-from tournaments.actions import seasons
 from tournaments.api.fields import IdFilter
 from tournaments.models import Season, Tournament
-from tournaments.seasons.export import export_season
-from tournaments.seasons.queries import table_of, tournaments_of
 
 
 def some_points(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=seasons.MAX_POINTS, **options)
+    return serializers.IntegerField(min_value=0, max_value=actions.MAX_POINTS, **options)
 
 
 class SeasonChangeSerializer(serializers.ModelSerializer[Season]):
@@ -35,14 +34,14 @@ class SeasonChangeSerializer(serializers.ModelSerializer[Season]):
     points = serializers.ListField(
         child=some_points(),
         min_length=1,
-        max_length=seasons.MAX_PLACES,
+        max_length=actions.MAX_PLACES,
         required=False,
         help_text="By final place, from the first.",
     )
     other_points = some_points(required=False, help_text="For any lower place.")
     best = serializers.IntegerField(
         min_value=1,
-        max_value=seasons.MAX_TOURNAMENTS,
+        max_value=actions.MAX_TOURNAMENTS,
         allow_null=True,
         required=False,
         help_text="How many of a player's results count; null for all.",
@@ -99,18 +98,18 @@ class SeasonViewSet(viewsets.ModelViewSet[Season]):
         fields = serializer.validated_data
         club = fields.pop("club")
         actor = require_organiser(self.request.user, club)
-        serializer.instance = seasons.create_season(actor, club, **fields)
+        serializer.instance = actions.create_season(actor, club, **fields)
 
     @extend_schema(request=SeasonChangeSerializer)
     def partial_update(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         season = self.get_object()
         actor = require_organiser(request.user, season.club)
         changes = validated(SeasonChangeSerializer, request, partial=True)
-        season = seasons.update_season(actor, season, **changes)
+        season = actions.update_season(actor, season, **changes)
         return Response(self.get_serializer(season).data)
 
     def perform_destroy(self, instance: Season) -> None:
-        seasons.delete_season(require_organiser(self.request.user, instance.club), instance)
+        actions.delete_season(require_organiser(self.request.user, instance.club), instance)
 
     @extend_schema(responses=SeasonStandingSerializer(many=True))
     @action(detail=True, filter_backends=[])

@@ -3,12 +3,12 @@ from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from club_year.seasons.actions import create_season
 from clubs.models import AuditEvent
 from tests import factories
 from tests.tournaments.evening import Evening
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entry_changes import replace_player
-from tournaments.actions.seasons import create_season
 from tournaments.models.season import Season
 
 pytestmark = pytest.mark.django_db

@@ -1,4 +1,4 @@
-"""A season's table, from its tournaments as they stand."""
+"""A season's table, from its tournaments as they stand, and the same as a spreadsheet."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 from django.core.cache import cache
 from django.db.models.functions import Coalesce
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
 
+from club_year.seasons.ranking import Finish, SeasonRow, add_up, season_table
 from clubs.models import Player, Team
 from clubs.privacy import Names
+from common.downloads import download
+from common.spreadsheets.writing import Cell
 from engine.scoring import DEAL_POINTS
 from tournaments.history.loading import History
 from tournaments.models import Entry, Place, Season, Tournament
 from tournaments.ranking.outcomes import Kind
-from tournaments.ranking.season import Finish, SeasonRow, add_up, season_table
 from tournaments.ranking.standings import Row
 from tournaments.standings import overall_standings
 
@@ -144,3 +148,19 @@ def _players_by_entry(tournaments: Sequence[Tournament]) -> dict[int, set[int]]:
         for entry, *own in seats.values_list("entry", f"{team}__a", f"{team}__b").distinct():
             players[entry].update(own)
     return players
+
+
+def export_season(season: Season, file_type: str, names: Names) -> HttpResponse:
+    """The table, with the points of each tournament; a workbook also has the places behind it."""
+    tournaments = [tournament for tournament in tournaments_of(season) if tournament.is_finished]
+    who = season.get_by_display()
+    table: list[list[Cell]] = [[_("Rank"), who, _("Total"), *(t.name for t in tournaments)]]
+    places: list[list[Cell]] = [[who, _("Tournament"), _("Place"), _("Points"), _("Counts")]]
+    for row in table_of(season, tournaments):
+        name = row.name(names)
+        earned = (finish.points if finish else None for _tournament, finish in row.finishes)
+        table.append([row.rank, name, row.points, *earned])
+        for tournament, finish in row.results:
+            counts = _("yes") if finish.counted else _("no")
+            places.append([name, tournament.name, finish.place, finish.points, counts])
+    return download(season.name, file_type, {_("Standings"): table, _("Places"): places})

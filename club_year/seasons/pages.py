@@ -1,0 +1,179 @@
+"""A season's table, and the organiser's form for its rules."""
+
+import re
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import formats, timezone
+from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from club_year.seasons.actions import create_season, delete_season, update_season
+from club_year.seasons.queries import export_season, table_of, tournaments_of
+from clubs.access import can_organise, require_organiser
+from clubs.models import Club
+from clubs.privacy import names_for
+from common.forms import EditForm, posted, refusal_as_message, refusal_on_form
+from common.listing import Search
+from common.names import MAX_NAME_LENGTH
+from games.models import MatchKind
+from tournaments.models import Season, Tournament
+
+PAGE_SIZE = 200
+
+
+class TournamentChoices(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Tournament) -> str:
+        day = timezone.localdate(obj.starts_at or obj.created_at, obj.club.zone)
+        return f"{obj.name} ({formats.date_format(day)})"
+
+
+class SeasonForm(EditForm):
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=MAX_NAME_LENGTH)
+    adds_up = forms.ChoiceField(
+        label=gettext_lazy("What to add up"),
+        choices=Season.AddsUp.choices,
+        help_text=gettext_lazy(
+            "Matches that were entered as victory points only have no points to add."
+        ),
+        required=False,
+    )
+    by = forms.ChoiceField(
+        label=gettext_lazy("Rank each"), choices=Season.By.choices, required=False
+    )
+    points = forms.CharField(
+        label=gettext_lazy("Points by place"),
+        help_text=gettext_lazy(
+            "First place first, with spaces or commas between. Both partners get them."
+        ),
+        max_length=2000,
+    )
+    other_points = forms.IntegerField(label=gettext_lazy("Points for any lower place"), min_value=0)
+    best = forms.IntegerField(
+        label=gettext_lazy("Results that count"),
+        help_text=gettext_lazy(
+            "With 6, only each player's six best results count. Empty: all of them."
+        ),
+        min_value=1,
+        required=False,
+    )
+    tournaments = TournamentChoices(
+        Tournament.objects.none(),
+        label=gettext_lazy("Tournaments"),
+        help_text=gettext_lazy("Each counts once it is finished. You can add more at any time."),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+
+    def __init__(self, season: Season, data: QueryDict | None) -> None:
+        initial = {
+            "name": season.name,
+            "points": " ".join(map(str, season.points)),
+            "other_points": season.other_points,
+            "best": season.best,
+            "adds_up": season.adds_up,
+            "by": season.by,
+            "tournaments": sorted(one.pk for one in season.tournaments.all()) if season.pk else [],
+        }
+        super().__init__(data, initial=initial)
+        choices = self.fields["tournaments"]
+        assert isinstance(choices, TournamentChoices)
+        choices.queryset = season.club.tournaments.filter(kind=MatchKind.PEOPLE).order_by(
+            Coalesce("starts_at", "created_at").desc(), "-id"
+        )
+
+    def clean_adds_up(self) -> str:
+        return str(self.cleaned_data["adds_up"] or self.initial["adds_up"])
+
+    def clean_by(self) -> str:
+        return str(self.cleaned_data["by"] or self.initial["by"])
+
+    def clean_points(self) -> list[int]:
+        words = re.findall(r"[^\s,;]+", self.cleaned_data["points"])
+        for word in words:
+            if not word.isdecimal():
+                message = gettext("“%(word)s” is not a whole number of points.")
+                raise forms.ValidationError(message, params={"word": word})
+        return [int(word) for word in words]
+
+
+def find_season(pk: int) -> Season:
+    return get_object_or_404(Season.objects.select_related("club"), pk=pk)
+
+
+@require_safe
+def season_page(request: HttpRequest, pk: int) -> HttpResponse:
+    season = find_season(pk)
+    names = names_for(request.user, season.club)
+    tournaments = tournaments_of(season)
+    table = [(row, row.name(names)) for row in table_of(season, tournaments)]
+    search = Search(request.GET.get("q", ""))
+    found = [(row, name) for row, name in table if search.matches(name)]
+    context = {
+        "season": season,
+        "club": season.club,
+        "tournaments": tournaments,
+        "decimals": "2u" if season.adds_up == Season.AddsUp.AVERAGES else "0u",
+        "has_results": bool(table),
+        "page_obj": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
+        "can_organise": can_organise(request.user, season.club),
+        "noindex": not season.club.indexable,
+    }
+    return render(request, "club_year/seasons/season.html", context)
+
+
+@login_required
+def new_season(request: HttpRequest, club_id: int) -> HttpResponse:
+    club = get_object_or_404(Club, pk=club_id)
+    # A club keeps its scale of points from year to year.
+    last = club.seasons.first() or Season()
+    rules = Season(club=club, points=last.points, other_points=last.other_points, best=last.best)
+    rules.adds_up, rules.by = last.adds_up, last.by
+    return _season_form(request, rules)
+
+
+@login_required
+def edit_season(request: HttpRequest, pk: int) -> HttpResponse:
+    return _season_form(request, find_season(pk))
+
+
+def _season_form(request: HttpRequest, season: Season) -> HttpResponse:
+    actor = require_organiser(request.user, season.club)
+    form = SeasonForm(season, posted(request))
+    if form.is_valid():
+        with refusal_on_form(form):
+            if season.pk:
+                return redirect(update_season(actor, season, **form.changes()))
+            return redirect(create_season(actor, season.club, **form.values()))
+    context = {"form": form, "season": season, "club": season.club}
+    return render(request, "club_year/seasons/form.html", context)
+
+
+@login_required
+def remove_season(request: HttpRequest, pk: int) -> HttpResponse:
+    season = find_season(pk)
+    actor = require_organiser(request.user, season.club)
+    if request.method == "POST":
+        with refusal_as_message(request):
+            delete_season(actor, season)
+            messages.success(request, _("The season has been deleted."))
+        return redirect(season.club)
+    context = {
+        "title": _("Delete the season “%(name)s”?") % {"name": season.name},
+        "text": _("Its table goes. Its tournaments and their results stay."),
+        "action": _("Delete the season"),
+        "cancel_url": season.get_absolute_url(),
+    }
+    return render(request, "confirm.html", context)
+
+
+@require_safe
+def season_file(request: HttpRequest, pk: int, file_type: str) -> HttpResponse:
+    season = find_season(pk)
+    return export_season(season, file_type, names_for(request.user, season.club))
