@@ -31,7 +31,7 @@ AREAS = (
     "tournaments.desk.urls",
     "tournaments.league.urls",
     "tournaments.online.urls",
-    "tournaments.next_week.urls",
+    "club_year.repeats.urls",
     "club_year.seasons.urls",
     "ladder.urls",
     "tournaments.contests.urls",

@@ -6,6 +6,7 @@ import time
 from django.conf import settings
 from django.core.management import call_command
 
+from club_year.repeats.actions import make_due_repeats
 from clubs.mail import forget_old_mail
 from clubs.throttling import forget_old_counts
 from games.bots.actions import expire_seat_logs
@@ -18,7 +19,6 @@ from sixtyfive.workers.heartbeat import forget_the_dead
 from sixtyfive.workers.scheduler import Chore
 from sixtyfive.workers.work import sweep
 from tournaments.actions.closing import show_closed_entries
-from tournaments.actions.copies import make_due_repeats
 from tournaments.contests.actions import start_due_finals
 
 _MINUTE = 60

@@ -8,6 +8,7 @@ import pytest
 from django.conf import global_settings
 from django.contrib.contenttypes.models import ContentType
 
+from club_year.repeats.actions import make_due_repeats
 from engine import MatchRecord, verify_record
 from sixtyfive.backups.database import scratch_database
 from sixtyfive.backups.restoring import rehearsal, replace_rows
@@ -17,7 +18,6 @@ from tests.releases.answers import clock_stopped_at, differences, read, readers
 from tests.releases.frozen import FOLDER, RELEASES, is_deliberate, read_answers
 from tests.releases.visiting import Visitor, play_on
 from tests.sixtyfive.backups.sample import assert_rows_are_kept, contents
-from tournaments.actions.copies import make_due_repeats
 from tournaments.models import Repeat
 
 # Their later rounds follow from the rules alone. A Swiss or a mêlée may come to be paired better.

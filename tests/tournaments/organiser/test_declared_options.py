@@ -6,9 +6,9 @@ import pytest
 from django.db import models
 from django.utils import timezone
 
+from club_year.repeats.actions import copy_tournament
 from common.errors import Invalid
 from tests import evenings, factories
-from tournaments.actions.copies import copy_tournament
 from tournaments.actions.rounds import pair_next_round
 from tournaments.formats.registry import CLASSES, format_named
 from tournaments.models import Tournament

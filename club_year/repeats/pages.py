@@ -7,16 +7,15 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
+from club_year.repeats.actions import copy_tournament, next_start, set_repeat
+from club_year.repeats.queries import regulars_for
 from clubs.models import User
 from common.forms import posted, refusal_on_form
 from common.moments import LocalTimeField
 from common.names import MAX_NAME_LENGTH
-from tournaments.actions.copies import copy_tournament, set_repeat
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.features import extend_form
 from tournaments.models import Repeat, Tournament
-from tournaments.next_week.dates import next_start
-from tournaments.next_week.regulars import regulars_for
 from tournaments.pages.organiser.frame import organiser_page, show, to_control
 
 

@@ -4,15 +4,14 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.utils import timezone
 
+from club_year.repeats.actions import copy_tournament, make_due_repeats, next_start, set_repeat
+from club_year.repeats.queries import regulars_for
 from club_year.seasons.actions import create_season
 from tests import evenings
 from tests.factories import api_client, make_club, make_user
 from tournaments.actions.attendance import withdraw
-from tournaments.actions.copies import copy_tournament, make_due_repeats, set_repeat
 from tournaments.actions.entries import add_entry
 from tournaments.models import Repeat
-from tournaments.next_week.dates import next_start
-from tournaments.next_week.regulars import regulars_for
 
 pytestmark = pytest.mark.django_db
 PARIS = ZoneInfo("Europe/Paris")

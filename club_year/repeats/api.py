@@ -9,12 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from club_year.repeats.actions import copy_tournament, set_repeat
+from club_year.repeats.queries import regulars_for
 from common.api import MomentField, validated
 from common.names import MAX_NAME_LENGTH
-from tournaments.actions.copies import copy_tournament, set_repeat
 from tournaments.api.fields import organised
 from tournaments.models import Repeat, Tournament
-from tournaments.next_week.regulars import regulars_for
 from tournaments.setup.api import TournamentSerializer
 
 
