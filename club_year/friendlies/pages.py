@@ -194,7 +194,7 @@ def link_page(request: HttpRequest, token: str) -> HttpResponse:
 
 
 @login_required
-@explains_gone("friendlies/gone")
+@explains_gone("club_year/friendlies/gone.html")
 @require_POST
 def confirm_page(request: HttpRequest, pk: int) -> HttpResponse:
     match = _find(pk)
@@ -203,7 +203,7 @@ def confirm_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
-@explains_gone("friendlies/gone")
+@explains_gone("club_year/friendlies/gone.html")
 def correct_page(request: HttpRequest, pk: int) -> HttpResponse:
     match = _find(pk)
     actor = queries.require_changer(request.user, match)
@@ -220,7 +220,7 @@ def correct_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
-@explains_gone("friendlies/gone")
+@explains_gone("club_year/friendlies/gone.html")
 def players_page(request: HttpRequest, pk: int) -> HttpResponse:
     match = _find(pk)
     actor = queries.require_changer(request.user, match)
@@ -246,7 +246,7 @@ def players_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
-@explains_gone("friendlies/gone")
+@explains_gone("club_year/friendlies/gone.html")
 def delete_page(request: HttpRequest, pk: int) -> HttpResponse:
     match = _find(pk)
     actor = queries.require_changer(request.user, match)

@@ -50,7 +50,7 @@ def copy_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
             copy = copy_tournament(actor, tournament, **form.cleaned_data)
             messages.success(request, _("This is the copy. It has private links of its own."))
             return redirect("tournament-desk", copy.pk)
-    return show(request, "next_week/copy", tournament, form=form)
+    return show(request, "club_year/repeats/copy.html", tournament, form=form)
 
 
 @organiser_page
@@ -63,7 +63,7 @@ def repeat_page(request: HttpRequest, actor: User, tournament: Tournament) -> Ht
             set_repeat(actor, tournament, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return to_control(tournament)
-    return show(request, "next_week/repeat", tournament, form=form)
+    return show(request, "club_year/repeats/repeat.html", tournament, form=form)
 
 
 @organiser_page
@@ -79,4 +79,4 @@ def regulars_page(request: HttpRequest, actor: User, tournament: Tournament) -> 
             messages.success(request, message % {"count": count})
             return redirect("tournament-desk", tournament.pk)
     context = {"form": form, "regulars": regulars, "ticked": ticked}
-    return show(request, "next_week/regulars", tournament, **context)
+    return show(request, "club_year/repeats/regulars.html", tournament, **context)

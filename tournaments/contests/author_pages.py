@@ -43,7 +43,7 @@ def submit_page(request: HttpRequest, pk: int) -> HttpResponse:
         "is_closed": not contest.is_open or contest.is_past_closing_time,
         **_own(contest, author),
     }
-    return show(request, "contests/submit", contest, form=form, **context)
+    return show(request, "tournaments/contests/submit.html", contest, form=form, **context)
 
 
 def _own(contest: Tournament, author: User) -> dict[str, object]:

@@ -31,7 +31,7 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
         with refusal_on_form(form):
             options = {"kind": blank.kind, "format": blank.format, **form.options()}
             return to_control(create_tournament(actor, club, **options))
-    return show(request, "contests/new", blank, form=form)
+    return show(request, "tournaments/contests/new.html", blank, form=form)
 
 
 @login_required

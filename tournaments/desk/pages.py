@@ -82,7 +82,7 @@ def adjust_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse
             actions.adjust_points(actor, entry, given["sign"] * given["points"], given["reason"])
             messages.success(request, _("Saved."))
             return redirect(request.path)
-    return show(request, "desk/adjust", entry.tournament, form=form, entry=entry)
+    return show(request, "tournaments/desk/adjust.html", entry.tournament, form=form, entry=entry)
 
 
 @entry_page
@@ -104,10 +104,17 @@ def set_prizes_page(request: HttpRequest, actor: User, tournament: Tournament) -
             return redirect(request.path)
     takings = takings_of(tournament, tournament.entries.all())
     offered = sum(prize.amount or 0 for prize in prizes_of(tournament))
-    return show(request, "desk/set_prizes", tournament, form=form, takings=takings, offered=offered)
+    return show(
+        request,
+        "tournaments/desk/set_prizes.html",
+        tournament,
+        form=form,
+        takings=takings,
+        offered=offered,
+    )
 
 
-@live_page("desk/prizes")
+@live_page("tournaments/desk/prizes.html")
 def prizes(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     return {"prizes": prize_list(history, shown)}
 

@@ -30,7 +30,7 @@ from tournaments.pages.presenters.names import Shown
 from tournaments.pages.public.live import live_page
 
 
-@live_page("league/fixtures")
+@live_page("tournaments/league/fixtures.html")
 def fixture_list(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     if not is_league(history.tournament):
         raise Http404
@@ -70,7 +70,7 @@ def take_back_page(request: HttpRequest, actor: User, tournament: Tournament) ->
 
 
 @login_required
-@explains_gone("scoring/match_gone")
+@explains_gone("tournaments/scoring/match_gone.html")
 def move_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor, fixture = _organised(request, pk)
     form = AppointmentForm(posted(request), fixture, needs_time=False)
@@ -80,11 +80,11 @@ def move_page(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, _("Saved."))
             return to_control(fixture.tournament)
     context = {"fixture": fixture, "title": fixture.title(FULL_NAMES), "form": form}
-    return show(request, "league/move", fixture.tournament, **context)
+    return show(request, "tournaments/league/move.html", fixture.tournament, **context)
 
 
 @login_required
-@explains_gone("scoring/match_gone")
+@explains_gone("tournaments/scoring/match_gone.html")
 def reserve_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor, fixture = _organised(request, pk)
     match, tournament = fixture.match, fixture.tournament
@@ -98,12 +98,17 @@ def reserve_page(request: HttpRequest, pk: int) -> HttpResponse:
             return to_control(tournament)
     back = reverse("match-move", args=[pk])
     return show(
-        request, "league/reserve", tournament, form=form, back=back, options=known.options()
+        request,
+        "tournaments/league/reserve.html",
+        tournament,
+        form=form,
+        back=back,
+        options=known.options(),
     )
 
 
 @login_required
-@explains_gone("scoring/match_gone")
+@explains_gone("tournaments/scoring/match_gone.html")
 @require_POST
 def remind_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor, fixture = _organised(request, pk)
@@ -131,7 +136,7 @@ def days_page(
             actions.set_round_days(actor, tournament, number, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return to_control(tournament)
-    return show(request, "league/days", tournament, form=form, number=number)
+    return show(request, "tournaments/league/days.html", tournament, form=form, number=number)
 
 
 def _organised(request: HttpRequest, pk: int) -> tuple[User, Fixture]:

@@ -39,7 +39,7 @@ def propose_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse
             return redirect(entry.private_path)
     title = fixture.title(names_for(request.user, entry.tournament.club))
     context = {"entry": entry, "fixture": fixture, "title": title, "form": form}
-    return show(request, "league/propose", entry.tournament, **context)
+    return show(request, "tournaments/league/propose.html", entry.tournament, **context)
 
 
 @private_page
@@ -60,7 +60,9 @@ def reserve_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse
             messages.success(request, _("The reserve will play this match, and be rated for it."))
             return redirect(entry.private_path)
     context = {"back": entry.private_path, "options": known.options() if known else []}
-    return show(request, "league/reserve", tournament, entry=entry, form=form, **context)
+    return show(
+        request, "tournaments/league/reserve.html", tournament, entry=entry, form=form, **context
+    )
 
 
 @private_page
@@ -71,7 +73,9 @@ def contact_page(request: HttpRequest, entry: Entry) -> HttpResponse:
             actions.share_contact(actor_of(request), entry, form.cleaned_data["shared_contact"])
             messages.success(request, _("Saved."))
             return redirect(entry.private_path)
-    return show(request, "league/contact", entry.tournament, entry=entry, form=form)
+    return show(
+        request, "tournaments/league/contact.html", entry.tournament, entry=entry, form=form
+    )
 
 
 @private_page

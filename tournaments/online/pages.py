@@ -24,10 +24,10 @@ from tournaments.pages.public.live import live_page
 def tables_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     page = page_of(request, tables_in_order(tournament).exclude(status=Table.Status.FINISHED))
     rows = [progress_at(table, FULL_NAMES) for table in page]
-    return show(request, "online/tables", tournament, rows=rows, page_obj=page)
+    return show(request, "tournaments/online/tables.html", tournament, rows=rows, page_obj=page)
 
 
-@live_page("online/deal")
+@live_page("tournaments/online/deal.html")
 def deal_page(history: History, shown: dict[int, Shown], round: int, deal: int) -> dict[str, Any]:
     found = shared_deal(history, round, deal)
     tables = found.tables if found else []

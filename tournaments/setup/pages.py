@@ -64,7 +64,7 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
     own_forms = [(one.label, to) for one in FormatName if (to := format_named(one).own_form)]
     return show(
         request,
-        "organiser/new",
+        "tournaments/organiser/new.html",
         blank,
         own_forms=own_forms,
         form=form,
@@ -85,7 +85,7 @@ def settings_page(request: HttpRequest, actor: User, tournament: Tournament) -> 
             messages.success(request, _("The settings are saved."))
             tell(request, also)
             return to_control(tournament)
-    return show(request, "organiser/settings", tournament, form=form)
+    return show(request, "tournaments/organiser/settings.html", tournament, form=form)
 
 
 @organiser_page

@@ -50,7 +50,7 @@ def _register_people(request: HttpRequest, tournament: Tournament) -> HttpRespon
             return redirect(entry.private_path)
     options = form.known.options() if form.known else []
     context = {"form": form, "own": own, "options": options}
-    return show(request, "entering/register", tournament, **context)
+    return show(request, "tournaments/entering/register.html", tournament, **context)
 
 
 @private_page
@@ -68,7 +68,7 @@ def edit_page(request: HttpRequest, entry: Entry) -> HttpResponse:
             return redirect(back)
     options = form.known.options() if form.known else []
     context = {"form": form, "options": options, "back": back}
-    return show(request, "entering/edit_registration", tournament, **context)
+    return show(request, "tournaments/entering/edit_registration.html", tournament, **context)
 
 
 @private_page
@@ -109,4 +109,4 @@ def _enter_bots(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             messages.success(request, _("%(entry)s is entered.") % {"entry": entry})
             return redirect(request.path)
     own = tournament.entries.with_players().filter(registered_by=user).order_by("pk")
-    return show(request, "entering/enter_bots", tournament, form=form, own=own)
+    return show(request, "tournaments/entering/enter_bots.html", tournament, form=form, own=own)

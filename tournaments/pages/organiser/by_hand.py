@@ -102,5 +102,7 @@ def by_hand_page(
                     messages.success(request, _("Round %(round)d is paired.") % {"round": number})
                     tell(request, round.consequences)
                     return to_control(tournament)
-            return show(request, "organiser/by_hand", tournament, form=form, number=number)
+            return show(
+                request, "tournaments/organiser/by_hand.html", tournament, form=form, number=number
+            )
     return to_control(tournament)

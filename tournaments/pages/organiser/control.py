@@ -49,7 +49,7 @@ def control_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
             context["register_url"] = absolute_url(request, path)
         elif history.pairings and (tournament.is_finished or not history.awaited):
             context["leaders"] = leaders(history, LEADERS_SHOWN)
-    return show(request, "organiser/control", tournament, **context)
+    return show(request, "tournaments/organiser/control.html", tournament, **context)
 
 
 def _field(history: History) -> dict[str, Any]:

@@ -46,7 +46,7 @@ def entries_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
         form.fields["player1"].widget.attrs["autofocus"] = True
     return show(
         request,
-        "organiser/entries",
+        "tournaments/organiser/entries.html",
         tournament,
         form=form,
         rows=[(entry, [known.label(p) for p in dict.fromkeys(entry.players)]) for entry in entries],
@@ -97,7 +97,7 @@ def seeding_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
             set_seeding(actor, tournament, [entry.pk for entry in sorted(entries, key=order)])
             messages.success(request, _("The seeding is saved."))
             return redirect(request.path)
-    return show(request, "organiser/seeding", tournament, form=form)
+    return show(request, "tournaments/organiser/seeding.html", tournament, form=form)
 
 
 def _add(actor: User, tournament: Tournament, form: BotsForm | DeskForm) -> Entry:

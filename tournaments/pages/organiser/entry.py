@@ -43,7 +43,7 @@ def edit_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
             return _done(request, changed, _("%(entry)s is saved."), also)
     return show(
         request,
-        "organiser/entry",
+        "tournaments/organiser/entry.html",
         entry.tournament,
         form=form,
         entry=entry,
@@ -70,7 +70,7 @@ def replace_page(request: HttpRequest, actor: User, entry: Entry) -> HttpRespons
             also = entry_changes.replace_player(actor, changed, leaving, coming, from_round)
             return _done(request, changed, _("%(entry)s is saved."), also)
     context = {"form": form, "entry": entry, "options": known.options()}
-    return show(request, "organiser/replace", entry.tournament, **context)
+    return show(request, "tournaments/organiser/replace.html", entry.tournament, **context)
 
 
 @login_required
@@ -98,7 +98,7 @@ def withdraw_page(request: HttpRequest, pk: int) -> HttpResponse:
         "action": _("Withdraw"),
         "cancel_url": reverse(after, args=[tournament.pk]),
     }
-    return show(request, "organiser/withdraw", tournament, form=form, **question)
+    return show(request, "tournaments/organiser/withdraw.html", tournament, form=form, **question)
 
 
 @entry_page

@@ -51,7 +51,7 @@ def explains_gone(template: str) -> Callable[[Page], Page]:
             try:
                 return view(request, **arguments)
             except Http404:
-                return render(request, f"tournaments/{template}.html", status=404)
+                return render(request, template, status=404)
 
         return explained
 
@@ -61,12 +61,11 @@ def explains_gone(template: str) -> Callable[[Page], Page]:
 def show(
     request: HttpRequest, template: str, tournament: Tournament, /, **more: object
 ) -> HttpResponse:
-    path = f"tournaments/{template}.html"
     context = {"tournament": tournament, "club": tournament.club, "noindex": True, **more}
     with timezone.override(tournament.club.zone):
         if isinstance(form := context.pop("form", None), BaseForm):
-            return render_form(request, path, form, **context)
-        return render(request, path, context)
+            return render_form(request, template, form, **context)
+        return render(request, template, context)
 
 
 def ask(request: HttpRequest, **question: object) -> HttpResponse:

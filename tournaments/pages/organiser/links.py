@@ -21,7 +21,14 @@ def links_page(request: HttpRequest, actor: User, tournament: Tournament) -> Htt
     page = page_of(request, tournament.entries.with_players().holding_a_place().order_by("pk"))
     cards = [(entry, absolute_url(request, entry.private_path)) for entry in page]
     context = public_context(request, tournament)
-    return show(request, "organiser/links", tournament, cards=cards, page_obj=page, **context)
+    return show(
+        request,
+        "tournaments/organiser/links.html",
+        tournament,
+        cards=cards,
+        page_obj=page,
+        **context,
+    )
 
 
 @entry_page

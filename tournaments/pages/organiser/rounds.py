@@ -39,7 +39,7 @@ def pair_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
                 if refusal.code != "rematch":
                     raise
                 context = {"reason": refusal.message, "number": form.cleaned_data["number"]}
-                return show(request, "organiser/rematches", tournament, **context)
+                return show(request, "tournaments/organiser/rematches.html", tournament, **context)
             messages.success(request, tournament.rules.words.paired % {"round": round.number})
             tell(request, round.consequences)
     return to_control(tournament)
@@ -91,7 +91,7 @@ def finish_page(request: HttpRequest, actor: User, tournament: Tournament) -> Ht
     awaited = name_tables(history.awaited)
     voided = history.rounds_voided_by_finishing
     context = {"awaited": awaited, "unpaired": unpaired, "unplayed": voided}
-    return show(request, "organiser/finish", tournament, **context)
+    return show(request, "tournaments/organiser/finish.html", tournament, **context)
 
 
 @organiser_page

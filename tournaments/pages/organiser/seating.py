@@ -59,7 +59,7 @@ def swap_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
             messages.success(request, message % {"one": one, "other": other})
             tell(request, also)
             return to_control(tournament)
-    return show(request, "organiser/swap", tournament, form=form)
+    return show(request, "tournaments/organiser/swap.html", tournament, form=form)
 
 
 @organiser_page
@@ -77,4 +77,10 @@ def seat_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
             seat_entries(actor, tournament, form.chosen())
             messages.success(request, _("The new table is in the list below."))
             return to_control(tournament)
-    return show(request, "organiser/seat", tournament, form=form, enough=len(free) >= len(labels))
+    return show(
+        request,
+        "tournaments/organiser/seat.html",
+        tournament,
+        form=form,
+        enough=len(free) >= len(labels),
+    )

@@ -45,4 +45,4 @@ def tie_page(request: HttpRequest, actor: User, tournament: Tournament, entry: i
             messages.success(request, _("The order is saved."))
             tell(request, also)
             return to_control(tournament)
-    return show(request, "organiser/tie", tournament, form=form)
+    return show(request, "tournaments/organiser/tie.html", tournament, form=form)

@@ -47,7 +47,7 @@ def public_context(request: HttpRequest, tournament: Tournament) -> dict[str, An
 
 
 @require_safe
-@explains_gone("gone/tournament")
+@explains_gone("tournaments/gone/tournament.html")
 def wall(request: HttpRequest, pk: int) -> HttpResponse:
     def build(names: Names) -> HttpResponse:
         history = shared_history(pk)

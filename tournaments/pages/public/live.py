@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import PurePosixPath
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -35,9 +36,9 @@ def live_page(template: str) -> Callable[[Tab], View]:
     """Make a cached, live view of one tab of a tournament's page.
 
     The decorated function takes `(history, shown entries, **url)`, and returns the tab's context.
-    The tab is named after its `template`, such as "tabs/round".
+    The tab is named after the file of its `template`.
     """
-    body, tab = f"tournaments/{template}.html", template.rpartition("/")[2]
+    tab = PurePosixPath(template).stem
 
     def decorate(context_of: Tab) -> View:
         @require_safe
@@ -48,7 +49,7 @@ def live_page(template: str) -> Callable[[Tab], View]:
             def build(names: Names) -> HttpResponse:
                 history = shared_history(pk)
                 shown = shown_entries(history, names)
-                context = _frame(history, tab) | {"shown": shown, "body": body}
+                context = _frame(history, tab) | {"shown": shown, "body": template}
                 context |= context_of(history, shown, **url)
                 club = history.tournament.club
                 with timezone.override(club.zone):

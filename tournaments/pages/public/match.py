@@ -37,7 +37,7 @@ ABSENCES = {
 }
 
 
-@explains_gone("gone/match")
+@explains_gone("tournaments/gone/match.html")
 def match_page(request: HttpRequest, pk: int) -> HttpResponse:
     reader = request.user.pk
     matches = visible_matches(request.user).select_related(

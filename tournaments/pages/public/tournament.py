@@ -21,7 +21,7 @@ from tournaments.pages.public.live import live_page
 Entries = dict[int, Shown]
 
 
-@live_page("tabs/standings")
+@live_page("tournaments/tabs/standings.html")
 def standings(history: History, shown: Entries) -> dict[str, Any]:
     if history.tournament.is_open:
         hidden = history.withdrawn if history.tournament.for_bots else set()
@@ -34,7 +34,7 @@ def standings(history: History, shown: Entries) -> dict[str, Any]:
     }
 
 
-@live_page("tabs/round")
+@live_page("tournaments/tabs/round.html")
 def round_page(history: History, shown: Entries, number: int | None = None) -> dict[str, Any]:
     """A round's tables. Without a number it is the latest round, and follows the evening."""
     if number is None:
@@ -46,17 +46,17 @@ def round_page(history: History, shown: Entries, number: int | None = None) -> d
     }
 
 
-@live_page("tabs/cross_table")
+@live_page("tournaments/tabs/cross_table.html")
 def cross_table(history: History, shown: Entries) -> dict[str, Any]:
     return {"tables": cross_tables(history, shown) if has_cross_tables(history) else []}
 
 
-@live_page("tabs/bracket")
+@live_page("tournaments/tabs/bracket.html")
 def bracket(history: History, shown: Entries) -> dict[str, Any]:
     return {"brackets": brackets(history, shown)}
 
 
-@live_page("tabs/entry")
+@live_page("tournaments/tabs/entry.html")
 def entry_page(history: History, shown: Entries, entry: int) -> dict[str, Any]:
     if entry not in shown:
         raise Http404
@@ -69,7 +69,7 @@ def entry_page(history: History, shown: Entries, entry: int) -> dict[str, Any]:
     }
 
 
-@live_page("tabs/pairing")
+@live_page("tournaments/tabs/pairing.html")
 def pairing_page(history: History, shown: Entries, pairing: int) -> dict[str, Any]:
     found = next((p for p in history.pairings if p.id == pairing and p.has_both_sides), None)
     if found is None:

@@ -46,7 +46,7 @@ def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     rounds = own_rounds(history, entry, names)
     response = show(
         request,
-        "scoring/entry_link",
+        "tournaments/scoring/entry_link.html",
         tournament,
         entry=entry,
         names=names,
@@ -80,14 +80,18 @@ def report_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse:
             report_result(actor_of(request), leg.match, entry, form.sheet(), played_at)
             return forget_sheet(request, redirect(entry.private_path))
     context = {"entry": entry, "form": form, "table": table, "side": side}
-    return keep_sheet(request, show(request, "scoring/entry_report", entry.tournament, **context))
+    return keep_sheet(
+        request, show(request, "tournaments/scoring/entry_report.html", entry.tournament, **context)
+    )
 
 
 @require_safe
 @private_page
 def share_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     link = absolute_url(request, entry.private_path)
-    return show(request, "scoring/entry_share", entry.tournament, entry=entry, link=link)
+    return show(
+        request, "tournaments/scoring/entry_share.html", entry.tournament, entry=entry, link=link
+    )
 
 
 @require_POST

@@ -28,7 +28,7 @@ from tournaments.telling import tell
 
 
 @login_required
-@explains_gone("scoring/match_gone")
+@explains_gone("tournaments/scoring/match_gone.html")
 def score_page(request: HttpRequest, pk: int) -> HttpResponse:
     leg = leg_of(pk)
     match, tournament = leg.match, leg.pairing.round.tournament
@@ -59,11 +59,11 @@ def score_page(request: HttpRequest, pk: int) -> HttpResponse:
             # The page now shows the other result, so saving again replaces it knowingly.
             form.data = {**request.POST.dict(), "revision": leg.match.revision}
     context = {"form": form, "table": table, "is_stale": is_stale, "back": _control_of(leg)}
-    return show(request, "scoring/match_score", tournament, **context)
+    return show(request, "tournaments/scoring/match_score.html", tournament, **context)
 
 
 @login_required
-@explains_gone("scoring/match_gone")
+@explains_gone("tournaments/scoring/match_gone.html")
 @require_POST
 def confirm_page(request: HttpRequest, pk: int) -> HttpResponse:
     leg = leg_of(pk)
@@ -76,7 +76,7 @@ def confirm_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
-@explains_gone("scoring/match_gone")
+@explains_gone("tournaments/scoring/match_gone.html")
 def clear_page(request: HttpRequest, pk: int) -> HttpResponse:
     leg = leg_of(pk)
     actor = require_organiser(request.user, leg.pairing.round.tournament.club)

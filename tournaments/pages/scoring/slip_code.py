@@ -15,7 +15,7 @@ from tournaments.pages.scoring.tables import leg_of, table_at
 
 @never_cache
 @require_safe
-@explains_gone("scoring/slip_gone")
+@explains_gone("tournaments/scoring/slip_gone.html")
 def slip_page(request: HttpRequest, pk: int) -> HttpResponse:
     leg, viewer = leg_of(pk), request.user
     match, tournament = leg.match, leg.pairing.round.tournament
@@ -28,4 +28,4 @@ def slip_page(request: HttpRequest, pk: int) -> HttpResponse:
     if entry := remembered or own_entry_in(match, viewer):
         return redirect(entry.private_path)
     table = table_at(leg, names_for(viewer, tournament.club))
-    return show(request, "scoring/slip", tournament, table=table)
+    return show(request, "tournaments/scoring/slip.html", tournament, table=table)

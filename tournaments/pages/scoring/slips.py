@@ -84,7 +84,7 @@ class FixedSlipForm(SlipForm):
         return Sheet(given["deals"], totals=both_totals(given["ns"], given["ew"], self.fixed_deals))
 
 
-@explains_gone("gone/round")
+@explains_gone("tournaments/gone/round.html")
 @organiser_page
 def slips_page(
     request: HttpRequest, actor: User, tournament: Tournament, number: int
@@ -107,7 +107,7 @@ def slips_page(
         form.add_error(None, form.errors.pop("deals").as_data())
     form.focus()
     context = {"form": form, "number": number, "tables": tables, "missing": missing}
-    return show(request, "scoring/slips", tournament, **context)
+    return show(request, "tournaments/scoring/slips.html", tournament, **context)
 
 
 def _free_table(form: SlipForm, tables: list[Table]) -> Table | None:
