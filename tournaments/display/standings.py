@@ -273,29 +273,40 @@ def _sums(table: Table, pk: int) -> list[TiebreakSum]:
 # An entry's private page.
 
 
-def own_place(history: History, pk: int) -> str:
-    """An entry's place in a sentence, in the terms that matter to it now.
+@dataclass(frozen=True)
+class OwnPlace:
+    """An entry's place, in a sentence. It `is_final` once the entry plays no more."""
+
+    sentence: str
+    is_final: bool = False
+
+    def __str__(self) -> str:
+        return self.sentence
+
+
+def own_place(history: History, pk: int) -> OwnPlace | None:
+    """An entry's place, in the terms that matter to it now.
 
     It has none before the first result, nor while it is still in a bracket.
     """
-    standings = standings_of(history)
-    table = next((table for table in standings.deciding if pk in table.by_entry), standings.overall)
-    if history.tournament.is_finished:
-        table = standings.overall
-    if pk not in table.by_entry or pk in history.once(_without_a_place):
-        return ""
+    standings, tournament = standings_of(history), history.tournament
+    if pk not in standings.overall.by_entry or pk in history.once(_without_a_place):
+        return None
+    is_final = tournament.is_finished or bool(tournament.bracket_size)
+    pool = None if is_final else standings.pool_of(history.entries[pk])
+    table = pool or standings.overall
     row = table.by_entry[pk]
     facts = {"rank": row.rank, "field_size": len(table.rows), "pool": table.pool}
-    if history.tournament.is_finished or history.tournament.bracket_size:
-        return _("Final place: %(rank)s of %(field_size)s") % facts
+    if is_final:
+        return OwnPlace(_("Final place: %(rank)s of %(field_size)s") % facts, is_final=True)
     if not (merit := table.merit_of(row)):
-        return ""
-    total = standings.measure.in_a_sentence % {"total": merit}
-    if table.pool:
+        return None
+    if pool:
         message = _("Rank %(rank)s of %(field_size)s in pool %(pool)s, with %(total)s")
     else:
         message = _("Rank %(rank)s of %(field_size)s, with %(total)s")
-    return message % {**facts, "total": total}
+    total = standings.measure.in_a_sentence % {"total": merit}
+    return OwnPlace(message % {**facts, "total": total})
 
 
 def _without_a_place(history: History) -> set[int]:
