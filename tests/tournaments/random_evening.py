@@ -237,8 +237,8 @@ class RandomEvening(Evening):
     @step(1)
     def arrive(self):
         is_drawn_afresh = self.tournament.format in ("swiss", "melee")
-        starts = is_drawn_afresh and self.tournament.ranking == "wins"
-        self.enter(starting_score=self.rng.choice([0, 0, 0.5, 1]) if starts else 0)
+        scores = [0, 0, 0.5, 1] if self.tournament.ranking == "wins" else [0, 0, 65, 260]
+        self.enter(starting_score=self.rng.choice(scores) if is_drawn_afresh else 0)
 
     @step(2)
     def leave(self):

@@ -131,7 +131,11 @@ class Recount:
             own = tally[pk]
             own["points"] += sum(adjustment["points"] for adjustment in entry.adjustments)
             earned = own["won"] + Fraction(own["drawn"], 2)
-            own["score"] = earned + own["bye_wins"] + Fraction(entry.starting_score)
+            own["score"] = earned + own["bye_wins"]
+            if tournament.ranking == "points":
+                own["points"] += int(entry.starting_score)
+            else:
+                own["score"] += Fraction(entry.starting_score)
             if tournament.format == "melee" and own["played"]:
                 own["score"] += own["byes"] * earned / own["played"]
         return tally
@@ -148,7 +152,8 @@ class Recount:
     def took_no_part(self, pk, own):
         entry = self.entries[pk]
         is_here = not entry.withdrawn and (entry.checked_in or not self.tournament.check_in)
-        if own["won"] or own["byes"] or own["awaited"] or (own["score"] and is_here):
+        has_scored = own["score"] or entry.starting_score
+        if own["won"] or own["byes"] or own["awaited"] or (has_scored and is_here):
             return False
         return own["played"] == (own["forfeits"] if entry.withdrawn else 0)
 

@@ -27,7 +27,7 @@ from tournaments.details import DETAILS, NO_DETAILS, Details, check_details
 from tournaments.entry_access import REGISTRATIONS
 from tournaments.features import features_of
 from tournaments.finished import finished_refusal
-from tournaments.limits import MOST_ENTRIES, MOST_ROUNDS
+from tournaments.limits import MOST_ENTRIES
 from tournaments.models import Entry, Tournament
 
 
@@ -147,8 +147,7 @@ def checked_team_name(name: str, entry: Entry) -> str:
 def check_starting_score(tournament: Tournament, score: float) -> None:
     if score and "starting_score" not in tournament.rules.entry_options:
         raise Invalid("starting_score", _("Only a Swiss or a mêlée has starting scores."))
-    if not 0 <= score <= MOST_ROUNDS or score * 2 % 1:
-        raise Invalid("starting_score", _("Give a score of 0 or more, in whole or half points."))
+    tournament.rules.measure(tournament).check_start(score)
 
 
 def unused_refusal(field: str) -> Invalid:

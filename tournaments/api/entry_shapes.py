@@ -14,6 +14,11 @@ from tournaments.models import Entry
 
 FOR_ORGANISERS = ("contact", "note", "paid")
 
+STARTING_SCORE = (
+    "In the unit that ranks: whole or half wins, whole points, or against the field a percentage "
+    "for each round before the entry's first."
+)
+
 
 class AdjustmentSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(read_only=True)
@@ -114,7 +119,7 @@ class NewEntrySerializer(DetailsSerializer):
     )
     bots = serializers.ListField(child=id_field(), required=False, max_length=4, help_text="Two.")
     name = serializers.CharField(max_length=100, allow_blank=True, default="")
-    starting_score = serializers.FloatField(min_value=0, max_value=limits.MOST_ROUNDS, default=0)
+    starting_score = serializers.FloatField(min_value=0, default=0, help_text=STARTING_SCORE)
     checked_in = serializers.BooleanField(default=False, help_text="For an organiser.")
 
 
@@ -123,7 +128,7 @@ class EntryChangesSerializer(DetailsSerializer):
     name = serializers.CharField(max_length=100, allow_blank=True)
     checked_in = serializers.BooleanField()
     pinned_table = id_field(max_value=limits.MOST_TABLE, allow_null=True)
-    starting_score = serializers.FloatField(min_value=0, max_value=limits.MOST_ROUNDS)
+    starting_score = serializers.FloatField(min_value=0, help_text=STARTING_SCORE)
     skips = serializers.ListField(
         child=id_field(max_value=limits.MOST_ROUNDS), help_text="The rounds that it sits out."
     )

@@ -9,6 +9,7 @@ from math import inf
 from operator import attrgetter
 from typing import ClassVar
 
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -124,7 +125,7 @@ class Matchpoints(Measure):
 
     def check_start(self, score: float) -> None:
         if not 0 <= score <= 100:
-            raise Invalid("starting_score", _("Give a percentage from 0 to 100."))
+            raise Invalid("starting_score", gettext("Give a percentage from 0 to 100."))
 
 
 def _percentages_with_starts(history: History) -> Percentages:

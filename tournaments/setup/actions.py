@@ -92,6 +92,11 @@ def _check_entries_fit(tournament: Tournament, before: Tournament) -> None:
     for entry in tournament.entries.with_players().order_by("pk"):
         if entry.starting_score and "starting_score" not in tournament.rules.entry_options:
             message = _("%(entry)s has a starting score, and that format has none. Clear it first.")
+        elif entry.starting_score and tournament.ranking != before.ranking:
+            message = _(
+                "%(entry)s has a starting score, which that ranking counts in another unit. "
+                "Clear it first."
+            )
         elif entry.skips and "skips" not in tournament.rules.entry_options:
             message = _("%(entry)s skips a round, which a knockout forbids. Clear that first.")
         elif entry.adjustments and not tournament.is_ranked_on_points:

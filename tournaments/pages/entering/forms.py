@@ -25,7 +25,13 @@ def player_field(label: Any) -> forms.CharField:
 
 def score_field() -> forms.FloatField:
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
-    return forms.FloatField(label=_("Starting score"), required=False, localize=True, widget=widget)
+    return forms.FloatField(required=False, localize=True, widget=widget)
+
+
+def name_the_unit(field: forms.Field, tournament: Tournament) -> None:
+    """Label a starting score's field with the unit that ranks the tournament."""
+    measure = tournament.rules.measure(tournament)
+    field.label, field.help_text = measure.start_title, measure.start_help
 
 
 class PeopleForm(forms.Form):
@@ -76,6 +82,7 @@ class DeskForm(PeopleForm):
             del self.fields["player2_is_new"]
         if not (tournament.check_in and tournament.is_open):
             del self.fields["checked_in"]
+        name_the_unit(self.fields["starting_score"], tournament)
         if tournament.is_open or "starting_score" not in tournament.rules.entry_options:
             del self.fields["starting_score"]
         self.fields |= detail_fields()

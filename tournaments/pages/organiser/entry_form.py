@@ -14,7 +14,7 @@ from tournaments.actions.entry_changes import EDITABLE, rounds_to_come, unused_f
 from tournaments.details import detail_fields
 from tournaments.limits import MOST_ENTRY_NUMBER
 from tournaments.models import Entry
-from tournaments.pages.entering.forms import player_field, score_field
+from tournaments.pages.entering.forms import name_the_unit, player_field, score_field
 
 
 class EntryForm(EditForm):
@@ -36,6 +36,7 @@ class EntryForm(EditForm):
         initial["skips"] = [number for number in entry.skips if number > paired]
         initial["starting_score"] = entry.starting_score or None
         super().__init__(data, initial=initial)
+        name_the_unit(self.fields["starting_score"], tournament)
         coming = rounds_to_come(tournament)
         if "skips" in tournament.rules.entry_options and (coming or self.data.get("skips")):
             too_late = _("Only a round that is still to be paired can be skipped.")
