@@ -139,7 +139,7 @@ def follow_invitation(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _dead_link(request: HttpRequest, advice: str) -> HttpResponse:
-    return render(request, "clubs/accounts/_dead_link.html", {"advice": advice}, status=404)
+    return render(request, "clubs/accounts/dead_link.html", {"advice": advice}, status=404)
 
 
 def _next_page(request: HttpRequest, otherwise: str = "") -> str:
