@@ -71,7 +71,8 @@ def add_descriptions(result: dict[str, Any], **_: Any) -> dict[str, Any]:
             for parameter in operation.get("parameters", ()):
                 if not parameter.get("description"):
                     parameter["description"] = texts["parameters"].get(parameter["name"], "")
-    for component, shape in result["components"]["schemas"].items():
+    # The schema of one route that takes and gives no JSON has no shapes.
+    for component, shape in result["components"].get("schemas", {}).items():
         shape_name = component.removeprefix("Patched").removesuffix("Request")
         meanings = dict(texts["fields"])
         for heading, fields in texts["shapes"].items():
