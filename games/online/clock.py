@@ -4,17 +4,27 @@ import logging
 import time
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Value
+from django.db.models.functions import Least
 from django.utils import timezone
 
 from common.errors import Conflict
 from engine import side_of
-from games.models import Table
+from games.models import Seat, Table
+from games.online.cards import STAND_IN, bot_card, match_of
 from games.online.hosts import Host, host_of
-from games.online.play import changing, give_time_back, stop_waiting
-from games.online.seats import Seats, deadline_of, keeping_a_side_waiting, seats_of
+from games.online.play import changing, store_move
+from games.online.seats import (
+    Seats,
+    absence_ends,
+    deadline_of,
+    keeping_a_side_waiting,
+    seats_of,
+    shown_away_at,
+)
 from games.scoring.sheets import Sheet, complete_for
 
 TICK_SECONDS = 0.25
@@ -33,13 +43,31 @@ class Clock:
         due = Table.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
         tables = list(due[:20])
         if self._last_tick is None:
-            give_time_back(None)
+            _give_time_back(None)
         elif (gap := time.monotonic() - self._last_tick) > LONGEST_GAP_SECONDS:
-            give_time_back(timedelta(seconds=gap))
+            _give_time_back(timedelta(seconds=gap))
         else:
             for table in tables:
                 _act_on(table)
         self._last_tick = time.monotonic()
+
+
+def _give_time_back(lost: timedelta | None) -> None:
+    """Charge nobody for the time that the site has `lost`. With None, every wait starts afresh."""
+    timed = Table.objects.filter(due_at__isnull=False)
+    # Reading first spares an idle SQLite site the write lock.
+    if not timed.exists():
+        return
+    absent = Seat.objects.filter(table__in=timed, missed_since__isnull=False)
+    now = timezone.now()
+
+    def moved(field: str) -> Any:
+        return now if lost is None else Least(F(field) + lost, Value(now))
+
+    with transaction.atomic():
+        # `due_at` stays: the clock looks too early, finds nothing to do, and sets it again.
+        timed.update(turn_since=moved("turn_since"), revision=F("revision") + 1)
+        absent.update(missed_since=moved("missed_since"))
 
 
 def _act_on(table: Table) -> None:
@@ -49,11 +77,31 @@ def _act_on(table: Table) -> None:
             if table.status == Table.Status.WAITING:
                 stop_waiting_for_players(table)
             else:
-                stop_waiting(table)
+                _stop_waiting_for_a_card(table)
     except Exception:
         logger.exception("The clock could not act on a table, and will try again.")
         later = timezone.now() + timedelta(seconds=10)
         Table.objects.filter(pk=table.pk, revision=table.revision).update(due_at=later)
+
+
+def _stop_waiting_for_a_card(table: Table) -> None:
+    """Act on a table whose `due_at` has passed: show a player away, play for them, or forfeit."""
+    seats, now = seats_of(table), timezone.now()
+    deadline = deadline_of(table, seats)
+    if deadline is None or now < deadline:
+        with changing(table) as seats:
+            if table.is_playing and not table.seconds and now >= shown_away_at(table):
+                seats[table.turn].away = True
+                seats[table.turn].save()
+        return
+    match, seat = match_of(table), seats[table.turn]
+    if table.host and now >= absence_ends(table, seats):
+        table.forfeit_seat = seat.seat
+    else:
+        table.by_clock = [*table.by_clock, table.position]
+        match.play(bot_card(STAND_IN, match)[0])
+    seat.away, seat.missed_since = True, seat.missed_since or table.turn_since
+    store_move(table, seats, match, seat, unless_changed=True)
 
 
 def stop_waiting_for_players(table: Table) -> None:

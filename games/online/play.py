@@ -6,13 +6,10 @@ if the table is still at the card from which it was worked out.
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from datetime import timedelta
-from typing import Any
 
 from django.core.cache import cache
 from django.db import transaction
-from django.db.models import F, Value
-from django.db.models.functions import Least
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -29,7 +26,7 @@ from games.online.cards import (
     sheet_of_table,
 )
 from games.online.hosts import host_of
-from games.online.seats import Seats, absence_ends, deadline_of, next_look, seats_of, shown_away_at
+from games.online.seats import Seats, next_look, seats_of
 
 _WRITTEN_BY_A_MOVE = (
     "plays by_clock stand_in forfeit_seat status turn ns_score ew_score turn_since due_at played_at"
@@ -49,7 +46,7 @@ def play_at(table: Table, seats: Seats, seat: str, card: str, position: int | No
         raise Invalid("card", _("You hold the suit that was led, so you must play it.")) from None
     except IllegalCard:
         raise Invalid("card", _("You do not hold that card.")) from None
-    _store_move(table, seats, match, _with_presence(seats[seat], away=False))
+    store_move(table, seats, match, _with_presence(seats[seat], away=False))
 
 
 def hint_at(table: Table, seat: str) -> str:
@@ -78,44 +75,6 @@ def set_presence(table: Table, seat: str, away: bool) -> None:
             table.turn_since = timezone.now()
 
 
-def stop_waiting(table: Table) -> None:
-    """Act on a table whose `due_at` has passed: show a player away, play for them, or forfeit."""
-    seats, now = seats_of(table), timezone.now()
-    deadline = deadline_of(table, seats)
-    if deadline is None or now < deadline:
-        with changing(table) as seats:
-            if table.is_playing and not table.seconds and now >= shown_away_at(table):
-                seats[table.turn].away = True
-                seats[table.turn].save()
-        return
-    match, seat = match_of(table), seats[table.turn]
-    if table.host and now >= absence_ends(table, seats):
-        table.forfeit_seat = seat.seat
-    else:
-        table.by_clock = [*table.by_clock, table.position]
-        match.play(bot_card(STAND_IN, match)[0])
-    seat.away, seat.missed_since = True, seat.missed_since or table.turn_since
-    _store_move(table, seats, match, seat, unless_changed=True)
-
-
-def give_time_back(lost: timedelta | None) -> None:
-    """Charge nobody for the time that the site has `lost`. With None, every wait starts afresh."""
-    timed = Table.objects.filter(due_at__isnull=False)
-    # Reading first spares an idle SQLite site the write lock.
-    if not timed.exists():
-        return
-    absent = Seat.objects.filter(table__in=timed, missed_since__isnull=False)
-    now = timezone.now()
-
-    def moved(field: str) -> Any:
-        return now if lost is None else Least(F(field) + lost, Value(now))
-
-    with transaction.atomic():
-        # `due_at` stays: the clock looks too early, finds nothing to do, and sets it again.
-        timed.update(turn_since=moved("turn_since"), revision=F("revision") + 1)
-        absent.update(missed_since=moved("missed_since"))
-
-
 def advance(table: Table, seats: Seats, match: Match) -> None:
     """Let the bots play up to a person's turn, and set the table's fields. Nothing is saved."""
     table.stand_in = False
@@ -129,6 +88,30 @@ def advance(table: Table, seats: Seats, match: Match) -> None:
     table.ns_score, table.ew_score = (score_of(match)[side] for side in ("NS", "EW"))
     table.turn_since = table.played_at = timezone.now()
     table.due_at = next_look(table, seats)
+
+
+def store_move(
+    table: Table, seats: Seats, match: Match, changed: Seat | None, unless_changed: bool = False
+) -> None:
+    """Store a move, with its seat if that has `changed`, and the result if it ends the match."""
+    row = Table.objects.filter(pk=table.pk, plays=table.plays, status=Table.Status.PLAYING)
+    if unless_changed:
+        row = row.filter(revision=table.revision)
+    advance(table, seats, match)
+    host = host_of(table) if table.is_finished else None
+    fields = {name: getattr(table, name) for name in _WRITTEN_BY_A_MOVE.split()}
+    # One statement needs no transaction, and without one SQLite's lock is held for less time.
+    whole = transaction.atomic() if host or changed else nullcontext()
+    with whole, host.locked(table) if host else nullcontext():
+        if not row.update(**fields, revision=F("revision") + 1):
+            raise _stale()
+        table.revision += 1
+        if changed:
+            changed.save(update_fields=["away", "missed_since"])
+        if host:
+            host.store(table, sheet_of_table(table, match))
+            Table.objects.filter(pk=table.pk).update(match=table.match)
+            add_cards_to_logs(table, match)
 
 
 @contextmanager
@@ -164,30 +147,6 @@ def _with_presence(seat: Seat, away: bool) -> Seat | None:
         return None
     seat.away, seat.missed_since = away, None
     return seat
-
-
-def _store_move(
-    table: Table, seats: Seats, match: Match, changed: Seat | None, unless_changed: bool = False
-) -> None:
-    """Store a move, with its seat if that has `changed`, and the result if it ends the match."""
-    row = Table.objects.filter(pk=table.pk, plays=table.plays, status=Table.Status.PLAYING)
-    if unless_changed:
-        row = row.filter(revision=table.revision)
-    advance(table, seats, match)
-    host = host_of(table) if table.is_finished else None
-    fields = {name: getattr(table, name) for name in _WRITTEN_BY_A_MOVE.split()}
-    # One statement needs no transaction, and without one SQLite's lock is held for less time.
-    whole = transaction.atomic() if host or changed else nullcontext()
-    with whole, host.locked(table) if host else nullcontext():
-        if not row.update(**fields, revision=F("revision") + 1):
-            raise _stale()
-        table.revision += 1
-        if changed:
-            changed.save(update_fields=["away", "missed_since"])
-        if host:
-            host.store(table, sheet_of_table(table, match))
-            Table.objects.filter(pk=table.pk).update(match=table.match)
-            add_cards_to_logs(table, match)
 
 
 def _stale() -> Conflict:

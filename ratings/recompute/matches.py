@@ -100,10 +100,7 @@ def all_played() -> tuple[list[int], list[Played], dict[int, Side]]:
     rows = list(rated_bot_matches().values_list("id", "ns", "ew", *_RESULT))
     teams = Team.objects.filter(a__kind=Player.Kind.BOT).values_list("id", "a", "b")
     sides = {team: (a, b) for team, a, b in teams}
-    matches = [
-        Played(sides[ns], sides[ew], winner == "NS", points, deals, seed, target, forfeit != "")
-        for _, ns, ew, winner, points, deals, seed, target, forfeit in rows
-    ]
+    matches = as_played(sides[row[1]] + sides[row[2]] + row[3:] for row in rows)
     return [row[0] for row in rows], matches, sides
 
 

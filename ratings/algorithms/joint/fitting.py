@@ -10,7 +10,7 @@ from ratings.algorithms.joint.terms import Floats, Terms, groups_of, set_levels
 from ratings.algorithms.results import USUAL_TARGET, Played, Sample, Side, samples_of
 from ratings.algorithms.strength import ELO, PARTNERSHIP, Estimate, chance_of_winning
 
-DRAWS = 4000
+DRAWS = 4000  # from which the chances of being first are counted
 
 # Deviations that are assumed before any match.
 FIELD_SPREAD = 500.0  # of a player from the others: wide, so that it pulls no group together
