@@ -18,7 +18,7 @@ from common.spreadsheets.writing import Cell
 from engine.scoring import DEAL_POINTS
 from tournaments.history.loading import History
 from tournaments.models import Entry, Place, Season, Tournament
-from tournaments.ranking.outcomes import Kind
+from tournaments.ranking.outcomes import OutcomeKind
 from tournaments.ranking.standings import Row
 from tournaments.standings import overall_standings
 
@@ -107,7 +107,7 @@ def _results(tournaments: Sequence[Tournament], by_pair: bool) -> Results:
     for history in History.of_many(tournaments):
         placed = results[history.tournament.pk]
         for row in overall_standings(history):
-            if row.won or any(line.kind is Kind.PLAYED for line in row.lines):
+            if row.won or any(line.kind is OutcomeKind.PLAYED for line in row.lines):
                 average = _average(row, history.entries[row.entry].extra_points)
                 for holder in holders[row.entry]:
                     placed.setdefault(holder, Result(row.rank, row.points, average))

@@ -20,7 +20,7 @@ from tournaments.limits import MOST_MATCHES, MOST_MATCHES_PER_PAIRING
 from tournaments.models import Tournament
 from tournaments.models.entry import EntryQuerySet
 from tournaments.pairing.budget import tables_in_round
-from tournaments.ranking.outcomes import Kind, Outcome
+from tournaments.ranking.outcomes import Outcome, OutcomeKind
 from tournaments.ranking.scoring import DRAW
 from tournaments.ranking.standings import Row
 
@@ -141,7 +141,9 @@ class Contest(Format):
         self, history: History, entries: Sequence[int], outcomes: Iterable[Outcome]
     ) -> list[Row]:
         """Rank the entries. The final chooses whom it seats, so nobody is absent from a round."""
-        return super().rank(history, entries, [o for o in outcomes if o.kind is not Kind.ABSENT])
+        return super().rank(
+            history, entries, [o for o in outcomes if o.kind is not OutcomeKind.ABSENT]
+        )
 
 
 def is_contest(tournament: Tournament) -> bool:

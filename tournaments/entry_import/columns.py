@@ -7,7 +7,7 @@ from common.spreadsheets.cells import AND, filled, holds_pairs, is_name, is_pair
 from common.spreadsheets.layout import COLUMN_TWICE, Layout, rows_before
 from common.spreadsheets.rows import HEADER_SEARCH_ROWS, Row, SpreadsheetError, gettext_noop
 from tournaments.entry_import.details import with_details
-from tournaments.entry_import.headings import Heading, Kind, mentions_a_partner, read_heading
+from tournaments.entry_import.headings import Heading, HeadingKind, mentions_a_partner, read_heading
 from tournaments.entry_import.no_header import SAMPLE, UNCLEAR, layout_by_content
 
 TWO_A_ROW = gettext_noop(
@@ -17,8 +17,13 @@ TWO_A_ROW = gettext_noop(
 
 Headings = dict[int, Heading]
 
-_TEAMS = (Kind.TEAM_NAME, Kind.TEAM)
-_PARTS = {Kind.PLAYER: "player", Kind.FIRST_NAME: "first", Kind.SURNAME: "last", Kind.NAME: "last"}
+_TEAMS = (HeadingKind.TEAM_NAME, HeadingKind.TEAM)
+_PARTS = {
+    HeadingKind.PLAYER: "player",
+    HeadingKind.FIRST_NAME: "first",
+    HeadingKind.SURNAME: "last",
+    HeadingKind.NAME: "last",
+}
 
 
 def guess_layout(rows: Sequence[Row], skip_rows: int | None, size: int) -> Layout:
@@ -85,7 +90,7 @@ def _layout_by_header(rows: Sequence[Row], start: int, headings: Headings, size:
     players = {c: h for c, h in headings.items() if c not in teams and _may_hold_names(body, c)}
     # "Name" is the team's when the players are all there without it.
     for column, heading in players.items():
-        if heading == Heading(Kind.NAME, None):
+        if heading == Heading(HeadingKind.NAME, None):
             others = {c: h for c, h in players.items() if c != column}
             if _are_both_named(_player_roles(others, body)):
                 teams.append(column)
@@ -127,10 +132,12 @@ def _may_hold_names(body: Sequence[Row], column: int) -> bool:
 def _player_roles(headings: Headings, body: Sequence[Row]) -> dict[int, str]:
     """Give the headings their seats: the parts of names first, and numbered ones before others."""
     taken: dict[str, int] = {}
-    in_turn = sorted(headings.items(), key=lambda h: (not h[1].number, h[1].kind is Kind.PLAYER))
-    has_first_names = any(heading.kind is Kind.FIRST_NAME for heading in headings.values())
+    in_turn = sorted(
+        headings.items(), key=lambda h: (not h[1].number, h[1].kind is HeadingKind.PLAYER)
+    )
+    has_first_names = any(heading.kind is HeadingKind.FIRST_NAME for heading in headings.values())
     if has_first_names:
-        in_turn.sort(key=lambda each: each[1].kind is Kind.PLAYER)
+        in_turn.sort(key=lambda each: each[1].kind is HeadingKind.PLAYER)
     for column, heading in in_turn:
         part = _PARTS[heading.kind] if has_first_names else "player"
         for seat in [heading.number] if heading.number else [1, 2]:
@@ -155,7 +162,9 @@ def _are_both_named(roles: dict[int, str]) -> bool:
 def _are_spare(headings: Headings, roles: dict[int, str]) -> bool:
     """Are the headings without a role only whole names, beside both players' names in parts?"""
     in_parts = {"first1", "last1", "first2", "last2"} <= {*roles.values()}
-    return in_parts and all(h.kind is Kind.PLAYER for c, h in headings.items() if c not in roles)
+    return in_parts and all(
+        h.kind is HeadingKind.PLAYER for c, h in headings.items() if c not in roles
+    )
 
 
 def _lacks_a_surname(roles: dict[int, str]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from common.names import search_key
 
 
-class Kind(Enum):
+class HeadingKind(Enum):
     TEAM = auto()
     TEAM_NAME = auto()
     PLAYER = auto()
@@ -18,7 +18,7 @@ class Kind(Enum):
 
 
 class Heading(NamedTuple):
-    kind: Kind
+    kind: HeadingKind
     # Which of a team's players, where the heading says so.
     number: int | None
 
@@ -35,8 +35,11 @@ _WORDS = {
     "2": "2 b two 2nd 2e 2eme second deuxieme",
     "": "of the de du d l la le et and n no s e se your votre ton",
 }
+
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
+
 _COMPOUND = re.compile(r"\b(first|last|given|family|full) (name)|\b(nom) (de famille|complet)")
+
 # Longest first, so that "teamname" and "prenom1" come apart at the right places.
 _WORD = re.compile("|".join(sorted(_MEANINGS, key=len, reverse=True)))
 
@@ -48,18 +51,18 @@ def read_heading(text: str) -> Heading | None:
         return None
     number = 2 if meanings & {"2", "partner"} else 1 if "1" in meanings else None
     if "full" in meanings or ("first" in meanings and meanings & {"name", "last"}):
-        return Heading(Kind.PLAYER, number)
+        return Heading(HeadingKind.PLAYER, number)
     if "first" in meanings:
-        return Heading(Kind.FIRST_NAME, number)
+        return Heading(HeadingKind.FIRST_NAME, number)
     if "last" in meanings:
-        return Heading(Kind.SURNAME, number)
+        return Heading(HeadingKind.SURNAME, number)
     if meanings & {"player", "partner"}:
         # "Nom du joueur" is a surname if a first name stands beside it; "Joueur" never is.
-        return Heading(Kind.SURNAME if "name" in meanings else Kind.PLAYER, number)
+        return Heading(HeadingKind.SURNAME if "name" in meanings else HeadingKind.PLAYER, number)
     if "team" in meanings:
-        kind = Kind.TEAM_NAME if "name" in meanings else Kind.TEAM
+        kind = HeadingKind.TEAM_NAME if "name" in meanings else HeadingKind.TEAM
         return None if number else Heading(kind, None)
-    return Heading(Kind.NAME, number) if "name" in meanings else None
+    return Heading(HeadingKind.NAME, number) if "name" in meanings else None
 
 
 def mentions_a_partner(text: str) -> bool:

@@ -12,7 +12,7 @@ from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.pairing.bracket import Slot, Source
 from tournaments.pairing.knockout import Meeting, Occupant, State, resolve
-from tournaments.ranking.outcomes import Kind
+from tournaments.ranking.outcomes import OutcomeKind
 from tournaments.ranking.standings import Row, with_places
 
 
@@ -80,7 +80,7 @@ class BracketFormat(Format, ABC):
         winners = {
             key: next(iter(pairing.winners), None)
             for key, pairing in stored.items()
-            if pairing.outcome.kind is not Kind.PENDING
+            if pairing.outcome.kind is not OutcomeKind.PENDING
         }
         awaited = {key for key, pairing in stored.items() if pairing.is_awaited}
         slots = self.slots(history.tournament, drawn)

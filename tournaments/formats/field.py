@@ -12,7 +12,7 @@ from tournaments.history.loading import History
 from tournaments.limits import MOST_MATCHES, MOST_ROUNDS
 from tournaments.models import Entry, Tournament
 from tournaments.pairing.clubmates import pools_apart, seeds_apart
-from tournaments.ranking.outcomes import Kind
+from tournaments.ranking.outcomes import OutcomeKind
 from tournaments.ranking.standings import Row, with_last
 
 
@@ -47,7 +47,11 @@ def took_no_part(history: History, row: Row) -> bool:
     has_scored = row.score or entry.starting_score
     if row.won or (has_scored and is_here(history.tournament, entry)):
         return False
-    missed = {Kind.ABSENT, Kind.FORFEIT, Kind.DOUBLE_FORFEIT} if entry.withdrawn else {Kind.ABSENT}
+    missed = (
+        {OutcomeKind.ABSENT, OutcomeKind.FORFEIT, OutcomeKind.DOUBLE_FORFEIT}
+        if entry.withdrawn
+        else {OutcomeKind.ABSENT}
+    )
     return all(line.kind in missed for line in row.lines)
 
 

@@ -28,7 +28,7 @@ from tournaments.history.loading import History
 from tournaments.history.strengths import strengths_of
 from tournaments.limits import MOST_ROUNDS
 from tournaments.ranking.field import Percentages, averages
-from tournaments.ranking.outcomes import Kind, Line, Outcome
+from tournaments.ranking.outcomes import Line, Outcome, OutcomeKind
 from tournaments.ranking.scoring import RankedOn, Scoring
 from tournaments.ranking.standings import Row, rank_entries
 
@@ -135,7 +135,7 @@ def _percentages_with_starts(history: History) -> Percentages:
     there = {
         (outcome.round, pk)
         for outcome in history.outcomes
-        if outcome.kind is not Kind.ABSENT
+        if outcome.kind is not OutcomeKind.ABSENT
         for pk in outcome.a + outcome.b
     }
     for pk, entry in history.entries.items():

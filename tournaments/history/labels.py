@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from tournaments.ranking import tiebreaks
-from tournaments.ranking.outcomes import Kind
+from tournaments.ranking.outcomes import OutcomeKind
 
 TIEBREAK_NAMES = {
     tiebreaks.WINS: _("Wins"),
@@ -26,11 +26,11 @@ TIEBREAK_MEANINGS = {
     tiebreaks.POINT_DIFFERENCE: _("Points for, less points against."),
 }
 UNPLAYED_NAMES = {
-    Kind.FORFEIT: _("Forfeit"),
-    Kind.DOUBLE_FORFEIT: _("Both forfeit"),
-    Kind.PENDING: _("To be played"),
-    Kind.BYE: _("Bye"),
-    Kind.HALF_BYE: _("Bye"),
-    Kind.ABSENT: _("Absent"),
-    Kind.SIT_OUT: _("Sits out"),
+    OutcomeKind.FORFEIT: _("Forfeit"),
+    OutcomeKind.DOUBLE_FORFEIT: _("Both forfeit"),
+    OutcomeKind.PENDING: _("To be played"),
+    OutcomeKind.BYE: _("Bye"),
+    OutcomeKind.HALF_BYE: _("Bye"),
+    OutcomeKind.ABSENT: _("Absent"),
+    OutcomeKind.SIT_OUT: _("Sits out"),
 }

@@ -13,7 +13,7 @@ from common.bulk import plain_rows
 from tournaments.history.pairings import LegState, PairingState
 from tournaments.history.snapshot import snapshot
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
-from tournaments.ranking.outcomes import Kind, Outcome
+from tournaments.ranking.outcomes import Outcome, OutcomeKind
 
 Figures = TypeVar("Figures")
 
@@ -175,13 +175,13 @@ class History:
                 ns = tuple(pk for pk in pairing.ns if pk not in alone)
                 ew = tuple(pk for pk in pairing.ew if pk not in alone)
                 outcomes.append(replace(pairing.outcome, a=ns, b=ew))
-                outcomes += [Outcome(pairing.round, Kind.SIT_OUT, (pk,)) for pk in alone]
+                outcomes += [Outcome(pairing.round, OutcomeKind.SIT_OUT, (pk,)) for pk in alone]
             elif pairing.has_both_sides:
                 outcomes.append(pairing.outcome)
-        bye = Kind.SIT_OUT if self.tournament.rules.players_enter_alone else Kind.BYE
+        bye = OutcomeKind.SIT_OUT if self.tournament.rules.players_enter_alone else OutcomeKind.BYE
         for number, entry, state in self.idle:
             has_bye = state == Place.State.BYE and (number, entry) not in self.left
-            outcomes.append(Outcome(number, bye if has_bye else Kind.ABSENT, (entry,)))
+            outcomes.append(Outcome(number, bye if has_bye else OutcomeKind.ABSENT, (entry,)))
         return [outcome for outcome in outcomes if outcome.round not in self.void_rounds]
 
     @cached_property

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from games.models import Match
-from tournaments.ranking.outcomes import Kind, Outcome
+from tournaments.ranking.outcomes import Outcome, OutcomeKind
 from tournaments.ranking.scoring import DRAW, WIN, score_of_pairing
 
 Score = tuple[int, int]
@@ -96,11 +96,11 @@ class PairingState:
 
     @property
     def is_awaited(self) -> bool:
-        return self.has_both_sides and self.outcome.kind is Kind.PENDING
+        return self.has_both_sides and self.outcome.kind is OutcomeKind.PENDING
 
     @property
     def is_forfeited(self) -> bool:
-        return self.outcome.kind in (Kind.FORFEIT, Kind.DOUBLE_FORFEIT)
+        return self.outcome.kind in (OutcomeKind.FORFEIT, OutcomeKind.DOUBLE_FORFEIT)
 
     @property
     def wins(self) -> Score:
@@ -124,11 +124,11 @@ class PairingState:
     @cached_property
     def outcome(self) -> Outcome:
         """What happened at this table. It is pending until it is played out, and won or drawn."""
-        pending = Outcome(self.round, Kind.PENDING, self.ns, self.ew)
+        pending = Outcome(self.round, OutcomeKind.PENDING, self.ns, self.ew)
         if not self.is_played_out:
             return pending
         if no_show := next((leg for leg in self.legs if leg.is_no_show), None):
-            kind = Kind.FORFEIT if no_show.winner else Kind.DOUBLE_FORFEIT
+            kind = OutcomeKind.FORFEIT if no_show.winner else OutcomeKind.DOUBLE_FORFEIT
             return Outcome(self.round, kind, self.ns, self.ew, no_show.wins[0])
         victory_points, points = self.victory_points, self.points
         score = score_of_pairing(self.wins, victory_points, points)
@@ -136,11 +136,16 @@ class PairingState:
             score = DRAW if all(leg.is_drawn for leg in self.legs) else self.level_score
         if score is None:
             return pending
-        return Outcome(self.round, Kind.PLAYED, self.ns, self.ew, score, victory_points, points)
+        return Outcome(
+            self.round, OutcomeKind.PLAYED, self.ns, self.ew, score, victory_points, points
+        )
 
     @property
     def winners(self) -> tuple[int, ...]:
-        if self.outcome.kind not in (Kind.PLAYED, Kind.FORFEIT) or self.outcome.score == DRAW:
+        if (
+            self.outcome.kind not in (OutcomeKind.PLAYED, OutcomeKind.FORFEIT)
+            or self.outcome.score == DRAW
+        ):
             return ()
         return self.ns if self.outcome.score == WIN else self.ew
 

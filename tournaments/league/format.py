@@ -21,7 +21,7 @@ from tournaments.history.pairings import PairingState
 from tournaments.league.fixtures import fixture_of
 from tournaments.models import Entry, Place, Round, Tournament
 from tournaments.pairing.berger import berger_round
-from tournaments.ranking.outcomes import Kind, Outcome
+from tournaments.ranking.outcomes import Outcome, OutcomeKind
 from tournaments.ranking.standings import Row
 
 # The most teams in a league. Playing home and away, they take 98 of the 100 rounds allowed.
@@ -131,7 +131,7 @@ class League(RoundRobin):
     ) -> list[Row]:
         """Rank the entries. A bye is published months ahead, so waits for its round's result."""
         to_come = set(history.unplayed_rounds)
-        counted = [o for o in outcomes if o.kind is not Kind.BYE or o.round not in to_come]
+        counted = [o for o in outcomes if o.kind is not OutcomeKind.BYE or o.round not in to_come]
         return super().rank(history, entries, counted)
 
     def matches_in_hand(self, history: History, rows: Sequence[Row]) -> dict[int, int]:

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
-from tournaments.ranking.outcomes import Kind, Outcome
+from tournaments.ranking.outcomes import Outcome, OutcomeKind
 
 AVERAGE = 50.0
 AVERAGE_PLUS = 60.0
@@ -36,11 +36,11 @@ def match_percentages(tables: Sequence[Sequence[int]]) -> list[float]:
 
 def outcome_percentages(outcome: Outcome, compared: float = AVERAGE) -> tuple[float, float]:
     """What each side gets for a round. `compared` is the first side's share of a played match."""
-    if outcome.kind is Kind.PLAYED:
+    if outcome.kind is OutcomeKind.PLAYED:
         return compared, 100 - compared
-    if outcome.kind is Kind.FORFEIT:
+    if outcome.kind is OutcomeKind.FORFEIT:
         return (AVERAGE_PLUS, 0) if outcome.score else (0, AVERAGE_PLUS)
-    if outcome.kind in (Kind.BYE, Kind.SIT_OUT):
+    if outcome.kind in (OutcomeKind.BYE, OutcomeKind.SIT_OUT):
         return AVERAGE, 0
     return 0, 0
 

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 
-from tournaments.ranking.outcomes import MATCHES, Kind, Line
+from tournaments.ranking.outcomes import MATCHES, Line, OutcomeKind
 
 
 def meetings(lines: Sequence[Line], group: Collection[int], *, swiss: bool) -> list[Line]:
     """An entry's matches against `group`. A forfeit is a match only where all meet all."""
-    kinds = {Kind.PLAYED} if swiss else MATCHES
+    kinds = {OutcomeKind.PLAYED} if swiss else MATCHES
     return [line for line in lines if line.kind in kinds and line.opponents[0] in group]
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Kind(StrEnum):
+class OutcomeKind(StrEnum):
     PLAYED = "played"
     FORFEIT = "forfeit"
     DOUBLE_FORFEIT = "double_forfeit"
@@ -16,7 +16,7 @@ class Kind(StrEnum):
     SIT_OUT = "sit_out"  # in a mêlée
 
 
-MATCHES = frozenset({Kind.PLAYED, Kind.FORFEIT, Kind.DOUBLE_FORFEIT})
+MATCHES = frozenset({OutcomeKind.PLAYED, OutcomeKind.FORFEIT, OutcomeKind.DOUBLE_FORFEIT})
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Outcome:
     """
 
     round: int
-    kind: Kind
+    kind: OutcomeKind
     a: tuple[int, ...]
     b: tuple[int, ...] = ()
     score: float = 0
@@ -39,7 +39,7 @@ class Line(NamedTuple):
     """One round of one entry. The two differences are None where there is nothing to count."""
 
     round: int
-    kind: Kind
+    kind: OutcomeKind
     opponents: tuple[int, ...] = ()
     score: float = 0
     victory_point_difference: int | None = None

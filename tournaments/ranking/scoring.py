@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tournaments.ranking.outcomes import MATCHES, Kind, Line, Outcome
+from tournaments.ranking.outcomes import MATCHES, Line, Outcome, OutcomeKind
 
 WIN = 1
 DRAW = 0.5
@@ -59,7 +59,7 @@ class Scoring:
         for own in lines.values():
             if self.counts_unplayed_rounds:
                 missed = rounds - {line.round for line in own}
-                own += [Line(number, Kind.ABSENT) for number in missed]
+                own += [Line(number, OutcomeKind.ABSENT) for number in missed]
             _score_sitting_out(own)
             own.sort(key=lambda line: line.round)
         return lines
@@ -73,27 +73,27 @@ class Scoring:
         return points if self.ranked_on is RankedOn.POINTS else score
 
     def _points(self, outcome: Outcome) -> Totals:
-        if outcome.kind is Kind.PLAYED:
+        if outcome.kind is OutcomeKind.PLAYED:
             return outcome.points or (0, 0)
-        if outcome.kind is Kind.FORFEIT:
+        if outcome.kind is OutcomeKind.FORFEIT:
             return (self.unplayed_points, 0) if outcome.score else (0, self.unplayed_points)
-        if outcome.kind in (Kind.BYE, Kind.SIT_OUT):
+        if outcome.kind in (OutcomeKind.BYE, OutcomeKind.SIT_OUT):
             return self.unplayed_points, 0
         return 0, 0
 
     def _scores(self, outcome: Outcome) -> tuple[float, float]:
-        if outcome.kind in (Kind.PLAYED, Kind.FORFEIT):
+        if outcome.kind in (OutcomeKind.PLAYED, OutcomeKind.FORFEIT):
             return outcome.score, WIN - outcome.score
         if outcome.round > self.all_meet_until:
-            if outcome.kind is Kind.BYE:
+            if outcome.kind is OutcomeKind.BYE:
                 return WIN, LOSS
-            if outcome.kind is Kind.HALF_BYE:
+            if outcome.kind is OutcomeKind.HALF_BYE:
                 return DRAW, LOSS
         return LOSS, LOSS
 
     def _both_sides(self, outcome: Outcome) -> tuple[Line, Line]:
         ours, theirs = self._scores(outcome)
-        played = outcome.kind is Kind.PLAYED
+        played = outcome.kind is OutcomeKind.PLAYED
         victory_points = _margins(outcome.victory_points if played else None)
         margins = _margins(outcome.points if played else None)
         number, kind, points = outcome.round, outcome.kind, self._points(outcome)
@@ -105,12 +105,12 @@ class Scoring:
 
 def _score_sitting_out(lines: list[Line]) -> None:
     """Give each round that a player sat out the average of the player's own matches."""
-    if not any(line.kind is Kind.SIT_OUT for line in lines):
+    if not any(line.kind is OutcomeKind.SIT_OUT for line in lines):
         return
     scores = [line.score for line in lines if line.kind in MATCHES]
     average = sum(scores) / len(scores) if scores else LOSS
     for index, line in enumerate(lines):
-        if line.kind is Kind.SIT_OUT:
+        if line.kind is OutcomeKind.SIT_OUT:
             lines[index] = line._replace(score=average)
 
 

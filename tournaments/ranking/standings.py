@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from tournaments.ranking import head_to_head
-from tournaments.ranking.outcomes import MATCHES, Kind, Line, Outcome
+from tournaments.ranking.outcomes import MATCHES, Line, Outcome, OutcomeKind
 from tournaments.ranking.scoring import DRAW, WIN, Scoring
 from tournaments.ranking.tiebreaks import EVERY_TIEBREAK, HEAD_TO_HEAD, Sums, Term
 
@@ -37,12 +37,12 @@ class Row:
 
     @property
     def drawn(self) -> int:
-        return sum(line.kind is Kind.PLAYED and line.score == DRAW for line in self.lines)
+        return sum(line.kind is OutcomeKind.PLAYED and line.score == DRAW for line in self.lines)
 
     @property
     def without_points(self) -> int:
         """How many of its matches were entered as victory points only."""
-        return sum(x.kind is Kind.PLAYED and x.point_difference is None for x in self.lines)
+        return sum(x.kind is OutcomeKind.PLAYED and x.point_difference is None for x in self.lines)
 
 
 def rank_entries(

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from tournaments.ranking.outcomes import MATCHES, Kind, Line
+from tournaments.ranking.outcomes import MATCHES, Line, OutcomeKind
 from tournaments.ranking.scoring import RankedOn
 
 BUCHHOLZ = "buchholz"
@@ -50,7 +50,7 @@ class Sums:
     def terms(self, name: str, entry: int) -> tuple[Term, ...]:
         if name == WINS:
             lines = self._lines[entry]
-            return tuple(Term(x, x.score) for x in lines if x.kind is not Kind.PENDING)
+            return tuple(Term(x, x.score) for x in lines if x.kind is not OutcomeKind.PENDING)
         if name in DIFFERENCES:
             margins = ((line, getattr(line, name)) for line in self._lines[entry])
             return tuple(Term(line, margin) for line, margin in margins if margin is not None)
@@ -79,14 +79,16 @@ class Sums:
         }
 
         def value(entry: int, line: Line) -> float:
-            if line.kind is Kind.PLAYED:
+            if line.kind is OutcomeKind.PLAYED:
                 return adjusted[line.opponents[0]]
             if line.kind in MATCHES:
                 return min(self._scores[entry], adjusted[line.opponents[0]])
             return min(self._scores[entry], len(self._lines[entry]) / 2)
 
         return {
-            entry: tuple(Term(x, value(entry, x)) for x in lines if x.kind is not Kind.PENDING)
+            entry: tuple(
+                Term(x, value(entry, x)) for x in lines if x.kind is not OutcomeKind.PENDING
+            )
             for entry, lines in self._lines.items()
         }
 
@@ -96,12 +98,12 @@ def adjusted_score(score: float, lines: Sequence[Line]) -> float:
     for line in reversed(lines):
         if not _is_voluntary(line):
             break
-        if line.kind is Kind.ABSENT:
+        if line.kind is OutcomeKind.ABSENT:
             score += 0.5
     return score
 
 
 def _is_voluntary(line: Line) -> bool:
-    if line.kind is Kind.FORFEIT:
+    if line.kind is OutcomeKind.FORFEIT:
         return not line.score
-    return line.kind in (Kind.ABSENT, Kind.HALF_BYE, Kind.DOUBLE_FORFEIT)
+    return line.kind in (OutcomeKind.ABSENT, OutcomeKind.HALF_BYE, OutcomeKind.DOUBLE_FORFEIT)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tournaments.models import Tournament
-from tournaments.ranking.outcomes import Kind, Outcome
+from tournaments.ranking.outcomes import Outcome, OutcomeKind
 from tournaments.ranking.standings import rank_entries
 from tournaments.ranking.tiebreaks import TIEBREAKS
 
@@ -18,7 +18,7 @@ def test_it_gives_every_published_value(name, reference_data):
     outcomes = [
         Outcome(
             number,
-            Kind(game["kind"].replace("zero_bye", "absent")),
+            OutcomeKind(game["kind"].replace("zero_bye", "absent")),
             (game["a"],),
             (game["b"],) if game["b"] else (),
             game["score_a"],

@@ -2,7 +2,7 @@ import pytest
 
 from tournaments.models import Tournament
 from tournaments.ranking.head_to_head import split
-from tournaments.ranking.outcomes import Kind, Line, Outcome
+from tournaments.ranking.outcomes import Line, Outcome, OutcomeKind
 from tournaments.ranking.standings import rank_entries, with_places
 
 H2H, VP, POINTS = "head_to_head", "victory_point_difference", "point_difference"
@@ -16,11 +16,11 @@ def standings(entries, outcomes, format, tiebreaks=None, starting_scores=None, p
     return rank_entries(entries, outcomes, scoring, tiebreaks, starting_scores)
 
 
-def beat(a, b, number=1, margin=1, points=None, kind=Kind.PLAYED):
+def beat(a, b, number=1, margin=1, points=None, kind=OutcomeKind.PLAYED):
     return Outcome(number, kind, (a,), (b,), 1, (5, 5 - margin), points)
 
 
-def off(entry, number, kind=Kind.BYE):
+def off(entry, number, kind=OutcomeKind.BYE):
     return Outcome(number, kind, (entry,))
 
 
@@ -45,13 +45,13 @@ def test_a_bye_scores_unless_all_sit_out_alike(format, score):
 
 
 def test_unplayed_matches_add_nothing_to_the_differences():
-    outcomes = [beat(1, 2, 1, 5, (99, 0), Kind.FORFEIT), off(1, 2), beat(1, 2, 3, 2)]
+    outcomes = [beat(1, 2, 1, 5, (99, 0), OutcomeKind.FORFEIT), off(1, 2), beat(1, 2, 3, 2)]
     row = standings([1, 2], outcomes, "swiss", [VP, POINTS])[0]
     assert (row.score, row.tiebreaks, row.without_points) == (3, {VP: 2, POINTS: 0}, 1)
 
 
 def test_both_lose_a_double_forfeit():
-    rows = standings([1, 2], [Outcome(1, Kind.DOUBLE_FORFEIT, (1,), (2,))], "swiss")
+    rows = standings([1, 2], [Outcome(1, OutcomeKind.DOUBLE_FORFEIT, (1,), (2,))], "swiss")
     assert [(row.score, row.played, row.won) for row in rows] == [(0, 1, 0)] * 2
 
 
@@ -77,7 +77,7 @@ def test_head_to_head_among_entries_that_have_not_all_met():
 
 
 def test_a_withdrawn_opponent_counts_a_half_for_each_round_missed():
-    outcomes = [beat(1, 2, 1), off(3, 1), beat(1, 3, 2), beat(3, 1, 3, kind=Kind.FORFEIT)]
+    outcomes = [beat(1, 2, 1), off(3, 1), beat(1, 3, 2), beat(3, 1, 3, kind=OutcomeKind.FORFEIT)]
     row = by_entry(standings([1, 2, 3], outcomes, "swiss", ["buchholz_cut1", "buchholz"]))[1]
     assert row.tiebreaks == {"buchholz": 5, "buchholz_cut1": 3}
     # The forfeit is cut although another round is worth less.
@@ -86,7 +86,12 @@ def test_a_withdrawn_opponent_counts_a_half_for_each_round_missed():
 
 
 def test_a_match_in_play_is_not_taken_for_an_absence():
-    outcomes = [beat(1, 2, 1), beat(1, 3, 2), Outcome(2, Kind.PENDING, (2,), (4,)), beat(3, 4, 1)]
+    outcomes = [
+        beat(1, 2, 1),
+        beat(1, 3, 2),
+        Outcome(2, OutcomeKind.PENDING, (2,), (4,)),
+        beat(3, 4, 1),
+    ]
     rows = by_entry(standings([1, 2, 3, 4], outcomes, "swiss", ["buchholz"]))
     assert rows[1].tiebreaks == {"buchholz": 1}
     assert (rows[2].played, len(rows[2].terms["buchholz"])) == (1, 1)
@@ -99,11 +104,11 @@ def test_a_late_entry_starts_on_the_score_given():
 
 def test_sitting_out_counts_as_the_players_own_average():
     outcomes = [
-        Outcome(1, Kind.PLAYED, (1, 2), (3, 4), 1, (5, 2)),
-        Outcome(1, Kind.SIT_OUT, (5, 6)),
-        Outcome(2, Kind.PLAYED, (1, 3), (2, 5), 0, (4, 5)),
-        off(4, 2, Kind.SIT_OUT),
-        Outcome(3, Kind.SIT_OUT, (1, 2)),
+        Outcome(1, OutcomeKind.PLAYED, (1, 2), (3, 4), 1, (5, 2)),
+        Outcome(1, OutcomeKind.SIT_OUT, (5, 6)),
+        Outcome(2, OutcomeKind.PLAYED, (1, 3), (2, 5), 0, (4, 5)),
+        off(4, 2, OutcomeKind.SIT_OUT),
+        Outcome(3, OutcomeKind.SIT_OUT, (1, 2)),
     ]
     rows = standings(range(1, 7), outcomes, "melee")
     assert {row.entry: row.score for row in rows} == {1: 1.5, 2: 3, 3: 0, 4: 0, 5: 2, 6: 0}
@@ -141,6 +146,6 @@ def test_head_to_head_takes_the_next_place_from_the_same_table():
     results = {(a, b): 0.5, (a, c): 1, (a, d): 1, (b, c): 0.5, (b, d): 1}
     met = {entry: [] for entry in range(4)}
     for (one, other), score in results.items():
-        met[one].append(Line(1, Kind.PLAYED, (other,), score))
-        met[other].append(Line(1, Kind.PLAYED, (one,), 1 - score))
+        met[one].append(Line(1, OutcomeKind.PLAYED, (other,), score))
+        met[other].append(Line(1, OutcomeKind.PLAYED, (one,), 1 - score))
     assert split([d, c, b, a], met) == [[a], [b], [d, c]]

@@ -15,7 +15,7 @@ from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.models import Pairing, Place
 from tournaments.pages.presenters.names import Shown
-from tournaments.ranking.outcomes import Kind
+from tournaments.ranking.outcomes import OutcomeKind
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def table_row(
 ) -> TableRow:
     tournament, kind = history.tournament, pairing.outcome.kind
     score, note, url = None, "", ""
-    if kind in (Kind.FORFEIT, Kind.DOUBLE_FORFEIT):
+    if kind in (OutcomeKind.FORFEIT, OutcomeKind.DOUBLE_FORFEIT):
         note = str(UNPLAYED_NAMES[kind])
     elif any(leg.is_finished for leg in pairing.legs):
         score = pairing.wins if tournament.for_bots else pairing.figures
