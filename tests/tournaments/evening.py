@@ -3,7 +3,7 @@
 from games.models import Match
 from games.scoring.sheets import Sheet
 from tests import factories
-from tournaments.actions.entries import add_entry
+from tournaments.actions.entries import NewEntry, add_entries, add_entry
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.history.loading import History
@@ -12,16 +12,20 @@ from tournaments.setup.actions import create_tournament
 from tournaments.standings import overall_standings
 
 
+def usual_players(tournament, number):
+    return [f"Ann {number}", f"Bob {number}"][: 2 // tournament.entries_per_side]
+
+
 class Evening:
     """Entries are known by their number in order of entering, from 1, which is also their seed."""
 
     def __init__(self, format="swiss", size=4, club=None, **options):
         self.club = club or factories.make_club()
         options = {"name": "Thursday", "format": format, "seeding": "hand"} | options
-        self.pk = create_tournament(None, self.club, **options).pk
-        self.ids = []
-        for _ in range(size):
-            self.enter()
+        tournament = create_tournament(None, self.club, **options)
+        new = [NewEntry(usual_players(tournament, number)) for number in range(1, size + 1)]
+        self.pk = tournament.pk
+        self.ids = [entry.pk for entry in add_entries(None, tournament, new)] if new else []
 
     @property
     def tournament(self):
@@ -33,7 +37,7 @@ class Evening:
 
     def enter(self, *players, **options):
         tournament, number = self.tournament, len(self.ids) + 1
-        players = players or [f"Ann {number}", f"Bob {number}"][: 2 // tournament.entries_per_side]
+        players = players or usual_players(tournament, number)
         self.ids.append(add_entry(None, tournament, players, **options).pk)
         return number
 
