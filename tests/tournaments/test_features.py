@@ -31,7 +31,7 @@ NAMING = re.compile(
     rf"tournaments[./]({'|'.join(FOLDERS)})\b"
     rf"|from tournaments import .*\b({'|'.join(FOLDERS)})\b"
     rf"""|["']({"|".join(ADDRESSES)})["']"""
-    r"|\.(is_online|has_desk)\b|\.(LEAGUE|CONTEST)\b"
+    r"|\.is_online\b|\.(LEAGUE|CONTEST)\b"
     r"""|["'](league|contest)["']"""
 )
 

@@ -4,10 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
+from django import template
 from django.utils.formats import number_format
 from django.utils.translation import pgettext
 
 from tournaments.models import Entry, Tournament
+
+# Templates load this module as `desk`.
+register = template.Library()
 
 
 def in_words(amount: Decimal | None, currency: str) -> str:
@@ -18,6 +22,11 @@ def in_words(amount: Decimal | None, currency: str) -> str:
     if not currency or currency[-1].isalpha():
         return f"{figure}\N{NO-BREAK SPACE}{currency}".strip()
     return pgettext("money", "%(sign)s%(figure)s") % {"sign": currency, "figure": figure}
+
+
+@register.filter
+def money(amount: Decimal | None, tournament: Tournament) -> str:
+    return in_words(amount, tournament.currency)
 
 
 @dataclass(frozen=True)
