@@ -70,9 +70,9 @@ def test_compiled_code_is_kept_outside_the_package(tmp_path):
     shutil.copytree(ROOT / "engine", package, ignore=shutil.ignore_patterns("__pycache__"))
     files = set(package.rglob("*"))
     code = """
-from engine.fast import Batch, dealing
+from engine.fast import Batch, batch_kernels
 Batch.deal(1)
-print(len(dealing.deal_into.stats.cache_hits))
+print(len(batch_kernels.deal_into.stats.cache_hits))
 """
     runs = [python(code, tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache")) for _ in range(2)]
     assert [run.stdout for run in runs] == ["0\n", "1\n"]

@@ -147,7 +147,7 @@ def test_bot_inherits_no_descriptor():
 
 
 def test_site_code_and_its_other_libraries_are_out_of_reach():
-    settings = Path(__file__).parents[3] / "sixtyfive" / "settings" / "base.py"
+    settings = Path(__file__).parents[3] / "sixtyfive" / "settings.py"
     assert "PermissionError" in report(source(f"open({str(settings)!r})")).log
     assert report(source("import django")).fault.code == "missing_library"
 
