@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from benchmarks.site.sites import empty_site, filled_site
-from tests.serving import Site
+from tests.support.serving import Site
 
 
 def cpu_seconds(site: Site, *arguments: str | Path) -> float:

@@ -16,9 +16,9 @@ from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from games.models import Bot
-from tests.migrated import copy_migrated_database, migrated_template, skip_migrations
-from tests.serving import Site, new_database
 from tests.support.commands import BROWSERS
+from tests.support.migrated import copy_migrated_database, migrated_template, skip_migrations
+from tests.support.serving import Site, new_database
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]

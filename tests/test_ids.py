@@ -1,7 +1,7 @@
 import pytest
 from django.db import connection
 
-from tests.factories import make_club, make_user
+from tests.support.factories import make_club, make_user
 
 
 @pytest.fixture(scope="module")

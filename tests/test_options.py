@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.options import put_long_files_first
+from tests.support.options import put_long_files_first
 
 SAMPLE = """
 import pytest
@@ -38,7 +38,7 @@ def test_flags_choose_the_processes_and_the_tests(tmp_path, flags, where, outcom
         **os.environ,
         "PYTHONPATH": str(Path(__file__).parent.parent),
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-        "PYTEST_PLUGINS": "xdist.plugin,tests.options",
+        "PYTEST_PLUGINS": "xdist.plugin,tests.support.options",
         "PYTEST_XDIST_AUTO_NUM_WORKERS": "1",
     }
     command = [sys.executable, "-m", "pytest", "-rP", "--parallel", *flags]

@@ -9,7 +9,7 @@ from functools import cache
 from random import Random
 
 from benchmarks.site.phones import Listener, Phone
-from tests.serving import Api
+from tests.support.serving import Api
 
 # As in `live.js`.
 SHORTEST_GAP, TIMEOUT = 0.5, 15

@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from benchmarks.site.sites import empty_site
-from tests.bots import source
-from tests.serving import Api, Site, wait_for
+from tests.support.bots import source
+from tests.support.serving import Api, Site, wait_for
 
 MOST_SECONDS_TO_START, MOST_SECONDS_TO_ANSWER = 10, 2
 PARTS = ("queue", "reads", "writes")

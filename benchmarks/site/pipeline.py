@@ -8,7 +8,7 @@ import psutil
 
 from benchmarks.site.sites import filled_site
 from benchmarks.site.tournaments import seconds_a_match
-from tests.serving import Site
+from tests.support.serving import Site
 
 MOST_ADDED, MOST_MEGABYTES = 0.020, 350
 COMMITS = """

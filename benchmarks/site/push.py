@@ -16,7 +16,7 @@ from benchmarks.site.pipeline import MOST_MEGABYTES, megabytes
 from benchmarks.site.sites import empty_site
 from benchmarks.site.tournaments import seconds_a_match
 from sixtyfive.server.front.connections import connection_limit
-from tests.serving import Site
+from tests.support.serving import Site
 
 TEAMS, TURNS = 200, 3
 ADDRESSES = (

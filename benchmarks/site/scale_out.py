@@ -15,7 +15,7 @@ import click
 
 from benchmarks.site.sites import ROOT, empty_site
 from benchmarks.site.tournaments import seconds_a_match
-from tests.serving import Api, Site, wait_for
+from tests.support.serving import Api, Site, wait_for
 
 LEAST_GAIN = 1.6
 

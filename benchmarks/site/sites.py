@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from tests.serving import Site, new_database, wait_for
+from tests.support.serving import Site, new_database, wait_for
 
 ROOT = Path(__file__).resolve().parents[2]
 FILL = """

@@ -11,7 +11,7 @@ import click
 import requests
 
 from benchmarks.site.sites import filled_site
-from tests.serving import Site
+from tests.support.serving import Site
 
 MOST_RATIO = 2
 PAGES = """

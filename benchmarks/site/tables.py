@@ -14,7 +14,7 @@ import click
 from benchmarks.site.phones import Answer, Listener, Phone, run
 from benchmarks.site.sites import empty_site
 from sixtyfive.server.front.connections import connection_limit
-from tests.serving import Site
+from tests.support.serving import Site
 
 SECONDS_A_CARD, MOST_DELAY = 2, 0.15
 SECONDS_TO_ARRIVE, TIMEOUT = 5, 6

@@ -2,7 +2,7 @@
 
 import time
 
-from tests.serving import Api, wait_for
+from tests.support.serving import Api, wait_for
 
 
 def seconds_a_match(api: Api, bots: list[int], matches: int) -> float:

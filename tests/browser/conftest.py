@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.seeds import fixed_seeds  # noqa: F401
 from tests.support.browser import PATIENCE_MS, Visits
 from tests.support.commands import BROWSERS
+from tests.support.seeds import fixed_seeds  # noqa: F401
 
 FEATURES_OFF = (
     # Each new window would start processes for a toolbar that nobody sees, doubling its cost.

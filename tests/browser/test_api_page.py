@@ -5,7 +5,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from clubs.models import Club
-from tests import factories
+from tests.support import factories
 from tests.support.browser import faults
 
 

@@ -7,9 +7,9 @@ from games.bots.trials import check_next_upload
 from games.models import Bot
 from ladder.actions import schedule_ladder
 from sixtyfive.workers.work import drain
-from tests.bots import needs_sandbox
-from tests.factories import house, make_user
+from tests.support.bots import needs_sandbox
 from tests.support.browser import too_wide
+from tests.support.factories import house, make_user
 
 pytestmark = needs_sandbox
 

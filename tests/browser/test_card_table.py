@@ -12,7 +12,7 @@ from games.online.play import play_at
 from games.online.seats import seats_of
 from games.records import record_of
 from games.replay.actions import review_next_deal
-from tests.cards_played import played_bot_match
+from tests.support.uploads import played_bot_match
 
 
 def cards(page, where):

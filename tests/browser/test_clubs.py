@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from clubs.accounts.actions import first_admin_path
 from clubs.models import Club
-from tests.evenings import people_tournament
-from tests.factories import make_player, make_user
+from tests.support.factories import make_player, make_user
 from tests.support.lists import FILES
+from tests.support.tournaments import people_tournament
 
 
 def sign_up(page, name, button):

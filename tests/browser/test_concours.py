@@ -6,9 +6,9 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests import factories
+from tests.support import factories
 from tests.support.browser import follow, press, type_slip
-from tests.tournaments.evening import Evening
+from tests.support.evening import Evening
 from tournaments.models import Tournament
 
 TOWNS = ("Atoutville", "Saint-Pli", "Valcarreau")

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from sixtyfive.workers.work import drain
-from tests.bots import GREEDY, needs_sandbox, source
-from tests.factories import house, make_club, make_user
+from tests.support.bots import GREEDY, needs_sandbox, source
 from tests.support.browser import too_wide
+from tests.support.factories import house, make_club, make_user
 from tournaments.contests import actions as submissions
 from tournaments.models import Tournament
 

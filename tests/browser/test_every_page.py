@@ -11,9 +11,9 @@ from django.urls import reverse
 from clubs.models import Player
 from sixtyfive.demo import make_club
 from sixtyfive.workers.work import drain
-from tests import evenings, factories
 from tests.routes import areas
 from tests.routes.world import World
+from tests.support import factories, tournaments
 from tests.support.browser import faults, too_wide
 from tournaments.actions.entries import add_entry
 from tournaments.actions.rounds import pair_next_round
@@ -83,7 +83,7 @@ def test_pages_full_of_results_and_long_names(visit):
     pools, cup, tonight = (
         club.tournaments.get(name=name).pk for name in ("Pools and final", "Club cup", "Club night")
     )
-    awkward = evenings.people_tournament(3, club=club, name=AWKWARD_NAME)
+    awkward = tournaments.people_tournament(3, club=club, name=AWKWARD_NAME)
     entry = add_entry(None, awkward, [AWKWARD_NAME, "山田・佐藤"])
     pair_next_round(None, awkward)
     player = Player.objects.get(name="Alice Trèfle")

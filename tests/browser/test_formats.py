@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.factories import make_club, make_user
+from tests.support.factories import make_club, make_user
 
 OPTIONS = ("planned_rounds", "double", "qualifiers", "third_place")
 SHOWN = {

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 from club_year.friendlies.actions import record_friendly
 from clubs.models import Player
 from sixtyfive.workers.work import drain
-from tests.evenings import NS_WINS
-from tests.factories import make_club, make_user
+from tests.support.factories import make_club, make_user
+from tests.support.tournaments import NS_WINS
 
 
 @pytest.mark.slow

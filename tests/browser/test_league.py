@@ -4,20 +4,20 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from tests import evenings
-from tests.factories import make_club, make_user
+from tests.support import tournaments
+from tests.support.factories import make_club, make_user
 
 
 @pytest.mark.slow
 def test_a_postponed_match(visit):
     club = make_club(time_zone="Europe/Paris")
     start = timezone.now() - timedelta(days=9)
-    league = evenings.people_tournament(3, "league", club, starts_at=start, seeding="hand")
+    league = tournaments.people_tournament(3, "league", club, starts_at=start, seeding="hand")
     laptop = visit(f"/tournaments/{league.pk}/control/", user=make_user(club=club))
     laptop.get_by_role("button", name="Publish the fixtures").click()
     laptop.get_by_role("button", name="Remind").click()
 
-    _, host, guest = evenings.entries_of(league)
+    _, host, guest = tournaments.entries_of(league)
     one, other = (visit(team.private_path, width=360, height=640) for team in (host, guest))
     expect(one.get_by_text("The organiser asks you to agree a time")).to_be_visible()
     one.get_by_role("link", name="Propose a time").first.click()

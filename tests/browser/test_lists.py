@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 from common.spreadsheets.writing import write_xlsx
-from tests.evenings import people_tournament
-from tests.factories import make_club, make_user
+from tests.support.factories import make_club, make_user
 from tests.support.lists import entered
+from tests.support.tournaments import people_tournament
 
 PHONE = {"width": 360, "height": 740, "java_script_enabled": False}
 

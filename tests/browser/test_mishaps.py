@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from common.listing import Search
 from games.scoring.sheets import Sheet
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tests.support.lists import FOUND, NAMES
 from tournaments.actions.entry_changes import remove_entry, renew_link, update_entry
 from tournaments.actions.reports import report_result
@@ -20,7 +20,7 @@ def refresh(page):
 
 @pytest.fixture
 def evening(transactional_db):
-    tournament = evenings.people_tournament(9, self_registration=True)
+    tournament = tournaments.people_tournament(9, self_registration=True)
     return tournament, factories.make_user("marie", tournament.club)
 
 
@@ -60,7 +60,7 @@ def test_what_was_typed_outlives_a_lapsed_log_in(visit, evening):
 
 def test_an_open_page_tells_what_has_happened(visit, evening):
     visit.allow("status of 404", "ERR_INTERNET_DISCONNECTED")
-    one, other = evenings.entries_of(evening[0])[:2]
+    one, other = tournaments.entries_of(evening[0])[:2]
     phone = visit(one.private_path, width=360)
     phone.context.set_offline(True)
     expect(phone.get_by_text("Connection lost")).to_be_visible()
@@ -77,7 +77,7 @@ def test_an_open_page_tells_what_has_happened(visit, evening):
 def test_a_phone_finds_its_table_and_keeps_the_score(visit, evening):
     tournament = evening[0]
     pair_next_round(None, tournament)
-    match = evenings.unplayed(tournament)[0]
+    match = tournaments.unplayed(tournament)[0]
     ours, theirs = (match.leg.pairing.places.get(side=side).entry for side in ("NS", "EW"))
     phone = visit(ours.private_path, width=360)
     phone.goto(tournament.get_absolute_url())
@@ -97,7 +97,7 @@ def test_a_phone_finds_its_table_and_keeps_the_score(visit, evening):
 def test_a_score_is_corrected_with_no_hidden_error(visit, evening):
     tournament, organiser = evening
     pair_next_round(None, tournament)
-    match = evenings.unplayed(tournament)[0]
+    match = tournaments.unplayed(tournament)[0]
     record_result(None, match, Sheet(deals=((33, 32), (32, 33)), time_called=True, winner="NS"))
     page = visit(f"/tournaments/{tournament.pk}/control/", organiser, width=360)
     expect(page.get_by_text("decided by the extra deal")).to_be_visible()
@@ -114,7 +114,7 @@ def test_a_score_is_corrected_with_no_hidden_error(visit, evening):
 
 def test_the_filter_matches_as_the_site_does_and_finds_a_bye(visit, evening):
     tournament = evening[0]
-    entries = evenings.entries_of(tournament)
+    entries = tournaments.entries_of(tournament)
     for entry, name in zip(entries[1::2], NAMES, strict=True):
         update_entry(None, entry, name=name)
     sides = [(entry.pk,) for entry in entries]
@@ -132,7 +132,7 @@ def test_the_filter_matches_as_the_site_does_and_finds_a_bye(visit, evening):
 
 
 def test_a_bracket_of_13_can_be_read_across_a_hall(visit, transactional_db):
-    cup = evenings.people_tournament(13, "knockout")
+    cup = tournaments.people_tournament(13, "knockout")
     pair_next_round(None, cup)
     wall = visit(f"/tournaments/{cup.pk}/wall/", width=1920, height=1080)
     wall.get_by_role("button", name="Pause").click()

@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 from games.models import Table
 from games.online.actions import open_table, sit
 from games.replay.actions import review_next_deal
-from tests.fronting import front  # noqa: F401
-from tests.online import NAMES, club_table, full_table, play_on, wait
-from tests.serving import wait_for
 from tests.support.browser import Visits, faults
+from tests.support.fronting import front  # noqa: F401
+from tests.support.online import NAMES, club_table, full_table, play_on, wait
+from tests.support.serving import wait_for
 
 # The pauses that let people see a trick would make the match last a minute.
 NO_PAUSES = """const setTimer = window.setTimeout;

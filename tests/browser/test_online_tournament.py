@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from games.scoring.sheets import Sheet
-from tests import evenings, factories
-from tests.online_tournaments import play_match
+from tests.support import factories, tournaments
 from tests.support.browser import follow, press
-from tests.tournaments.evening import paired
+from tests.support.evening import paired
+from tests.support.online import play_match
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import renew_link
 from tournaments.actions.results import record_result
@@ -35,7 +35,7 @@ def test_an_online_round(visit):
 
     phone = visit(entries[0].private_path, width=360, height=640)
     expect(phone.get_by_role("link", name="Play as Ann 0")).to_be_visible()
-    for match in evenings.unplayed(tournament):
+    for match in tournaments.unplayed(tournament):
         play_match(match)
     expect(page.get_by_text("No table is in play.")).to_be_visible()
 

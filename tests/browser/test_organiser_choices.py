@@ -3,9 +3,9 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests import factories
+from tests.support import factories
 from tests.support.browser import too_wide
-from tests.tournaments.evening import Evening
+from tests.support.evening import Evening
 
 
 def click(page, name):

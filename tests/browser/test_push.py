@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests import evenings
-from tests.fronting import front  # noqa: F401
-from tests.serving import wait_for
+from tests.support import tournaments
 from tests.support.browser import Visits
+from tests.support.fronting import front  # noqa: F401
+from tests.support.serving import wait_for
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 
@@ -28,13 +28,13 @@ def visit(front, chromium):  # noqa: F811
 
 @pytest.fixture
 def tournament(transactional_db):
-    tournament = evenings.people_tournament(6)
+    tournament = tournaments.people_tournament(6)
     pair_next_round(None, tournament)
     return tournament
 
 
 def score(tournament):
-    record_result(None, evenings.unplayed(tournament)[0], evenings.NS_WINS)
+    record_result(None, tournaments.unplayed(tournament)[0], tournaments.NS_WINS)
 
 
 def test_a_score_is_pushed_and_a_hidden_tab_holds_no_stream(front, visit, tournament):  # noqa: F811

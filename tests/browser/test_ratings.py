@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from tests.factories import make_club, make_user
-from tests.ratings.results import settle
 from tests.support.browser import too_wide
+from tests.support.factories import make_club, make_user
+from tests.support.ratings import settle
 
 RESULTS = "Date;A1;A2;B1;B2;Score A;Score B\n03/04/2024;Hélène;Bo;Cy;Di;5;2\n".encode("cp1252")
 

@@ -4,14 +4,14 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tests.support.browser import follow, press, tab_through, too_wide, type_slip
 from tournaments.actions.rounds import pair_next_round
 
 
 @pytest.fixture
 def tournament(transactional_db):
-    tournament = evenings.people_tournament(4, seeding="hand")
+    tournament = tournaments.people_tournament(4, seeding="hand")
     pair_next_round(None, tournament, [((a.pk,), (b.pk,)) for a, b in in_pairs(tournament)])
     return tournament
 
@@ -22,12 +22,12 @@ def organiser(tournament):
 
 
 def in_pairs(tournament):
-    one, two, three, four = evenings.entries_of(tournament)
+    one, two, three, four = tournaments.entries_of(tournament)
     return [(one, two), (three, four)]
 
 
 def sheet_url(tournament):
-    return reverse("match-score", args=[evenings.unplayed(tournament)[0].pk])
+    return reverse("match-score", args=[tournaments.unplayed(tournament)[0].pk])
 
 
 def test_the_sheet_adds_up_as_it_is_typed(visit, tournament, organiser):
@@ -80,8 +80,8 @@ def test_scores_are_entered_without_javascript(visit, tournament, organiser):
 
 
 def test_a_team_registers_plays_and_confirms_on_a_phone(visit):
-    tournament = evenings.people_tournament(1, self_registration=True, planned_rounds=1)
-    (rivals,) = evenings.entries_of(tournament)
+    tournament = tournaments.people_tournament(1, self_registration=True, planned_rounds=1)
+    (rivals,) = tournaments.entries_of(tournament)
     phone = visit(reverse("tournament-register", args=[tournament.pk]), width=360)
     phone.get_by_label("Player 1").fill("Hélène Dupré")
     phone.get_by_label("Player 2").fill("Jean-Noël Le Goff")
@@ -102,7 +102,7 @@ def test_a_team_registers_plays_and_confirms_on_a_phone(visit):
     expect(phone.get_by_text("It counts once")).to_be_visible()
 
     other = visit(rivals.private_path, width=360)
-    other.goto(reverse("match-slip", args=[evenings.unplayed(tournament)[0].pk]))
+    other.goto(reverse("match-slip", args=[tournaments.unplayed(tournament)[0].pk]))
     expect(other.get_by_text("<b>Atout</b> beat Team 1 by 5 to 2.")).to_be_visible()
     press(other, "Confirm")
     expect(other.locator("#own-rank")).to_contain_text("Final place: 2 of 2")

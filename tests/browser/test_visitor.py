@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 
@@ -15,8 +15,8 @@ from tournaments.actions.rounds import pair_next_round
 @pytest.fixture
 def swiss(transactional_db):
     """50 teams, in round 2."""
-    tournament = evenings.people_tournament(50, round_minutes=30)
-    evenings.play_round(tournament)
+    tournament = tournaments.people_tournament(50, round_minutes=30)
+    tournaments.play_round(tournament)
     pair_next_round(None, tournament)
     return tournament
 
@@ -34,7 +34,7 @@ def test_a_player_finds_table_opponents_and_rank_and_sees_the_result_arrive(visi
     expect(row).to_contain_text(f"Table {pairing.table}, against {opponents}")
     expect(row.locator(".rank")).to_have_text(re.compile(r"\d+"))
 
-    record_result(None, pairing.legs.get().match, evenings.NS_WINS)
+    record_result(None, pairing.legs.get().match, tournaments.NS_WINS)
     expect(page.get_by_text("1 of 25 matches played")).to_be_visible()
     expect(page.get_by_role("searchbox")).to_be_focused()
     row.get_by_role("link", name="Team 37").click()
@@ -79,8 +79,8 @@ def test_the_wall_shows_every_row_in_turn_and_counts_down(visit, swiss):
     page.clock.fast_forward(60_000)
     expect(page.locator("#wall-count")).to_have_text(f"2 / {slides}")
 
-    for match in evenings.unplayed(swiss):
-        record_result(None, match, evenings.NS_WINS)
+    for match in tournaments.unplayed(swiss):
+        record_result(None, match, tournaments.NS_WINS)
     pair_next_round(None, swiss)
     page.clock.resume()
     expect(page.get_by_role("heading", name="Round 3")).to_be_visible()
@@ -89,7 +89,7 @@ def test_the_wall_shows_every_row_in_turn_and_counts_down(visit, swiss):
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_the_rules_take_one_sheet_and_slips_come_four_to_a_sheet(visit, paper):
-    tournament = evenings.people_tournament(16)
+    tournament = tournaments.people_tournament(16)
     pair_next_round(None, tournament)
     page = visit(user=factories.make_user(club=tournament.club))
 
@@ -105,7 +105,7 @@ def test_the_rules_take_one_sheet_and_slips_come_four_to_a_sheet(visit, paper):
 
 
 def test_the_embed_code_works_in_a_page_of_another_origin(visit):
-    tournament = evenings.play_out(evenings.people_tournament(4))
+    tournament = tournaments.play_out(tournaments.people_tournament(4))
     page = visit(reverse("tournament-share", args=[tournament.pk]))
     code = page.locator("#embed-code").inner_text()
     club_site = page.context.new_page()
@@ -114,7 +114,7 @@ def test_the_embed_code_works_in_a_page_of_another_origin(visit):
 
 
 def test_tiebreak_headings_leave_room_for_names_on_paper_and_on_a_tablet(visit):
-    tournament = evenings.play_out(evenings.people_tournament(4, "round_robin"))
+    tournament = tournaments.play_out(tournaments.people_tournament(4, "round_robin"))
     page = visit(reverse("print-standings", args=[tournament.pk]), width=688, locale="fr")
     for media in ("print", "screen"):
         page.emulate_media(media=media)

@@ -7,8 +7,8 @@ from clubs.members.actions import invite
 from clubs.players.actions import link_player, rename_player
 from common.errors import Conflict
 from common.names import search_key
-from tests.evenings import people_tournament, play_round
-from tests.factories import api_client, make_club, make_player, make_user
+from tests.support.factories import api_client, make_club, make_player, make_user
+from tests.support.tournaments import people_tournament, play_round
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, replace_player, update_entry
 from tournaments.setup.actions import delete_tournament, update_tournament

@@ -11,8 +11,8 @@ from games.models import Match
 from ratings.rankings.lookup import player_ratings
 from sixtyfive.audit_log.lines import events_of, lines_of
 from sixtyfive.workers.work import drain
-from tests.evenings import NS_WINS
-from tests.factories import api_client, make_club, make_user
+from tests.support.factories import api_client, make_club, make_user
+from tests.support.tournaments import NS_WINS
 
 pytestmark = pytest.mark.django_db
 NAMES = ("Ann", "Bob", "Cy", "Di")

@@ -11,9 +11,9 @@ from club_year.friendlies.actions import record_friendly
 from club_year.seasons.actions import create_season
 from clubs.players.actions import link_player
 from sixtyfive.workers.work import drain
-from tests import evenings
-from tests.factories import api_client, make_club, make_user
-from tests.tournaments.evening import Evening
+from tests.support import tournaments
+from tests.support.evening import Evening
+from tests.support.factories import api_client, make_club, make_user
 from tournaments.actions.entries import add_entry
 from tournaments.actions.reports import report_result
 from tournaments.league import actions as fixtures
@@ -64,15 +64,15 @@ def stop_link(mail):
 
 
 def test_the_page_gathers_what_a_player_needs(league, ann, client):
-    past = evenings.people_tournament(0, club=league.club)
+    past = tournaments.people_tournament(0, club=league.club)
     past.entries.create(team=league.entry(1).team)
     past.entries.create(team=league.entry(2).team)
-    create_season(None, league.club, name="Autumn", tournaments=[evenings.play_out(past)])
+    create_season(None, league.club, name="Autumn", tournaments=[tournaments.play_out(past)])
     league.pair()
     fixtures.schedule(None, league.match(1, 3), scheduled_at=SOON)
-    report_result(None, league.match(1, 2), league.entry(2), evenings.NS_WINS)
+    report_result(None, league.match(1, 2), league.entry(2), tournaments.NS_WINS)
     other = make_user("cy", league.club, "member")
-    friendly = record_friendly(other, league.club, ["Ann 1", "X"], ["Y", "Z"], evenings.NS_WINS)
+    friendly = record_friendly(other, league.club, ["Ann 1", "X"], ["Y", "Z"], tournaments.NS_WINS)
     drain()
 
     seen = api_client(ann).get("/api/v1/me/overview/").json()
@@ -84,7 +84,7 @@ def test_the_page_gathers_what_a_player_needs(league, ann, client):
 
 
 def test_one_tap_enters_with_the_last_partner_and_only_once(league, ann, client):
-    evening = evenings.people_tournament(0, club=league.club, self_registration=True)
+    evening = tournaments.people_tournament(0, club=league.club, self_registration=True)
     page = client.get("/me/").text
     assert "Enter with Bob 1" in page
     players = re.findall(r'name="player"\s+value="(\d+)"', page)
@@ -101,7 +101,7 @@ def test_mail_goes_once_to_those_who_ask_and_its_link_stops_it(league, ann, clie
     client.post("/me/mail/", headers={"Accept-Language": "fr"})
     for _twice in range(2):
         fixtures.schedule(None, league.match(1, 1), scheduled_at=SOON)
-        report_result(None, league.match(1, 2), league.entry(2), evenings.NS_WINS)
+        report_result(None, league.match(1, 2), league.entry(2), tournaments.NS_WINS)
         drain()
     assert [(mail["To"], mail["Subject"][:21]) for mail in inbox] == [
         ("ann@example.org", "Votre partie a une no"),
@@ -152,7 +152,7 @@ def test_a_season_of_pairs_gives_the_member_the_place_of_their_pair(league, ann)
 
 
 def test_a_partner_who_has_entered_with_someone_else_is_not_offered(league, ann, client):
-    evening = evenings.people_tournament(0, club=league.club, self_registration=True)
+    evening = tournaments.people_tournament(0, club=league.club, self_registration=True)
     add_entry(None, evening, ["Bob 1", "Cy"])
     page = client.get("/me/").text
     assert "Enter this tournament" in page and "Enter with" not in page

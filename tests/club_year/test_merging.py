@@ -5,8 +5,8 @@ from common.errors import Conflict, Invalid
 from games.models import Match
 from ratings.rankings.lookup import player_ratings
 from sixtyfive.workers.work import drain
-from tests.evenings import people_tournament, play_round
-from tests.factories import make_club, make_people_match, make_player, make_team, make_user
+from tests.support.factories import make_club, make_people_match, make_player, make_team, make_user
+from tests.support.tournaments import people_tournament, play_round
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import replace_player
 from tournaments.appearances import entries_of, matches_played_by

@@ -7,8 +7,8 @@ from django.utils import timezone
 from club_year.repeats.actions import copy_tournament, make_due_repeats, next_start, set_repeat
 from club_year.repeats.queries import regulars_for
 from club_year.seasons.actions import create_season
-from tests import evenings
-from tests.factories import api_client, make_club, make_user
+from tests.support import tournaments
+from tests.support.factories import api_client, make_club, make_user
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import add_entry
 from tournaments.models import Repeat
@@ -26,11 +26,11 @@ def club():
 def test_a_copy_has_the_settings_and_the_season_but_no_secret_of_its_original(club, entries):
     start = datetime(2027, 3, 26, 20, tzinfo=PARIS)
     options = {"starts_at": start, "entries_close_at": start - timedelta(days=6), "fee": 5}
-    original = evenings.people_tournament(5, "knockout", club, third_place=True, **options)
+    original = tournaments.people_tournament(5, "knockout", club, third_place=True, **options)
     season = create_season(None, club, name="Spring", tournaments=[original])
     original.entries.update(paid=True, checked_in=True)
-    withdraw(None, evenings.entries_of(original)[4])
-    evenings.play_out(original)
+    withdraw(None, tournaments.entries_of(original)[4])
+    tournaments.play_out(original)
 
     body = {"name": "Again", "starts_at": "2027-04-02T20:00", "entries": entries}
     answer = api_client(make_user(club=club)).post(f"/api/v1/tournaments/{original.pk}/copy/", body)
@@ -38,17 +38,17 @@ def test_a_copy_has_the_settings_and_the_season_but_no_secret_of_its_original(cl
     assert (copy.format, copy.third_place, copy.fee, copy.is_open) == ("knockout", True, 5, True)
     assert copy.entries_close_at == datetime(2027, 3, 27, 19, tzinfo=UTC)
     assert copy.seed != original.seed and not copy.rounds.exists()
-    kept = evenings.entries_of(copy)
+    kept = tournaments.entries_of(copy)
     assert [entry.name for entry in kept] == [f"Team {n}" for n in range(1, 5) if entries]
     assert not any(entry.paid or entry.checked_in for entry in kept)
     assert not original.entries.filter(token__in=[entry.token for entry in kept]).exists()
 
 
 def test_a_bot_tournament_is_copied_with_its_bots(club):
-    original = evenings.bot_tournament(club=club)
+    original = tournaments.bot_tournament(club=club)
     copy = copy_tournament(make_user(club=club), original, "Again", entries=True)
-    assert [e.team for e in evenings.entries_of(copy)] == [
-        e.team for e in evenings.entries_of(original)
+    assert [e.team for e in tournaments.entries_of(copy)] == [
+        e.team for e in tournaments.entries_of(original)
     ]
 
 
@@ -67,11 +67,11 @@ def test_the_next_date_keeps_the_weekday_and_the_hour(start, every, following):
 
 
 def test_a_repeat_makes_one_copy_when_the_evening_is_over(club):
-    first = evenings.people_tournament(2, club=club, starts_at=timezone.now())
+    first = tournaments.people_tournament(2, club=club, starts_at=timezone.now())
     set_repeat(None, first, "week", entries=True)
     make_due_repeats()
     assert club.tournaments.count() == 1
-    evenings.play_out(first)
+    tournaments.play_out(first)
     for _twice in range(2):
         make_due_repeats()
     second = club.tournaments.exclude(pk=first.pk).get()
@@ -82,7 +82,7 @@ def test_a_repeat_makes_one_copy_when_the_evening_is_over(club):
 
 
 def test_a_repeat_that_nobody_plays_stops(club):
-    set_repeat(None, evenings.people_tournament(0, club=club, starts_at=timezone.now()), "week")
+    set_repeat(None, tournaments.people_tournament(0, club=club, starts_at=timezone.now()), "week")
     for _ in range(5):
         club.tournaments.update(starts_at=timezone.now() - timedelta(days=30))
         make_due_repeats()
@@ -91,25 +91,25 @@ def test_a_repeat_that_nobody_plays_stops(club):
 
 def test_regulars_come_most_frequent_first_and_can_be_ticked(club, client):
     for size in (3, 2):
-        evenings.people_tournament(size, club=club)
-    tonight = evenings.people_tournament(0, club=club)
+        tournaments.people_tournament(size, club=club)
+    tonight = tournaments.people_tournament(0, club=club)
     add_entry(None, tonight, ["A 1", "Somebody"])
     regulars = regulars_for(tonight)
     assert [(one.name, one.times) for one in regulars] == [("Team 2", 2), ("Team 3", 1)]
     client.force_login(make_user(club=club), "django.contrib.auth.backends.ModelBackend")
     for _twice in range(2):
         client.post(f"/tournaments/{tonight.pk}/control/regulars/", {"regular": regulars[1].key})
-    assert [entry.name for entry in evenings.entries_of(tonight)] == ["", "Team 3"]
+    assert [entry.name for entry in tournaments.entries_of(tonight)] == ["", "Team 3"]
 
 
 @pytest.mark.parametrize("copy_repeats", [False, True])
 def test_a_repeat_does_not_double_a_copy_made_by_hand(club, copy_repeats):
-    first = evenings.people_tournament(2, club=club, starts_at=timezone.now())
+    first = tournaments.people_tournament(2, club=club, starts_at=timezone.now())
     set_repeat(None, first, "week")
     start = next_start(first.starts_at.astimezone(PARIS), "week")
     second = copy_tournament(None, first, first.name, start)
     if copy_repeats:
         set_repeat(None, second, "week")
-    evenings.play_out(first)
+    tournaments.play_out(first)
     make_due_repeats()
     assert (club.tournaments.count(), Repeat.objects.get().tournament) == (2, second)

@@ -5,8 +5,8 @@ from django.test.utils import CaptureQueriesContext
 
 from club_year.seasons.actions import create_season
 from clubs.models import AuditEvent
-from tests import factories
-from tests.tournaments.evening import Evening
+from tests.support import factories
+from tests.support.evening import Evening
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entry_changes import replace_player
 from tournaments.models.season import Season

@@ -13,7 +13,7 @@ from clubs.accounts.actions import (
 )
 from clubs.models import AccountLink, ApiToken, User
 from common.errors import Conflict
-from tests.factories import api_client, make_user
+from tests.support.factories import api_client, make_user
 
 pytestmark = pytest.mark.django_db
 NEW = {"password": "eight of hearts", "again": "eight of hearts"}

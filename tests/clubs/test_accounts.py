@@ -7,7 +7,7 @@ from rest_framework.test import APIClient
 from clubs.accounts.actions import create_account, update_account
 from clubs.models import User
 from common.errors import Conflict
-from tests.factories import api_client, make_club, make_player, make_user
+from tests.support.factories import api_client, make_club, make_player, make_user
 
 pytestmark = pytest.mark.django_db
 PASSWORD = "seven of spades"

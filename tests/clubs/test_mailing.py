@@ -7,8 +7,8 @@ from django.utils import timezone
 from clubs import mail
 from clubs.models import Mail
 from sixtyfive.workers.work import drain
-from tests import factories
-from tests.serving import wait_for
+from tests.support import factories
+from tests.support.serving import wait_for
 
 pytestmark = pytest.mark.django_db
 

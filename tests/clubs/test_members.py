@@ -6,7 +6,7 @@ from clubs.access import role_in
 from clubs.members.actions import accept_invitation, invite, remove_member, set_role
 from clubs.models import Invitation, User
 from common.errors import Conflict
-from tests.factories import api_client, make_club, make_player, make_user
+from tests.support.factories import api_client, make_club, make_player, make_user
 
 pytestmark = pytest.mark.django_db
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.factories import api_client, make_club, make_player, make_user
+from tests.support.factories import api_client, make_club, make_player, make_user
 
 pytestmark = pytest.mark.django_db
 

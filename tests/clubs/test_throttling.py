@@ -11,7 +11,7 @@ from clubs.members import actions
 from clubs.models import ThrottleCount
 from clubs.throttling import Limit, Throttled, ThrottledPage, address_of, forget_old_counts
 from common.errors import Invalid
-from tests.factories import api_client, make_user
+from tests.support.factories import api_client, make_user
 
 pytestmark = pytest.mark.django_db
 LIMIT = Limit("test", 3, timedelta(minutes=10))

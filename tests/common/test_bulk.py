@@ -8,7 +8,7 @@ from clubs.models import Player, Team
 from clubs.players.actions import teams_for
 from common.bulk import NewRows, delete_rows
 from games.models import Match, RoundLog
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.models import Entry, Leg
 
 pytestmark = pytest.mark.django_db
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.django_db
 @pytest.mark.parametrize("at_once", [1, 500])
 def test_rows_are_stored_as_the_orm_stores_them(monkeypatch, at_once):
     monkeypatch.setattr("common.bulk._ROWS_AT_ONCE", at_once)
-    tournament, now = evenings.people_tournament(0), timezone.now()
+    tournament, now = tournaments.people_tournament(0), timezone.now()
     club, opponents = tournament.club, factories.make_team(tournament.club)
 
     def rows():
@@ -59,7 +59,7 @@ def test_teams_are_found_or_made_once_with_the_lower_id_first():
 @pytest.mark.parametrize("shortest_range", [1, 200])
 def test_deleting_takes_what_hangs_on_the_rows_and_nothing_else(monkeypatch, shortest_range):
     monkeypatch.setattr("common.bulk._SHORTEST_RANGE", shortest_range)
-    gone, kept = evenings.play_round(evenings.people_tournament(4))
+    gone, kept = tournaments.play_round(tournaments.people_tournament(4))
     for match in (gone, kept):
         RoundLog.objects.create(match=match, number=1)
     assert delete_rows(Match.objects.filter(leg__pairing=gone.leg.pairing)) == 1
@@ -68,7 +68,7 @@ def test_deleting_takes_what_hangs_on_the_rows_and_nothing_else(monkeypatch, sho
 
 @pytest.mark.django_db(transaction=True)
 def test_a_protected_row_is_not_deleted():
-    evenings.people_tournament(1)
+    tournaments.people_tournament(1)
     with pytest.raises(IntegrityError), transaction.atomic():
         delete_rows(Team.objects.all())
     assert Team.objects.exists()

@@ -3,7 +3,7 @@ import pytest
 from clubs.listing import find_accounts, find_clubs
 from clubs.models import Club
 from common.listing import Search
-from tests import factories
+from tests.support import factories
 from tests.support.lists import FOUND, NAMES
 
 

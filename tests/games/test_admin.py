@@ -4,8 +4,8 @@ from django.contrib import admin
 from django.urls import reverse
 
 from games.models import PracticeGame, Review, SeatLog, Trial
-from tests.factories import make_user, queue_bot_match
-from tests.games.uploading import ready_version
+from tests.support.factories import make_user, queue_bot_match
+from tests.support.uploads import ready_version
 
 pytestmark = pytest.mark.django_db
 PRIVATE = "private-words"

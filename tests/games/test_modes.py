@@ -2,7 +2,7 @@ import pytest
 from django.db import IntegrityError
 
 from games.models import Match, Mode
-from tests import evenings
+from tests.support import tournaments
 from tournaments.actions.rounds import pair_next_round
 
 
@@ -18,7 +18,7 @@ def test_people_online_are_dealt_by_the_site_and_can_still_report():
 
 @pytest.mark.django_db
 def test_a_match_of_people_cannot_be_left_to_the_workers():
-    tournament = evenings.people_tournament(2)
+    tournament = tournaments.people_tournament(2)
     pair_next_round(None, tournament)
     with pytest.raises(IntegrityError):
         Match.objects.update(mode=Mode.AUTOMATIC)

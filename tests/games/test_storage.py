@@ -21,7 +21,7 @@ from games.bots.playing import Played, play
 from games.models import Match, RoundLog, SeatLog
 from games.records import record_of
 from ladder.actions import expire_old_games
-from tests import factories
+from tests.support import factories
 from tournaments.actions.bot_matches import finish_match
 
 pytestmark = pytest.mark.django_db

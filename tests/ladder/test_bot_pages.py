@@ -16,11 +16,11 @@ from games.models import Bot, Match, SeatLog
 from ladder.actions import set_budget
 from ladder.queries import ladder_versions
 from sixtyfive.workers.work import drain
-from tests.bots import needs_sandbox
-from tests.evenings import bot_tournament, play_out
-from tests.factories import api_client, house, house_team, make_user
-from tests.games.uploading import logged_in, ready_version, team_of, upload, words_of
-from tests.ratings.results import duplicates, play_bots, settle
+from tests.support.bots import needs_sandbox
+from tests.support.factories import api_client, house, house_team, make_user
+from tests.support.ratings import duplicates, play_bots, settle
+from tests.support.tournaments import bot_tournament, play_out
+from tests.support.uploads import logged_in, ready_version, team_of, upload, words_of
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import enter_bots
 

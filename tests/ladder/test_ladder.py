@@ -19,10 +19,10 @@ from ladder.choosing import choose_pairings
 from ladder.queries import Rung, ladder_standings
 from ratings.algorithms.joint import fit_jointly
 from sixtyfive.workers.work import drain
-from tests.bots import needs_sandbox, source
-from tests.factories import api_client, house, make_club, make_user, queue_bot_match
-from tests.games.uploading import ready_version, team_of, upload
-from tests.ratings.results import series
+from tests.support.bots import needs_sandbox, source
+from tests.support.factories import api_client, house, make_club, make_user, queue_bot_match
+from tests.support.ratings import series
+from tests.support.uploads import ready_version, team_of, upload
 
 pytestmark = pytest.mark.django_db
 

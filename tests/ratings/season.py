@@ -11,8 +11,8 @@ from games.models import Match
 from games.scoring.sheets import Sheet
 from ratings.importing.actions import import_history, undo_history_import
 from ratings.importing.results import read_results
-from tests.factories import make_club, make_player, make_user
-from tests.ratings.results import play
+from tests.support.factories import make_club, make_player, make_user
+from tests.support.ratings import play
 from tournaments.actions.entries import add_entry
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round

@@ -13,11 +13,11 @@ from engine import MatchRecord, verify_record
 from sixtyfive.backups.database import scratch_database
 from sixtyfive.backups.restoring import rehearsal, replace_rows
 from sixtyfive.backups.saving import write_archive
-from tests.bots import needs_sandbox
 from tests.releases.answers import clock_stopped_at, differences, read, readers
 from tests.releases.frozen import FOLDER, RELEASES, is_deliberate, read_answers
 from tests.releases.visiting import Visitor, play_on
 from tests.sixtyfive.backups.sample import assert_rows_are_kept, contents
+from tests.support.bots import needs_sandbox
 from tournaments.models import Repeat
 
 # Their later rounds follow from the rules alone. A Swiss or a mêlée may come to be paired better.

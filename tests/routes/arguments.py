@@ -1,6 +1,6 @@
 """URL arguments that several areas need. Each puts the world in the state that it names."""
 
-from tests import evenings
+from tests.support import tournaments
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.reports import report_result
@@ -36,7 +36,7 @@ def ended_early(world):
 
 
 def taking_registrations(world):
-    return [evenings.people_tournament(0, club=world.club, self_registration=True).pk]
+    return [tournaments.people_tournament(0, club=world.club, self_registration=True).pk]
 
 
 def withdrawn(world):
@@ -45,5 +45,5 @@ def withdrawn(world):
 
 
 def reported(world):
-    report_result(None, world.match, world.entry, evenings.NS_WINS)
+    report_result(None, world.match, world.entry, tournaments.NS_WINS)
     return match(world)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.factories import api_client
 from tests.routes.walking import ROUTES, client_for, rolled_back, visits
 from tests.routes.world import World
+from tests.support.factories import api_client
 
 pytestmark = pytest.mark.django_db
 

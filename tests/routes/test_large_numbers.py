@@ -2,7 +2,7 @@ import pytest
 from django.urls import get_resolver, reverse
 from django.urls.converters import IntConverter
 
-from tests.factories import make_user
+from tests.support.factories import make_user
 
 
 @pytest.mark.database

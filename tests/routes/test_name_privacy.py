@@ -10,9 +10,9 @@ from common.spreadsheets.reading import read_spreadsheet
 from common.spreadsheets.writing import XLSX_TYPE
 from sixtyfive.middleware.secrecy import is_private
 from sixtyfive.workers.work import drain
-from tests.evenings import people_tournament, play_round
 from tests.routes.walking import ROUTES
 from tests.routes.world import World
+from tests.support.tournaments import people_tournament, play_round
 
 SURNAME = "Kervella"
 PUBLIC = [route for route in ROUTES if route.method == "GET" and "visitor" in route.who]

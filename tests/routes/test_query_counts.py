@@ -9,9 +9,9 @@ from club_year.seasons.actions import create_season
 from clubs.models import Player, Team
 from games.models import Bot, BotVersion, Match
 from sixtyfive.workers.work import drain
-from tests import evenings, factories
 from tests.routes.walking import ROUTES, rolled_back, send, visits
 from tests.routes.world import World
+from tests.support import factories, tournaments
 
 LEAST_RIGHTS_FIRST = ("visitor", "author", "rival", "member", "organiser", "admin", "outsider")
 
@@ -21,8 +21,8 @@ def busy_world(scale):
     for club in (world.club, *(factories.make_club(f"Club {n}") for n in range(scale))):
         club.name_display = "initials"
         club.save()
-        evening = evenings.people_tournament(2 * scale, club=club, planned_rounds=1)
-        create_season(None, club, name="Season", tournaments=[evenings.play_out(evening)])
+        evening = tournaments.people_tournament(2 * scale, club=club, planned_rounds=1)
+        create_season(None, club, name="Season", tournaments=[tournaments.play_out(evening)])
     for number in range(scale):
         factories.make_user(club=world.club, role="member")
         factories.make_people_match(world.team, factories.make_team(world.club))

@@ -8,9 +8,8 @@ from django.urls import get_resolver
 from games.models import Match, Review
 from games.replay.actions import request_review
 from sixtyfive.workers.work import drain
-from tests.contests import make_contest, passed, play_as_house
-from tests.factories import api_client, make_club, make_user
-from tests.games.uploading import logged_in, team_of
+from tests.support.factories import api_client, make_club, make_user
+from tests.support.uploads import logged_in, make_contest, passed, play_as_house, team_of
 from tournaments.actions.bot_matches import play_next_match
 from tournaments.actions.rounds import pair_next_round
 

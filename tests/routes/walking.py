@@ -10,9 +10,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from tests import factories
 from tests.routes import areas
 from tests.routes.world import World
+from tests.support import factories
 
 ROUTES = [
     route

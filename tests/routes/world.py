@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from tests import contests, evenings, factories
+from tests.support import factories, tournaments, uploads
 from tournaments.actions.rounds import pair_next_round
 from tournaments.history.progress import matches_of
 
@@ -32,10 +32,10 @@ class World:
     def contest(self):
         """Open, with a sealed submission from `author` and one from `rival`, a fellow student."""
         self.users["rival"] = factories.make_user("rival", self.club, "member")
-        contest = contests.make_contest(self.club, share_source=True, matches=2)
+        contest = uploads.make_contest(self.club, share_source=True, matches=2)
         others = [factories.make_user() for _ in range(2 * self.scale - 2)]
         for author in self.users["author"], self.users["rival"], *others:
-            contests.passed(author, contest)
+            uploads.passed(author, contest)
         return contest
 
     @cached_property
@@ -48,12 +48,12 @@ class World:
 
     @cached_property
     def open_tournament(self):
-        return evenings.people_tournament(4 * self.scale, club=self.club)
+        return tournaments.people_tournament(4 * self.scale, club=self.club)
 
     @cached_property
     def tournament(self):
         """A Swiss of five whose round 1 is paired, and has no result."""
-        tournament = evenings.people_tournament(5 * self.scale, club=self.club)
+        tournament = tournaments.people_tournament(5 * self.scale, club=self.club)
         pair_next_round(None, tournament)
         return tournament
 
@@ -64,17 +64,17 @@ class World:
 
     @cached_property
     def match(self):
-        return evenings.unplayed(self.tournament)[0]
+        return tournaments.unplayed(self.tournament)[0]
 
     @cached_property
     def finished_match(self):
-        return evenings.play_round(evenings.people_tournament(4, club=self.club))[0]
+        return tournaments.play_round(tournaments.people_tournament(4, club=self.club))[0]
 
     @cached_property
     def bot_tournament(self):
         """Finished."""
-        return evenings.play_out(
-            evenings.bot_tournament(club=self.club, target=1, matches_per_pairing=2 * self.scale)
+        return tournaments.play_out(
+            tournaments.bot_tournament(club=self.club, target=1, matches_per_pairing=2 * self.scale)
         )
 
     @cached_property

@@ -15,8 +15,8 @@ from clubs.models import ApiToken, AuditEvent, User
 from common.forms import digest_of_form
 from sixtyfive.middleware import act_once
 from sixtyfive.models import Receipt
-from tests import evenings, factories
 from tests.routes.walking import ROUTES, visits
+from tests.support import factories, tournaments
 
 FORMS = [r for r in ROUTES if r.method == "POST" and not r.name.startswith("api-")]
 PASSWORD = {"password": "seven of spades", "again": "seven of spades"}
@@ -80,7 +80,7 @@ def test_a_new_page_or_another_form_in_between_acts_again(db):
 
 
 def test_a_refused_form_can_be_sent_again(db):
-    tournament = evenings.people_tournament(4, check_in=True)
+    tournament = tournaments.people_tournament(4, check_in=True)
     client = browser(factories.make_user(club=tournament.club))
     url, data = reverse("tournament-pair", args=[tournament.pk]), open_form(client, number=1)
     client.post(url, data)

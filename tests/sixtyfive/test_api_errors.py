@@ -7,8 +7,8 @@ from rest_framework.fields import Field
 
 from common.downloads import download
 from sixtyfive.status import api
-from tests import evenings
-from tests.factories import api_client
+from tests.support import tournaments
+from tests.support.factories import api_client
 from tournaments.actions.rounds import pair_next_round
 
 
@@ -53,11 +53,11 @@ def test_a_post_without_its_closing_slash_stays_a_post(admin_user):
 def test_long_lists_and_odd_choices_get_a_short_refusal(
     admin_user, monkeypatch, route, field, value
 ):
-    tournament = evenings.people_tournament(2)
+    tournament = tournaments.people_tournament(2)
     pair_next_round(None, tournament)
     method, path = {
         "entry": ("PATCH", f"entries/{tournament.entries.first().pk}"),
-        "result": ("PUT", f"matches/{evenings.unplayed(tournament)[0].pk}/result"),
+        "result": ("PUT", f"matches/{tournaments.unplayed(tournament)[0].pk}/result"),
         "tournament": ("PATCH", f"tournaments/{tournament.pk}"),
         "practice": ("POST", "practice"),
     }[route]

@@ -19,8 +19,8 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from sixtyfive.api.schema import read_descriptions
-from tests import factories
 from tests.routes.walking import ROUTES, rolled_back, visits
+from tests.support import factories
 
 EXAMPLES = int(os.environ.get("SIXTYFIVE_FUZZ_EXAMPLES", "6"))
 CHECKS = [

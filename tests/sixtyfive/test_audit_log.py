@@ -10,8 +10,8 @@ from club_year.people.actions import update_player
 from club_year.people.anonymising import anonymise_player
 from games.scoring.sheets import Sheet
 from sixtyfive.audit_log.lines import SENTENCES
-from tests.evenings import entries_of, people_tournament, play_out, play_round, unplayed
-from tests.factories import api_client, make_club, make_user
+from tests.support.factories import api_client, make_club, make_user
+from tests.support.tournaments import entries_of, people_tournament, play_out, play_round, unplayed
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, replace_player, update_entry

@@ -1,7 +1,7 @@
 import pytest
 
 from sixtyfive.demo import create_demo
-from tests import factories
+from tests.support import factories
 from tournaments.models import Friendly, Tournament
 from tournaments.models.season import Season
 

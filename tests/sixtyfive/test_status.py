@@ -10,9 +10,9 @@ from sixtyfive.models import BackupLog, Heartbeat
 from sixtyfive.status.report import report
 from sixtyfive.workers.heartbeat import forget_the_dead
 from sixtyfive.workers.work import drain
-from tests.factories import api_client, make_club, make_user, queue_bot_match
-from tests.games.uploading import ready_version
 from tests.sixtyfive.backups.sample import contents
+from tests.support.factories import api_client, make_club, make_user, queue_bot_match
+from tests.support.uploads import ready_version
 from tournaments.actions import bot_matches
 
 

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from common.spreadsheets.reading import read_spreadsheet
 from ratings.importing.results import read_results
-from tests.factories import api_client, make_user
+from tests.support.factories import api_client, make_user
 from tournaments.entry_import.columns import guess_layout
 from tournaments.entry_import.parsing import list_entries, read_entry_file
 

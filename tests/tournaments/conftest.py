@@ -1,1 +1,1 @@
-from tests.seeds import fixed_seeds  # noqa: F401
+from tests.support.seeds import fixed_seeds  # noqa: F401

@@ -14,7 +14,7 @@ from django.db import transaction
 from common.errors import Refusal
 from games.models import Match
 from games.scoring.sheets import Sheet
-from tests.tournaments.evening import Evening
+from tests.support.evening import Evening
 from tests.tournaments.recount import Recount, check
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.ending import finish_tournament, reopen_tournament

@@ -7,7 +7,7 @@ from games.models import Match
 from ratings.rankings.lookup import team_ratings
 from sixtyfive.cli import main
 from sixtyfive.workers.work import drain, sweep
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.actions import bot_matches
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.rounds import pair_next_round
@@ -20,12 +20,12 @@ THREE = (("steady", "steady"), ("steady", "random"), ("random", "random"))
 
 
 def test_rounds_follow_by_themselves_and_the_stronger_team_is_ranked_and_rated_first():
-    tournament = evenings.play_out(evenings.bot_tournament(THREE, matches_per_pairing=10))
+    tournament = tournaments.play_out(tournaments.bot_tournament(THREE, matches_per_pairing=10))
     history = History.of(tournament)
     assert (tournament.status, history.last_round) == ("finished", 3)
     rows = overall_standings(history)
     assert [row.played for row in rows] == [2, 2, 2]
-    strong, _, weak = (entry.team for entry in evenings.entries_of(tournament))
+    strong, _, weak = (entry.team for entry in tournaments.entries_of(tournament))
     ranks = {history.entries[row.entry].team: row.rank for row in rows}
     assert ranks[strong] <= ranks[weak]
     ratings = team_ratings([strong, weak])
@@ -33,7 +33,7 @@ def test_rounds_follow_by_themselves_and_the_stronger_team_is_ranked_and_rated_f
 
 
 def test_each_set_of_cards_is_played_twice_with_the_sides_swapped():
-    evenings.play_out(evenings.bot_tournament(matches_per_pairing=4))
+    tournaments.play_out(tournaments.bot_tournament(matches_per_pairing=4))
     one, two, three, four = Match.objects.order_by("leg__number")[:4]
     assert one.seed == two.seed != three.seed == four.seed
     assert (one.ns, one.ew) == (two.ew, two.ns)
@@ -41,7 +41,7 @@ def test_each_set_of_cards_is_played_twice_with_the_sides_swapped():
 
 
 def test_two_sides_that_play_identically_still_get_a_winner():
-    tournament = evenings.play_out(evenings.bot_tournament([("steady", "steady")] * 2))
+    tournament = tournaments.play_out(tournaments.bot_tournament([("steady", "steady")] * 2))
     (pairing,) = History.of(tournament).pairings
     assert (len(pairing.legs), sorted(pairing.wins)) == (3, [1, 2])
     assert tournament.is_finished and len(pairing.winners) == 1
@@ -66,7 +66,7 @@ def test_what_a_pairing_goes_to(first, second, winners):
 
 
 def test_cards_and_seed_stay_hidden_until_every_match_on_them_is_played(client):
-    tournament = evenings.bot_tournament()
+    tournament = tournaments.bot_tournament()
     about = f"/api/v1/tournaments/{tournament.pk}/"
     published_hash = client.get(about).json()["seed_hash"]
     pair_next_round(None, tournament)
@@ -92,7 +92,7 @@ def test_cards_and_seed_stay_hidden_until_every_match_on_them_is_played(client):
 
 
 def test_the_downloaded_records_verify_against_the_hash_published_before_play(client, tmp_path):
-    tournament = evenings.play_out(evenings.bot_tournament(THREE))
+    tournament = tournaments.play_out(tournaments.bot_tournament(THREE))
     file = tmp_path / "records.jsonl"
     file.write_bytes(client.get(f"/api/v1/tournaments/{tournament.pk}/records/").getvalue())
     assert (
@@ -106,7 +106,7 @@ def test_the_downloaded_records_verify_against_the_hash_published_before_play(cl
 
 
 def test_the_sweeper_pairs_a_round_that_a_dead_worker_did_not(monkeypatch):
-    tournament = evenings.bot_tournament(THREE)
+    tournament = tournaments.bot_tournament(THREE)
     pair_next_round(None, tournament)
     with monkeypatch.context() as patch:
         patch.setattr(bot_matches, "advance", lambda _: None)
@@ -114,14 +114,14 @@ def test_the_sweeper_pairs_a_round_that_a_dead_worker_did_not(monkeypatch):
     for _ in range(2):
         sweep()
         assert tournament.rounds.count() == 2 or History.of(tournament).awaited
-        assert evenings.unplayed(tournament)
+        assert tournaments.unplayed(tournament)
     drain()
     tournament.refresh_from_db()
     assert (tournament.status, tournament.rounds.count()) == ("finished", 3)
 
 
 def test_finishing_early_plays_nothing_more_on_the_published_seed():
-    tournament = evenings.bot_tournament(THREE)
+    tournament = tournaments.bot_tournament(THREE)
     pair_next_round(None, tournament)
     bot_matches.play_next_match()
     finish_tournament(None, tournament, abandon_unplayed=True)
@@ -131,8 +131,8 @@ def test_finishing_early_plays_nothing_more_on_the_published_seed():
 
 
 def test_nobody_can_type_a_bots_result():
-    tournament = evenings.bot_tournament()
+    tournament = tournaments.bot_tournament()
     pair_next_round(None, tournament)
     api = factories.api_client(factories.make_user(admin=True))
-    url = f"/api/v1/matches/{evenings.unplayed(tournament)[0].pk}/result/"
+    url = f"/api/v1/matches/{tournaments.unplayed(tournament)[0].pk}/result/"
     assert api.put(url, {"victory_points": [5, 0]}).status_code == 409

@@ -2,8 +2,8 @@ import pytest
 
 from club_year.people.actions import merge_players
 from clubs.models import Club
-from tests.evenings import people_tournament, play_out, play_round
-from tests.factories import api_client, make_club, make_team, make_user
+from tests.support.factories import api_client, make_club, make_team, make_user
+from tests.support.tournaments import people_tournament, play_out, play_round
 from tournaments.setup.actions import delete_tournament
 
 pytestmark = pytest.mark.django_db

@@ -5,7 +5,7 @@ from django.db import IntegrityError, transaction
 
 from clubs.models import Team
 from games.models import Match, RoundLog
-from tests import evenings
+from tests.support import tournaments
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
 
 
@@ -55,6 +55,8 @@ NEVER = {
 @pytest.mark.django_db
 @pytest.mark.parametrize("name", NEVER)
 def test_the_database_refuses(name):
-    evenings.play_round(evenings.people_tournament(2), evenings.Sheet(deals=((41, 24),) * 3))
+    tournaments.play_round(
+        tournaments.people_tournament(2), tournaments.Sheet(deals=((41, 24),) * 3)
+    )
     with pytest.raises(IntegrityError), transaction.atomic():
         NEVER[name]()

@@ -14,10 +14,19 @@ from engine.uploads.bundle import Bundle
 from games.models import Bot, Match, Seal
 from ladder.queries import ladder_versions
 from sixtyfive.workers.work import drain
-from tests.bots import MANIFEST, needs_sandbox, source, zipped
-from tests.contests import judge, make_contest, passed, play_as_house, sent
-from tests.factories import api_client, house, make_club, make_user
-from tests.games.uploading import file_of, logged_in, ready_version, words_of
+from tests.support.bots import MANIFEST, needs_sandbox, source, zipped
+from tests.support.factories import api_client, house, make_club, make_user
+from tests.support.uploads import (
+    file_of,
+    judge,
+    logged_in,
+    make_contest,
+    passed,
+    play_as_house,
+    ready_version,
+    sent,
+    words_of,
+)
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.bot_matches import play_next_match
 from tournaments.actions.ending import finish_tournament

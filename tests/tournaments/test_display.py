@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from sixtyfive.rendering import qr
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.actions.rounds import pair_next_round
 
 pytestmark = pytest.mark.django_db
@@ -26,7 +26,7 @@ def organised(client):
 
 @pytest.mark.parametrize("format", ["swiss", "round_robin", "knockout", "pools", "melee"])
 def test_every_format_shows_at_every_stage(client, organised, format):
-    tournament = evenings.people_tournament(9, format, organised)
+    tournament = tournaments.people_tournament(9, format, organised)
     name = "Player 9" if format == "melee" else "Team 9"
 
     def check(*pages):
@@ -35,15 +35,15 @@ def test_every_format_shows_at_every_stage(client, organised, format):
 
     check(["tournament-wall"], ["print-standings"])
     assert get(client, "print-pairings", tournament.pk, 1).status_code == 404
-    evenings.play_round(tournament)
+    tournaments.play_round(tournament)
     check(["tournament-wall"], ["print-pairings", 1])
-    evenings.play_out(tournament)
+    tournaments.play_out(tournament)
     check(["tournament-wall"], ["print-standings"])
     assert "Final standings" in get(client, "tournament-wall", tournament.pk).text
 
 
 def test_codes_use_the_halls_address_and_shared_sheets_hold_no_secret(client, organised, settings):
-    tournament = evenings.people_tournament(8, "melee", organised)
+    tournament = tournaments.people_tournament(8, "melee", organised)
     pair_next_round(None, tournament)
     local = get(client, "print-slips", tournament.pk, 1, headers={"Host": "localhost"})
     assert "only on this computer" in local.text
@@ -51,7 +51,7 @@ def test_codes_use_the_halls_address_and_shared_sheets_hold_no_secret(client, or
     settings.SITE_URL = HALL
     private = [code_of(HALL + entry.private_path) for entry in tournament.entries.all()]
     slips = get(client, "print-slips", tournament.pk, 1)
-    for match in evenings.unplayed(tournament):
+    for match in tournaments.unplayed(tournament):
         assert code_of(HALL + reverse("match-slip", args=[match.pk])) in slips.text
     assert not any(code in slips.text for code in private)
     assert "only on this computer" not in slips.text
@@ -62,7 +62,7 @@ def test_codes_use_the_halls_address_and_shared_sheets_hold_no_secret(client, or
 
 
 def test_only_the_embed_can_be_framed_and_it_shows_what_a_visitor_may_see(client, organised):
-    tournament = evenings.people_tournament(4, "melee", organised)
+    tournament = tournaments.people_tournament(4, "melee", organised)
     embed = get(client, "tournament-embed", tournament.pk)
     assert "Player 1" not in embed.text and "P. 1." in embed.text
     again = get(client, "tournament-embed", tournament.pk, headers={"If-None-Match": embed["ETag"]})

@@ -6,8 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from openpyxl import load_workbook
 
 from club_year.seasons.actions import create_season
-from tests import factories
-from tests.tournaments.evening import Evening
+from tests.support import factories
+from tests.support.evening import Evening
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entry_changes import update_entry
 

@@ -11,7 +11,7 @@ from common.errors import Conflict
 from common.spreadsheets.reading import read_spreadsheet
 from ratings.importing import actions
 from ratings.importing.results import read_results
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.actions import entry_import, rounds
 from tournaments.actions.entries import NewEntry, add_entries, add_entry
 from tournaments.actions.results import record_result
@@ -53,7 +53,7 @@ def readings(monkeypatch):
     ],
 )
 def test_no_format_goes_past_the_limit_on_rounds(format, size, options):
-    tournament = evenings.people_tournament(size, format, **options)
+    tournament = tournaments.people_tournament(size, format, **options)
     with pytest.raises(Conflict, match=f"can have {MOST_ROUNDS}") as refusal:
         pair_next_round(None, tournament)
     assert refusal.value.code == "too_large" and not tournament.rounds.exists()
@@ -62,7 +62,7 @@ def test_no_format_goes_past_the_limit_on_rounds(format, size, options):
 @pytest.mark.parametrize(("format", "size", "most"), [("swiss", 5, 6), ("round_robin", 3, 3)])
 def test_late_entries_do_not_go_past_the_limit_on_matches(monkeypatch, format, size, most):
     monkeypatch.setattr(field, "MOST_MATCHES", most)
-    tournament = evenings.people_tournament(size, format, planned_rounds=3)
+    tournament = tournaments.people_tournament(size, format, planned_rounds=3)
     pair_next_round(None, tournament)
     with pytest.raises(Conflict, match=f"can have {most}"):
         add_entry(None, tournament, ["Late", "Later"])
@@ -70,30 +70,30 @@ def test_late_entries_do_not_go_past_the_limit_on_matches(monkeypatch, format, s
 
 
 def test_late_teams_and_a_melees_round_take_no_query_each():
-    swiss = evenings.people_tournament(4)
+    swiss = tournaments.people_tournament(4)
     pair_next_round(None, swiss)
     few, many = (queries_of(lambda n=n: add_entries(None, swiss, late_teams(n))) for n in (2, 20))
     assert many <= few + 1
     assert sorted(swiss.entries.values_list("seeding", flat=True)) == list(range(1, 27))
-    melees = [evenings.people_tournament(size, "melee") for size in (8, 40)]
+    melees = [tournaments.people_tournament(size, "melee") for size in (8, 40)]
     few, many = (queries_of(lambda t=t: pair_next_round(None, t)) for t in melees)
     assert many == few
 
 
 def test_a_first_score_does_not_read_the_bracket_unless_it_ends_the_round(readings):
-    cup = evenings.people_tournament(4, "knockout")
+    cup = tournaments.people_tournament(4, "knockout")
     pair_next_round(None, cup)
-    one, other = evenings.unplayed(cup)
+    one, other = tournaments.unplayed(cup)
     readings.clear()
-    record_result(None, one, evenings.NS_WINS)
+    record_result(None, one, tournaments.NS_WINS)
     assert not readings
-    record_result(None, other, evenings.NS_WINS)
+    record_result(None, other, tournaments.NS_WINS)
     assert readings
 
 
 def test_the_pages_of_one_revision_share_one_reading(client, admin_client, readings):
-    tournament = evenings.people_tournament(4)
-    evenings.play_round(tournament)
+    tournament = tournaments.people_tournament(4)
+    tournaments.play_round(tournament)
     readings.clear()
     page = tournament.get_absolute_url()
     entries = [f"entries/{entry.pk}/" for entry in tournament.entries.all()]
@@ -105,7 +105,7 @@ def test_the_pages_of_one_revision_share_one_reading(client, admin_client, readi
 
 
 def test_a_large_round_is_the_same_in_batches(client, monkeypatch):
-    tournament = evenings.bot_tournament(matches_per_pairing=8)
+    tournament = tournaments.bot_tournament(matches_per_pairing=8)
     pair_next_round(None, tournament)
     route = f"/api/v1/tournaments/{tournament.pk}/rounds/1/"
     whole = client.get(route).json()
@@ -117,7 +117,7 @@ def test_a_large_round_is_the_same_in_batches(client, monkeypatch):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_round_that_is_outdated_is_planned_again_outside_the_lock(monkeypatch):
-    tournament, plan, locked = evenings.people_tournament(3), rounds.plan_next_round, []
+    tournament, plan, locked = tournaments.people_tournament(3), rounds.plan_next_round, []
 
     def plan_while_a_team_enters(*given):
         locked.append(connection.in_atomic_block)
@@ -152,7 +152,7 @@ def test_so_is_an_import_while_its_club_gains_a_player(monkeypatch):
 @pytest.mark.django_db(transaction=True)
 def test_so_is_a_list_of_teams_while_another_enters_but_not_for_a_score(monkeypatch):
     plan, locked = entry_import.plan_entries, []
-    swiss = evenings.people_tournament(4)
+    swiss = tournaments.people_tournament(4)
     pair_next_round(None, swiss)
 
     def plan_while_the_evening_goes_on(*given):
@@ -160,7 +160,7 @@ def test_so_is_a_list_of_teams_while_another_enters_but_not_for_a_score(monkeypa
         planned = plan(*given)
         if len(locked) == 1:
             add_entry(None, swiss, ["Late", "Later"])
-        record_result(None, evenings.unplayed(swiss)[0], evenings.NS_WINS)
+        record_result(None, tournaments.unplayed(swiss)[0], tournaments.NS_WINS)
         return planned
 
     monkeypatch.setattr(entry_import, "plan_entries", plan_while_the_evening_goes_on)

@@ -8,8 +8,8 @@ from django.db import connection, transaction
 from club_year.people.actions import lock_tournaments
 from club_year.seasons.actions import create_season
 from clubs.accounts.actions import update_account
-from tests.evenings import people_tournament
-from tests.factories import make_user
+from tests.support.factories import make_user
+from tests.support.tournaments import people_tournament
 from tournaments.actions.lock import changing
 
 pytestmark = [pytest.mark.postgres, pytest.mark.django_db(transaction=True)]

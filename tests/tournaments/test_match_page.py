@@ -2,8 +2,8 @@ import pytest
 
 from engine import Forfeit, Strategy
 from games.scoring.sheets import Sheet
-from tests import factories
-from tests.cards_played import played_bot_match
+from tests.support import factories
+from tests.support.uploads import played_bot_match
 
 pytestmark = pytest.mark.django_db
 

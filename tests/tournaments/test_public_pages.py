@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from clubs.players.actions import rename_player
 from games.scoring.sheets import Sheet
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import add_entry
 from tournaments.actions.results import clear_result, record_result
@@ -38,14 +38,14 @@ def logged_in(user):
 def test_every_page_shows_an_evening_that_goes_wrong(client, format):
     extras = {"third_place", "consolation"}.intersection(format_named(format).options)
     options = dict.fromkeys(extras, True)
-    tournament = evenings.people_tournament(7, format, **options)
+    tournament = tournaments.people_tournament(7, format, **options)
 
     def look():
         for url in every_page(tournament):
             assert client.get(url, headers=POLL).status_code == 200, url
 
     look()
-    played = evenings.play_round(tournament)
+    played = tournaments.play_round(tournament)
     first, last = played[0], played[-1]
     if tournament.format == "league":
         clear_result(None, last, last.revision)
@@ -54,31 +54,31 @@ def test_every_page_shows_an_evening_that_goes_wrong(client, format):
     clear_result(None, first, first.revision)
     look()
     record_result(None, first, Sheet(forfeit="both"))
-    withdraw(None, evenings.entries_of(tournament)[0])
-    for match in evenings.unplayed(tournament):
-        record_result(None, match, evenings.EW_WINS)
+    withdraw(None, tournaments.entries_of(tournament)[0])
+    for match in tournaments.unplayed(tournament):
+        record_result(None, match, tournaments.EW_WINS)
     tournament.refresh_from_db()
-    evenings.play_out(tournament)
+    tournaments.play_out(tournament)
     look()
 
 
 def test_the_standings_tell_each_team_its_table(client):
-    tournament = evenings.people_tournament(3)
+    tournament = tournaments.people_tournament(3)
     pair_next_round(None, tournament)
     page = client.get(tournament.get_absolute_url()).text
     assert "Table 1, against Team 2" in page and "Bye" in page and "noindex" in page
 
 
 def test_the_standings_say_when_a_match_has_no_points(client):
-    tournament = evenings.people_tournament()
-    evenings.play_round(tournament, Sheet(deals=((41, 24),) * 3))
+    tournament = tournaments.people_tournament()
+    tournaments.play_round(tournament, Sheet(deals=((41, 24),) * 3))
     assert "victory points only" not in client.get(tournament.get_absolute_url()).text
-    evenings.play_round(tournament)
+    tournaments.play_round(tournament)
     assert "victory points only" in client.get(tournament.get_absolute_url()).text
 
 
 def test_names_are_shown_as_typed(client):
-    tournament = evenings.people_tournament(1, "round_robin", name="<i>Cup</i>")
+    tournament = tournaments.people_tournament(1, "round_robin", name="<i>Cup</i>")
     add_entry(None, tournament, ["山田", '"佐藤"'], "<b>Atout</b>")
     pair_next_round(None, tournament)
     pages = [client.get(url).text for url in ("/", *every_page(tournament))]
@@ -88,7 +88,7 @@ def test_names_are_shown_as_typed(client):
 
 def test_a_members_view_never_reaches_a_visitor_through_the_cache(client):
     club = factories.make_club(name_display="initials")
-    tournament = evenings.people_tournament(1, "knockout", club)
+    tournament = tournaments.people_tournament(1, "knockout", club)
     add_entry(None, tournament, ["Hélène Dupré", "Bo Li"])
     pair_next_round(None, tournament)
     member = logged_in(factories.make_user("rosalind", club, "member"))
@@ -103,13 +103,13 @@ def test_a_members_view_never_reaches_a_visitor_through_the_cache(client):
 
 
 def test_a_cached_page_follows_a_result_a_rename_and_the_language(client):
-    tournament = evenings.people_tournament()
+    tournament = tournaments.people_tournament()
     url = tournament.get_absolute_url()
     tags = [client.get(url)["ETag"]]
     assert client.get(url, headers={"If-None-Match": tags[0]}).status_code == 304
-    evenings.play_round(tournament)
+    tournaments.play_round(tournament)
     tags.append(client.get(url)["ETag"])
-    rename_player(factories.make_user(), evenings.entries_of(tournament)[0].team.a, "Renamed")
+    rename_player(factories.make_user(), tournaments.entries_of(tournament)[0].team.a, "Renamed")
     zipped = client.get(url, headers={"Accept-Encoding": "gzip"})
     assert b"Renamed" in gzip.decompress(zipped.content)
     french = client.get(url, headers={"Accept-Language": "fr"})
@@ -119,5 +119,5 @@ def test_a_cached_page_follows_a_result_a_rename_and_the_language(client):
 
 @pytest.mark.parametrize("path", ["999/", f"{10**30}/", "{}/entries/999/", "{}/pairings/999/"])
 def test_what_does_not_exist_is_a_404(client, path):
-    pk = evenings.people_tournament().pk
+    pk = tournaments.people_tournament().pk
     assert client.get("/tournaments/" + path.format(pk).replace("999", "999999")).status_code == 404

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from common.errors import Conflict
-from tests import evenings
+from tests.support import tournaments
 from tests.tournaments.random_evening import RandomEvening, random_options
 from tests.tournaments.recount import check
 from tournaments.actions.attendance import withdraw
@@ -64,12 +64,12 @@ def test_bots(format, size, seed):
     rng = Random(f"{format} {size} {seed}")
     teams = [rng.choices(["random", "steady"], k=2) for _ in range(size)]
     options = random_options(rng, format, size, for_people=False)
-    tournament = evenings.bot_tournament(teams, format=format, target=1, **options)
+    tournament = tournaments.bot_tournament(teams, format=format, target=1, **options)
     pair_next_round(None, tournament)
     while play_next_match():
         if rng.random() < 0.04:
             with suppress(Conflict):
-                withdraw(None, rng.choice(evenings.entries_of(tournament)))
+                withdraw(None, rng.choice(tournaments.entries_of(tournament)))
             advance_all()
             check(tournament)
     advance_all()

@@ -3,8 +3,8 @@
 import pytest
 
 from common.errors import Conflict, Invalid
-from tests import factories
-from tests.tournaments.evening import Evening
+from tests.support import factories
+from tests.support.evening import Evening
 from tournaments.actions.entries import register
 
 pytestmark = pytest.mark.django_db

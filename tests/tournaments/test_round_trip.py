@@ -5,10 +5,10 @@ from click.testing import CliRunner
 
 from games.models import Match
 from sixtyfive.cli import main
-from tests.evenings import people_tournament
-from tests.factories import api_client, make_club, make_user
+from tests.support.evening import Evening
+from tests.support.factories import api_client, make_club, make_user
 from tests.support.lists import entered, send, send_file
-from tests.tournaments.evening import Evening
+from tests.support.tournaments import people_tournament
 from tournaments.actions.entry_changes import update_entry
 
 pytestmark = [pytest.mark.django_db]

@@ -5,7 +5,7 @@ from django.http import Http404
 
 from common.errors import Conflict, Invalid
 from ratings.recompute.updating import update_stale_pools
-from tests.tournaments.evening import Evening
+from tests.support.evening import Evening
 from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entry_changes import remove_entry, set_seeding, update_entry
 from tournaments.actions.rounds import undo_round

@@ -14,10 +14,10 @@ from games.models import Match, SeatLog
 from games.records import record_of
 from ladder.actions import discard_version
 from sixtyfive.workers.work import drain
-from tests.bots import needs_sandbox, source
-from tests.factories import api_client, house, make_club, make_user, queue_bot_match
-from tests.games.uploading import logged_in, ready_version, team_of, upload
-from tests.serving import wait_for
+from tests.support.bots import needs_sandbox, source
+from tests.support.factories import api_client, house, make_club, make_user, queue_bot_match
+from tests.support.serving import wait_for
+from tests.support.uploads import logged_in, ready_version, team_of, upload
 from tournaments.actions import bot_matches
 from tournaments.actions.bot_matches import play_next_match
 from tournaments.actions.entries import enter_bots

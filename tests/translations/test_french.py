@@ -13,8 +13,8 @@ from openpyxl import load_workbook
 from clubs.accounts.actions import create_account
 from engine.problems import Problem
 from games.cards import table_words
-from tests import evenings, factories
 from tests.routes.world import World
+from tests.support import factories, tournaments
 
 pytestmark = pytest.mark.django_db
 FRENCH = {"Accept-Language": "fr"}
@@ -77,7 +77,7 @@ def test_a_date_is_french_and_in_the_clubs_time_zone(world, organiser):
     world.club.time_zone = "Europe/Paris"
     world.club.save()
     start = datetime(2027, 7, 31, 22, 30, tzinfo=UTC)
-    entry = evenings.people_tournament(2, club=world.club, starts_at=start).entries.first()
+    entry = tournaments.people_tournament(2, club=world.club, starts_at=start).entries.first()
     page = organiser.get(reverse("entry-link", args=[entry.token]))
     assert "commence le 1 août 2027 à 00:30" in page.text
 

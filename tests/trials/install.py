@@ -12,9 +12,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, Request, build_opener
 
-from tests.servers import Postgres, Redis
-from tests.serving import Site, wait_for
 from tests.sixtyfive.backups.sample import fill
+from tests.support.servers import Postgres, Redis
+from tests.support.serving import Site, wait_for
 
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -14,7 +14,7 @@ from clubs.models import Club
 from common.bulk import NewRows
 from games.models import Match
 from ratings.importing.plan import MAX_RESULTS
-from tests import evenings
+from tests.support import tournaments
 from tournaments import limits
 from tournaments.actions.rounds import pair_next_round
 from tournaments.history.progress import matches_of
@@ -33,7 +33,7 @@ class Scenes:
         self._random = Random(0)
 
     def entered(self, format: str, size: int | None = None, **options: Any) -> Tournament:
-        made: Callable[..., Tournament] = evenings.people_tournament
+        made: Callable[..., Tournament] = tournaments.people_tournament
         return made(size or self.entries, format, self.club, **options)
 
     def paired(self, format: str, size: int | None = None, **options: Any) -> Tournament:
@@ -60,7 +60,7 @@ class Scenes:
 
     def bots(self) -> Tournament:
         """One round of all the matches that a tournament may have. It is not paired yet."""
-        made: Callable[..., Tournament] = evenings.bot_tournament
+        made: Callable[..., Tournament] = tournaments.bot_tournament
         legs = int(limits.MOST_MATCHES * self.share) // (BOT_TEAMS // 2)
         teams = [("steady", "random")] * BOT_TEAMS
         return made(teams, self.club, format="swiss", planned_rounds=1, matches_per_pairing=legs)

@@ -9,7 +9,7 @@ import pytest
 from engine import Forfeit, Match
 from engine.runner import player, usage
 from engine.runner.program import Host
-from tests.serving import wait_for
+from tests.support.serving import wait_for
 
 MATCH = Match("any")
 VIEW = MATCH.view(MATCH.turn)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from engine.runner.program import RunnerError
-from tests.bots import PATIENT, needs_sandbox, play, report, source
+from tests.support.bots import PATIENT, needs_sandbox, play, report, source
 
 pytestmark = needs_sandbox
 

@@ -12,8 +12,8 @@ import pytest
 
 from engine.runner.player import ProcessPlayer
 from engine.runner.program import RunnerError, remove_abandoned, workspace
-from tests.bots import needs_sandbox, play, report, source
-from tests.serving import is_alive, wait_for
+from tests.support.bots import needs_sandbox, play, report, source
+from tests.support.serving import is_alive, wait_for
 
 pytestmark = needs_sandbox
 
@@ -31,7 +31,7 @@ time.sleep(60)
 @contextmanager
 def runner(folder, bot, **options):
     """Another process, in mid-match: it and its bot."""
-    code = f"from tests.bots import report; print(report({bot!r}, **{options!r}).fault)"
+    code = f"from tests.support.bots import report; print(report({bot!r}, **{options!r}).fault)"
     variables = os.environ | {"TMPDIR": str(folder)}
     command = [sys.executable, "-c", code]
     root = Path(__file__).parents[3]

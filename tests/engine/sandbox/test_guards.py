@@ -11,7 +11,7 @@ import pytest
 
 from engine.runner import canary
 from engine.runner.program import Host
-from tests.bots import needs_sandbox, report, source
+from tests.support.bots import needs_sandbox, report, source
 
 pytestmark = needs_sandbox
 

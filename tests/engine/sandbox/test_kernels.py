@@ -3,7 +3,7 @@
 import pytest
 
 from engine.sandbox import kernels
-from tests.bots import needs_sandbox, report, source
+from tests.support.bots import needs_sandbox, report, source
 
 pytestmark = needs_sandbox
 pytest.importorskip("numba")

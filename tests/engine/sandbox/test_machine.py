@@ -6,7 +6,7 @@ import pytest
 
 from engine.runner import canary, launch
 from engine.runner.program import RunnerError
-from tests.bots import needs_sandbox, play, report, source, zipped
+from tests.support.bots import needs_sandbox, play, report, source, zipped
 from tests.support.commands import needs_node
 
 pytestmark = needs_sandbox

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from engine.runner.program import RunnerError
-from tests.bots import GREEDY, needs_sandbox, play, report, source, zipped
+from tests.support.bots import GREEDY, needs_sandbox, play, report, source, zipped
 from tests.support.commands import needs_node
 
 pytestmark = needs_sandbox

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from engine.problems import Problem
 from engine.uploads import local
 from engine.uploads.bundle import Bundle
-from tests.bots import MANIFEST, needs_runner, zipped
+from tests.support.bots import MANIFEST, needs_runner, zipped
 
 FILES = {"bot.toml": MANIFEST, "bot.py": "pass", "data/weights": "1"}
 CLEAN = Bundle({name: text.encode() for name, text in FILES.items()}, ("python", "bot.py"))

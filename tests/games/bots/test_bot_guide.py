@@ -12,7 +12,7 @@ from engine.uploads.bundle import Bundle
 from games.bots import downloads
 from games.bots.guide import SHOWN, guide_text
 from games.models import RoundLog
-from tests import factories
+from tests.support import factories
 from tournaments.actions import bot_matches
 
 pytestmark = pytest.mark.django_db

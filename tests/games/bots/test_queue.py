@@ -14,10 +14,10 @@ from games.bots import queue, sandbox
 from games.bots.playing import play
 from games.models import Archive, Match, RoundLog
 from games.workers import wake_workers
-from tests import factories
-from tests.bots import needs_sandbox, zipped
-from tests.games.uploading import ready_version, team_of
-from tests.serving import wait_for
+from tests.support import factories
+from tests.support.bots import needs_sandbox, zipped
+from tests.support.serving import wait_for
+from tests.support.uploads import ready_version, team_of
 from tournaments.actions import bot_matches
 
 pytestmark = pytest.mark.django_db

@@ -11,9 +11,9 @@ from games.bots import sandbox, trials
 from games.bots.actions import disable_bot, storage_used, update_bot
 from games.bots.queue import MOST_ATTEMPTS
 from games.models import Archive, Bot, BotVersion, Trial
-from tests.bots import GREEDY, MANIFEST, needs_sandbox, source, zipped
-from tests.factories import api_client, make_user
-from tests.games.uploading import file_of, ready_version, upload
+from tests.support.bots import GREEDY, MANIFEST, needs_sandbox, source, zipped
+from tests.support.factories import api_client, make_user
+from tests.support.uploads import file_of, ready_version, upload
 
 pytestmark = [pytest.mark.django_db, needs_sandbox]
 

@@ -11,7 +11,7 @@ from games.online.actions import clear_abandoned_tables
 from games.online.cards import bot_card, match_of, table_record
 from games.online.clock import Clock
 from games.online.play import set_presence
-from tests.online import age_tables, club_table, full_table, play_on, wait
+from tests.support.online import age_tables, club_table, full_table, play_on, wait
 
 pytestmark = pytest.mark.django_db
 

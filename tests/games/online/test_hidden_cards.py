@@ -9,11 +9,13 @@ from django.test import Client
 from engine import DECK, SEATS
 from games.online.actions import open_table, sit, start_practice
 from games.online.cards import match_of
-from tests.factories import make_user
-from tests.fronting import Events, front  # noqa: F401
-from tests.online import full_table, play_on
-from tests.online_tournaments import play_match
-from tests.tournaments.evening import paired
+from tests.support.evening import paired
+from tests.support.factories import make_user
+from tests.support.fronting import (
+    Events,
+    front,  # noqa: F401
+)
+from tests.support.online import full_table, play_match, play_on
 
 # Every table's page has the names of all 48 cards, for its script.
 CARD_NAMES = re.compile(r'<script id="table-words".*?</script>', re.DOTALL)

@@ -13,7 +13,7 @@ from games.online import actions
 from games.online.cards import match_of
 from games.online.play import hint_at, play_at
 from games.online.seats import seats_of
-from tests.factories import api_client, make_user
+from tests.support.factories import api_client, make_user
 
 pytestmark = pytest.mark.django_db
 GAMES = "/api/v1/practice/"

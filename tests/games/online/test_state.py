@@ -4,7 +4,7 @@ from clubs.privacy import FULL_NAMES
 from games.online.cards import match_of
 from games.online.seats import seats_of
 from games.online.state import table_state
-from tests.online import full_table, play_on
+from tests.support.online import full_table, play_on
 
 pytestmark = pytest.mark.django_db
 

@@ -11,8 +11,8 @@ from games.online import actions
 from games.online.cards import match_of
 from games.online.play import hint_at
 from games.records import record_of
-from tests.factories import api_client
-from tests.online import NAMES, club_table, full_table, play_on
+from tests.support.factories import api_client
+from tests.support.online import NAMES, club_table, full_table, play_on
 
 pytestmark = pytest.mark.django_db
 TABLES = "/api/v1/tables/"

@@ -8,8 +8,8 @@ from engine.review import review_match
 from games.models import Review
 from games.records import record_of
 from games.replay import actions
-from tests import factories
-from tests.cards_played import played_bot_match
+from tests.support import factories
+from tests.support.uploads import played_bot_match
 
 pytestmark = pytest.mark.django_db
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from ratings.algorithms.joint import Played, fit_jointly
-from tests.ratings.results import series, solo
+from tests.support.ratings import series, solo
 
 
 def test_true_strengths_lie_in_their_intervals_even_for_a_group_that_keeps_to_itself():

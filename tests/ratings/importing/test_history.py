@@ -9,9 +9,9 @@ from common.spreadsheets.reading import read_spreadsheet
 from games.models import Match
 from ratings.importing.results import rate_results, read_results
 from ratings.models import Rating
-from tests.factories import api_client, make_club, make_player, make_user
-from tests.ratings.results import settle
+from tests.support.factories import api_client, make_club, make_player, make_user
 from tests.support.lists import send_file
+from tests.support.ratings import settle
 
 pytestmark = pytest.mark.django_db
 

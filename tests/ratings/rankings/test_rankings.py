@@ -6,8 +6,8 @@ from clubs.models import Team
 from common.spreadsheets.reading import read_spreadsheet
 from games.models import Bot
 from ratings.rankings import ranking
-from tests.factories import api_client, house_team, make_club, make_team, make_user
-from tests.ratings.results import play, play_bots, settle
+from tests.support.factories import api_client, house_team, make_club, make_team, make_user
+from tests.support.ratings import play, play_bots, settle
 
 pytestmark = pytest.mark.django_db
 

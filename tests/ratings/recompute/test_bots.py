@@ -9,8 +9,8 @@ from clubs.models import Player, Team
 from games.models import Bot, BotVersion, Match
 from ratings.models import Pool, Rating
 from ratings.recompute import bots, updating
-from tests.factories import api_client, house_team, make_user
-from tests.ratings.results import duplicates, play_bots, rebuilt, settle, stored
+from tests.support.factories import api_client, house_team, make_user
+from tests.support.ratings import duplicates, play_bots, rebuilt, settle, stored
 
 pytestmark = pytest.mark.django_db
 

@@ -11,8 +11,8 @@ from ratings.models import Pool, Rating, RatingChange, Step
 from ratings.rankings.career import changes_of
 from ratings.rankings.lookup import Ratings, player_ratings, team_ratings, win_chances
 from ratings.recompute import updating
-from tests.factories import house_team, make_club, make_team, make_user
-from tests.ratings.results import play, play_bots, rebuilt, settle, stored
+from tests.support.factories import house_team, make_club, make_team, make_user
+from tests.support.ratings import play, play_bots, rebuilt, settle, stored
 
 pytestmark = pytest.mark.django_db
 

@@ -1,7 +1,7 @@
 from games.bots.sandbox import sandbox_state
-from tests.factories import house
-from tests.games.uploading import file_of, ready_version
 from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, Route
+from tests.support.factories import house
+from tests.support.uploads import file_of, ready_version
 
 AUTHOR = frozenset({"author"})
 RUNS_BOTS = sandbox_state().runs_bots

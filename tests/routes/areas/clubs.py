@@ -2,10 +2,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from club_year.people.actions import merge_players
 from clubs.members.actions import invite
-from tests import factories
 from tests.routes.areas.accounts import newcomer, page
 from tests.routes.arguments import club, still_open
 from tests.routes.route import EVERYONE, LOGGED_IN, MEMBERS, ORGANISERS, Route
+from tests.support import factories
 
 SETTINGS = {"name": "Dix de der", "time_zone": "Europe/Paris", "name_display": "initials"}
 

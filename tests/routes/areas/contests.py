@@ -2,8 +2,8 @@ from functools import partial
 
 from games.bots.sandbox import sandbox_state
 from games.models import BotVersion, Match
-from tests.games.uploading import file_of
 from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, MEMBERS, ORGANISERS, Route
+from tests.support.uploads import file_of
 
 AUTHOR = frozenset({"author"})
 RUNS_BOTS = sandbox_state().runs_bots

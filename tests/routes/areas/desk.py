@@ -1,7 +1,7 @@
 from games.scoring.sheets import Sheet
-from tests import evenings
 from tests.routes.arguments import entry, running
 from tests.routes.route import EVERYONE, ORGANISERS, Route
+from tests.support import tournaments
 from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
@@ -16,12 +16,12 @@ def concours(world):
     """Round 1 is played, there are prizes and two clubs, and one entry waits."""
     size = 4 * world.scale
     options = {"deals_per_match": 8, "ranking": "points", "fee": 10, "capacity": size}
-    tournament = evenings.people_tournament(size + 1, club=world.club, **options)
+    tournament = tournaments.people_tournament(size + 1, club=world.club, **options)
     for one in tournament.entries.all():
         update_entry(None, one, affiliation=f"Club {one.number % 2}", paid=one.number > 2)
     set_prizes(None, tournament, [Prize(50), Prize(None, "Jambon")])
     pair_next_round(None, tournament)
-    for match in evenings.unplayed(tournament):
+    for match in tournaments.unplayed(tournament):
         record_result(None, match, Sheet(totals=(281, 239)))
     world.concours = tournament
     return [tournament.pk]

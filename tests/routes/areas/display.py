@@ -1,9 +1,9 @@
 from games.online.actions import start_practice
 from games.online.state import practice_state
 from games.replay.actions import request_review
-from tests.cards_played import played_bot_match
 from tests.routes.arguments import round_1, running
 from tests.routes.route import EVERYONE, ORGANISERS, Route
+from tests.support.uploads import played_bot_match
 
 
 def game(world):

@@ -1,6 +1,5 @@
 from games.models import Match
 from games.scoring.sheets import Sheet
-from tests import evenings
 from tests.routes.arguments import (
     club,
     ended_early,
@@ -14,7 +13,8 @@ from tests.routes.arguments import (
     withdrawn,
 )
 from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, ORGANISERS, Route
-from tests.tournaments.evening import Evening
+from tests.support import tournaments
+from tests.support.evening import Evening
 from tournaments.actions.entries import add_entry
 from tournaments.actions.rounds import pair_next_round
 from tournaments.history.loading import History
@@ -32,15 +32,15 @@ def unpaired_entry(world):
 
 
 def registered(world):
-    return evenings.people_tournament(1, club=world.club, self_registration=True).entries.get()
+    return tournaments.people_tournament(1, club=world.club, self_registration=True).entries.get()
 
 
 def bots(world):
-    return [evenings.bot_tournament(club=world.club).pk]
+    return [tournaments.bot_tournament(club=world.club).pk]
 
 
 def with_a_failure(world):
-    tournament = evenings.bot_tournament(club=world.club)
+    tournament = tournaments.bot_tournament(club=world.club)
     pair_next_round(None, tournament)
     matches_of(tournament).update(status=Match.Status.FAILED)
     return [tournament.pk]
@@ -59,7 +59,7 @@ def late_and_bye(world):
 
 
 def one_table(world):
-    one, other = evenings.entries_of(world.open_tournament)[:2]
+    one, other = tournaments.entries_of(world.open_tournament)[:2]
     return {"table1_1": one.pk, "table1_2": other.pk, "left_out": "absent"}
 
 

@@ -1,7 +1,7 @@
 from club_year.friendlies.actions import record_friendly
-from tests import evenings, factories
 from tests.routes.arguments import club
 from tests.routes.route import EVERYONE, MEMBERS, ORGANISERS, Route
+from tests.support import factories, tournaments
 
 SEATS = {"north": "Ann", "south": "Bob", "east": "Cy", "west": "Di"}
 SIDES = {"ns": ["Ann", "Bob"], "ew": ["Cy", "Di"]}
@@ -9,12 +9,12 @@ SIDES = {"ns": ["Ann", "Bob"], "ew": ["Cy", "Di"]}
 
 def reported(world):
     """Recorded by the member, who may change it and cannot confirm it."""
-    match = record_friendly(world.users["member"], world.club, *SIDES.values(), evenings.NS_WINS)
+    match = record_friendly(world.users["member"], world.club, *SIDES.values(), tournaments.NS_WINS)
     return [match.pk]
 
 
 def counted(world):
-    return [record_friendly(world.organiser, world.club, *SIDES.values(), evenings.NS_WINS).pk]
+    return [record_friendly(world.organiser, world.club, *SIDES.values(), tournaments.NS_WINS).pk]
 
 
 def with_friendlies(world):

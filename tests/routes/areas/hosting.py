@@ -1,6 +1,6 @@
 from sixtyfive.backups.saving import backups_folder
-from tests.factories import queue_bot_match
 from tests.routes.route import ADMIN, EVERYONE, Route
+from tests.support.factories import queue_bot_match
 
 
 def kept_backup(world):

@@ -3,9 +3,9 @@ from datetime import timedelta
 from django.utils import timezone
 
 from clubs.players.actions import link_player
-from tests import evenings
 from tests.routes.arguments import club, running, still_open
 from tests.routes.route import EVERYONE, LOGGED_IN, MEMBERS, ORGANISERS, Route
+from tests.support import tournaments
 from tournaments.actions.rounds import pair_next_round
 from tournaments.models import Subscription
 
@@ -16,9 +16,9 @@ def start_league(world):
     """Its first round is overdue, and the member plays in its first match."""
     start = timezone.now() - timedelta(days=3)
     options = {"club": world.club, "starts_at": start, "window_days": 1}
-    tournament = evenings.people_tournament(3 + world.scale, "league", **options)
+    tournament = tournaments.people_tournament(3 + world.scale, "league", **options)
     pair_next_round(None, tournament)
-    match = evenings.unplayed(tournament)[0]
+    match = tournaments.unplayed(tournament)[0]
     link_player(world.organiser, match.ns.a, world.users["member"])
     return tournament, match, match.leg.pairing.places.get(side="NS").entry
 
@@ -59,12 +59,12 @@ def with_league(world):
 
 
 def dated(world):
-    return [evenings.people_tournament(2, club=world.club, starts_at=timezone.now()).pk]
+    return [tournaments.people_tournament(2, club=world.club, starts_at=timezone.now()).pk]
 
 
 def with_regulars(world):
-    evenings.people_tournament(4 * world.scale, club=world.club)
-    return [evenings.people_tournament(0, club=world.club).pk]
+    tournaments.people_tournament(4 * world.scale, club=world.club)
+    return [tournaments.people_tournament(0, club=world.club).pk]
 
 
 def stop_link(world):

@@ -1,7 +1,7 @@
 from games.online import actions
 from games.online.cards import match_of
-from tests.online import full_table, play_on
 from tests.routes.route import EVERYONE, LOGGED_IN, MEMBERS, Route
+from tests.support.online import full_table, play_on
 
 
 def empty(world):

@@ -1,19 +1,19 @@
-from tests import evenings
-from tests.online_tournaments import play_match
 from tests.routes.route import EVERYONE, ORGANISERS, Route
+from tests.support import tournaments
+from tests.support.online import play_match
 from tournaments.actions.rounds import pair_next_round
 
 
 def paired(world):
     options = {"mode": "online", "deals_per_match": 1, "ranking": "field"}
-    world.online = evenings.people_tournament(2 * world.scale, club=world.club, **options)
+    world.online = tournaments.people_tournament(2 * world.scale, club=world.club, **options)
     pair_next_round(None, world.online)
     return [world.online.pk]
 
 
 def round_over(world):
     paired(world)
-    for match in evenings.unplayed(world.online):
+    for match in tournaments.unplayed(world.online):
         play_match(match)
     return [world.online.pk, 1]
 

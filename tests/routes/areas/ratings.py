@@ -3,9 +3,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from common.spreadsheets.reading import read_spreadsheet
 from ratings.importing.actions import import_history
 from ratings.importing.results import read_results
-from tests.factories import make_team
-from tests.ratings.results import play, settle
 from tests.routes.route import ADMIN, EVERYONE, ORGANISERS, Route
+from tests.support.factories import make_team
+from tests.support.ratings import play, settle
 
 RESULTS = b"date,a1,a2,b1,b2,score_a,score_b\n2024-03-31,Ana,Bo,Cy,Di,5,3\n"
 

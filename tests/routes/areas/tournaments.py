@@ -1,5 +1,4 @@
 from games.models import Match
-from tests import evenings, factories
 from tests.routes.arguments import (
     ended_early,
     entry,
@@ -12,6 +11,7 @@ from tests.routes.arguments import (
     withdrawn,
 )
 from tests.routes.route import ADMIN, EVERYONE, ORGANISERS, Route
+from tests.support import factories, tournaments
 from tournaments.actions.entries import add_entry
 from tournaments.history.loading import History
 
@@ -29,7 +29,7 @@ def bye_and_latecomer(world):
 
 
 def first_two(tournament):
-    return {"entries": [entry.pk for entry in evenings.entries_of(tournament)[:2]]}
+    return {"entries": [entry.pk for entry in tournaments.entries_of(tournament)[:2]]}
 
 
 def new_tournament(world):
@@ -46,7 +46,7 @@ def score(world):
 
 def played(format):
     return lambda world: [
-        evenings.play_out(evenings.people_tournament(5 * world.scale, format, world.club)).pk
+        tournaments.play_out(tournaments.people_tournament(5 * world.scale, format, world.club)).pk
     ]
 
 
@@ -89,7 +89,7 @@ ROUTES = [
     Route(
         "api-entry-detail",
         ORGANISERS,
-        lambda w: [evenings.entries_of(w.open_tournament)[0].pk],
+        lambda w: [tournaments.entries_of(w.open_tournament)[0].pk],
         "DELETE",
     ),
     Route("api-entry-withdraw", ORGANISERS, entry, "POST"),

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from zipfile import ZipFile
 
-from tests.serving import wait_for
+from tests.support.serving import wait_for
 
 GREEDY = Path(__file__).parents[2] / "fixtures/greedy.py"
 TEAMS = [["Hélène", "Zoé"], ["山田", "佐藤"], ["=1+1", "O'Neil"], ["<b>Ana</b>", "Bo"]]

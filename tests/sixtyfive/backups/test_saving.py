@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from sixtyfive.backups import saving
 from sixtyfive.backups.saving import back_up_daily, keep_backup, kept_backups
-from tests.factories import make_club, make_player
 from tests.sixtyfive.backups.sample import contents
+from tests.support.factories import make_club, make_player
 
 
 @pytest.fixture(autouse=True)

@@ -8,9 +8,9 @@ import pytest
 
 from engine import MatchRecord, verify_record
 from engine.problems import Problem
-from tests.bots import needs_sandbox, source
-from tests.serving import is_alive, wait_for
+from tests.support.bots import needs_sandbox, source
 from tests.support.commands import kit
+from tests.support.serving import is_alive, wait_for
 
 pytestmark = needs_sandbox
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from engine import MatchRecord, verify_record
-from tests.bots import GREEDY, MANIFEST, needs_runner, needs_sandbox, source, zipped
+from tests.support.bots import GREEDY, MANIFEST, needs_runner, needs_sandbox, source, zipped
 from tests.support.commands import run, summary
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.bots import needs_sandbox, source
+from tests.support.bots import needs_sandbox, source
 from tests.support.commands import kit, run
 
 pytestmark = needs_sandbox

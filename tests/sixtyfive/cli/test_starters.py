@@ -13,7 +13,7 @@ from engine.uploads import local
 from engine.uploads.bundle import Bundle
 from engine.uploads.trial import run_trial
 from sixtyfive.cli.sides import build_if_needed
-from tests.bots import needs_sandbox, source, zipped
+from tests.support.bots import needs_sandbox, source, zipped
 from tests.support.commands import kit, run, summary
 
 pytestmark = needs_sandbox

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
-from tests.serving import new_database
+from tests.support.serving import new_database
 
 ASK = """
 from django.db import connection

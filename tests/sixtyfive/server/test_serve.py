@@ -10,7 +10,7 @@ import pytest
 import requests
 
 from sixtyfive.server.addresses import is_ready
-from tests.serving import is_alive, wait_for
+from tests.support.serving import is_alive, wait_for
 
 WAIT_FOR_WORKER = """
 import time

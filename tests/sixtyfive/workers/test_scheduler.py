@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from sixtyfive.models import Heartbeat
 from sixtyfive.workers.scheduler import Chore, scheduling
-from tests.serving import wait_for
+from tests.support.serving import wait_for
 
 
 @pytest.fixture(autouse=True)

@@ -3,8 +3,8 @@ import pytest
 from games.workers import MOST_WAKE_UPS, unread_wake_ups
 from sixtyfive.celery import app
 from sixtyfive.workers.work import sweep
-from tests.evenings import bot_tournament
-from tests.factories import queue_bot_match
+from tests.support.factories import queue_bot_match
+from tests.support.tournaments import bot_tournament
 from tournaments.actions import bot_matches
 from tournaments.models import Tournament
 

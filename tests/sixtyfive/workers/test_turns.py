@@ -13,9 +13,9 @@ from ladder.choosing import choose_pairings
 from ladder.queries import Rung
 from ratings.algorithms.joint import fit_jointly
 from sixtyfive.workers import turns, work, worker
-from tests import evenings, factories
-from tests.games.uploading import ready_version
-from tests.serving import wait_for
+from tests.support import factories, tournaments
+from tests.support.serving import wait_for
+from tests.support.uploads import ready_version
 from tournaments.actions import bot_matches
 from tournaments.actions.rounds import pair_next_round
 from tournaments.history.progress import matches_of
@@ -105,7 +105,7 @@ def test_a_spare_is_not_for_a_share_in_hand_nor_for_one_accounts_third_club(rota
 
 @pytest.mark.django_db(transaction=True)
 def test_another_clubs_tournament_is_played_while_a_slow_match_holds_the_worker(monkeypatch):
-    slow, quick = (evenings.bot_tournament(target=1) for _ in range(2))
+    slow, quick = (tournaments.bot_tournament(target=1) for _ in range(2))
     release, play = threading.Event(), bot_matches.play
 
     def play_slowly(match):
@@ -131,8 +131,10 @@ def test_another_clubs_tournament_is_played_while_a_slow_match_holds_the_worker(
 
 def test_a_waiting_tournament_shows_its_place_and_a_rough_time(admin_client):
     club = factories.make_club()
-    first, second = (evenings.bot_tournament(club=club, matches_per_pairing=10) for _ in range(2))
-    elsewhere = evenings.bot_tournament()
+    first, second = (
+        tournaments.bot_tournament(club=club, matches_per_pairing=10) for _ in range(2)
+    )
+    elsewhere = tournaments.bot_tournament()
     for tournament in (first, second, elsewhere):
         pair_next_round(None, tournament)
     # Two matches in two minutes, so the other eight will take eight minutes.

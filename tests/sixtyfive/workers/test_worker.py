@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.servers import Redis
-from tests.serving import wait_for
+from tests.support.servers import Redis
+from tests.support.serving import wait_for
 
 QUEUE = """
 from django.utils import timezone

@@ -1,6 +1,6 @@
 import pytest
 
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.actions.rounds import pair_next_round
 
 
@@ -16,7 +16,7 @@ def api(club):
 
 @pytest.fixture
 def tournament(club):
-    return evenings.people_tournament(5, club=club)
+    return tournaments.people_tournament(5, club=club)
 
 
 @pytest.fixture
@@ -27,4 +27,4 @@ def about(tournament):
 @pytest.fixture
 def match(tournament):
     pair_next_round(None, tournament)
-    return evenings.unplayed(tournament)[0]
+    return tournaments.unplayed(tournament)[0]

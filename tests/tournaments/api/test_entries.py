@@ -4,7 +4,7 @@ import pytest
 
 from clubs.models import Player
 from clubs.throttling import Limit
-from tests import evenings, factories
+from tests.support import factories, tournaments
 
 
 def test_players_are_given_by_name_or_id(api, about, club):
@@ -50,7 +50,7 @@ def test_namesakes_must_be_told_apart(api, about, club):
 
 
 def test_a_team_that_registered_itself_can_leave_only_before_round_1(club, api):
-    tournament = evenings.people_tournament(2, club=club, self_registration=True)
+    tournament = tournaments.people_tournament(2, club=club, self_registration=True)
     about, own = (
         f"/api/v1/tournaments/{tournament.pk}/",
         factories.api_client(factories.make_user()),
@@ -66,7 +66,7 @@ def test_a_team_that_registered_itself_can_leave_only_before_round_1(club, api):
 
 
 def test_an_outsider_cannot_fill_a_bot_tournament_with_house_bots(club):
-    tournament = evenings.bot_tournament([], club=club)
+    tournament = tournaments.bot_tournament([], club=club)
     steady = factories.house("steady").pk
     outsider = factories.api_client(factories.make_user())
     url = f"/api/v1/tournaments/{tournament.pk}/entries/"
@@ -74,7 +74,7 @@ def test_an_outsider_cannot_fill_a_bot_tournament_with_house_bots(club):
 
 
 def test_a_team_that_registered_itself_reads_its_own_link_alone(club):
-    tournament = evenings.people_tournament(1, club=club, self_registration=True)
+    tournament = tournaments.people_tournament(1, club=club, self_registration=True)
     other, own = tournament.entries.get().pk, factories.api_client(factories.make_user())
     made = own.post(f"/api/v1/tournaments/{tournament.pk}/entries/", {"players": ["Ana", "Bo"]})
     link = f"/api/v1/entries/{made.json()['id']}/link/"
@@ -86,7 +86,7 @@ def test_a_team_that_registered_itself_reads_its_own_link_alone(club):
 def test_a_former_organiser_has_no_hold_on_the_entries_that_they_typed(club, about):
     former = factories.make_user(club=club)
     api = factories.api_client(former)
-    bots = f"/api/v1/tournaments/{evenings.bot_tournament([], club=club).pk}/"
+    bots = f"/api/v1/tournaments/{tournaments.bot_tournament([], club=club).pk}/"
     made = [
         api.post(f"{about}entries/", {"players": ["Ana", "Bo"]}),
         api.post(f"{bots}entries/", {"bots": [factories.house("steady").pk] * 2}),
@@ -100,7 +100,7 @@ def test_a_former_organiser_has_no_hold_on_the_entries_that_they_typed(club, abo
 def test_registrations_are_limited_and_an_organisers_entries_are_not(club, api, monkeypatch):
     limit = Limit("registrations", 1, timedelta(hours=1))
     monkeypatch.setattr("tournaments.actions.entries.REGISTRATIONS", limit)
-    tournament = evenings.people_tournament(0, club=club, self_registration=True)
+    tournament = tournaments.people_tournament(0, club=club, self_registration=True)
     url = f"/api/v1/tournaments/{tournament.pk}/entries/"
     own = factories.api_client(factories.make_user())
     assert own.post(url, {"players": ["Ana", "Bo"]}).status_code == 201
@@ -109,7 +109,7 @@ def test_registrations_are_limited_and_an_organisers_entries_are_not(club, api, 
 
 
 def test_only_a_round_that_the_tournament_has_can_be_skipped(api, club):
-    entry = evenings.people_tournament(8, club=club, planned_rounds=3).entries.first()
+    entry = tournaments.people_tournament(8, club=club, planned_rounds=3).entries.first()
     url = f"/api/v1/entries/{entry.pk}/"
     for number in (4, 50):
         assert list(api.patch(url, {"skips": [number]}).json()) == ["skips"]
@@ -120,7 +120,7 @@ def test_only_a_round_that_the_tournament_has_can_be_skipped(api, club):
     "change", [{"skips": [1]}, {"paid": True}, {"pinned_table": 2}, {"contact": "x"}, {"number": 9}]
 )
 def test_a_bot_takes_nothing_that_is_for_people(api, club, change):
-    tournament = evenings.bot_tournament(club=club)
+    tournament = tournaments.bot_tournament(club=club)
     url = f"/api/v1/entries/{tournament.entries.first().pk}/"
     before = api.get(url).json()
     assert api.patch(url, change).json().keys() == change.keys()
@@ -131,7 +131,7 @@ def test_a_bot_takes_nothing_that_is_for_people(api, club, change):
 
 
 def test_a_player_in_a_melee_has_no_team_name(api, club):
-    url = f"/api/v1/tournaments/{evenings.people_tournament(0, 'melee', club).pk}/entries/"
+    url = f"/api/v1/tournaments/{tournaments.people_tournament(0, 'melee', club).pk}/entries/"
     assert list(api.post(url, {"players": ["Ana"], "name": "Aces"}).json()) == ["name"]
     entry = api.post(url, {"players": ["Ana"]}).json()
     own = f"/api/v1/entries/{entry['id']}/"
@@ -152,7 +152,7 @@ def test_a_visitor_registers_as_on_the_page(club, monkeypatch):
     club.name_display = "initials"
     club.save()
     member, visitor = factories.make_player(club, "Hélène Dupré"), factories.api_client()
-    tournament = evenings.people_tournament(0, club=club, self_registration=True)
+    tournament = tournaments.people_tournament(0, club=club, self_registration=True)
     url, team = f"/api/v1/tournaments/{tournament.pk}/entries/", {"players": [member.name, "Bo Li"]}
     assert list(visitor.post(url, team | {"paid": True}).json()) == ["paid"]
     assert visitor.post(url, {"players": [member.pk, "Bo Li"]}).status_code == 400
@@ -166,13 +166,13 @@ def test_a_visitor_registers_as_on_the_page(club, monkeypatch):
 
 
 def test_a_visitor_enters_no_bot(club):
-    tournament = evenings.bot_tournament([], club=club, self_registration=True)
+    tournament = tournaments.bot_tournament([], club=club, self_registration=True)
     url, bots = f"/api/v1/tournaments/{tournament.pk}/entries/", [factories.house("steady").pk] * 2
     assert factories.api_client().post(url, {"bots": bots}).status_code == 401
 
 
 def test_a_team_that_registers_itself_cannot_take_another_teams_name(club):
-    tournament = evenings.people_tournament(1, club=club, self_registration=True)
+    tournament = tournaments.people_tournament(1, club=club, self_registration=True)
     url, visitor = f"/api/v1/tournaments/{tournament.pk}/entries/", factories.api_client()
     assert list(visitor.post(url, {"players": ["Ana", "Bo"], "name": "team 1"}).json()) == ["name"]
     made = visitor.post(url, {"players": ["Ana", "Bo"], "name": "Aces"}).json()

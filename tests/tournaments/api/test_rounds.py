@@ -1,10 +1,10 @@
 import pytest
 
-from tests import evenings
+from tests.support import tournaments
 
 
 def ids(tournament):
-    return [entry.pk for entry in evenings.entries_of(tournament)]
+    return [entry.pk for entry in tournaments.entries_of(tournament)]
 
 
 def test_a_numbered_request_can_be_repeated(api, about):
@@ -26,7 +26,7 @@ def test_given_pairings_are_kept_and_the_rest_are_absent(api, about, tournament)
 
 
 def test_a_melee_takes_two_players_a_side(api, club):
-    tournament = evenings.people_tournament(5, "melee", club)
+    tournament = tournaments.people_tournament(5, "melee", club)
     a, b, c, d, e = ids(tournament)
     url = f"/api/v1/tournaments/{tournament.pk}/rounds/"
     round = api.post(url, {"pairings": [[[a, c], [b, e]], [d, None]]}).json()

@@ -1,14 +1,14 @@
 import pytest
 
 from games.scoring.sheets import Sheet
-from tests import evenings
+from tests.support import tournaments
 from tournaments.actions.results import record_result
 from tournaments.ranking.tiebreaks import TIEBREAKS
 
 
 def test_rows_show_how_their_tie_breaks_add_up(client, tournament, about):
     for _ in range(2):
-        evenings.play_round(tournament)
+        tournaments.play_round(tournament)
     rows = client.get(f"{about}standings/").json()["results"]
     assert sum(row["score"] for row in rows) == 6
     assert [row["rank"] for row in rows] == sorted(row["rank"] for row in rows)
@@ -30,7 +30,7 @@ def test_an_unchanged_poll_is_a_304_of_one_query(client, about, match, django_as
 
 @pytest.mark.parametrize("format", ["round_robin", "pools", "knockout"])
 def test_any_format_of_teams_takes_any_tie_break(client, club, format):
-    tournament = evenings.people_tournament(5, format, club, tiebreaks=list(TIEBREAKS))
-    evenings.play_out(tournament)
+    tournament = tournaments.people_tournament(5, format, club, tiebreaks=list(TIEBREAKS))
+    tournaments.play_out(tournament)
     rows = client.get(f"/api/v1/tournaments/{tournament.pk}/standings/").json()["results"]
     assert [tuple(row["tiebreaks"]) for row in rows] == [TIEBREAKS] * 5

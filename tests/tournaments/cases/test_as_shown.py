@@ -5,8 +5,8 @@ from django.urls import reverse
 from django.utils.html import escape
 
 from club_year.seasons.actions import create_season
-from tests import factories
-from tests.tournaments.evening import Evening
+from tests.support import factories
+from tests.support.evening import Evening
 
 pytestmark = pytest.mark.django_db
 

@@ -4,7 +4,7 @@ import pytest
 
 from common.errors import Conflict
 from games.scoring.sheets import Sheet
-from tests.tournaments.evening import Evening
+from tests.support.evening import Evening
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.entry_changes import replace_player, update_entry

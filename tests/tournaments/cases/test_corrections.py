@@ -6,7 +6,7 @@ from common.errors import Conflict, Invalid
 from games.scoring.sheets import Sheet
 from ratings.rankings.lookup import team_ratings
 from ratings.recompute.updating import update_stale_pools
-from tests.tournaments.evening import Evening
+from tests.support.evening import Evening
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.reports import confirm_result, report_result, reports_of
 from tournaments.actions.results import clear_result

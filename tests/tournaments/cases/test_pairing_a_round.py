@@ -7,7 +7,7 @@ import pytest
 
 from common.errors import Conflict, Invalid
 from games.scoring.sheets import Sheet
-from tests.tournaments.evening import Evening
+from tests.support.evening import Evening
 from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.reports import report_result
 from tournaments.actions.rounds import undo_round

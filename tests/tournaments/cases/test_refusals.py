@@ -4,7 +4,7 @@ import pytest
 
 from club_year.people.actions import merge_players
 from common.errors import Conflict
-from tests import evenings
+from tests.support import tournaments
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entries import add_entry
@@ -15,9 +15,9 @@ pytestmark = pytest.mark.django_db
 
 
 def test_a_merge_names_an_entry_that_can_be_removed():
-    melee = evenings.people_tournament(4, "melee")
+    melee = tournaments.people_tournament(4, "melee")
     pair_next_round(None, melee)
-    paired, late = evenings.entries_of(melee)[0].player, add_entry(None, melee, ["Rose Rou"])
+    paired, late = tournaments.entries_of(melee)[0].player, add_entry(None, melee, ["Rose Rou"])
     with pytest.raises(Conflict, match="Remove the entry Rose Rou first"):
         merge_players(None, paired, late.player)
     remove_entry(None, late)
@@ -25,9 +25,9 @@ def test_a_merge_names_an_entry_that_can_be_removed():
 
 
 def test_a_merge_of_two_who_are_paired_asks_for_no_removal():
-    melee = evenings.people_tournament(4, "melee")
+    melee = tournaments.people_tournament(4, "melee")
     pair_next_round(None, melee)
-    one, other = evenings.entries_of(melee)[:2]
+    one, other = tournaments.entries_of(melee)[:2]
     with pytest.raises(Conflict, match=r"stay two players\. Withdraw the entry"):
         merge_players(None, one.player, other.player)
     withdraw(None, one)
@@ -36,7 +36,10 @@ def test_a_merge_of_two_who_are_paired_asks_for_no_removal():
 
 
 def test_only_a_tournament_that_can_be_reopened_says_so():
-    early, whole = evenings.people_tournament(), evenings.play_out(evenings.people_tournament())
+    early, whole = (
+        tournaments.people_tournament(),
+        tournaments.play_out(tournaments.people_tournament()),
+    )
     finish_tournament(None, early)
     with pytest.raises(Conflict, match="can reopen it"):
         add_entry(None, early, ["Ann", "Bea"])

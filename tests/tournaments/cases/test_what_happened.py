@@ -5,8 +5,8 @@ import pytest
 from club_year.seasons.actions import create_season
 from club_year.seasons.queries import table_of
 from common.errors import Conflict, Invalid
-from tests import factories
-from tests.tournaments.evening import Evening
+from tests.support import factories
+from tests.support.evening import Evening
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entry_changes import replace_player

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from sixtyfive.workers.chores import CHORES
-from tests.tournaments.evening import Evening
+from tests.support.evening import Evening
 from tournaments.actions.closing import show_closed_entries
 
 pytestmark = pytest.mark.django_db

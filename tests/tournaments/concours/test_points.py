@@ -6,8 +6,8 @@ from django.urls import reverse
 from common.errors import Invalid
 from ratings.models import Rating, RatingChange
 from ratings.recompute.updating import update_stale_pools
-from tests import factories
-from tests.tournaments.evening import Evening, concours, points_of
+from tests.support import factories
+from tests.support.evening import Evening, concours, points_of
 from tournaments.setup.actions import update_tournament
 
 pytestmark = pytest.mark.django_db

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from club_year.seasons.actions import create_season
 from common.errors import Conflict, Invalid
-from tests import factories
-from tests.tournaments.evening import Evening, concours, points_of
+from tests.support import factories
+from tests.support.evening import Evening, concours, points_of
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entry_changes import update_entry
 from tournaments.desk.actions import adjust_points, give_place, remove_adjustment, set_prizes

@@ -6,8 +6,8 @@ import pytest
 from django.apps import apps
 
 from common.errors import Conflict, Invalid
-from tests import factories
-from tests.tournaments.evening import Evening
+from tests.support import factories
+from tests.support.evening import Evening
 from tournaments.actions.entry_changes import update_entry
 from tournaments.models import Entry
 from tournaments.setup.actions import update_tournament

@@ -8,8 +8,8 @@ from club_year.people.anonymising import anonymise_player
 from clubs.models import AuditEvent
 from common.errors import Conflict, Invalid
 from sixtyfive.workers.work import drain
-from tests import factories
-from tests.tournaments.evening import Evening
+from tests.support import factories
+from tests.support.evening import Evening
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.entries import register
 from tournaments.actions.entry_changes import (

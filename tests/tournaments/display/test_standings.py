@@ -15,10 +15,10 @@ from openpyxl import load_workbook
 from common.errors import Invalid
 from games.models import MatchKind
 from sixtyfive.workers.work import drain
-from tests.contests import make_contest
-from tests.factories import api_client, house, make_club, make_user
-from tests.online_tournaments import play_match
-from tests.tournaments.evening import Evening
+from tests.support.evening import Evening
+from tests.support.factories import api_client, house, make_club, make_user
+from tests.support.online import play_match
+from tests.support.uploads import make_contest
 from tournaments.actions.bot_matches import play_next_match
 from tournaments.actions.entries import enter_bots
 from tournaments.actions.rounds import pair_next_round

@@ -6,8 +6,8 @@ import pytest
 
 from clubs.models import SavedColumns
 from common.spreadsheets.writing import write_xlsx
-from tests.evenings import people_tournament
 from tests.support.lists import entered, send
+from tests.support.tournaments import people_tournament
 from tournaments.actions.club_deletion import delete_club
 
 pytestmark = pytest.mark.django_db

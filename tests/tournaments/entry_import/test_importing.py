@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from tests.evenings import bot_tournament, people_tournament
-from tests.factories import api_client, make_club, make_player, make_user
+from tests.support.factories import api_client, make_club, make_player, make_user
 from tests.support.lists import TEAMS, entered, send
+from tests.support.tournaments import bot_tournament, people_tournament
 from tournaments.entry_import import opening
 
 pytestmark = pytest.mark.django_db

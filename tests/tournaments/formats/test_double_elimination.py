@@ -1,8 +1,8 @@
 import pytest
 
 from common.errors import Conflict
-from tests import evenings
-from tests.tournaments.evening import Evening
+from tests.support import tournaments
+from tests.support.evening import Evening
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.results import clear_result
 from tournaments.history.loading import History
@@ -99,8 +99,8 @@ def test_a_latecomer_takes_a_bye():
 
 def test_bots_play_it_to_the_end():
     teams = [("steady", "steady"), ("steady", "random"), ("random", "random")]
-    tournament = evenings.bot_tournament(teams, format="double_elimination", target=1)
-    evenings.play_out(tournament)
+    tournament = tournaments.bot_tournament(teams, format="double_elimination", target=1)
+    tournaments.play_out(tournament)
     assert tournament.is_finished
     assert [row.rank for row in overall_standings(History.of(tournament))] == [1, 2, 3]
 

@@ -12,9 +12,9 @@ from common.errors import Conflict, Invalid
 from ratings.rankings.career import Career
 from sixtyfive.audit_log.lines import events_of, lines_of
 from sixtyfive.workers.work import drain
-from tests.evenings import NS_WINS
-from tests.factories import api_client, make_club, make_user
-from tests.tournaments.evening import Evening
+from tests.support.evening import Evening
+from tests.support.factories import api_client, make_club, make_user
+from tests.support.tournaments import NS_WINS
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.entry_changes import replace_player

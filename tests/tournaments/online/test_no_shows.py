@@ -8,10 +8,9 @@ from django.utils import timezone
 from games.models import Table
 from games.online.actions import leave_seat, sit
 from games.online.clock import Clock, stop_waiting_for_players
-from tests.factories import make_user
-from tests.online import age_tables, wait
-from tests.online_tournaments import play_match
-from tests.tournaments.evening import clear, online, paired
+from tests.support.evening import clear, online, paired
+from tests.support.factories import make_user
+from tests.support.online import age_tables, play_match, wait
 from tournaments.formats.registry import formats_for
 from tournaments.history.progress import matches_of
 

@@ -10,9 +10,9 @@ from engine.dealing import deal_hands
 from engine.verify import verify_record
 from games.models import Table
 from games.scoring.sheets import Sheet
-from tests import factories
-from tests.online_tournaments import play_match
-from tests.tournaments.evening import clear, online, paired
+from tests.support import factories
+from tests.support.evening import clear, online, paired
+from tests.support.online import play_match
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.entry_changes import renew_link, replace_player

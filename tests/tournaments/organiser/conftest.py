@@ -1,7 +1,7 @@
 import pytest
 
-from tests import evenings, factories
-from tests.factories import Reader
+from tests.support import factories, tournaments
+from tests.support.factories import Reader
 from tournaments.actions.rounds import pair_next_round
 
 
@@ -23,12 +23,12 @@ def visitor(db):
 @pytest.fixture
 def running(club):
     """A Swiss in round 1: Team 1 against Team 2, Team 3 against Team 4, and Team 5 has the bye."""
-    tournament = evenings.people_tournament(5, club=club, planned_rounds=3)
-    a, b, c, d, e = ((entry.pk,) for entry in evenings.entries_of(tournament))
+    tournament = tournaments.people_tournament(5, club=club, planned_rounds=3)
+    a, b, c, d, e = ((entry.pk,) for entry in tournaments.entries_of(tournament))
     pair_next_round(None, tournament, [(a, b), (c, d), (e, ())])
     return tournament
 
 
 @pytest.fixture
 def match(running):
-    return evenings.unplayed(running)[0]
+    return tournaments.unplayed(running)[0]

@@ -5,8 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.models import Match
-from tests import evenings, factories
-from tests.factories import Reader
+from tests.support import factories, tournaments
+from tests.support.factories import Reader
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.results import clear_result
 from tournaments.actions.rounds import pair_next_round
@@ -17,7 +17,7 @@ from tournaments.pages.scoring.remembered import LINKS_COOKIE
 
 
 def test_a_double_click_makes_one_round(organiser, club):
-    tournament = evenings.people_tournament(4, club=club)
+    tournament = tournaments.people_tournament(4, club=club)
     for _ in range(2):
         text = organiser.post("tournament-pair", tournament, number=1)
         assert "Not reported: Table 1 Table 2" in text
@@ -26,7 +26,7 @@ def test_a_double_click_makes_one_round(organiser, club):
 
 
 def test_too_many_rounds_are_said_first_and_can_be_accepted(organiser, club):
-    tournament = evenings.people_tournament(4, club=club, planned_rounds=5)
+    tournament = tournaments.people_tournament(4, club=club, planned_rounds=5)
     assert "or a round robin" in organiser.get("tournament-control", tournament)
     assert "Accept, and pair round 1" in organiser.post("tournament-pair", tournament, number=1)
     assert not tournament.rounds.exists()
@@ -35,31 +35,31 @@ def test_too_many_rounds_are_said_first_and_can_be_accepted(organiser, club):
 
 
 def test_what_round_1_would_settle_is_said_before_it(organiser, club):
-    tournament = evenings.people_tournament(5, "round_robin", club)
+    tournament = tournaments.people_tournament(5, "round_robin", club)
     assert "They will play 5 rounds" in organiser.get("tournament-control", tournament)
     assert not tournament.entries.exclude(seeding=None).exists()
-    pools = evenings.people_tournament(5, "pools", club, pools=3)
+    pools = tournaments.people_tournament(5, "pools", club, pools=3)
     assert "3 pools need 6 entries" in organiser.get("tournament-control", pools)
 
 
 def test_a_late_arrival_is_offered_the_bye(organiser, running):
     text = organiser.post("tournament-desk", running, player1="Y", player2="Z", name="Late")
     assert "Without a table: Team 5, Late" in text
-    bye, late = evenings.entries_of(running)[-2:]
+    bye, late = tournaments.entries_of(running)[-2:]
     text = organiser.post("tournament-seat", running, entry1=bye.pk, entry2=late.pk)
     assert "3 Team 5 – To be played Late" in text
     assert "Bye:" not in text
 
 
 def test_the_bye_takes_the_seat_of_a_team_that_has_left(organiser, running):
-    one, *_, five = evenings.entries_of(running)
+    one, *_, five = tournaments.entries_of(running)
     withdraw(None, one)
     text = organiser.post("tournament-swap", running, entry1=one.pk, entry2=five.pk)
     assert "1 Team 5 – To be played Team 2" in text
 
 
 def test_swap_and_undo(organiser, running):
-    one, *_, five = evenings.entries_of(running)
+    one, *_, five = tournaments.entries_of(running)
     assert "Bye: Team 1" in organiser.post(
         "tournament-swap", running, entry1=one.pk, entry2=five.pk
     )
@@ -69,7 +69,7 @@ def test_swap_and_undo(organiser, running):
 
 @pytest.mark.parametrize("format", [name for name in formats_for("people") if name != "league"])
 def test_the_by_hand_form_can_be_sent_as_it_stands_in_every_round(organiser, club, format):
-    tournament = evenings.people_tournament(7, format, club)
+    tournament = tournaments.people_tournament(7, format, club)
     number = 0
     while not tournament.is_finished:
         number += 1
@@ -78,15 +78,15 @@ def test_the_by_hand_form_can_be_sent_as_it_stands_in_every_round(organiser, clu
         seats = {name: "".join(re.findall(r'"(\d+)" selected', body)) for name, body in selects}
         text = organiser.post("round-by-hand", tournament, number, left_out="bye", **seats)
         assert f"Round {number} is paired" in text
-        for table, _match in enumerate(evenings.unplayed(tournament), 1):
+        for table, _match in enumerate(tournaments.unplayed(tournament), 1):
             text = organiser.post("round-scores", tournament, number, table=table, ns=5, ew=1)
         tournament.refresh_from_db()
     assert "The tournament is finished" in text
 
 
 def test_by_hand_refuses_an_entry_twice_and_leaves_others_out(organiser, club):
-    tournament = evenings.people_tournament(4, club=club)
-    a, b, c, _d = (entry.pk for entry in evenings.entries_of(tournament))
+    tournament = tournaments.people_tournament(4, club=club)
+    a, b, c, _d = (entry.pk for entry in tournaments.entries_of(tournament))
     seats = {"table1_1": b, "table1_2": a, "left_out": "absent"}
     text = organiser.post("round-by-hand", tournament, 1, **seats, table2_1=a)
     assert "Team 1 is given twice" in text
@@ -97,9 +97,9 @@ def test_by_hand_refuses_an_entry_twice_and_leaves_others_out(organiser, club):
 
 
 def test_a_cleared_result_of_an_earlier_round_is_missing_again(organiser, club):
-    tournament = evenings.people_tournament(6, club=club)
-    first = evenings.play_round(tournament)[0]
-    evenings.play_round(tournament)
+    tournament = tournaments.people_tournament(6, club=club)
+    first = tournaments.play_round(tournament)[0]
+    tournaments.play_round(tournament)
     clear_result(None, first, first.revision)
     assert "Not reported: Round 1, table 1" in organiser.get("tournament-control", tournament)
 
@@ -112,14 +112,14 @@ def test_finishing_early_and_reopening(organiser, running):
 
 
 def test_when_everyone_has_left_the_next_step_is_to_finish(organiser, running):
-    for entry in evenings.entries_of(running):
+    for entry in tournaments.entries_of(running):
         withdraw(None, entry)
     assert "Too few entries are left" in organiser.get("tournament-control", running)
     assert "is finished" in organiser.post("tournament-finish", running)
 
 
 def test_failed_bot_matches_are_shown_and_run_again(organiser, club):
-    tournament = evenings.bot_tournament(club=club)
+    tournament = tournaments.bot_tournament(club=club)
     assert "playing round 1 of 1" in organiser.post("tournament-pair", tournament, number=1)
     matches_of(tournament).update(status=Match.Status.FAILED)
     assert "could not play 2 matches" in organiser.get("tournament-control", tournament)
@@ -129,9 +129,9 @@ def test_failed_bot_matches_are_shown_and_run_again(organiser, club):
 
 def test_queries_do_not_grow_with_the_field(organiser, club):
     def counts(size):
-        tournament = evenings.people_tournament(size, club=club, check_in=True)
+        tournament = tournaments.people_tournament(size, club=club, check_in=True)
         tournament.entries.update(checked_in=True)
-        evenings.play_round(tournament)
+        tournaments.play_round(tournament)
         pair_next_round(None, tournament)
         pages = [
             (f"tournament-{name}", tournament) for name in ("control", "desk", "links", "swap")

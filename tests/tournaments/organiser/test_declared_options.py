@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from club_year.repeats.actions import copy_tournament
 from common.errors import Invalid
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.actions.rounds import pair_next_round
 from tournaments.formats.registry import CLASSES, format_named
 from tournaments.models import Tournament
@@ -139,7 +139,7 @@ def test_a_default_is_accepted_where_it_does_not_apply(club):
 
 @pytest.mark.parametrize("format", ["swiss", "knockout"])
 def test_a_running_tournament_can_be_sent_back_whole(api, club, format):
-    tournament = evenings.people_tournament(4, format, club)
+    tournament = tournaments.people_tournament(4, format, club)
     pair_next_round(None, tournament)
     first, shown = stored(tournament), api.get(route(tournament)).json()
     whole = {key: shown[key] for key in (API_NAMES.get(name, name) for name in OPTIONS)}
@@ -161,7 +161,7 @@ def test_a_box_that_the_chosen_format_hides_does_not_count(organiser, club):
 
 @pytest.mark.parametrize("started", [False, True])
 def test_stray_values_hinder_neither_a_change_nor_a_copy(organiser, api, club, started):
-    tournament = evenings.people_tournament(4, club=club)
+    tournament = tournaments.people_tournament(4, club=club)
     if started:
         pair_next_round(None, tournament)
     Tournament.objects.update(pools=4, seconds_per_card=30, bye_points=20)
@@ -171,7 +171,7 @@ def test_stray_values_hinder_neither_a_change_nor_a_copy(organiser, api, club, s
 
 
 def test_registration_can_be_closed_after_the_start_but_not_opened(api, club):
-    tournament = evenings.people_tournament(4, club=club, self_registration=True)
+    tournament = tournaments.people_tournament(4, club=club, self_registration=True)
     pair_next_round(None, tournament)
     assert api.patch(route(tournament), {"self_registration": False}).status_code == 200
     refused = api.patch(route(tournament), {"self_registration": True})

@@ -2,14 +2,14 @@ from django.urls import reverse
 
 from clubs.models import Player
 from games.models import Bot
-from tests import evenings, factories
-from tests.factories import Reader
+from tests.support import factories, tournaments
+from tests.support.factories import Reader
 from tournaments.actions import entries as entry_actions
 from tournaments.history.loading import History
 
 
 def test_namesakes_are_told_apart(organiser, club):
-    tournament = evenings.people_tournament(0, club=club)
+    tournament = tournaments.people_tournament(0, club=club)
     factories.make_player(club, "Jean Martin")
     second = factories.make_team(club, "Jean Martin", "Odile").a
     assert "has played with Odile" in organiser.get("tournament-desk", tournament)
@@ -24,7 +24,7 @@ def test_namesakes_are_told_apart(organiser, club):
 
 
 def test_a_near_name_is_pointed_out(organiser, club):
-    tournament = evenings.people_tournament(0, "melee", club)
+    tournament = tournaments.people_tournament(0, "melee", club)
     factories.make_player(club, "Hélène Dupré")
     text = organiser.post("tournament-desk", tournament, player1="Helene Dupre")
     assert "If you meant Hélène Dupré, merge" in text
@@ -34,7 +34,7 @@ def test_a_near_name_is_pointed_out(organiser, club):
 
 
 def test_check_in(organiser, club):
-    tournament = evenings.people_tournament(3, club=club, check_in=True)
+    tournament = tournaments.people_tournament(3, club=club, check_in=True)
     assert "Check the entries in" in organiser.get("tournament-control", tournament)
     organiser.post("entry-check-in", tournament.entries.first(), checked_in="yes")
     organiser.post("tournament-desk", tournament, player1="Y", player2="Z", checked_in="on")
@@ -43,15 +43,15 @@ def test_check_in(organiser, club):
 
 
 def test_a_new_seeding_number_makes_the_others_move(organiser, club):
-    tournament = evenings.people_tournament(4, club=club)
-    a, b, c, d = (entry.pk for entry in evenings.entries_of(tournament))
+    tournament = tournaments.people_tournament(4, club=club)
+    a, b, c, d = (entry.pk for entry in tournaments.entries_of(tournament))
     typed = {f"seed{a}": 3, f"seed{b}": 2, f"seed{c}": 3, f"seed{d}": 2}
     organiser.post("tournament-seeding", tournament, **typed)
     assert list(History.of(tournament).entries) == [d, b, c, a]
 
 
 def test_editing_an_entry(organiser, running):
-    one, two = evenings.entries_of(running)[:2]
+    one, two = tournaments.entries_of(running)[:2]
     changes = {"name": "Aces", "pinned_table": 4, "skips": [2], "starting_score": "0.5"}
     assert "Table 4 Skips round 2" in organiser.post("entry-edit", one, **changes)
     one.refresh_from_db()
@@ -83,7 +83,7 @@ def test_a_renewed_link_replaces_the_old(organiser, visitor, running):
 
 
 def test_registering_twice_leads_to_the_same_link(visitor, club):
-    tournament = evenings.people_tournament(0, club=club, self_registration=True)
+    tournament = tournaments.people_tournament(0, club=club, self_registration=True)
     for _ in range(2):
         visitor.post("tournament-register", tournament, player1="Ann", player2="Bea")
         assert visitor.response.request["PATH_INFO"] == tournament.entries.get().private_path
@@ -95,7 +95,7 @@ def test_registering_twice_leads_to_the_same_link(visitor, club):
 
 def test_registration_gives_no_hidden_name_away(visitor, db):
     club = factories.make_club(name_display="hidden")
-    tournament = evenings.people_tournament(1, club=club, self_registration=True)
+    tournament = tournaments.people_tournament(1, club=club, self_registration=True)
     visitor.get("tournament-register", tournament)
     assert "A 1" not in visitor.html
     text = visitor.post("tournament-register", tournament, player1="A 1", player2="Bea")
@@ -104,19 +104,19 @@ def test_registration_gives_no_hidden_name_away(visitor, db):
 
 
 def test_registration_is_closed_and_throttled(visitor, club, monkeypatch):
-    closed = evenings.people_tournament(0, club=club)
+    closed = tournaments.people_tournament(0, club=club)
     text = visitor.post("tournament-register", closed, player1="Ann", player2="Bea")
     assert "Registration is closed" in text
     limit = entry_actions.REGISTRATIONS
     monkeypatch.setattr(entry_actions, "REGISTRATIONS", type(limit)("one", 1, limit.per))
-    tournament = evenings.people_tournament(0, "melee", club, self_registration=True)
+    tournament = tournaments.people_tournament(0, "melee", club, self_registration=True)
     visitor.post("tournament-register", tournament, player1="Ann")
     assert "Too many attempts" in visitor.post("tournament-register", tournament, player1="Bea")
     assert (closed.entries.count(), tournament.entries.count()) == (0, 1)
 
 
 def test_an_author_enters_and_withdraws_a_bot(club):
-    tournament, user = evenings.bot_tournament((), club), factories.make_user()
+    tournament, user = tournaments.bot_tournament((), club), factories.make_user()
     author = Reader(user)
     assert "You have no bot" in author.get("tournament-register", tournament)
     version = factories.house("steady")
@@ -127,7 +127,7 @@ def test_an_author_enters_and_withdraws_a_bot(club):
 
 
 def test_codes_that_no_phone_could_open_carry_a_warning(organiser, club, settings):
-    tournament = evenings.people_tournament(2, club=club, self_registration=True)
+    tournament = tournaments.people_tournament(2, club=club, self_registration=True)
     pages = [("tournament-control", tournament), ("tournament-links", tournament)]
     for page in [*pages, ("entry-edit", tournament.entries.first())]:
         settings.SITE_URL = "http://127.0.0.1:8000"
@@ -139,7 +139,7 @@ def test_codes_that_no_phone_could_open_carry_a_warning(organiser, club, setting
 
 
 def test_a_field_of_over_a_thousand_can_be_seeded_by_hand(organiser, club):
-    tournament = evenings.people_tournament(1001, "melee", club)
+    tournament = tournaments.people_tournament(1001, "melee", club)
     order = list(tournament.entries.order_by("-pk").values_list("pk", flat=True))
     typed = {f"seed{pk}": place for place, pk in enumerate(order, 1)}
     saved = organiser.client.post(reverse("tournament-seeding", args=[tournament.pk]), typed)

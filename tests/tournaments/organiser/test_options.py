@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests import evenings
+from tests.support import tournaments
 from tournaments.models import Tournament
 
 OPTIONS = {"name": "Friday", "format": "swiss", "target": 5, "qualifiers": 2, "seeding": "rating"}
@@ -57,8 +57,8 @@ def test_tiebreaks_and_rounds_change_during_play(organiser, running):
 
 
 def test_deleting_says_what_goes(organiser, club):
-    tournament = evenings.people_tournament(4, club=club)
-    evenings.play_round(tournament)
+    tournament = tournaments.people_tournament(4, club=club)
+    tournaments.play_round(tournament)
     assert "4 entries 1 round 2 results" in organiser.get("tournament-delete", tournament)
     organiser.post("tournament-delete", tournament)
     assert not Tournament.objects.exists()

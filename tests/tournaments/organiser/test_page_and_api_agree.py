@@ -8,7 +8,7 @@ from club_year.people.actions import merge_players
 from clubs.members.actions import invite, update_club
 from clubs.models import Player
 from common.errors import Invalid
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.actions.entry_changes import remove_entry
 
 OPTIONS = {"name": "Cup", "format": "swiss", "target": 5, "seeding": "rating", "qualifiers": 2}
@@ -55,7 +55,7 @@ def test_both_read_a_start_alike(organiser, api, club, starts_at, meant):
 
 
 def test_both_check_in_everyone_in_one_line_of_the_log(organiser, api, club):
-    one, other = (evenings.people_tournament(3, club=club, check_in=True) for _ in range(2))
+    one, other = (tournaments.people_tournament(3, club=club, check_in=True) for _ in range(2))
     assert "Everyone is checked in" in organiser.post("tournament-check-in", one)
     assert api.post(f"/api/v1/tournaments/{other.pk}/check-in/").status_code == 200
     assert all(entry.checked_in for t in (one, other) for entry in t.entries.all())
@@ -63,11 +63,11 @@ def test_both_check_in_everyone_in_one_line_of_the_log(organiser, api, club):
 
 
 def test_both_enter_and_check_in_at_once(organiser, api, club):
-    tournament = evenings.people_tournament(0, club=club, check_in=True)
+    tournament = tournaments.people_tournament(0, club=club, check_in=True)
     organiser.post("tournament-desk", tournament, player1="Al", player2="Bo", checked_in="on")
     for sent in ({"players": ["Cy", "Di"], "checked_in": True}, {"players": ["Ed", "Flo"]}):
         api.post(f"/api/v1/tournaments/{tournament.pk}/entries/", sent, format="json")
-    assert [entry.checked_in for entry in evenings.entries_of(tournament)] == [True, True, False]
+    assert [entry.checked_in for entry in tournaments.entries_of(tournament)] == [True, True, False]
 
 
 def test_an_action_refuses_a_choice_that_does_not_exist(club):
@@ -79,7 +79,7 @@ def test_an_action_refuses_a_choice_that_does_not_exist(club):
 
 
 def test_both_delete_a_player_who_is_in_no_entry(organiser, api, club):
-    (entry,) = evenings.entries_of(evenings.people_tournament(1, club=club))
+    (entry,) = tournaments.entries_of(tournaments.people_tournament(1, club=club))
     one, other = entry.players
     assert "Remove that entry" in organiser.post("player-delete", one)
     assert api.delete(f"/api/v1/players/{other.pk}/").json()["code"] == "in_use"

@@ -7,7 +7,7 @@ import pytest
 from club_year.seasons.actions import create_season, update_season
 from clubs.members.actions import update_club
 from clubs.players.actions import link_player, rename_player
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import set_seeding, update_entry
 from tournaments.actions.rounds import pair_next_round
@@ -51,7 +51,7 @@ def opened(organiser):
 
 @pytest.fixture
 def tournament(club):
-    return evenings.people_tournament(4, club=club, check_in=True)
+    return tournaments.people_tournament(4, club=club, check_in=True)
 
 
 def stored(row, *names):
@@ -83,7 +83,7 @@ def test_the_same_change_made_twice_is_no_clash(opened, tournament):
 
 
 def test_an_option_that_round_1_has_fixed_meanwhile_is_not_dropped_in_silence(opened, club):
-    tournament = evenings.people_tournament(4, club=club)
+    tournament = tournaments.people_tournament(4, club=club)
     save = opened("tournament-settings", tournament)
     pair_next_round(None, tournament)
     assert "is fixed once round 1 is paired" in save(target=3)
@@ -139,14 +139,14 @@ def test_an_entry(opened, tournament):
 
 
 def test_a_round_to_skip_that_has_been_paired_meanwhile(opened, club):
-    tournament = evenings.people_tournament(4, club=club, planned_rounds=1)
+    tournament = tournaments.people_tournament(4, club=club, planned_rounds=1)
     save = opened("entry-edit", tournament.entries.earliest("pk"))
     pair_next_round(None, tournament)
     assert "still to be paired" in save(skips=[1])
 
 
 def test_the_seeding(opened, tournament):
-    a, b, c, d = (entry.pk for entry in evenings.entries_of(tournament))
+    a, b, c, d = (entry.pk for entry in tournaments.entries_of(tournament))
     save = opened("tournament-seeding", tournament)
     late = add_entry(None, tournament, ["Y", "Z"]).pk
     set_seeding(None, tournament, [late, a, b, c, d])

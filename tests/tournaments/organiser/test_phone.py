@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 
 from games.scoring.sheets import Sheet
-from tests import evenings, factories
-from tests.factories import Reader
+from tests.support import factories, tournaments
+from tests.support.factories import Reader
 from tournaments.actions.entry_changes import remove_entry, renew_link
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
@@ -14,7 +14,7 @@ from tournaments.actions.rounds import pair_next_round
 
 @pytest.fixture
 def taking(club):
-    return evenings.people_tournament(2, club=club, self_registration=True)
+    return tournaments.people_tournament(2, club=club, self_registration=True)
 
 
 def register(visitor, tournament, **typed):
@@ -38,7 +38,7 @@ def test_your_table_is_on_every_page_of_that_phone_alone(visitor, taking):
 
 def test_phones_with_different_links_share_one_cached_page(running):
     tags = set()
-    for entry in evenings.entries_of(running)[:2]:
+    for entry in tournaments.entries_of(running)[:2]:
         phone = Client()
         phone.get(entry.private_path)
         tags.add(phone.get(running.get_absolute_url())["ETag"])
@@ -46,7 +46,7 @@ def test_phones_with_different_links_share_one_cached_page(running):
 
 
 def test_several_links_give_a_choice_and_dead_ones_are_forgotten(visitor, running):
-    one, other = evenings.entries_of(running)[:2]
+    one, other = tournaments.entries_of(running)[:2]
     visitor.get(one.private_path)
     visitor.get(other.private_path)
     assert "Team 2 Evening Team 1 Evening" in visitor.get("your-table")
@@ -57,7 +57,7 @@ def test_several_links_give_a_choice_and_dead_ones_are_forgotten(visitor, runnin
 
 
 def test_a_dead_link_tells_an_open_page_why(client, taking):
-    one, other = evenings.entries_of(taking)
+    one, other = tournaments.entries_of(taking)
     polls = [f"{entry.private_path}?entry={entry.pk}" for entry in (one, other)]
     renew_link(None, one)
     remove_entry(None, other)
@@ -105,7 +105,7 @@ def test_a_team_edits_and_cancels_until_the_start(visitor, taking, name_display)
 
 
 def test_the_api_takes_the_entrys_own_token_only(taking):
-    one, other = evenings.entries_of(taking)
+    one, other = tournaments.entries_of(taking)
     api, url = factories.api_client(), f"/api/v1/entries/{one.pk}/registration/"
     assert api.delete(url, headers={"Entry-Token": other.token}).status_code == 401
     own = {"Entry-Token": one.token}
@@ -115,7 +115,7 @@ def test_the_api_takes_the_entrys_own_token_only(taking):
 
 
 def test_a_sheet_is_kept_without_javascript_until_it_is_sent(visitor, running, match):
-    page = "entry-report", evenings.entries_of(running)[0].token, match
+    page = "entry-report", tournaments.entries_of(running)[0].token, match
     visitor.post(*page, ns1=36, ew2=41, add_up="")
     visitor.get(*page)
     form = visitor.response.context["form"]
@@ -125,7 +125,7 @@ def test_a_sheet_is_kept_without_javascript_until_it_is_sent(visitor, running, m
 
 
 def test_that_is_wrong_starts_from_their_report(visitor, running, match):
-    ours, theirs = evenings.entries_of(running)[:2]
+    ours, theirs = tournaments.entries_of(running)[:2]
     report_result(None, match, theirs, Sheet(deals=((45, 20),), time_called=True))
     visitor.get("entry-report", ours.token, match)
     assert visitor.response.context["form"]["ns1"].value() == 45

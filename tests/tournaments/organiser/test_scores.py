@@ -1,8 +1,8 @@
 import pytest
 
 from games.scoring.results import sheet_of
-from tests import evenings, factories
-from tests.factories import Reader
+from tests.support import factories, tournaments
+from tests.support.factories import Reader
 from tournaments.actions.entry_changes import renew_link
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
@@ -60,7 +60,7 @@ def test_a_forfeit_replaces_whatever_is_typed(organiser, match):
 
 
 def test_a_stale_sheet_shows_the_other_result_before_it_replaces_it(organiser, match):
-    record_result(None, match, evenings.EW_WINS)
+    record_result(None, match, tournaments.EW_WINS)
     text = organiser.post("match-score", match, ns=5, ew=0, revision=0)
     assert "It now reads: Team 2 beat Team 1 by 5 to 3" in text
     assert stored(match).winner == "EW"
@@ -72,7 +72,7 @@ def test_a_stale_sheet_shows_the_other_result_before_it_replaces_it(organiser, m
 
 
 def test_clearing_needs_the_result_that_was_seen(organiser, match):
-    record_result(None, match, evenings.EW_WINS)
+    record_result(None, match, tournaments.EW_WINS)
     assert "Team 2 beat Team 1 by 5 to 3" in organiser.get("match-clear", match)
     assert "Someone has changed" in organiser.post("match-clear", match, revision=0)
     organiser.post("match-clear", match, revision=match.revision)
@@ -80,9 +80,9 @@ def test_clearing_needs_the_result_that_was_seen(organiser, match):
 
 
 def test_a_refused_knockout_correction_shows_the_result_that_stands(organiser, club):
-    tournament = evenings.people_tournament(4, "knockout", club)
-    first = evenings.play_round(tournament)[0]
-    evenings.play_round(tournament)
+    tournament = tournaments.people_tournament(4, "knockout", club)
+    first = tournaments.play_round(tournament)[0]
+    tournaments.play_round(tournament)
     text = organiser.post("match-score", first, ns=0, ew=5, revision=first.revision)
     assert "round 2, table 1" in text
     assert "by 5 to 3" in text
@@ -100,13 +100,13 @@ def test_a_refused_knockout_correction_shows_the_result_that_stands(organiser, c
     ],
 )
 def test_a_refused_slip(organiser, running, match, typed, reason):
-    record_result(None, match, evenings.EW_WINS)
+    record_result(None, match, tournaments.EW_WINS)
     assert reason in organiser.post("round-scores", running, 1, **typed)
-    assert len(evenings.unplayed(running)) == 1
+    assert len(tournaments.unplayed(running)) == 1
 
 
 def test_a_dispute_goes_to_the_organiser(organiser, visitor, running, match):
-    one, two = evenings.entries_of(running)[:2]
+    one, two = tournaments.entries_of(running)[:2]
     assert "It counts once" in visitor.post("entry-report", one.token, match, **WON)
     assert "reports differ" in visitor.post("entry-report", two.token, match, ns=3, ew=5)
     text = organiser.get("tournament-control", running)
@@ -118,27 +118,27 @@ def test_a_dispute_goes_to_the_organiser(organiser, visitor, running, match):
 
 
 def test_only_the_report_that_was_read_can_be_confirmed(visitor, running, match):
-    one, two = evenings.entries_of(running)[:2]
-    report_result(None, match, one, evenings.EW_WINS)
+    one, two = tournaments.entries_of(running)[:2]
+    report_result(None, match, one, tournaments.EW_WINS)
     visitor.get("entry-link", two.token)
     (seen,) = visitor.hidden("seen")
     assert "nothing to confirm" in visitor.post("entry-confirm", one.token, match, seen=seen)
-    report_result(None, match, one, evenings.NS_WINS)
+    report_result(None, match, one, tournaments.NS_WINS)
     assert "has changed" in visitor.post("entry-confirm", two.token, match, seen=seen)
     text = visitor.post("entry-confirm", two.token, match, seen=visitor.hidden("seen")[0])
     assert "The result is in: Team 1 beat Team 2" in text
 
 
 def test_a_link_reports_only_its_own_match(visitor, running, match):
-    one, _two, three, _four, five = evenings.entries_of(running)
+    one, _two, three, _four, five = tournaments.entries_of(running)
     assert "Check your table" in visitor.post("entry-report", three.token, match, ns=5, ew=0)
-    assert len(evenings.unplayed(running)) == 2
+    assert len(tournaments.unplayed(running)) == 2
     swap_entries(None, running, one, five)
     assert "You have a bye" in visitor.post("entry-report", one.token, match, ns=5, ew=0)
 
 
 def test_a_link_hides_the_others_names_and_answers_a_poll_cheaply(visitor, db):
-    tournament = evenings.people_tournament(
+    tournament = tournaments.people_tournament(
         4, "melee", factories.make_club(name_display="initials")
     )
     pair_next_round(None, tournament)
@@ -154,7 +154,7 @@ def test_a_link_hides_the_others_names_and_answers_a_poll_cheaply(visitor, db):
 
     etag = poll()["ETag"]
     assert poll(etag).status_code == 304
-    record_result(None, evenings.unplayed(tournament)[0], evenings.NS_WINS)
+    record_result(None, tournaments.unplayed(tournament)[0], tournaments.NS_WINS)
     assert poll(etag).status_code == 200
 
 
@@ -166,16 +166,16 @@ def test_a_linked_player_is_taken_to_the_private_link(running, match):
 
 
 def test_a_score_for_a_table_that_was_reseated_lands_nowhere(organiser, running, match):
-    one, *_, five = evenings.entries_of(running)
+    one, *_, five = tournaments.entries_of(running)
     swap_entries(None, running, one, five)
     answer = organiser.client.post(f"/matches/{match.pk}/score/", {"ns": 5, "ew": 0})
     assert answer.status_code == 404
     assert b"Nothing was saved" in answer.content
-    assert len(evenings.unplayed(running)) == 2
+    assert len(tournaments.unplayed(running)) == 2
 
 
 def test_a_slips_code_leads_each_to_their_own_page(organiser, visitor, running, match):
-    ns, ew, elsewhere, *_ = evenings.entries_of(running)
+    ns, ew, elsewhere, *_ = tournaments.entries_of(running)
     assert "scan your own QR card" in visitor.get("match-slip", match)
     assert ns.token not in visitor.html and ew.token not in visitor.html
     visitor.get(elsewhere.private_path)

@@ -9,8 +9,8 @@ from clubs.privacy import FULL_NAMES
 from games.scoring.sheets import Sheet
 from ratings.recompute.updating import mark_pool_stale, update_stale_pools
 from sixtyfive.status import actions
-from tests import evenings, factories
-from tests.factories import Reader
+from tests.support import factories, tournaments
+from tests.support.factories import Reader
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round, undo_round
 from tournaments.history.loading import History
@@ -26,12 +26,12 @@ def rate(club):
 
 
 def test_a_link_shows_the_pool_rank_and_then_the_final_place(visitor, club):
-    cup = evenings.people_tournament(8, "pools", club, pools=2, qualifiers=2)
+    cup = tournaments.people_tournament(8, "pools", club, pools=2, qualifiers=2)
     for _ in range(3):
-        evenings.play_round(cup)
+        tournaments.play_round(cup)
     first = History.of(cup).tournament.rules.pool_standings(History.of(cup))[1][0]
     assert "Rank 1 of 4 in pool 1" in visitor.get(cup.entries.get(pk=first.entry).private_path)
-    semi_final = evenings.play_round(cup)[0]
+    semi_final = tournaments.play_round(cup)[0]
     winner, loser = (semi_final.leg.pairing.places.get(side=side).entry for side in ("NS", "EW"))
     text = visitor.get(loser.private_path)
     assert "Final place: 3 of 8" in text and "no more matches" in text
@@ -41,7 +41,9 @@ def test_a_link_shows_the_pool_rank_and_then_the_final_place(visitor, club):
 
 
 def test_pools_are_exported_as_on_the_page(visitor, club):
-    cup = evenings.play_out(evenings.people_tournament(8, "pools", club, pools=2, qualifiers=2))
+    cup = tournaments.play_out(
+        tournaments.people_tournament(8, "pools", club, pools=2, qualifiers=2)
+    )
     visitor.get("tournament-export", cup, "csv")
     rows = list(csv.DictReader(visitor.html.removeprefix("\ufeff").splitlines()))
     assert [row["Standings"] for row in rows] == ["Overall"] * 8 + ["Pool 1"] * 4 + ["Pool 2"] * 4
@@ -52,9 +54,9 @@ def test_pools_are_exported_as_on_the_page(visitor, club):
 
 def test_a_later_tiebreak_that_placed_an_entry_is_named(visitor, club):
     tiebreaks = ["buchholz", "victory_point_difference"]
-    tournament = evenings.people_tournament(4, club=club, tiebreaks=tiebreaks)
+    tournament = tournaments.people_tournament(4, club=club, tiebreaks=tiebreaks)
     pair_next_round(None, tournament)
-    for match, lost in zip(evenings.unplayed(tournament), (0, 3), strict=True):
+    for match, lost in zip(tournaments.unplayed(tournament), (0, 3), strict=True):
         record_result(None, match, Sheet(victory_points=(5, lost)))
     for page in ("tournament", "tournament-wall"):
         assert "Victory point difference: +5" in visitor.get(page, tournament)
@@ -66,11 +68,11 @@ def test_the_wall_shows_a_tall_bracket_in_slices_until_its_first_round_is_over(c
         whole = brackets(history, shown_entries(history, FULL_NAMES))
         return [[len(one.boxes) for one in part.columns] for part in parts_for_the_wall(whole)]
 
-    cup = evenings.people_tournament(13, "knockout", club)
+    cup = tournaments.people_tournament(13, "knockout", club)
     pair_next_round(None, cup)
     assert parts() == [[4, 2, 1], [4, 2, 1]]
-    for match in evenings.unplayed(cup):
-        record_result(None, match, evenings.NS_WINS)
+    for match in tournaments.unplayed(cup):
+        record_result(None, match, tournaments.NS_WINS)
     assert parts() == [[4, 2, 1]]
 
 
@@ -80,7 +82,7 @@ def test_what_is_gone_says_so(organiser, running, match):
         assert answer.status_code == 404
         return answer.text.partition("data-reason")[2]
 
-    page, link = running.get_absolute_url(), evenings.entries_of(running)[0].private_path
+    page, link = running.get_absolute_url(), tournaments.entries_of(running)[0].private_path
     undo_round(None, running, 1)
     assert "has undone round 1" in organiser.get(link)
     assert "its round was undone" in said(match.get_absolute_url())
@@ -124,7 +126,9 @@ def test_the_ratings_page_finds_people_whose_names_the_viewer_may_see(visitor, c
 
 
 def test_a_career_is_grouped_by_event_with_a_total(visitor, club):
-    cup = evenings.play_out(evenings.people_tournament(4, "round_robin", club, name="Spring Cup"))
+    cup = tournaments.play_out(
+        tournaments.people_tournament(4, "round_robin", club, name="Spring Cup")
+    )
     rate(club)
     visitor.get("player", cup.entries.first().team.a)
     (event,) = visitor.response.context["events"]

@@ -10,7 +10,7 @@ from clubs.models import Player
 from clubs.privacy import FULL_NAMES, Names
 from games.scoring.sheets import Sheet, complete
 from games.scoring.wording import Result
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, update_entry
 from tournaments.actions.results import record_result
@@ -53,9 +53,9 @@ def test_a_result_says_what_decided_it(sheet, sentence, note):
     [("round_robin", "tournament-cross-table"), ("knockout", "tournament-bracket")],
 )
 def test_every_place_that_shows_a_level_result_says_what_decided_it(organiser, club, format, view):
-    tournament = evenings.people_tournament(4, format, club)
+    tournament = tournaments.people_tournament(4, format, club)
     pair_next_round(None, tournament)
-    match = evenings.unplayed(tournament)[0]
+    match = tournaments.unplayed(tournament)[0]
     record_result(None, match, ON_POINTS)
     entry = match.leg.pairing.places.first().entry
     for page in (
@@ -76,13 +76,13 @@ def test_every_place_that_shows_a_level_result_says_what_decided_it(organiser, c
 
 
 def labels(tournament, names=FULL_NAMES):
-    return [entry.label(names) for entry in evenings.entries_of(tournament)]
+    return [entry.label(names) for entry in tournaments.entries_of(tournament)]
 
 
 def test_a_page_asks_for_another_name(organiser, visitor, club):
-    tournament = evenings.people_tournament(2, club=club, self_registration=True)
+    tournament = tournaments.people_tournament(2, club=club, self_registration=True)
     typed = {"player1": "Ann", "player2": "Bea", "name": "TÉAM  1"}
-    one, other = evenings.entries_of(tournament)
+    one, other = tournaments.entries_of(tournament)
     for text in (
         organiser.post("tournament-desk", tournament, **typed),
         visitor.post("tournament-register", tournament, **typed),
@@ -94,14 +94,14 @@ def test_a_page_asks_for_another_name(organiser, visitor, club):
 
 
 def test_namesakes_are_told_apart_for_as_long_as_there_are_two(organiser, club):
-    tournament = evenings.people_tournament(3, club=club)
-    _one, other, third = evenings.entries_of(tournament)
+    tournament = tournaments.people_tournament(3, club=club)
+    _one, other, third = tournaments.entries_of(tournament)
     update_entry(None, other, name="Team 1")
     update_entry(None, third, name="team 1")
     remove_entry(None, third)
     assert labels(tournament) == ["Team 1 (A 1 & B 1)", "Team 1 (A 2 & B 2)"]
     pair_next_round(None, tournament)
-    (match,) = evenings.unplayed(tournament)
+    (match,) = tournaments.unplayed(tournament)
     said = organiser.post("match-score", match, ns=5, ew=3)
     assert "Team 1 (A 1 & B 1) beat" in said or "Team 1 (A 2 & B 2) beat" in said
     update_entry(None, other, name="Aces")
@@ -109,7 +109,7 @@ def test_namesakes_are_told_apart_for_as_long_as_there_are_two(organiser, club):
 
 
 def test_players_alike_in_full_or_in_initials_get_their_numbers(club):
-    tournament = evenings.people_tournament(0, "melee", club)
+    tournament = tournaments.people_tournament(0, "melee", club)
     jo, twin, jan = (
         add_entry(None, tournament, [Player(name=name)]).player
         for name in ("Jo Ma", "Jo Ma", "Jan Mo")
@@ -121,7 +121,7 @@ def test_players_alike_in_full_or_in_initials_get_their_numbers(club):
 
 
 def test_an_upgrade_marks_the_namesakes_that_were_stored(club):
-    tournament = evenings.people_tournament(3, club=club)
+    tournament = tournaments.people_tournament(3, club=club)
     tournament.entries.filter(name="Team 2").update(name="team 1")
     import_module("tournaments.migrations.0006_entry_namesake").mark(apps, None)
     assert labels(tournament) == ["Team 1 (A 1 & B 1)", "team 1 (A 2 & B 2)", "Team 3"]

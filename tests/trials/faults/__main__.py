@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.servers import Postgres, Redis
-from tests.serving import Site
+from tests.support.servers import Postgres, Redis
+from tests.support.serving import Site
 from tests.trials.faults.blows import Blows
 from tests.trials.faults.load import BotLeague, Scorer
 from tests.trials.faults.table import Guests

@@ -9,7 +9,7 @@ from itertools import cycle, islice
 import psutil
 
 from sixtyfive.server.addresses import is_ready
-from tests.serving import is_alive, wait_for
+from tests.support.serving import is_alive, wait_for
 from tests.trials.faults.big_import import BigImport
 
 # Longer than a lease, and than a bot's wall-clock limit for a move.

@@ -10,8 +10,8 @@ from pathlib import Path
 import requests
 from requests.adapters import HTTPAdapter, Retry
 
-from tests.fronting import Events
-from tests.serving import wait_for
+from tests.support.fronting import Events
+from tests.support.serving import wait_for
 
 GREEDY = Path(__file__).resolve().parents[2] / "fixtures/greedy.py"
 # A match that several faults in a row happened to hit would rightly be set aside.

@@ -7,7 +7,7 @@ from contextlib import suppress
 import requests
 
 from engine import SEATS
-from tests.serving import wait_for
+from tests.support.serving import wait_for
 
 # Shorter than the long sleep, and far longer than these guests ever take.
 SECONDS_A_CARD = 30

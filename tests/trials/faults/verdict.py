@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import psutil
 
-from tests.serving import is_alive, wait_for
+from tests.support.serving import is_alive, wait_for
 from tests.trials.faults.blows import descendants, expect_gone
 from tests.trials.faults.load import listed
 

@@ -1,7 +1,7 @@
 import pytest
 from django.core.signals import request_started
 
-from tests.fronting import front  # noqa: F401
+from tests.support.fronting import front  # noqa: F401
 
 
 @pytest.fixture

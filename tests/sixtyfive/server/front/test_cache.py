@@ -8,7 +8,7 @@ from django.test import Client
 from clubs.accounts.actions import make_token
 from clubs.models import Membership
 from sixtyfive.server.front import cache
-from tests import evenings, factories
+from tests.support import factories, tournaments
 from tournaments.actions.rounds import pair_next_round
 from tournaments.history.loading import History
 
@@ -17,7 +17,7 @@ POLL = {"X-Live": "1"}
 
 @pytest.fixture
 def tournament(transactional_db):
-    tournament = evenings.people_tournament(4)
+    tournament = tournaments.people_tournament(4)
     tournament.entries.update(name="")
     tournament.club.players.filter(name="A 1").update(name="Mara Quill")
     pair_next_round(None, tournament)
@@ -64,7 +64,7 @@ def test_languages_polls_and_encodings_are_kept_apart(front, tournament):
 def test_whoever_has_just_saved_sees_it(front, tournament):
     token = make_token(factories.make_user(club=tournament.club))
     url = f"/api/v1/tournaments/{tournament.pk}/standings/"
-    for done, match in enumerate(evenings.unplayed(tournament), 1):
+    for done, match in enumerate(tournaments.unplayed(tournament), 1):
         front.get(url)
         saved = front.request(
             "PUT",

@@ -12,8 +12,8 @@ from django.views.decorators.csrf import csrf_exempt
 
 from sixtyfive.server.front import connections, lanes
 from sixtyfive.server.front.messages import believe_proxy
-from tests.fronting import PATIENCE
-from tests.serving import wait_for
+from tests.support.fronting import PATIENCE
+from tests.support.serving import wait_for
 
 LINE = b"x" * 9999 + b"\n"
 running, release = [], threading.Event()

@@ -5,8 +5,8 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from games.models import Match
-from tests import evenings, factories
-from tests.fronting import Events
+from tests.support import factories, tournaments
+from tests.support.fronting import Events
 
 
 def test_an_admin_reads_the_queue_the_matches_the_request_times_and_the_streams(front):
@@ -18,7 +18,7 @@ def test_an_admin_reads_the_queue_the_matches_the_request_times_and_the_streams(
         samples = (sample for family in families for sample in family.samples)
         return {(s.name.removeprefix("sixtyfive_"), *s.labels.values()): s.value for s in samples}
 
-    tournament = evenings.people_tournament(2)
+    tournament = tournaments.people_tournament(2)
     factories.queue_bot_match()
     Match.objects.update(queued_at=timezone.now() - timedelta(minutes=10))
     before = read()

@@ -6,8 +6,8 @@ from clubs.models import Club, Player
 from games.online.cards import match_of
 from games.online.seats import seats_of
 from sixtyfive.server.front import cache
-from tests.factories import make_club
-from tests.online import full_table
+from tests.support.factories import make_club
+from tests.support.online import full_table
 
 FRENCH = {"Accept-Language": "fr"}
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.fronting import Events
-from tests.serving import wait_for
+from tests.support.fronting import Events
+from tests.support.serving import wait_for
 
 
 def test_it_is_refused_on_sqlite(new_site):

@@ -4,9 +4,9 @@ from django.db import transaction
 from django.urls import include, path
 
 from common.topics import EventStream, Topic
-from tests import evenings
-from tests.fronting import Events
-from tests.serving import wait_for
+from tests.support import tournaments
+from tests.support.fronting import Events
+from tests.support.serving import wait_for
 from tournaments.actions.lock import raise_revision
 from tournaments.models import Tournament
 
@@ -31,7 +31,7 @@ pytestmark = pytest.mark.urls(__name__)
 
 @pytest.fixture
 def tournament(transactional_db):
-    return evenings.people_tournament(2)
+    return tournaments.people_tournament(2)
 
 
 def follow(front, tournament):

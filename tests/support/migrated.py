@@ -19,9 +19,9 @@ from urllib.parse import urlsplit
 import psycopg
 from filelock import FileLock
 
-from tests.serving import new_database
+from tests.support.serving import new_database
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 CACHE = ROOT / ".pytest_cache" / "migrated"
 
 

@@ -2,7 +2,7 @@
 
 from games.models import Match
 from games.scoring.sheets import Sheet
-from tests import factories
+from tests.support import factories
 from tournaments.actions.entries import NewEntry, add_entries, add_entry
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round

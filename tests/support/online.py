@@ -1,4 +1,4 @@
-"""Online tables for tests."""
+"""Online tables for tests, and playing the matches of an online tournament."""
 
 from datetime import timedelta
 
@@ -7,11 +7,12 @@ from django.db.models import F
 from clubs.models import Player
 from games.models import Seat, Table
 from games.online import actions
+from games.online.actions import sit
 from games.online.cards import match_of
 from games.online.clock import Clock
 from games.online.play import play_at
 from games.online.seats import seats_of
-from tests.factories import make_club, make_user
+from tests.support.factories import make_club, make_user
 
 NAMES = {"N": "Ada", "E": "Bo", "S": "Cy", "W": "Di"}
 
@@ -61,3 +62,11 @@ def play_on(table, cards=10_000):
         if table.is_playing:
             play_at(table, seats, table.turn, match_of(table).legal()[0])
     return table
+
+
+def play_match(match, cards=10_000):
+    """Seat a match's four players, and play so many cards or to the end."""
+    table = Table.objects.get(match=match)
+    for seat in table.seats.all():
+        sit(None, table, seat.seat, token=seat.token)
+    return play_on(table, cards)

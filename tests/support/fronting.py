@@ -10,7 +10,7 @@ import requests
 
 from sixtyfive.server.addresses import listen
 from sixtyfive.server.web import Server
-from tests.serving import wait_for
+from tests.support.serving import wait_for
 
 PATIENCE = 30
 

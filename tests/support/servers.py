@@ -1,6 +1,6 @@
 """A PostgreSQL and a Redis of our own, on loopback, that may be killed and started again.
 
-`python -m tests.servers COMMAND...` runs a command with their DATABASE_URL and REDIS_URL.
+`python -m tests.support.servers COMMAND...` runs a command with their DATABASE_URL and REDIS_URL.
 """
 
 import os
@@ -16,7 +16,7 @@ import psutil
 import psycopg
 import redis
 
-from tests.serving import is_alive, own_port, wait_for
+from tests.support.serving import is_alive, own_port, wait_for
 
 
 def postgres_program(name):

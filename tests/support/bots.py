@@ -17,7 +17,7 @@ from engine.runner.table import play_table
 from engine.sandbox.limits import Limits
 from engine.uploads.bundle import Bundle
 
-GREEDY = Path(__file__).parent / "fixtures" / "greedy.py"
+GREEDY = Path(__file__).parents[1] / "fixtures" / "greedy.py"
 MANIFEST = 'run = ["python", "bot.py"]\n'
 # Times that no machine is slow enough to reach. A test of one limit lowers that one alone.
 PATIENT = Limits(move_ms=60_000, start_ms=120_000, wait_ms=60_000)

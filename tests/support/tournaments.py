@@ -3,7 +3,7 @@
 from games.models import Match
 from games.scoring.sheets import Sheet
 from sixtyfive.workers.work import drain
-from tests import factories
+from tests.support import factories
 from tournaments.actions.entries import NewEntry, add_entries, enter_bots
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round

@@ -12,7 +12,7 @@ from games.scoring.sheets import Sheet
 from ratings.algorithms.joint import Played
 from ratings.models import Pool, Rating, RatingChange
 from ratings.recompute.updating import mark_pool_stale, mark_stale, update_stale_pools
-from tests.factories import make_people_match, queue_bot_match
+from tests.support.factories import make_people_match, queue_bot_match
 
 _cards = count(1)
 
