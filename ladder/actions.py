@@ -21,7 +21,7 @@ from games.workers import wake_workers
 from ladder import queries
 from ladder.queries import is_at_rest, ladder_versions
 from tournaments.models import Entry, Tournament
-from tournaments.models.ladder import Ladder
+from tournaments.models.bots import Ladder
 
 MOST_PAIRINGS_AT_ONCE = 8
 EXPIRED_AT_ONCE = 200

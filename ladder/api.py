@@ -25,7 +25,7 @@ from ladder.queries import (
     progress_of,
     standing_of,
 )
-from tournaments.models.ladder import Ladder
+from tournaments.models.bots import Ladder
 
 
 class LadderSerializer(serializers.Serializer[Any]):

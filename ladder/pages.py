@@ -42,7 +42,7 @@ from ladder.queries import (
     standing_of,
 )
 from tournaments.models import Entry
-from tournaments.models.ladder import Ladder
+from tournaments.models.bots import Ladder
 
 LISTED_MATCHES = 10
 MOST_CHALLENGES = 5

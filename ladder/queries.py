@@ -13,7 +13,7 @@ from ratings.algorithms.strength import Estimate, is_provisional
 from ratings.models import Rating
 from ratings.rankings.lookup import Ratings
 from ratings.recompute.matches import COLUMNS, RATED, as_played
-from tournaments.models.ladder import Ladder
+from tournaments.models.bots import Ladder
 
 SETTLED_DEVIATION = 30
 # A bot that beats everyone, or no one, never gets a narrow deviation.

@@ -29,12 +29,12 @@ from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import pair_next_round
 from tournaments.desk.actions import adjust_points, set_prizes
-from tournaments.formats.registry import USUAL
 from tournaments.history.progress import matches_of
 from tournaments.league.actions import schedule
 from tournaments.league.fixtures import fixtures_of
 from tournaments.models import Tournament
 from tournaments.ranking.prizes import Prize
+from tournaments.registry import USUAL
 from tournaments.setup.actions import create_tournament
 
 TEAMS = {

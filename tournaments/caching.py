@@ -17,6 +17,8 @@ from clubs.access import Viewer
 from clubs.models import Club
 from clubs.privacy import Names, names_for
 from common.topics import BuiltOnce, SharedResponse, Stamp, Topic, Version
+from tournaments.access import find_tournament
+from tournaments.history.loading import History
 
 _MOST_BYTES = 64 * 2**20
 _KEPT_HEADERS = ("Content-Type", "Content-Disposition", "X-Robots-Tag")
@@ -26,6 +28,9 @@ _STAMPS = """
         CAST(t.changed_at AS TEXT), CAST(c.changed_at AS TEXT)
     FROM tournaments_tournament t JOIN clubs_club c ON c.id = t.club_id WHERE t.id IN ({})
 """
+
+# A tournament at the limits has about 105,000 entries, pairings and matches.
+_MOST_ROWS = 150_000
 
 
 def _read_stamps(ids: list[int]) -> list[tuple[Any, ...]]:
@@ -112,3 +117,21 @@ def _answer_of(built: HttpResponse) -> _Answer:
 def is_personal(request: HttpRequest) -> bool:
     """Whether a whole page may show this viewer's own name or messages, and so is not shared."""
     return not {settings.SESSION_COOKIE_NAME, "messages"}.isdisjoint(request.COOKIES)
+
+
+def _rows(history: History) -> int:
+    return 100 + len(history.entries) + sum(1 + len(each.legs) for each in history.pairings)
+
+
+_histories: BuiltOnce[History] = BuiltOnce(_MOST_ROWS, _rows)
+
+
+def shared_history(pk: int) -> History:
+    """The tournament's history as it is now. Other requests hold it too: never change it."""
+
+    def read() -> History:
+        history = History.of(find_tournament(pk))
+        history.worked_out = {}
+        return history
+
+    return _histories.get(pk, TOURNAMENTS.stamp(pk), read)[1]

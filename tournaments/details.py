@@ -48,8 +48,3 @@ def detail_fields() -> dict[str, forms.Field]:
 def known_affiliations(tournament: Tournament) -> list[str]:
     entries = tournament.entries.exclude(affiliation="").order_by("affiliation")
     return list(entries.values_list("affiliation", flat=True).distinct()[:200])
-
-
-def in_a_list(tournament: Tournament, entry: Entry) -> str:
-    """An entry's name in a drop-down list. Where numbers are called, typing one finds it."""
-    return f"{entry.number} · {entry}" if tournament.is_large_event and entry.number else str(entry)

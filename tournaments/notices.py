@@ -3,13 +3,17 @@
 from collections.abc import Callable, Sequence
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import Model
 from django.utils import translation
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from clubs.mail import queue_mail
-from clubs.models import Player
+from clubs import audit
+from clubs.mail import cancel_mail, queue_mail
+from clubs.models import Player, User
 from clubs.privacy import FULL_NAMES
+from common.errors import Conflict
 from games.models import Match
 from games.workers import wake_workers
 from tournaments.models import Subscription
@@ -47,3 +51,25 @@ def mail(to: str, about: Model, key: str, wording: Wording, path: str, stop: str
     body = f"{text}\n\n{settings.SITE_URL}{path}\n\n{ending}"
     queue_mail(to, subject, body, about, f"{key}:{about._meta.model_name}:{about.pk}")
     wake_workers()
+
+
+@transaction.atomic
+def subscribe(user: User) -> None:
+    """Have the account mailed, in the language of this request, about its matches."""
+    if not settings.SENDS_MAIL:
+        raise Conflict(_("This site sends no mail."))
+    if not user.email:
+        raise Conflict(_("Give your account an e-mail address first."))
+    language = {"language": get_language() or settings.LANGUAGE_CODE}
+    _wish, is_new = Subscription.objects.update_or_create(user=user, defaults=language)
+    if is_new:
+        audit.log(None, user, "subscribe", user)
+
+
+@transaction.atomic
+def unsubscribe(user: User) -> None:
+    """Stop the account's mail about its matches, including any that waits to be sent."""
+    if wish := Subscription.objects.select_for_update().filter(user=user).first():
+        cancel_mail([wish])
+        wish.delete()
+        audit.log(None, user, "unsubscribe", user)

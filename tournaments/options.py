@@ -23,9 +23,9 @@ from games.models import MatchKind
 from games.online.seats import MOST_SECONDS
 from tournaments import limits
 from tournaments.formats.base import Format
-from tournaments.formats.registry import formats_for
 from tournaments.models import Tournament
 from tournaments.ranking.prizes import CENT
+from tournaments.registry import formats_for
 
 
 class Scope(NamedTuple):

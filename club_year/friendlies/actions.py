@@ -13,6 +13,7 @@ from clubs import audit
 from clubs.access import can_organise
 from clubs.locks import lock_club
 from clubs.models import Club, Player, Team, User
+from clubs.players.actions import Someone, find_players
 from clubs.throttling import Limit
 from common.errors import Conflict, Invalid, check_range
 from common.moments import check_past
@@ -23,12 +24,11 @@ from games.online.hosts import Host
 from games.scoring.results import sheet_of
 from games.scoring.sheets import Sheet, complete_for, complete_imported
 from tournaments import limits, notices
-from tournaments.actions.lock import reread
 from tournaments.actions.reports import awaited_report, file_report
 from tournaments.actions.results import rate_again, redate, require_current, store_result
-from tournaments.actions.roster import Someone, find_players
-from tournaments.finished import result_in_refusal
+from tournaments.lock import reread
 from tournaments.models import Friendly
+from tournaments.refusals import result_in_refusal
 
 FRIENDLIES = Limit("friendlies", 100, timedelta(days=1))
 

@@ -23,7 +23,6 @@ from common.errors import Invalid
 from games.models import Match
 from games.scoring.sheets import Sheet
 from tournaments import limits
-from tournaments.api.fields import ClubIdSerializer
 from tournaments.api.match_shapes import (
     MatchSerializer,
     RevisionSerializer,
@@ -32,6 +31,7 @@ from tournaments.api.match_shapes import (
 )
 from tournaments.consequences import Consequence
 from tournaments.league.api import ArrangedMatches
+from tournaments.routes import ClubIdSerializer
 
 FRIENDLY_TOKEN = OpenApiParameter(
     "Friendly-Token",

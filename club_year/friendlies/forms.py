@@ -8,11 +8,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Club, Player
+from clubs.players.actions import Someone
 from common.forms import NumberField
 from common.moments import read_moment
 from common.names import name_key
 from tournaments import limits
-from tournaments.actions.roster import Someone
 from tournaments.pages.entering.forms import player_field
 from tournaments.pages.entering.known_players import KnownPlayers
 

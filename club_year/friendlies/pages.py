@@ -34,7 +34,7 @@ from games.models import Match
 from games.scoring.results import sheet_of
 from games.scoring.wording import Result
 from tournaments.actions.reports import reports_of
-from tournaments.pages.organiser.frame import ask, explains_gone
+from tournaments.frame import ask, explains_gone
 from tournaments.pages.scoring.kept_sheet import forget_sheet, keep_sheet, resume_sheet
 from tournaments.pages.scoring.sheet_form import RevisionForm, sheet_form
 from tournaments.pages.scoring.tables import Table

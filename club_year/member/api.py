@@ -11,8 +11,8 @@ from rest_framework.views import APIView
 from club_year.member import queries
 from clubs.access import require_user
 from common.api import validated
-from tournaments.actions.subscriptions import subscribe, unsubscribe
 from tournaments.models import Subscription
+from tournaments.notices import subscribe, unsubscribe
 
 
 class OwnMatchSerializer(serializers.Serializer[Any]):

@@ -13,9 +13,9 @@ from clubs.access import require_user
 from clubs.throttling import address_of
 from common.forms import refusal_as_message
 from tournaments.actions.entries import register
-from tournaments.actions.subscriptions import subscribe, unsubscribe
+from tournaments.frame import ask
 from tournaments.models import Subscription
-from tournaments.pages.organiser.frame import ask
+from tournaments.notices import subscribe, unsubscribe
 
 
 @login_required

@@ -12,10 +12,10 @@ from clubs.players.actions import link_player, lock_player, rename_player
 from common.errors import Conflict, Invalid
 from games.models import Match, Seat
 from ratings.recompute.updating import mark_pool_stale
+from tournaments.access import entries_of, matches_played_by
 from tournaments.actions.entry_changes import can_be_removed
-from tournaments.actions.namesakes import mark_namesakes_beside
-from tournaments.appearances import entries_of, matches_played_by
 from tournaments.models import Entry, Merge, Place, Round, Tournament
+from tournaments.namesakes import mark_namesakes_beside
 
 
 @transaction.atomic

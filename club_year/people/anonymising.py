@@ -12,9 +12,9 @@ from clubs.mail import cancel_mail
 from clubs.models import Club, Invitation, Player, User
 from clubs.players.actions import lock_player
 from common.names import search_key
-from tournaments.actions.namesakes import mark_namesakes_beside
-from tournaments.appearances import entries_of, matches_played_by
+from tournaments.access import entries_of, matches_played_by
 from tournaments.models import Appointment, Entry, Merge
+from tournaments.namesakes import mark_namesakes_beside
 
 Words = tuple[str, ...]
 

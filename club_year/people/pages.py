@@ -25,7 +25,7 @@ from clubs.players.pages import NameForm
 from clubs.privacy import FULL_NAMES
 from common.forms import EditForm, posted, refusal_as_message, refusal_on_form, render_form
 from common.listing import page_of
-from tournaments.appearances import entries_of, matches_played_by
+from tournaments.access import entries_of, matches_played_by
 from tournaments.models import Merge
 
 

@@ -13,8 +13,8 @@ from club_year.repeats.actions import copy_tournament, set_repeat
 from club_year.repeats.queries import regulars_for
 from common.api import MomentField, validated
 from common.names import MAX_NAME_LENGTH
-from tournaments.api.fields import organised
 from tournaments.models import Repeat, Tournament
+from tournaments.routes import organised
 from tournaments.setup.api import TournamentSerializer
 
 

@@ -15,8 +15,8 @@ from common.moments import LocalTimeField
 from common.names import MAX_NAME_LENGTH
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.features import extend_form
+from tournaments.frame import organiser_page, show, to_control
 from tournaments.models import Repeat, Tournament
-from tournaments.pages.organiser.frame import organiser_page, show, to_control
 
 
 class CopyForm(forms.Form):

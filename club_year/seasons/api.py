@@ -19,8 +19,8 @@ from clubs.models import Club
 from clubs.privacy import names_for
 from common.addresses import absolute_url
 from common.api import FILE, FileQuery, WhateverIsAccepted, checked, id_field, validated
-from tournaments.api.fields import IdFilter
 from tournaments.models import Season, Tournament
+from tournaments.routes import IdFilter
 
 
 def some_points(**options: Any) -> serializers.IntegerField:

@@ -18,7 +18,7 @@ from common.spreadsheets.writing import Cell
 from engine.scoring import DEAL_POINTS
 from tournaments.history.loading import History
 from tournaments.models import Entry, Place, Season, Tournament
-from tournaments.ranking.outcomes import OutcomeKind
+from tournaments.ranking.scoring import OutcomeKind
 from tournaments.ranking.standings import Row
 from tournaments.standings import overall_standings
 

@@ -17,7 +17,7 @@ from tests.support import factories, tournaments
 from tests.support.browser import faults, too_wide
 from tournaments.actions.entries import add_entry
 from tournaments.actions.rounds import pair_next_round
-from tournaments.models.season import Season
+from tournaments.models.club_year import Season
 
 ROLES = ("organiser", "admin", "author", "member", "outsider", "visitor")
 AWKWARD_NAME = "Wolfeschlegelsteinhausenbergerdorff" * 2

@@ -9,7 +9,7 @@ from tests.support import factories
 from tests.support.evening import Evening
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entry_changes import replace_player
-from tournaments.models.season import Season
+from tournaments.models.club_year import Season
 
 pytestmark = pytest.mark.django_db
 

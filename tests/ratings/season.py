@@ -16,7 +16,7 @@ from tests.support.ratings import play
 from tournaments.actions.entries import add_entry
 from tournaments.actions.results import clear_result, record_result
 from tournaments.actions.rounds import pair_next_round
-from tournaments.models.merge import Merge
+from tournaments.models.club_year import Merge
 from tournaments.setup.actions import create_tournament, update_tournament
 
 SHEETS = [

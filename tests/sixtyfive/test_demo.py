@@ -3,7 +3,7 @@ import pytest
 from sixtyfive.demo import create_demo
 from tests.support import factories
 from tournaments.models import Friendly, Tournament
-from tournaments.models.season import Season
+from tournaments.models.club_year import Season
 
 
 @pytest.mark.django_db

@@ -24,8 +24,8 @@ from tournaments.actions.rounds import pair_next_round, undo_round
 from tournaments.actions.seating import seat_entries, swap_entries
 from tournaments.actions.ties import order_tie
 from tournaments.desk.actions import adjust_points, give_place
-from tournaments.formats.registry import format_named
 from tournaments.history.progress import matches_of
+from tournaments.registry import format_named
 from tournaments.setup.actions import update_tournament
 
 STEPS = []

@@ -20,7 +20,7 @@ ALLOWED = {
     "templates/tournaments/club.html",
     # The two lists, which load classes by their paths.
     "tournaments/features.py",
-    "tournaments/formats/registry.py",
+    "tournaments/registry.py",
 }
 ADDRESSES = {
     pattern.name

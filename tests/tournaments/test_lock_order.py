@@ -10,7 +10,7 @@ from club_year.seasons.actions import create_season
 from clubs.accounts.actions import update_account
 from tests.support.factories import make_user
 from tests.support.tournaments import people_tournament
-from tournaments.actions.lock import changing
+from tournaments.lock import changing
 
 pytestmark = [pytest.mark.postgres, pytest.mark.django_db(transaction=True)]
 

@@ -17,7 +17,7 @@ from tournaments.actions.attendance import withdraw
 from tournaments.actions.bot_matches import advance_all, play_next_match
 from tournaments.actions.ending import finish_tournament
 from tournaments.actions.rounds import pair_next_round
-from tournaments.formats.registry import formats_for
+from tournaments.registry import formats_for
 
 pytestmark = pytest.mark.django_db
 

@@ -9,7 +9,7 @@ from clubs.models import Player, User
 from tests.routes.walking import ROUTES, visits
 from tests.translations.english import english_in
 from tournaments.models import Entry, Tournament
-from tournaments.models.season import Season
+from tournaments.models.club_year import Season
 
 pytestmark = pytest.mark.django_db
 ROLES = ("visitor", "author", "member", "organiser", "outsider", "admin")

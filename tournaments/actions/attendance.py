@@ -8,17 +8,16 @@ from games.workers import wake_workers
 from tournaments.actions.entries import require_not_entered
 from tournaments.actions.entry_changes import changing_entry
 from tournaments.actions.latecomers import admit
-from tournaments.actions.lock import log
 from tournaments.actions.seating import give_seat
 from tournaments.actions.settling import requalify, settle
 from tournaments.actions.tables import forfeit_unplayed
 from tournaments.consequences import Consequence, Effect
 from tournaments.features import features_of
-from tournaments.finished import finished_refusal
-from tournaments.history.ahead import read_ahead
 from tournaments.history.departure import Departure, departure_of, may_still_leave
-from tournaments.history.loading import History
+from tournaments.history.loading import History, read_ahead
+from tournaments.lock import log
 from tournaments.models import Entry, Leg, Place, Tournament
+from tournaments.refusals import finished_refusal
 
 
 def withdraw(actor: User | None, entry: Entry, stand_in: int | None = None) -> list[Consequence]:

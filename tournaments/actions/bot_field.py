@@ -5,9 +5,9 @@ from django.utils.translation import gettext
 
 from games.bots.playing import absence_of
 from games.models import BotVersion
-from tournaments.actions.lock import changing
-from tournaments.actions.namesakes import mark_namesakes
+from tournaments.lock import changing
 from tournaments.models import Tournament
+from tournaments.namesakes import mark_namesakes
 
 
 def clear_the_field(tournament: Tournament) -> None:

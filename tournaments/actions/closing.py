@@ -3,7 +3,7 @@
 from django.db.models import F
 from django.utils import timezone
 
-from tournaments.actions.lock import raise_revision
+from tournaments.lock import raise_revision
 from tournaments.models import Tournament
 
 

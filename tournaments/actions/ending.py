@@ -6,13 +6,13 @@ from clubs.models import User
 from common.bulk import delete_rows
 from common.errors import Conflict
 from games.models import Match
-from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import settle
 from tournaments.consequences import Consequence, Effect
-from tournaments.finished import finished_refusal, seed_published_refusal
-from tournaments.history.ahead import read_ahead
+from tournaments.history.loading import read_ahead
 from tournaments.history.progress import matches_of, name_tables
+from tournaments.lock import changing, log
 from tournaments.models import Tournament
+from tournaments.refusals import finished_refusal, seed_published_refusal
 
 
 def finish_tournament(

@@ -12,23 +12,22 @@ from django.utils.translation import gettext as _
 from clubs.access import can_organise
 from clubs.locks import lock_club
 from clubs.models import Player, Team, User
-from clubs.players.actions import teams_for
+from clubs.players.actions import Someone, players_for, teams_for
 from clubs.privacy import FULL_NAMES, names_for
 from common.bulk import NewRows
 from common.errors import Conflict, Invalid, checked_name
 from common.names import name_key, own_team_name
 from games.bots.access import check_can_enter
 from games.models import BotVersion
+from tournaments.access import REGISTRATIONS
 from tournaments.actions.latecomers import admit
-from tournaments.actions.lock import changing, log
-from tournaments.actions.namesakes import check_name_is_free, mark_namesakes
-from tournaments.actions.roster import Someone, players_for
 from tournaments.details import DETAILS, NO_DETAILS, Details, check_details
-from tournaments.entry_access import REGISTRATIONS
 from tournaments.features import features_of
-from tournaments.finished import finished_refusal
 from tournaments.limits import MOST_ENTRIES
+from tournaments.lock import changing, log
 from tournaments.models import Entry, Tournament
+from tournaments.namesakes import check_name_is_free, mark_namesakes
+from tournaments.refusals import finished_refusal
 
 
 @dataclass(frozen=True)

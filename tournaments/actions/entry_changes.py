@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from clubs.mail import cancel_mail
 from clubs.models import Player, User
+from clubs.players.actions import Someone, find_players
 from common.bulk import update_rows
 from common.errors import Conflict, Invalid, check_range
 from tournaments.actions.entries import (
@@ -17,16 +18,15 @@ from tournaments.actions.entries import (
     unused_refusal,
 )
 from tournaments.actions.latecomers import admit
-from tournaments.actions.lock import changing, log, reread
-from tournaments.actions.namesakes import mark_namesakes
-from tournaments.actions.roster import Someone, find_players
 from tournaments.actions.substitutes import check_first_round, hand_over_matches, with_substitute
 from tournaments.consequences import Consequence
 from tournaments.details import DETAILS, UNLOGGED, check_details
 from tournaments.features import features_of
 from tournaments.limits import MOST_ENTRY_NUMBER, MOST_TABLE
+from tournaments.lock import changing, log, reread
 from tournaments.models import Entry, Place, Tournament
 from tournaments.models.entry import new_token
+from tournaments.namesakes import mark_namesakes
 
 EDITABLE = ("name", "checked_in", "pinned_table", "starting_score", "skips", "number", *DETAILS)
 # The rounds that can be skipped, until round 1 settles how many there are.

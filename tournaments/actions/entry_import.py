@@ -10,10 +10,10 @@ from clubs.models import Player, User
 from common.errors import Conflict, Invalid
 from common.names import name_key
 from tournaments.actions.entries import NewEntry, plan_entries
-from tournaments.actions.lock import changing, reread
 from tournaments.details import Details
 from tournaments.entry_import.matching import TypedName, players_by_key
 from tournaments.entry_import.parsing import ListedEntry
+from tournaments.lock import changing, reread
 from tournaments.models import Entry, Tournament
 
 # For a name in the list: the id of the player that it means, or None for a new player.

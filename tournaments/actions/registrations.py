@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from clubs.models import Player, User
+from clubs.players.actions import Someone
 from common.errors import Conflict, Invalid
 from common.names import name_key
 from tournaments.actions.entries import as_registrant_may_name
@@ -14,9 +15,8 @@ from tournaments.actions.entry_changes import (
     replace_player,
     update_entry,
 )
-from tournaments.actions.namesakes import check_name_is_free
-from tournaments.actions.roster import Someone
 from tournaments.models import Entry, Tournament
+from tournaments.namesakes import check_name_is_free
 
 
 def edit_registration(

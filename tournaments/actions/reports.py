@@ -17,8 +17,8 @@ from games.scoring.sheets import Sheet, complete_for
 from tournaments.actions.results import changing_result, date_result, log_result, write_result
 from tournaments.consequences import Consequence
 from tournaments.features import features_of
-from tournaments.finished import finished_refusal, result_in_refusal
 from tournaments.models import Entry, Pairing, Report
+from tournaments.refusals import finished_refusal, result_in_refusal
 
 
 def report_result(

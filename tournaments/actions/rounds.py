@@ -8,16 +8,15 @@ from common.bulk import NewRows, delete_rows, update_rows
 from common.errors import Conflict
 from games.models import Match
 from tournaments.actions.bot_field import clear_the_field
-from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle, ties_by_seeding
 from tournaments.actions.tables import new_tables
 from tournaments.features import features_of
-from tournaments.finished import finished_refusal
 from tournaments.formats.next_round import plan_next_round
 from tournaments.formats.plan import GivenPairings, RoundPlan
-from tournaments.history.ahead import read_ahead
-from tournaments.history.loading import History
+from tournaments.history.loading import History, read_ahead
+from tournaments.lock import changing, log
 from tournaments.models import Place, Round, Tournament
+from tournaments.refusals import finished_refusal
 
 SETTLED_BY_A_DRAW = ("total_rounds", "pool_rounds", "bracket_size", "matches_per_pairing")
 

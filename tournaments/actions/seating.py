@@ -6,16 +6,15 @@ from django.utils.translation import gettext as _
 
 from clubs.models import User
 from common.errors import Conflict, Invalid
-from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import require_unplayed, settle
 from tournaments.actions.tables import add_pairings, reseat
 from tournaments.consequences import Consequence, Effect
-from tournaments.finished import finished_refusal
 from tournaments.formats.plan import PlannedPairing, Side
-from tournaments.history.ahead import read_ahead
-from tournaments.history.loading import History
+from tournaments.history.loading import History, read_ahead
 from tournaments.history.pairings import PairingState
+from tournaments.lock import changing, log
 from tournaments.models import Entry, Pairing, Place, Tournament
+from tournaments.refusals import finished_refusal
 
 
 def swap_entries(

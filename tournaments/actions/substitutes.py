@@ -8,7 +8,7 @@ from common.errors import Conflict, Invalid
 from games.models import Match
 from games.workers import wake_workers
 from ratings.recompute.updating import mark_stale
-from tournaments.appearances import matches_played_by
+from tournaments.access import matches_played_by
 from tournaments.consequences import Consequence, Effect
 from tournaments.models import Entry, Leg, Tournament
 

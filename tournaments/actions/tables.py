@@ -7,6 +7,7 @@ from django.db import transaction
 
 from clubs.locks import lock_club
 from clubs.models import Team
+from clubs.players.actions import find_teams
 from common.bulk import NewRows
 from engine import derive_seed
 from games.bots import shares
@@ -14,7 +15,6 @@ from games.models import Match
 from games.scoring.results import store_forfeits, store_sheet
 from games.scoring.sheets import Sheet, complete
 from games.workers import wake_workers
-from tournaments.actions.roster import find_teams
 from tournaments.consequences import Consequence, Effect, forfeit_at
 from tournaments.features import features_of
 from tournaments.formats.plan import PlannedPairing, Side

@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 
 from clubs.models import User
 from common.errors import Invalid
-from tournaments.actions.lock import changing, log
 from tournaments.actions.settling import requalify, settle
 from tournaments.consequences import Consequence
 from tournaments.history.loading import History
+from tournaments.lock import changing, log
 from tournaments.models import Tournament
 
 

@@ -19,14 +19,13 @@ from common.addresses import absolute_url
 from common.api import checked, validated
 from common.errors import Invalid
 from games.models import BotVersion
+from tournaments.access import find_tournament, require_registrant, require_withdrawer
 from tournaments.actions import attendance, entries, entry_changes
 from tournaments.api import entry_shapes as shapes
 from tournaments.consequences import Consequence
 from tournaments.details import DETAILS, Details
-from tournaments.entry_access import require_registrant, require_withdrawer
-from tournaments.finding import find_tournament
 from tournaments.models import Entry
-from tournaments.telling import with_consequences
+from tournaments.routes import with_consequences
 
 ENTRIES = Entry.objects.with_players().select_related("tournament__club")
 

@@ -24,11 +24,11 @@ from common.errors import Conflict, Invalid
 from common.spreadsheets.reading import MAX_BYTES
 from tournaments.actions.entry_import import check_preview, import_entries
 from tournaments.api.entry_shapes import DetailsSerializer
-from tournaments.api.fields import organised
 from tournaments.entry_import.matching import match_names
 from tournaments.entry_import.opening import entries_in, open_entry_list
 from tournaments.entry_import.parsing import EntryList
 from tournaments.models import Tournament
+from tournaments.routes import organised
 
 
 class EntryListSerializer(ListChoicesSerializer):

@@ -8,9 +8,8 @@ from rest_framework import serializers
 from clubs.privacy import Names
 from common.api import id_field
 from tournaments import limits
-from tournaments.api.consequence_shapes import also_field
-from tournaments.api.fields import NameOrId
 from tournaments.models import Entry
+from tournaments.routes import NameOrId, also_field
 
 FOR_ORGANISERS = ("contact", "note", "paid")
 

@@ -14,10 +14,9 @@ from clubs.privacy import Names, names_for
 from common.api import MomentField, id_field
 from engine import SIDES, other_side
 from games.models import Match, MatchKind, RoundLog
-from tournaments.api.consequence_shapes import also_field
-from tournaments.api.fields import NameOrId
 from tournaments.limits import MOST_TARGET
 from tournaments.models import Pairing, Place
+from tournaments.routes import NameOrId, also_field
 
 
 def _score(**options: Any) -> serializers.ListField:

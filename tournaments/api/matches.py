@@ -31,11 +31,9 @@ from games.models import BotVersion, Match
 from games.scoring.sheets import Sheet
 from tournaments.actions import bot_matches, reports, results
 from tournaments.api import match_shapes as shapes
-from tournaments.api.fields import IdFilter
-from tournaments.api.speakers import ENTRY_TOKEN, match_speaker, organiser_of
 from tournaments.consequences import Consequence
 from tournaments.history.cards import record_with_proof
-from tournaments.telling import with_consequences
+from tournaments.routes import ENTRY_TOKEN, IdFilter, match_speaker, organiser_of, with_consequences
 
 
 class MatchFilter(filters.FilterSet):  # type: ignore[misc]

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.bots.api import WaitSerializer
-from tournaments.finding import find_tournament
+from tournaments.access import find_tournament
 from tournaments.history.progress import wait_of
 
 

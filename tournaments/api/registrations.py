@@ -13,13 +13,12 @@ from clubs.privacy import names_for
 from clubs.throttling import actor_of
 from common.api import validated
 from common.names import MAX_NAME_LENGTH
+from tournaments.access import require_registrant
 from tournaments.actions.registrations import cancel_registration, edit_registration
 from tournaments.api.entries import ENTRIES
 from tournaments.api.entry_shapes import EntrySerializer, OwnDetailsSerializer
-from tournaments.api.fields import NameOrId
-from tournaments.api.speakers import ENTRY_TOKEN
-from tournaments.entry_access import require_registrant
 from tournaments.models import Entry
+from tournaments.routes import ENTRY_TOKEN, NameOrId
 
 
 class RegistrationSerializer(OwnDetailsSerializer):

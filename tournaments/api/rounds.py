@@ -16,16 +16,21 @@ from rest_framework.response import Response
 from clubs.privacy import Names
 from common.api import id_field, validated
 from games.models import Match
+from tournaments.access import find_tournament
 from tournaments.actions import rounds, seating
-from tournaments.api.consequence_shapes import also_field
-from tournaments.api.fields import ID_SCHEMA, EntryIdsSerializer, entries_by_id, organised
 from tournaments.api.match_shapes import MatchSerializer, matches_as_json, with_details
 from tournaments.caching import per_revision
 from tournaments.consequences import Consequence
-from tournaments.finding import find_tournament
 from tournaments.limits import MOST_ENTRIES
 from tournaments.models import Leg, Place, Round
-from tournaments.telling import with_consequences
+from tournaments.routes import (
+    ID_SCHEMA,
+    EntryIdsSerializer,
+    also_field,
+    entries_by_id,
+    organised,
+    with_consequences,
+)
 
 MATCHES_AT_ONCE = 1000
 ROUNDS = Round.objects.prefetch_related(

@@ -11,12 +11,10 @@ from rest_framework.response import Response
 
 from common.api import validated
 from tournaments.actions.ties import order_tie
-from tournaments.api.consequence_shapes import also_field
-from tournaments.api.fields import EntryIdsSerializer, organised
 from tournaments.consequences import Consequence
 from tournaments.history.loading import History
 from tournaments.models import Tournament
-from tournaments.telling import with_consequences
+from tournaments.routes import EntryIdsSerializer, also_field, organised, with_consequences
 
 
 class TieSerializer(serializers.Serializer[Any]):

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from clubs.access import Viewer, require_user, role_in
 from clubs.models import User
+from tournaments.access import find_tournament
 from tournaments.contests.format import is_contest
-from tournaments.finding import find_tournament
 from tournaments.models import Tournament
 
 

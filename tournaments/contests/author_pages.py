@@ -17,8 +17,8 @@ from games.models import BotVersion
 from tournaments.contests.access import find_contest, may_enter
 from tournaments.contests.actions import submit_to_contest
 from tournaments.contests.queries import entered_version, submissions_to
+from tournaments.frame import show
 from tournaments.models import Tournament
-from tournaments.pages.organiser.frame import show
 
 MOST_LISTED = 20
 

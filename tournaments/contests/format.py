@@ -20,8 +20,7 @@ from tournaments.limits import MOST_MATCHES, MOST_MATCHES_PER_PAIRING
 from tournaments.models import Tournament
 from tournaments.models.entry import EntryQuerySet
 from tournaments.pairing.budget import tables_in_round
-from tournaments.ranking.outcomes import Outcome, OutcomeKind
-from tournaments.ranking.scoring import DRAW
+from tournaments.ranking.scoring import DRAW, Outcome, OutcomeKind
 from tournaments.ranking.standings import Row
 
 USUAL_MATCHES_PER_ENTRY = 50

@@ -15,8 +15,8 @@ from games.models import MatchKind
 from tournaments.actions.rounds import pair_next_round
 from tournaments.contests.access import find_contest
 from tournaments.contests.downloads import authors_download, sources_download
+from tournaments.frame import ask, show, to_control
 from tournaments.models import Tournament
-from tournaments.pages.organiser.frame import ask, show, to_control
 from tournaments.setup.actions import create_tournament
 from tournaments.setup.forms import OptionsForm
 

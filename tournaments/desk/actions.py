@@ -13,13 +13,13 @@ from common.names import clean_name
 from tournaments import limits
 from tournaments.actions.entry_changes import changing_entry
 from tournaments.actions.latecomers import admit
-from tournaments.actions.lock import changing, log
 from tournaments.consequences import Consequence
-from tournaments.finished import finished_refusal
 from tournaments.limits import MOST_ENTRIES
+from tournaments.lock import changing, log
 from tournaments.models import Entry, Tournament
 from tournaments.options import checked_amount
 from tournaments.ranking.prizes import Prize
+from tournaments.refusals import finished_refusal
 
 
 def give_place(actor: User | None, entry: Entry) -> list[Consequence]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from clubs.privacy import Names
 from tournaments.desk.money import in_words
 from tournaments.formats.columns import figure
-from tournaments.history.affiliations import affiliations_of
+from tournaments.history.entries import affiliations_of
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.ranking.affiliations import AffiliationRow, affiliation_table

@@ -13,11 +13,10 @@ from rest_framework.views import APIView
 
 from clubs.privacy import Names
 from common.api import FILE, FileQuery, WhateverIsAccepted, checked
-from tournaments.caching import per_revision
+from tournaments.access import find_tournament
+from tournaments.caching import per_revision, shared_history
 from tournaments.display.spreadsheets import TABLES, export_tournament
-from tournaments.finding import find_tournament
-from tournaments.history.authors import authors_of
-from tournaments.history.shared import shared_history
+from tournaments.history.entries import authors_of
 from tournaments.standings import (
     Standing,
     Standings,

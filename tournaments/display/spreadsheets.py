@@ -14,13 +14,12 @@ from common.downloads import Rows, download
 from common.spreadsheets.writing import Cell
 from games.models import Match, RoundLog
 from games.scoring.wording import Result
-from tournaments.caching import per_revision
-from tournaments.finding import find_tournament
+from tournaments.access import find_tournament
+from tournaments.caching import per_revision, shared_history
 from tournaments.formats.columns import Column, Role
-from tournaments.history.authors import authors_of
+from tournaments.history.entries import authors_of
 from tournaments.history.loading import History
 from tournaments.history.pairings import LegState
-from tournaments.history.shared import shared_history
 from tournaments.models import Pairing, Tournament
 from tournaments.standings import Standing, standings_of
 

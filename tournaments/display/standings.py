@@ -14,7 +14,7 @@ from tournaments.history.pairings import PairingState
 from tournaments.pages.presenters.names import Shown
 from tournaments.pages.presenters.rounds import table_row
 from tournaments.pairing.knockout import Vacancy
-from tournaments.ranking.outcomes import Line
+from tournaments.ranking.scoring import Line
 from tournaments.ranking.tiebreaks import POINT_DIFFERENCE
 from tournaments.standings import Standing, Table, standings_of
 

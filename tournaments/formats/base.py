@@ -24,8 +24,7 @@ from tournaments.history.progress import name_tables
 from tournaments.models import Entry, Round, Tournament
 from tournaments.models.entry import EntryQuerySet
 from tournaments.pairing.knockout import Meeting
-from tournaments.ranking.outcomes import Outcome
-from tournaments.ranking.scoring import Scoring
+from tournaments.ranking.scoring import Outcome, Scoring
 from tournaments.ranking.standings import Row
 from tournaments.ranking.tiebreaks import TIEBREAKS
 

@@ -2,18 +2,49 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from tournaments.formats import by_hand
 from tournaments.formats.base import Format
-from tournaments.formats.feeders import feeder, sources_of
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape, Side
 from tournaments.history.loading import History
 from tournaments.models import Tournament
-from tournaments.pairing.bracket import Slot, Source
-from tournaments.pairing.knockout import Meeting, Occupant, State, resolve
-from tournaments.ranking.outcomes import OutcomeKind
+from tournaments.pairing.knockout import (
+    LoserOf,
+    Meeting,
+    Occupant,
+    Seed,
+    Slot,
+    Source,
+    State,
+    WinnerOf,
+    resolve,
+)
+from tournaments.ranking.scoring import OutcomeKind
 from tournaments.ranking.standings import Row, with_places
+
+
+def feeder(source: Source) -> dict[str, int | str] | None:
+    match source:
+        case Seed(number):
+            return {"seed": number}
+        case WinnerOf(key):
+            return {"winner": key}
+        case LoserOf(key):
+            return {"loser": key}
+    return None
+
+
+def sources_of(feeders: Sequence[Any]) -> tuple[Source, Source]:
+    return _source(feeders[0]), _source(feeders[1])
+
+
+def _source(stored: Any) -> Source:
+    if stored is None:
+        return None
+    if "seed" in stored:
+        return Seed(stored["seed"])
+    return WinnerOf(stored["winner"]) if "winner" in stored else LoserOf(stored["loser"])
 
 
 class BracketFormat(Format, ABC):

@@ -6,12 +6,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from tournaments.formats.bracket import BracketFormat
-from tournaments.formats.registry import Stage
 from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.pairing import double_elimination
-from tournaments.pairing.bracket import Slot, Source
-from tournaments.pairing.knockout import Meeting
+from tournaments.pairing.knockout import Meeting, Slot, Source
+from tournaments.registry import Stage
 
 
 class DoubleElimination(BracketFormat):

@@ -7,12 +7,12 @@ from common.errors import Conflict
 from engine import derive_seed
 from ratings.rankings.lookup import player_ratings, team_ratings
 from tournaments.formats.plan import Shape
-from tournaments.history.affiliations import clubs_kept_apart
+from tournaments.history.entries import clubs_kept_apart
 from tournaments.history.loading import History
 from tournaments.limits import MOST_MATCHES, MOST_ROUNDS
 from tournaments.models import Entry, Tournament
 from tournaments.pairing.clubmates import pools_apart, seeds_apart
-from tournaments.ranking.outcomes import OutcomeKind
+from tournaments.ranking.scoring import OutcomeKind
 from tournaments.ranking.standings import Row, with_last
 
 

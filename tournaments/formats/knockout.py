@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from tournaments.formats.bracket import BracketFormat
-from tournaments.formats.registry import Stage
 from tournaments.models import Tournament
 from tournaments.pairing import knockout
-from tournaments.pairing.bracket import Slot, Source, bracket, knockout_rounds
+from tournaments.pairing.knockout import Slot, Source, bracket, knockout_rounds
+from tournaments.registry import Stage
 
 
 class Knockout(BracketFormat):

@@ -28,8 +28,7 @@ from tournaments.history.loading import History
 from tournaments.history.strengths import strengths_of
 from tournaments.limits import MOST_ROUNDS
 from tournaments.ranking.field import Percentages, averages
-from tournaments.ranking.outcomes import Line, Outcome, OutcomeKind
-from tournaments.ranking.scoring import RankedOn, Scoring
+from tournaments.ranking.scoring import Line, Outcome, OutcomeKind, RankedOn, Scoring
 from tournaments.ranking.standings import Row, rank_entries
 
 MOST_STARTING_POINTS = 99_999

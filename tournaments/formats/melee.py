@@ -6,8 +6,7 @@ from tournaments.formats.afresh import DrawnAfresh, present_in, rounds_left
 from tournaments.formats.plan import PlannedPairing, RoundPlan, Shape
 from tournaments.history.loading import History
 from tournaments.models import Tournament
-from tournaments.pairing.melee import MeleeDraw, pair_melee
-from tournaments.pairing.rounds import default_melee_rounds
+from tournaments.pairing.melee import MeleeDraw, default_melee_rounds, pair_melee
 from tournaments.ranking.tiebreaks import DIFFERENCES
 
 

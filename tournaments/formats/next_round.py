@@ -3,11 +3,11 @@
 from django.utils.translation import gettext as _
 
 from common.errors import Conflict
-from tournaments.finished import finished_refusal
 from tournaments.formats.by_hand import check_sides
 from tournaments.formats.field import count_here, settle_field
 from tournaments.formats.plan import GivenPairings, RoundPlan
 from tournaments.history.loading import History
+from tournaments.refusals import finished_refusal
 
 
 def plan_next_round(

@@ -8,14 +8,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from common.errors import Conflict
-from tournaments.formats.all_play_all import plan_all_play_all, refuse_rematches
 from tournaments.formats.base import Format
 from tournaments.formats.bracket import bracket_seeds
 from tournaments.formats.columns import Column, Role
 from tournaments.formats.field import require_enough, seed_bracket
 from tournaments.formats.knockout import Knockout
 from tournaments.formats.plan import PlannedPairing, RoundPlan, Shape, Tie
-from tournaments.history.affiliations import clubs_kept_apart
+from tournaments.formats.round_robin import plan_all_play_all, refuse_rematches
+from tournaments.history.entries import clubs_kept_apart
 from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.pairing.berger import round_robin_rounds

@@ -5,12 +5,16 @@ from django.utils.translation import gettext_lazy
 
 from tournaments.formats.afresh import DrawnAfresh, present_in, rounds_left
 from tournaments.formats.plan import PlannedPairing, RoundPlan, Shape
-from tournaments.history.affiliations import clubs_kept_apart
+from tournaments.history.entries import clubs_kept_apart
 from tournaments.history.loading import History
 from tournaments.models import Tournament
-from tournaments.pairing.draw import Draw
-from tournaments.pairing.rounds import default_swiss_rounds, most_swiss_rounds
-from tournaments.pairing.swiss import as_neighbours, pair_swiss
+from tournaments.pairing.matching import Draw
+from tournaments.pairing.swiss import (
+    as_neighbours,
+    default_swiss_rounds,
+    most_swiss_rounds,
+    pair_swiss,
+)
 from tournaments.ranking.scoring import Scoring
 from tournaments.ranking.tiebreaks import BY_OPPOSITION
 

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from tournaments.ranking import tiebreaks
-from tournaments.ranking.outcomes import OutcomeKind
+from tournaments.ranking.scoring import OutcomeKind
 
 TIEBREAK_NAMES = {
     tiebreaks.WINS: _("Wins"),

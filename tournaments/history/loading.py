@@ -1,21 +1,40 @@
 """All that has happened in a tournament, read in a fixed number of queries."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeVar
 
+from django.db import connection
 from django.db.models import F
 from django.http import Http404
 
 from common.bulk import plain_rows
 from tournaments.history.pairings import LegState, PairingState
-from tournaments.history.snapshot import snapshot
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
-from tournaments.ranking.outcomes import Outcome, OutcomeKind
+from tournaments.ranking.scoring import Outcome, OutcomeKind
 
 Figures = TypeVar("Figures")
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Have a block's reads all see one moment.
+
+    Unlike `atomic`, it takes no write lock on SQLite.
+    """
+    if connection.in_atomic_block:
+        yield
+        return
+    on_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if on_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
 
 
 class Deleted(Tournament.DoesNotExist, Http404):
@@ -245,3 +264,22 @@ def _add_rounds(histories: Mapping[int, History], rows: _Rows) -> None:
 
     for leg in rows.legs:
         pairings[leg[0]].legs.append(LegState._make(leg[1:]))
+
+
+def read_ahead(tournament: Tournament) -> Callable[[], History]:
+    """Read a history before the lock is taken, and return a function that gives it.
+
+    Call that function under the lock, before any write. It gives the history as it was read, or
+    reads it again if the tournament has changed since.
+    """
+    early = None
+    with suppress(Deleted):
+        early = History.of(tournament)
+
+    def current() -> History:
+        stored = Tournament.objects.filter(pk=tournament.pk)
+        if early and stored.filter(revision=early.tournament.revision).exists():
+            return early
+        return History.of(tournament)
+
+    return current

@@ -5,8 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from games.models import Match
-from tournaments.ranking.outcomes import Outcome, OutcomeKind
-from tournaments.ranking.scoring import DRAW, WIN, score_of_pairing
+from tournaments.ranking.scoring import DRAW, WIN, Outcome, OutcomeKind, score_of_pairing
 
 Score = tuple[int, int]
 # Looked up once: it is asked of every leg, several times over.

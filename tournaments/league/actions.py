@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from clubs.audit import subject_of
 from clubs.mail import cancel_mail
 from clubs.models import Player, User
+from clubs.players.actions import Someone, find_players
 from common.errors import Conflict, Invalid, check_length
 from common.moments import YEARS, check_moment, check_past
 from common.names import clean_name
@@ -21,19 +22,18 @@ from games.workers import wake_workers
 from ratings.recompute.updating import mark_stale
 from tournaments.actions.entries import require_not_entered
 from tournaments.actions.entry_changes import changing_entry
-from tournaments.actions.lock import changing, log
 from tournaments.actions.results import changing_result, redate
-from tournaments.actions.roster import Someone, find_players
 from tournaments.actions.substitutes import with_substitute
 from tournaments.actions.tables import forfeit_unplayed
 from tournaments.consequences import Consequence, Effect, forfeit_at
-from tournaments.finished import finished_refusal, result_in_refusal
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.league import notices
 from tournaments.league.fixtures import Fixture, fixture_of
 from tournaments.league.format import is_league
+from tournaments.lock import changing, log
 from tournaments.models import Entry, Leg, Tournament
+from tournaments.refusals import finished_refusal, result_in_refusal
 
 MOST_CHARACTERS = 200
 

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_safe
 from clubs.models import Club
 from clubs.privacy import names_for
 from common.addresses import absolute_url
-from tournaments.finding import find_tournament
+from tournaments.access import find_tournament
 from tournaments.league.fixtures import Fixture, fixtures_of, read_fixtures
 from tournaments.models import Leg, Tournament
 

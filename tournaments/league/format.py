@@ -21,7 +21,7 @@ from tournaments.history.pairings import PairingState
 from tournaments.league.fixtures import fixture_of
 from tournaments.models import Entry, Place, Round, Tournament
 from tournaments.pairing.berger import berger_round
-from tournaments.ranking.outcomes import Outcome, OutcomeKind
+from tournaments.ranking.scoring import Outcome, OutcomeKind
 from tournaments.ranking.standings import Row
 
 # The most teams in a league. Playing home and away, they take 98 of the 100 rounds allowed.

@@ -18,6 +18,7 @@ from clubs.privacy import FULL_NAMES
 from common.forms import posted, refusal_as_message, refusal_on_form
 from games.scoring.wording import Result
 from tournaments.actions.rounds import undo_round
+from tournaments.frame import ask, explains_gone, organiser_page, show, to_control
 from tournaments.history.loading import History
 from tournaments.league import actions
 from tournaments.league.fixtures import Fixture, days_in_words, fixture_of, fixtures_of
@@ -25,7 +26,6 @@ from tournaments.league.format import is_league
 from tournaments.league.forms import AppointmentForm, DaysForm, ReserveForm
 from tournaments.models import Tournament
 from tournaments.pages.entering.known_players import KnownPlayers
-from tournaments.pages.organiser.frame import ask, explains_gone, organiser_page, show, to_control
 from tournaments.pages.presenters.names import Shown
 from tournaments.pages.public.live import live_page
 

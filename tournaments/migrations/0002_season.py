@@ -3,7 +3,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import tournaments.models.season
+import tournaments.models.club_year
 
 
 class Migration(migrations.Migration):
@@ -26,7 +26,7 @@ class Migration(migrations.Migration):
                 (
                     "points",
                     models.JSONField(
-                        default=tournaments.models.season.default_points,
+                        default=tournaments.models.club_year.default_points,
                         verbose_name="points by place",
                     ),
                 ),

@@ -5,7 +5,7 @@ from typing import Any
 from django.apps.registry import Apps
 from django.db import migrations, models
 
-from tournaments.alike import COLUMNS, marks_of
+from tournaments.models.entry import COLUMNS, marks_of
 
 
 def mark(apps: Apps, editor: Any) -> None:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from clubs.models import Club
 from engine.dealing import seed_hash
 from games.models import MatchKind, Mode
-from tournaments.formats import registry
+from tournaments import registry
 from tournaments.ranking.scoring import RankedOn
 from tournaments.ranking.tiebreaks import suited
 

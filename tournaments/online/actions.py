@@ -14,9 +14,9 @@ from engine import derive_seed
 from games.models import Match, Review, Seat, Table
 from games.models.table import new_seat_token
 from games.online.actions import close_tables, open_tables_for, reveal_tables
-from tournaments.finished import seed_published_refusal
 from tournaments.history.progress import matches_of
 from tournaments.models import Entry, Leg, Place, Round, Tournament
+from tournaments.refusals import seed_published_refusal
 
 HOST = "tournament"
 _FINISHED = Match.Status.FINISHED

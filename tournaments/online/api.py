@@ -12,11 +12,11 @@ from rest_framework.response import Response
 from clubs.access import require_organiser
 from clubs.privacy import FULL_NAMES
 from common.errors import Conflict
-from tournaments.api.speakers import ENTRY_TOKEN, entry_speaker
-from tournaments.finding import find_entry, find_tournament
-from tournaments.history.shared import shared_history
+from tournaments.access import find_entry, find_tournament
+from tournaments.caching import shared_history
 from tournaments.online.deals import deal_numbers, shared_deal
 from tournaments.online.queries import open_seats, progress_at, tables_in_order
+from tournaments.routes import ENTRY_TOKEN, entry_speaker
 
 
 class TableProgressSerializer(serializers.Serializer[Any]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tournaments.pairing.draw import Draw, Pair
+from tournaments.pairing.matching import Draw, Pair
 
 
 def round_robin_rounds(size: int, *, double: bool = False) -> int:

@@ -6,7 +6,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from tournaments.pairing.bracket import knockout_rounds
+from tournaments.pairing.knockout import knockout_rounds
 from tournaments.pairing.pools import split_into_pools
 
 Clubs = Mapping[int, Hashable]

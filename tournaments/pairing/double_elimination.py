@@ -5,8 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
-from tournaments.pairing.bracket import LoserOf, Slot, Source, WinnerOf, bracket, knockout_rounds
-from tournaments.pairing.knockout import Meeting, Vacancy
+from tournaments.pairing.knockout import (
+    LoserOf,
+    Meeting,
+    Slot,
+    Source,
+    Vacancy,
+    WinnerOf,
+    bracket,
+    knockout_rounds,
+)
 
 Sources = tuple[Source, Source]
 

@@ -1,13 +1,37 @@
-"""The cheapest way to put everybody in pairs."""
+"""A round's pairings, the cheapest way to make them, and whether later rounds can avoid repeats.
 
-from collections.abc import Iterator, Mapping, Sequence
+Deciding that exactly is edge colouring, which is NP-hard. But where a way exists there are
+usually many, and a random search that steps back from dead ends finds one in a few tries.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from heapq import heappop, heappush
+from random import Random
 
 import rustworkx
 
-from tournaments.pairing.draw import Pair
+Pair = tuple[int, int]
+
 
 Matching = tuple[Pair, ...]
+
+
+# Given the rounds planned so far, a random next round without a repeat, or None if there is none.
+NextRound = Callable[[Sequence[Matching]], Matching | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    """The pairs of a round, NS first and in table order, and the entries that sit it out."""
+
+    pairs: tuple[Pair, ...]
+    byes: tuple[int, ...] = ()
+
+
+def unordered(a: int, b: int) -> Pair:
+    """The same key for two entries, whichever is named first."""
+    return (a, b) if a < b else (b, a)
 
 
 def cheapest(size: int, costs: Mapping[Pair, int]) -> Matching | None:
@@ -50,3 +74,30 @@ def neighbours(line: Sequence[int], window: int) -> Iterator[Pair]:
     for index, a in enumerate(line):
         for b in line[index + 1 : index + 1 + window]:
             yield (a, b) if a < b else (b, a)
+
+
+def longest_plan(next_round: NextRound, rounds: int, tries: int, rng: Random) -> list[Matching]:
+    """Plan `rounds` rounds, or as many as were reached before `tries` dead ends."""
+    best: list[Matching] = []
+    plan: list[Matching] = []
+    while len(best) < rounds and tries:
+        if (found := next_round(plan)) is not None:
+            plan.append(found)
+            if len(plan) > len(best):
+                best = plan.copy()
+        elif plan:
+            tries -= 1
+            # The fault is mostly in the last few rounds, and now and then in the first.
+            back = rng.randint(1, 4) if tries % 8 else len(plan)
+            del plan[-back:]
+        else:
+            break
+    return best
+
+
+def is_roomy(size: int, fewest_unmet: int, rounds: int) -> bool:
+    """Whether `rounds` rounds can be paired whatever is chosen, so that no search is needed.
+
+    By Dirac's theorem a round exists while everybody has yet to meet half of the field.
+    """
+    return 2 * (fewest_unmet - rounds + 1) >= size

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from tournaments.pairing.bracket import knockout_rounds, seed_order
+from tournaments.pairing.knockout import knockout_rounds, seed_order
 
 
 def default_pools(size: int) -> int:

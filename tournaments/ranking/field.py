@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
-from tournaments.ranking.outcomes import Outcome, OutcomeKind
+from tournaments.ranking.scoring import Outcome, OutcomeKind
 
 AVERAGE = 50.0
 AVERAGE_PLUS = 60.0

@@ -4,10 +4,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from tournaments.ranking import head_to_head
-from tournaments.ranking.outcomes import MATCHES, Line, Outcome, OutcomeKind
-from tournaments.ranking.scoring import DRAW, WIN, Scoring
-from tournaments.ranking.tiebreaks import EVERY_TIEBREAK, HEAD_TO_HEAD, Sums, Term
+from tournaments.ranking.scoring import DRAW, MATCHES, WIN, Line, Outcome, OutcomeKind, Scoring
+from tournaments.ranking.tiebreaks import EVERY_TIEBREAK, HEAD_TO_HEAD, Sums, Term, meetings, split
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,11 +122,11 @@ class _TieBreaker:
     def _head_to_head(self, group: list[int]) -> None:
         members = set(group)
         met = {
-            entry: head_to_head.meetings(self._lines[entry], members, swiss=self._counts_unplayed)
+            entry: meetings(self._lines[entry], members, swiss=self._counts_unplayed)
             for entry in group
         }
         below = len(group)
-        for part in head_to_head.split(group, met):
+        for part in split(group, met):
             below -= len(part)
             for entry in part:
                 self.terms[entry][HEAD_TO_HEAD] = tuple(Term(x, x.score) for x in met[entry])

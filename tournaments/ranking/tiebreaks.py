@@ -1,11 +1,13 @@
-"""The tie-breaks that are a sum over an entry's rounds, and which ones suit each format."""
+"""The tie-breaks: sums over an entry's rounds, and the matches between level entries."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
-from tournaments.ranking.outcomes import MATCHES, Line, OutcomeKind
-from tournaments.ranking.scoring import RankedOn
+from tournaments.ranking.scoring import MATCHES, Line, OutcomeKind, RankedOn
 
 BUCHHOLZ = "buchholz"
 BUCHHOLZ_CUT1 = "buchholz_cut1"
@@ -107,3 +109,41 @@ def _is_voluntary(line: Line) -> bool:
     if line.kind is OutcomeKind.FORFEIT:
         return not line.score
     return line.kind in (OutcomeKind.ABSENT, OutcomeKind.HALF_BYE, OutcomeKind.DOUBLE_FORFEIT)
+
+
+def meetings(lines: Sequence[Line], group: Collection[int], *, swiss: bool) -> list[Line]:
+    """An entry's matches against `group`. A forfeit is a match only where all meet all."""
+    kinds = {OutcomeKind.PLAYED} if swiss else MATCHES
+    return [line for line in lines if line.kind in kinds and line.opponents[0] in group]
+
+
+def split(group: Sequence[int], met: Mapping[int, Sequence[Line]]) -> list[list[int]]:
+    """Split level entries into smaller groups, best first, and again within each of those.
+
+    If some have not met, an entry is put first only when no result of the missing matches could
+    catch it. The next place is taken from the same table in the same way, and only those that are
+    left get a table of their own (article 6.3 of FIDE's C.07). Two entries that met more than
+    once count the average of those matches.
+    """
+    members = set(group)
+    score: dict[int, Fraction] = {}
+    missing: dict[int, int] = {}
+    for entry in group:
+        against: dict[int, list[float]] = defaultdict(list)
+        for line in met[entry]:
+            if line.opponents[0] in members:
+                against[line.opponents[0]].append(line.score)
+        score[entry] = sum((Fraction(sum(s)) / len(s) for s in against.values()), Fraction())
+        missing[entry] = len(group) - 1 - len(against)
+    order = sorted(group, key=score.__getitem__, reverse=True)
+    if not any(missing.values()):
+        parts = [list(level) for _, level in groupby(order, key=score.__getitem__)]
+    else:
+        parts = []
+        while len(order) > 1 and all(score[order[0]] > score[e] + missing[e] for e in order[1:]):
+            parts.append([order.pop(0)])
+        left = set(order)
+        parts.append([entry for entry in group if entry in left])
+    if len(parts) == 1:
+        return parts
+    return [smaller for part in parts for smaller in split(part, met)]

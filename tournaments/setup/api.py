@@ -23,17 +23,22 @@ from common.addresses import absolute_url
 from common.api import MomentField, validated
 from common.downloads import attachment
 from common.errors import Invalid
+from tournaments.access import find_tournament
 from tournaments.actions import ending, entry_changes
-from tournaments.api.consequence_shapes import also_field
-from tournaments.api.fields import ClubIdSerializer, EntryIdsSerializer, IdFilter, organised
-from tournaments.finding import find_tournament
-from tournaments.formats.registry import CLASSES, format_named
 from tournaments.history.cards import public_records
 from tournaments.models import Tournament
 from tournaments.options import OPTIONS, Lock, Option, shown_value
 from tournaments.ranking.tiebreaks import EVERY_TIEBREAK
+from tournaments.registry import CLASSES, format_named
+from tournaments.routes import (
+    ClubIdSerializer,
+    EntryIdsSerializer,
+    IdFilter,
+    also_field,
+    organised,
+    with_consequences,
+)
 from tournaments.setup import actions
-from tournaments.telling import with_consequences
 
 RENAMED = {"planned_rounds": "rounds"}
 REQUIRED = ("name", "kind", "format")

@@ -16,12 +16,12 @@ from django.utils.translation import gettext_lazy
 from common.forms import EditForm, NumberField
 from common.moments import LocalTimeField
 from tournaments.formats.base import Format
-from tournaments.formats.registry import FormatName, format_named, formats_for
 from tournaments.history.labels import TIEBREAK_MEANINGS, TIEBREAK_NAMES
 from tournaments.limits import MOST_AMOUNT
 from tournaments.models import Tournament
 from tournaments.options import OPTIONS, Option, Part, shown_value
 from tournaments.ranking.tiebreaks import EVERY_TIEBREAK, TIEBREAKS
+from tournaments.registry import FormatName, format_named, formats_for
 
 PLACES = [f"tiebreak{number}" for number in range(1, len(TIEBREAKS) + 1)]
 

@@ -15,15 +15,14 @@ from clubs.access import require_organiser
 from clubs.models import Club, User
 from common.forms import posted, refusal_as_message, refusal_on_form
 from games.models import Match, MatchKind
-from tournaments.finding import find_tournament
-from tournaments.formats.registry import USUAL, USUAL_CUP, USUAL_MELEE, FormatName, format_named
+from tournaments.access import find_tournament
+from tournaments.frame import ask, organiser_page, show, tell, to_control
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
 from tournaments.options import defaults_for
-from tournaments.pages.organiser.frame import ask, organiser_page, show, to_control
+from tournaments.registry import USUAL, USUAL_CUP, USUAL_MELEE, FormatName, format_named
 from tournaments.setup import actions
 from tournaments.setup.forms import OptionsForm
-from tournaments.telling import tell
 
 
 class StartingPoint(NamedTuple):

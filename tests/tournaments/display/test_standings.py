@@ -22,9 +22,9 @@ from tests.support.uploads import make_contest
 from tournaments.actions.bot_matches import play_next_match
 from tournaments.actions.entries import enter_bots
 from tournaments.actions.rounds import pair_next_round
-from tournaments.formats.registry import formats_for
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.models import Tournament
+from tournaments.registry import formats_for
 
 pytestmark = pytest.mark.django_db
 

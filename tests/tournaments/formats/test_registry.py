@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from tournaments.formats.registry import CLASSES, FormatName, format_named
+from tournaments.registry import CLASSES, FormatName, format_named
 from tournaments.setup.forms import usual_order_key
 
 ROOT = Path(__file__).parents[3]

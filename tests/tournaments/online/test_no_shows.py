@@ -11,8 +11,8 @@ from games.online.clock import Clock, stop_waiting_for_players
 from tests.support.evening import clear, online, paired
 from tests.support.factories import make_user
 from tests.support.online import age_tables, play_match, wait
-from tournaments.formats.registry import formats_for
 from tournaments.history.progress import matches_of
+from tournaments.registry import formats_for
 
 pytestmark = pytest.mark.django_db
 

@@ -19,8 +19,8 @@ from tournaments.actions.entry_changes import renew_link, replace_player
 from tournaments.actions.results import record_result
 from tournaments.actions.rounds import undo_round
 from tournaments.actions.seating import swap_entries
-from tournaments.formats.registry import formats_for
 from tournaments.history.progress import matches_of
+from tournaments.registry import formats_for
 from tournaments.setup.actions import create_tournament, delete_tournament
 
 pytestmark = pytest.mark.django_db

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from tournaments.pairing.bracket import seed_order
 from tournaments.pairing.clubmates import pools_apart, seeds_apart
-from tournaments.pairing.draw import unordered
+from tournaments.pairing.knockout import seed_order
+from tournaments.pairing.matching import unordered
 from tournaments.pairing.pools import split_into_pools
 from tournaments.pairing.swiss import as_neighbours, pair_swiss
 

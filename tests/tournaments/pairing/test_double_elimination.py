@@ -3,9 +3,8 @@ from random import Random
 
 import pytest
 
-from tournaments.pairing.bracket import LoserOf, Seed
 from tournaments.pairing.double_elimination import double_bracket, places, without_needless_final
-from tournaments.pairing.knockout import State, resolve
+from tournaments.pairing.knockout import LoserOf, Seed, State, resolve
 
 
 def play(size, choose):

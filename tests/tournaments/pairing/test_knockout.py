@@ -4,8 +4,7 @@ from random import Random
 
 import pytest
 
-from tournaments.pairing.bracket import bracket, seed_order
-from tournaments.pairing.knockout import State, Vacancy, places, resolve
+from tournaments.pairing.knockout import State, Vacancy, bracket, places, resolve, seed_order
 
 
 def play(size, decide=min, winners=(), **options):

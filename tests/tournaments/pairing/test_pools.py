@@ -1,7 +1,6 @@
 import pytest
 
-from tournaments.pairing.bracket import bracket
-from tournaments.pairing.knockout import resolve
+from tournaments.pairing.knockout import bracket, resolve
 from tournaments.pairing.pools import default_pools, seed_qualifiers, split_into_pools
 
 

@@ -3,9 +3,8 @@ from random import Random
 
 import pytest
 
-from tournaments.pairing.draw import Draw
-from tournaments.pairing.rounds import default_swiss_rounds, most_swiss_rounds
-from tournaments.pairing.swiss import pair_swiss
+from tournaments.pairing.matching import Draw
+from tournaments.pairing.swiss import default_swiss_rounds, most_swiss_rounds, pair_swiss
 
 
 def play(size, rounds, seed, look_ahead=True):

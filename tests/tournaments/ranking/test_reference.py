@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tournaments.models import Tournament
-from tournaments.ranking.outcomes import Outcome, OutcomeKind
+from tournaments.ranking.scoring import Outcome, OutcomeKind
 from tournaments.ranking.standings import rank_entries
 from tournaments.ranking.tiebreaks import TIEBREAKS
 

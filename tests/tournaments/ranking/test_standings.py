@@ -1,9 +1,9 @@
 import pytest
 
 from tournaments.models import Tournament
-from tournaments.ranking.head_to_head import split
-from tournaments.ranking.outcomes import Line, Outcome, OutcomeKind
+from tournaments.ranking.scoring import Line, Outcome, OutcomeKind
 from tournaments.ranking.standings import rank_entries, with_places
+from tournaments.ranking.tiebreaks import split
 
 H2H, VP, POINTS = "head_to_head", "victory_point_difference", "point_difference"
 

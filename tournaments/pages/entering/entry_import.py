@@ -17,11 +17,11 @@ from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import User
 from common.forms import refusal_as_message, refusal_on_form, render_form
 from common.spreadsheets.rows import SpreadsheetError
+from tournaments.access import find_tournament
 from tournaments.actions.entry_import import Choices, check_preview, import_entries
 from tournaments.entry_import.matching import TypedName, match_names
 from tournaments.entry_import.opening import entries_in, open_entry_list
 from tournaments.entry_import.parsing import EntryList, ListedEntry
-from tournaments.finding import find_tournament
 from tournaments.models import Tournament
 
 NEW = "new"

@@ -7,10 +7,10 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Player, User
+from clubs.players.actions import Someone
 from common.names import MAX_NAME_LENGTH
 from games.bots.access import enterable_versions
 from games.models import BotVersion
-from tournaments.actions.roster import Someone
 from tournaments.details import DETAILS, Details, detail_fields
 from tournaments.models import Tournament
 from tournaments.pages.entering.known_players import KnownPlayers

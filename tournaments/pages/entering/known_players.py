@@ -8,8 +8,8 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from clubs.models import Club, Player, Team
+from clubs.players.actions import Someone
 from common.names import NearNames, name_key
-from tournaments.actions.roster import Someone
 
 
 class KnownPlayers:

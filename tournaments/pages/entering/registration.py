@@ -11,18 +11,16 @@ from clubs.models import User
 from clubs.privacy import FULL_NAMES, names_for
 from clubs.throttling import actor_of, address_of
 from common.forms import posted, refusal_as_message, refusal_on_form
+from tournaments.access import find_tournament
 from tournaments.actions.entries import enter_bots, register
-from tournaments.actions.namesakes import check_name_is_free
 from tournaments.actions.registrations import cancel_registration, edit_registration, is_same
 from tournaments.features import own_page
-from tournaments.finding import find_tournament
+from tournaments.frame import ask, private_page, remember, remembered_entries, show
 from tournaments.models import Entry, Tournament
+from tournaments.namesakes import check_name_is_free
 from tournaments.pages.entering.forms import BotsForm
 from tournaments.pages.entering.known_players import KnownPlayers
 from tournaments.pages.entering.registration_form import SEATS, RegistrationForm
-from tournaments.pages.organiser.frame import ask, show
-from tournaments.pages.scoring.private_page import private_page
-from tournaments.pages.scoring.remembered import remember, remembered_entries
 
 
 def register_page(request: HttpRequest, pk: int) -> HttpResponse:

@@ -6,8 +6,8 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from clubs.players.actions import Someone
 from common.names import MAX_NAME_LENGTH, clean_name
-from tournaments.actions.roster import Someone
 from tournaments.details import detail_fields, known_affiliations
 from tournaments.models import Tournament
 from tournaments.pages.entering.forms import PeopleForm

@@ -12,13 +12,11 @@ from clubs.models import User
 from common.forms import posted, refusal_as_message, refusal_on_form
 from common.names import search_key
 from tournaments.actions.rounds import pair_next_round
-from tournaments.details import in_a_list
 from tournaments.formats.next_round import plan_next_round
 from tournaments.formats.plan import RoundPlan, Side
+from tournaments.frame import in_a_list, organiser_page, show, tell, to_control
 from tournaments.history.loading import History
 from tournaments.models import Tournament
-from tournaments.pages.organiser.frame import organiser_page, show, to_control
-from tournaments.telling import tell
 
 # Every seat lists every entry, so the page grows with the square of the field.
 MOST_ENTRIES = 200

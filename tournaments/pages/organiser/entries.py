@@ -9,18 +9,17 @@ from django.views.decorators.http import require_POST
 
 from clubs.models import User
 from common.forms import EditForm, NumberField, posted, refusal_as_message, refusal_on_form
+from tournaments.access import entries_of
 from tournaments.actions.entries import add_entry, enter_bots
 from tournaments.actions.entry_changes import check_in_all, set_seeding, update_entry
-from tournaments.actions.namesakes import check_name_is_free
-from tournaments.appearances import entries_of
 from tournaments.details import known_affiliations
+from tournaments.frame import entry_page, organiser_page, show, tell, to_control
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
+from tournaments.namesakes import check_name_is_free
 from tournaments.pages.entering.forms import BotsForm, DeskForm
 from tournaments.pages.entering.known_players import KnownPlayers
-from tournaments.pages.organiser.frame import entry_page, organiser_page, show, to_control
 from tournaments.pages.organiser.twins import possible_twins
-from tournaments.telling import tell
 
 
 @organiser_page

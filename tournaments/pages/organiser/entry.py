@@ -15,20 +15,17 @@ from clubs.models import Player, User
 from clubs.privacy import names_for
 from common.addresses import absolute_url
 from common.forms import posted, refusal_as_message, refusal_on_form
+from tournaments.access import find_entry, require_withdrawer
 from tournaments.actions import attendance, entry_changes
-from tournaments.actions.namesakes import check_name_is_free
 from tournaments.consequences import Consequence
 from tournaments.details import known_affiliations
-from tournaments.entry_access import require_withdrawer
-from tournaments.finding import find_entry
+from tournaments.frame import ask, entry_page, public_context, sentences_of, show, tell
 from tournaments.history.departure import departure_of, may_still_leave
 from tournaments.history.loading import History
 from tournaments.models import Entry, Place
+from tournaments.namesakes import check_name_is_free
 from tournaments.pages.entering.known_players import KnownPlayers
 from tournaments.pages.organiser.entry_form import EntryForm, ReplacementForm, StandInForm
-from tournaments.pages.organiser.frame import ask, entry_page, show
-from tournaments.pages.public.display import public_context
-from tournaments.telling import sentences_of, tell
 
 
 @entry_page

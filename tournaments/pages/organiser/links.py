@@ -11,9 +11,8 @@ from common.addresses import absolute_url
 from common.forms import refusal_as_message
 from common.listing import page_of
 from tournaments.actions.entry_changes import renew_link
+from tournaments.frame import ask, entry_page, organiser_page, public_context, show
 from tournaments.models import Entry, Tournament
-from tournaments.pages.organiser.frame import ask, entry_page, organiser_page, show
-from tournaments.pages.public.display import public_context
 
 
 @organiser_page

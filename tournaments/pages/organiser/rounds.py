@@ -16,11 +16,10 @@ from games.models import Match
 from tournaments.actions import ending, rounds
 from tournaments.actions.bot_matches import retry_match
 from tournaments.features import own_page
+from tournaments.frame import ask, organiser_page, show, tell, to_control
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of, name_tables
 from tournaments.models import Pairing, Tournament
-from tournaments.pages.organiser.frame import ask, organiser_page, show, to_control
-from tournaments.telling import tell
 
 
 class PairForm(forms.Form):

@@ -11,12 +11,10 @@ from clubs.models import User
 from common.forms import posted, refusal_on_form
 from common.names import search_key
 from tournaments.actions.seating import seat_entries, swap_entries
-from tournaments.details import in_a_list
 from tournaments.formats.field import without_a_table
+from tournaments.frame import in_a_list, organiser_page, show, tell, to_control
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
-from tournaments.pages.organiser.frame import organiser_page, show, to_control
-from tournaments.telling import tell
 
 
 class SeatsForm(forms.Form):

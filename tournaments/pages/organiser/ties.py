@@ -9,10 +9,9 @@ from clubs.models import User
 from common.forms import posted, refusal_on_form
 from tournaments.actions.ties import order_tie
 from tournaments.formats.plan import Tie
+from tournaments.frame import organiser_page, show, tell, to_control
 from tournaments.history.loading import History
 from tournaments.models import Tournament
-from tournaments.pages.organiser.frame import organiser_page, show, to_control
-from tournaments.telling import tell
 
 
 class TieForm(forms.Form):

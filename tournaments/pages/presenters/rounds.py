@@ -15,7 +15,7 @@ from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.models import Pairing, Place
 from tournaments.pages.presenters.names import Shown
-from tournaments.ranking.outcomes import OutcomeKind
+from tournaments.ranking.scoring import OutcomeKind
 
 
 @dataclass(frozen=True)

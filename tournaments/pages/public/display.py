@@ -1,7 +1,6 @@
 """A tournament shown elsewhere: on a projector, in a club's own site, and on a poster."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 from csp.decorators import csp_replace
 from django.contrib.auth.models import AnonymousUser
@@ -16,14 +15,12 @@ from django.views.decorators.http import require_safe
 
 from clubs.access import can_organise
 from clubs.privacy import Names
-from common.addresses import absolute_url, is_loopback
-from tournaments.caching import per_revision
+from common.addresses import absolute_url
+from tournaments.access import find_tournament
+from tournaments.caching import per_revision, shared_history
 from tournaments.display.standings import standings_tables
-from tournaments.finding import find_tournament
+from tournaments.frame import explains_gone, public_context
 from tournaments.history.loading import History
-from tournaments.history.shared import shared_history
-from tournaments.models import Tournament
-from tournaments.pages.organiser.frame import explains_gone
 from tournaments.pages.presenters.bracket import brackets, parts_for_the_wall
 from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
 from tournaments.pages.presenters.names import Shown, shown_entries
@@ -32,18 +29,6 @@ from tournaments.pages.presenters.rounds import round_table
 
 # What can still be read from the back of a hall.
 MOST_CROSS_ROWS = 12
-
-
-def public_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
-    address = absolute_url(request, tournament.get_absolute_url())
-    return {
-        "tournament": tournament,
-        "club": tournament.club,
-        "address": address,
-        "short_address": address.partition("//")[2].rstrip("/"),
-        "is_local": is_loopback(urlsplit(address).hostname or ""),
-        "noindex": True,
-    }
 
 
 @require_safe

@@ -15,15 +15,14 @@ from django.views.decorators.http import require_safe
 from clubs.access import can_organise
 from clubs.privacy import Names, names_for
 from common.topics import BuiltOnce
-from tournaments.caching import is_personal, per_revision
-from tournaments.finding import find_tournament
+from tournaments.access import find_tournament
+from tournaments.caching import is_personal, per_revision, shared_history
+from tournaments.frame import LINKS_COOKIE
 from tournaments.history.loading import History
-from tournaments.history.shared import shared_history
 from tournaments.models import Tournament
 from tournaments.pages.presenters.cross_table import has_cross_tables
 from tournaments.pages.presenters.names import shown_entries
 from tournaments.pages.presenters.progress import progress_of
-from tournaments.pages.scoring.remembered import LINKS_COOKIE
 
 Tab = Callable[..., dict[str, Any]]
 View = Callable[..., HttpResponse]

@@ -20,9 +20,9 @@ from games.records import record_of
 from games.replay.actions import request_review
 from games.replay.display import replay_context, review_context
 from games.scoring.wording import Result
-from tournaments.entry_access import own_entry_in
+from tournaments.access import own_entry_in
+from tournaments.frame import explains_gone
 from tournaments.models import Leg
-from tournaments.pages.organiser.frame import explains_gone
 
 FAULTS = {
     "timeout": _("It did not answer in time."),

@@ -15,18 +15,17 @@ from clubs.privacy import FULL_NAMES, names_for
 from common.addresses import absolute_url
 from common.names import search_key
 from engine.scoring import DEAL_POINTS
-from tournaments.caching import is_personal, per_revision
+from tournaments.access import find_tournament
+from tournaments.caching import is_personal, per_revision, shared_history
 from tournaments.display.standings import standings_tables
-from tournaments.finding import find_tournament
+from tournaments.frame import public_context
 from tournaments.history.loading import History
-from tournaments.history.shared import shared_history
 from tournaments.models import Tournament
 from tournaments.pages.presenters.bracket import brackets, parts_that_fit
 from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tables
 from tournaments.pages.presenters.names import Shown, shown_entries
 from tournaments.pages.presenters.progress import progress_of
 from tournaments.pages.presenters.rounds import round_table
-from tournaments.pages.public.display import public_context
 from tournaments.pages.scoring.tables import tables_of
 
 DEALS_ACROSS = 9

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from tournaments.finding import find_tournament
+from tournaments.access import find_tournament
 from tournaments.history.progress import wait_of
 
 

@@ -15,16 +15,15 @@ from clubs.access import can_organise, require_organiser
 from clubs.privacy import FULL_NAMES
 from common.forms import posted, refusal_as_message, refusal_on_form
 from games.scoring.sheets import complete_for
+from tournaments.access import own_entry_in
 from tournaments.actions.reports import confirm_result
 from tournaments.actions.results import clear_result, record_result
 from tournaments.consequences import Consequence
-from tournaments.entry_access import own_entry_in
 from tournaments.features import extend_form
+from tournaments.frame import ask, explains_gone, show, tell
 from tournaments.models import Leg
-from tournaments.pages.organiser.frame import ask, explains_gone, show
 from tournaments.pages.scoring.sheet_form import RevisionForm, sheet_form
 from tournaments.pages.scoring.tables import Table, leg_of, seen_sheet, table_at
-from tournaments.telling import tell
 
 
 @login_required

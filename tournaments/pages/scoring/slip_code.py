@@ -7,9 +7,8 @@ from django.views.decorators.http import require_safe
 
 from clubs.access import can_organise
 from clubs.privacy import names_for
-from tournaments.entry_access import own_entry_in
-from tournaments.pages.organiser.frame import explains_gone, show
-from tournaments.pages.scoring.remembered import remembered_entries
+from tournaments.access import own_entry_in
+from tournaments.frame import explains_gone, remembered_entries, show
 from tournaments.pages.scoring.tables import leg_of, table_at
 
 

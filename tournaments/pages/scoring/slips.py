@@ -15,12 +15,11 @@ from common.forms import NumberField, posted, refusal_on_form
 from engine.scoring import DEAL_POINTS
 from games.scoring.sheets import Score, Sheet, both_totals
 from tournaments.actions.results import record_result
-from tournaments.history.shared import shared_history
+from tournaments.caching import shared_history
+from tournaments.frame import explains_gone, organiser_page, show, tell, to_control
 from tournaments.models import Tournament
-from tournaments.pages.organiser.frame import explains_gone, organiser_page, show, to_control
 from tournaments.pages.scoring.match_score import announce
 from tournaments.pages.scoring.tables import Table, leg_of, table_at, tables_of
-from tournaments.telling import tell
 
 
 class SlipForm(forms.Form):

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.pages.scoring.remembered import remember, remembered_entries
+from tournaments.frame import remember, remembered_entries
 
 
 @never_cache

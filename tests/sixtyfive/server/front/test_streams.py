@@ -7,7 +7,7 @@ from common.topics import EventStream, Topic
 from tests.support import tournaments
 from tests.support.fronting import Events
 from tests.support.serving import wait_for
-from tournaments.actions.lock import raise_revision
+from tournaments.lock import raise_revision
 from tournaments.models import Tournament
 
 EVERY_CHANGE = Topic(

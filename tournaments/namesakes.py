@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from common.errors import Invalid
-from tournaments.alike import COLUMNS, Namesake, marks_of, team_key
 from tournaments.models import Entry, Tournament
+from tournaments.models.entry import COLUMNS, Namesake, marks_of, team_key
 
 
 def check_name_is_free(tournament: Tournament, name: str, entry: Entry | None = None) -> None:

@@ -1,17 +1,26 @@
-"""What an entry's own people may do."""
+"""Finding a tournament or an entry, and what an entry's own people may do."""
 
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
 
 from clubs.access import Viewer, require_organiser, require_user
-from clubs.models import User
+from clubs.models import Player, Team, User
 from clubs.throttling import Limit
 from games.models import Match
-from tournaments.models import Entry
+from tournaments.models import Entry, Tournament
 
 # By address, which a whole hall shares.
 REGISTRATIONS = Limit("registrations", 300, timedelta(hours=1))
+
+
+def find_tournament(pk: int) -> Tournament:
+    return get_object_or_404(Tournament.objects.select_related("club"), pk=pk)
+
+
+def find_entry(pk: int) -> Entry:
+    return get_object_or_404(Entry.objects.with_players().select_related("tournament__club"), pk=pk)
 
 
 def require_withdrawer(viewer: Viewer, entry: Entry) -> User:
@@ -41,3 +50,12 @@ def own_entry_in(match: Match, viewer: Viewer, token: str = "") -> Entry | None:
     return playing.filter(
         Q(team__a__user=viewer) | Q(team__b__user=viewer) | Q(player__user=viewer)
     ).first()
+
+
+def entries_of(player: Player) -> QuerySet[Entry]:
+    return Entry.objects.filter(Q(team__in=Team.with_player(player)) | Q(player=player))
+
+
+def matches_played_by(player: Player) -> QuerySet[Match]:
+    teams = Team.with_player(player)
+    return Match.objects.filter(Q(ns__in=teams) | Q(ew__in=teams))

@@ -1,7 +1,26 @@
-"""Who wrote each entry of a bot tournament."""
+"""What a history says of its entries beyond their results: their clubs and their authors."""
 
+from common.names import search_key
 from games.models import BotVersion
 from tournaments.history.loading import History
+
+
+def affiliations_of(history: History) -> dict[int, str]:
+    """The affiliation of each entry that has one.
+
+    "St-Étienne" and "st etienne" get the first spelling.
+    """
+    spellings: dict[str, str] = {}
+    return {
+        pk: spellings.setdefault(search_key(entry.affiliation), entry.affiliation)
+        for pk, entry in sorted(history.entries.items())
+        if entry.affiliation and search_key(entry.affiliation)
+    }
+
+
+def clubs_kept_apart(history: History) -> dict[int, str]:
+    """The affiliations that a draw must heed: none unless the tournament asks for it."""
+    return affiliations_of(history) if history.tournament.keep_apart else {}
 
 
 def authors_of(history: History) -> dict[int, str]:

@@ -1,0 +1,130 @@
+"""The tables of a club's year: friendlies, seasons, repeats, merges and requests for mail."""
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from clubs.models import Club, Player, User
+from games.models import Match
+from tournaments.models.entry import new_token
+from tournaments.models.tournament import Tournament
+
+
+class Friendly(models.Model):
+    """A match outside any tournament. Until it is confirmed, its score is a `Report`."""
+
+    match = models.OneToOneField(Match, models.CASCADE, related_name="friendly")
+    recorded_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    # The secret of the link that confirms it. The recorder shows it again, so it is not hashed.
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+
+    class Meta:
+        verbose_name_plural = "friendlies"
+
+    def __str__(self) -> str:
+        return f"Friendly match {self.match_id}"
+
+    @property
+    def private_path(self) -> str:
+        return reverse("friendly-link", args=[self.token])
+
+
+def default_points() -> list[int]:
+    return [25, 18, 15, 12, 10, 8, 6, 4, 3, 2]
+
+
+class Season(models.Model):
+    """Which tournaments count, and for how much. Its table is worked out from their standings."""
+
+    class AddsUp(models.TextChoices):
+        PLACES = "places", _("Points by place")
+        POINTS = "points", _("The points scored in each tournament")
+        AVERAGES = "averages", _("The average points a deal in each tournament")
+
+    class By(models.TextChoices):
+        PLAYER = "player", _("Player")
+        PAIR = "pair", _("Pair")
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="seasons")
+    name = models.CharField(_("name"), max_length=100)
+    tournaments = models.ManyToManyField(Tournament, blank=True, related_name="seasons")
+    adds_up = models.CharField(_("adds up"), max_length=10, choices=AddsUp, default=AddsUp.PLACES)
+    by = models.CharField(_("ranks each"), max_length=10, choices=By, default=By.PLAYER)
+    points = models.JSONField(_("points by place"), default=default_points)
+    other_points = models.PositiveSmallIntegerField(_("points for any lower place"), default=1)
+    best = models.PositiveSmallIntegerField(_("results that count"), null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.CheckConstraint(name="season_has_a_name", condition=~Q(name="")),
+            models.CheckConstraint(
+                name="season_counts_a_result", condition=Q(best=None) | Q(best__gte=1)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("season", args=[self.pk])
+
+    @property
+    def is_by_place(self) -> bool:
+        return self.adds_up == self.AddsUp.PLACES
+
+    @property
+    def is_by_pair(self) -> bool:
+        return self.by == self.By.PAIR
+
+
+class Repeat(models.Model):
+    """Has a tournament copied once it is over. It then passes to the copy."""
+
+    class Every(models.TextChoices):
+        WEEK = "week", _("Every week")
+        MONTH = "month", _("Every month, on the same day of the week")
+
+    tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="repeat")
+    every = models.CharField(max_length=5, choices=Every)
+    keeps_entries = models.BooleanField(default=False)
+    # How many in a row have been copied without being played.
+    unplayed = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Repeat of tournament {self.tournament_id}"
+
+
+class Merge(models.Model):
+    """What moved when one player was merged into another. Undoing it deletes this row."""
+
+    source = models.OneToOneField(Player, models.CASCADE, related_name="merge")
+    target = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    entries = models.JSONField(default=list)
+    matches = models.JSONField(default=list)
+    kept_matches = models.JSONField(
+        default=list, help_text="Matches of those entries that the target had played itself."
+    )
+    moved_account = models.BigIntegerField(null=True, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Player {self.source_id} into {self.target_id}"
+
+
+class Subscription(models.Model):
+    """An account's wish for mail when one of its matches is scheduled or awaits it."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="subscription")
+    language = models.CharField(max_length=10)
+    # The secret of the link, in every mail, that stops them.
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+
+    def __str__(self) -> str:
+        return f"Subscription of account {self.user_id}"
+
+    @property
+    def stop_path(self) -> str:
+        return reverse("mail-stop", args=[self.token])
