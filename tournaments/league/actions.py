@@ -219,7 +219,8 @@ def _replaced_times(fixture: Fixture, entry: Entry) -> list[datetime]:
     """The times that a team has proposed since the last agreement, but for one that stands."""
     times: list[datetime] = []
     events = fixture.tournament.club.events.filter(subject=subject_of(fixture.match))
-    for verb, facts in events.order_by("pk").values_list("verb", "after"):
+    for verb, after in events.order_by("pk").values_list("verb", "after"):
+        facts = after or {}
         if verb == "schedule_match" and "entry" in facts:
             times = []
         elif verb == "propose_time" and facts["entry"] == entry.pk and "scheduled_at" in facts:

@@ -7,6 +7,7 @@ in the place of the slot's own content. As in any block, `{{ block.super }}` giv
 """
 
 from functools import cache
+from typing import Any, cast
 
 from django import template
 from django.template.base import NodeList, Parser, Template, Token
@@ -42,7 +43,7 @@ class Slot(template.Node):
 def _features_on(page: template.Context) -> list[tuple[Feature, Template]]:
     """The features with their templates. A page keeps them, so that its slots share their work."""
     assert page.template
-    kept = page.render_context.dicts[0]
+    kept = cast("dict[str, Any]", page.render_context.dicts[0])
     if "features" not in kept:
         kept["features"] = []
         for feature in features_of(page["tournament"]):
