@@ -22,10 +22,10 @@ from games.scoring.sheets import Sheet
 from ratings.recompute.updating import mark_pool_stale, update_stale_pools
 from tournaments.actions.entries import NewEntry, add_entries
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import pair_next_round
 from tournaments.history.progress import matches_of
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
 from tournaments.pairing.berger import berger_round
+from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import create_tournament
 
 PLAYERS, BOTS, TEAMS_AN_EVENING, ROUNDS_AN_EVENING = 400, 20, 20, 5

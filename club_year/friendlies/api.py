@@ -23,14 +23,14 @@ from common.errors import Invalid
 from games.models import Match
 from games.scoring.sheets import Sheet
 from tournaments import limits
-from tournaments.api.match_shapes import (
+from tournaments.consequences import Consequence
+from tournaments.league.api import ArrangedMatches
+from tournaments.rounds.match_shapes import (
     MatchSerializer,
     RevisionSerializer,
     SheetSerializer,
     side_field,
 )
-from tournaments.consequences import Consequence
-from tournaments.league.api import ArrangedMatches
 from tournaments.routes import ClubIdSerializer
 
 FRIENDLY_TOKEN = OpenApiParameter(

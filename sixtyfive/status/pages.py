@@ -15,7 +15,7 @@ from clubs.access import require_admin
 from common.forms import refusal_as_message
 from sixtyfive.status import actions
 from sixtyfive.status.report import failed_matches, report
-from tournaments.actions.bot_matches import retry_match
+from tournaments.rounds.bot_matches import retry_match
 
 _FAILURES_SHOWN = 50
 

@@ -10,8 +10,8 @@ from functools import partial
 from clubs import mail
 from games.bots import queue, shares, trials
 from games.replay import actions
-from tournaments.actions.bot_matches import play_next_match
 from tournaments.contests.actions import check_and_follow
+from tournaments.rounds.bot_matches import play_next_match
 
 # Quick rows are done several to a turn, since choosing a turn costs as much as one of them.
 TURN_SECONDS = 0.2

@@ -14,7 +14,7 @@ from games.bots.trials import due_trials
 from games.workers import MOST_WAKE_UPS, WORK_TASK, unread_wake_ups, wake_workers
 from ratings.recompute.updating import update_stale_pools
 from sixtyfive.workers.turns import Rota
-from tournaments.actions.bot_matches import advance_all
+from tournaments.rounds.bot_matches import advance_all
 
 log = logging.getLogger(__name__)
 

@@ -16,8 +16,8 @@ from tests.routes.world import World
 from tests.support import factories, tournaments
 from tests.support.browser import faults, too_wide
 from tournaments.actions.entries import add_entry
-from tournaments.actions.rounds import pair_next_round
 from tournaments.models.club_year import Season
+from tournaments.rounds.actions import pair_next_round
 
 ROLES = ("organiser", "admin", "author", "member", "outsider", "visitor")
 AWKWARD_NAME = "Wolfeschlegelsteinhausenbergerdorff" * 2

@@ -11,7 +11,7 @@ from tests.support.lists import FOUND, NAMES
 from tournaments.actions.entry_changes import remove_entry, renew_link, update_entry
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 
 def refresh(page):

@@ -11,8 +11,8 @@ from tests.support.online import play_match
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import renew_link
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import undo_round
 from tournaments.models import Tournament
+from tournaments.rounds.actions import undo_round
 
 
 @pytest.mark.slow

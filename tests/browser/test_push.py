@@ -8,7 +8,7 @@ from tests.support.browser import Visits
 from tests.support.fronting import front  # noqa: F401
 from tests.support.serving import wait_for
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 HIDE = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support import factories, tournaments
 from tests.support.browser import follow, press, tab_through, too_wide, type_slip
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 
 @pytest.fixture

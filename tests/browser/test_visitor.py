@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support import factories, tournaments
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from django.db import IntegrityError
 
 from games.models import Match, Mode
 from tests.support import tournaments
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 
 @pytest.mark.parametrize("kind, mode", [("people", Mode.TABLE), ("bots", Mode.AUTOMATIC)])

@@ -22,7 +22,7 @@ from games.models import Match, RoundLog, SeatLog
 from games.records import record_of
 from ladder.actions import expire_old_games
 from tests.support import factories
-from tournaments.actions.bot_matches import finish_match
+from tournaments.rounds.bot_matches import finish_match
 
 pytestmark = pytest.mark.django_db
 migration = import_module("games.migrations.0010_fill_shares_and_pack_cards")

@@ -19,7 +19,7 @@ from tests.releases.visiting import (
     play_cards,
     with_mail,
 )
-from tournaments.actions.bot_matches import play_next_match
+from tournaments.rounds.bot_matches import play_next_match
 
 GREEDY = Path(__file__).parents[1] / "fixtures/greedy.py"
 PEOPLE = [

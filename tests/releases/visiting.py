@@ -6,7 +6,7 @@ from django.core import mail
 from django.test import Client, override_settings
 
 from sixtyfive.workers.work import drain
-from tournaments.actions.bot_matches import advance_all
+from tournaments.rounds.bot_matches import advance_all
 
 ADMIN_PASSWORD = "a made-up password"
 # A result depends on the two entries alone, so the order of the matches changes no rank.

@@ -2,8 +2,8 @@
 
 from tests.support import tournaments
 from tournaments.actions.attendance import withdraw
-from tournaments.actions.ending import finish_tournament
 from tournaments.actions.reports import report_result
+from tournaments.rounds.actions import finish_tournament
 
 
 def club(world):

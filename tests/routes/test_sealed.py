@@ -10,8 +10,8 @@ from games.replay.actions import request_review
 from sixtyfive.workers.work import drain
 from tests.support.factories import api_client, make_club, make_user
 from tests.support.uploads import logged_in, make_contest, passed, play_as_house, team_of
-from tournaments.actions.bot_matches import play_next_match
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
+from tournaments.rounds.bot_matches import play_next_match
 
 SECRET = b"# the secret plan"
 

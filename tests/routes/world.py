@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from tests.support import factories, tournaments, uploads
-from tournaments.actions.rounds import pair_next_round
 from tournaments.history.progress import matches_of
+from tournaments.rounds.actions import pair_next_round
 
 
 class World:

@@ -9,7 +9,7 @@ from common.downloads import download
 from sixtyfive.status import api
 from tests.support import tournaments
 from tests.support.factories import api_client
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 
 def test_json_nested_too_deeply_is_a_bad_request(admin_user):

@@ -17,7 +17,7 @@ from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, replace_player, update_entry
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import delete_tournament, update_tournament
 
 pytestmark = pytest.mark.django_db

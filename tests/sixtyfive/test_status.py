@@ -13,7 +13,7 @@ from sixtyfive.workers.work import drain
 from tests.sixtyfive.backups.sample import contents
 from tests.support.factories import api_client, make_club, make_user, queue_bot_match
 from tests.support.uploads import ready_version
-from tournaments.actions import bot_matches
+from tournaments.rounds import bot_matches
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ from sixtyfive.workers.work import drain
 from tests.support import factories
 from tournaments.actions.entries import NewEntry, add_entries, enter_bots
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import pair_next_round
 from tournaments.history.progress import matches_of
+from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import create_tournament
 
 NS_WINS = Sheet(victory_points=(5, 3))

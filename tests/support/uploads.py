@@ -110,7 +110,7 @@ def play_as_house(monkeypatch, stand_ins):
         uploads = (seat for seat, bot in bots.items() if not bot.is_house)
         return Played(record, {s: SeatReport(log=f"notes of {bots[s].author}") for s in uploads})
 
-    monkeypatch.setattr("tournaments.actions.bot_matches.play", play)
+    monkeypatch.setattr("tournaments.rounds.bot_matches.play", play)
 
 
 def played_bot_match(seed="a played match", target=5, **players):

@@ -17,15 +17,19 @@ from games.scoring.sheets import Sheet
 from tests.support.evening import Evening
 from tests.tournaments.recount import Recount, check
 from tournaments.actions.attendance import reinstate, withdraw
-from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entry_changes import replace_player, update_entry
 from tournaments.actions.results import clear_result, record_result
-from tournaments.actions.rounds import pair_next_round, undo_round
-from tournaments.actions.seating import seat_entries, swap_entries
-from tournaments.actions.ties import order_tie
 from tournaments.desk.actions import adjust_points, give_place
 from tournaments.history.progress import matches_of
 from tournaments.registry import format_named
+from tournaments.rounds.actions import (
+    finish_tournament,
+    order_tie,
+    pair_next_round,
+    reopen_tournament,
+    undo_round,
+)
+from tournaments.rounds.seating import seat_entries, swap_entries
 from tournaments.setup.actions import update_tournament
 
 STEPS = []

@@ -28,13 +28,13 @@ from tests.support.uploads import (
     words_of,
 )
 from tournaments.actions.attendance import withdraw
-from tournaments.actions.bot_matches import play_next_match
-from tournaments.actions.ending import finish_tournament
 from tournaments.contests.actions import start_due_finals
 from tournaments.contests.format import Contest, budget_of
 from tournaments.contests.inspecting import digest_of, imports_house_bot
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
+from tournaments.rounds.actions import finish_tournament
+from tournaments.rounds.bot_matches import play_next_match
 from tournaments.setup.actions import delete_tournament
 
 pytestmark = pytest.mark.django_db

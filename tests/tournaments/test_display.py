@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from sixtyfive.rendering import qr
 from tests.support import factories, tournaments
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 pytestmark = pytest.mark.django_db
 HALL = "http://192.168.1.20:8000"

@@ -12,15 +12,16 @@ from common.spreadsheets.reading import read_spreadsheet
 from ratings.importing import actions
 from ratings.importing.results import read_results
 from tests.support import factories, tournaments
-from tournaments.actions import entry_import, rounds
+from tournaments.actions import entry_import
 from tournaments.actions.entries import NewEntry, add_entries, add_entry
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import pair_next_round
-from tournaments.api import rounds as rounds_api
 from tournaments.entry_import.parsing import ListedEntry
 from tournaments.formats import field
 from tournaments.history.loading import History
 from tournaments.limits import MOST_ROUNDS
+from tournaments.rounds import actions as rounds_actions
+from tournaments.rounds import api
+from tournaments.rounds.actions import pair_next_round
 
 pytestmark = pytest.mark.django_db
 RESULTS = b"date,a1,a2,b1,b2,score_a,score_b\n2020-01-01,Ana,Bo,Cy,Di,5,3\n"
@@ -109,7 +110,7 @@ def test_a_large_round_is_the_same_in_batches(client, monkeypatch):
     pair_next_round(None, tournament)
     route = f"/api/v1/tournaments/{tournament.pk}/rounds/1/"
     whole = client.get(route).json()
-    monkeypatch.setattr(rounds_api, "MATCHES_AT_ONCE", 3)
+    monkeypatch.setattr(api, "MATCHES_AT_ONCE", 3)
     batched = client.get(route)
     assert json.loads(batched.content) == whole and len(whole["matches"]) == 8
     assert client.get(route, headers={"If-None-Match": batched["ETag"]}).status_code == 304
@@ -117,7 +118,7 @@ def test_a_large_round_is_the_same_in_batches(client, monkeypatch):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_round_that_is_outdated_is_planned_again_outside_the_lock(monkeypatch):
-    tournament, plan, locked = tournaments.people_tournament(3), rounds.plan_next_round, []
+    tournament, plan, locked = tournaments.people_tournament(3), rounds_actions.plan_next_round, []
 
     def plan_while_a_team_enters(*given):
         locked.append(connection.in_atomic_block)
@@ -125,7 +126,7 @@ def test_a_round_that_is_outdated_is_planned_again_outside_the_lock(monkeypatch)
             add_entry(None, tournament, ["Late", "Later"])
         return plan(*given)
 
-    monkeypatch.setattr(rounds, "plan_next_round", plan_while_a_team_enters)
+    monkeypatch.setattr(rounds_actions, "plan_next_round", plan_while_a_team_enters)
     assert pair_next_round(None, tournament).pairings.count() == 2
     assert locked == [False, False]
 

@@ -10,8 +10,8 @@ from tests.support import factories, tournaments
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import add_entry
 from tournaments.actions.results import clear_result, record_result
-from tournaments.actions.rounds import pair_next_round
 from tournaments.registry import format_named, formats_for
+from tournaments.rounds.actions import pair_next_round
 
 pytestmark = pytest.mark.django_db
 POLL = {"X-Live": "1"}

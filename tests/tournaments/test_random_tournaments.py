@@ -14,10 +14,9 @@ from tests.support import tournaments
 from tests.tournaments.random_evening import RandomEvening, random_options
 from tests.tournaments.recount import check
 from tournaments.actions.attendance import withdraw
-from tournaments.actions.bot_matches import advance_all, play_next_match
-from tournaments.actions.ending import finish_tournament
-from tournaments.actions.rounds import pair_next_round
 from tournaments.registry import formats_for
+from tournaments.rounds.actions import finish_tournament, pair_next_round
+from tournaments.rounds.bot_matches import advance_all, play_next_match
 
 pytestmark = pytest.mark.django_db
 

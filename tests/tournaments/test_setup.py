@@ -6,12 +6,11 @@ from django.http import Http404
 from common.errors import Conflict, Invalid
 from ratings.recompute.updating import update_stale_pools
 from tests.support.evening import Evening
-from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entry_changes import remove_entry, set_seeding, update_entry
-from tournaments.actions.rounds import undo_round
-from tournaments.actions.seating import swap_entries
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
+from tournaments.rounds.actions import finish_tournament, reopen_tournament, undo_round
+from tournaments.rounds.seating import swap_entries
 from tournaments.setup.actions import delete_tournament, update_tournament
 
 pytestmark = pytest.mark.django_db

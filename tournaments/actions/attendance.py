@@ -7,10 +7,6 @@ from common.errors import Invalid
 from games.workers import wake_workers
 from tournaments.actions.entries import require_not_entered
 from tournaments.actions.entry_changes import changing_entry
-from tournaments.actions.latecomers import admit
-from tournaments.actions.seating import give_seat
-from tournaments.actions.settling import requalify, settle
-from tournaments.actions.tables import forfeit_unplayed
 from tournaments.consequences import Consequence, Effect
 from tournaments.features import features_of
 from tournaments.history.departure import Departure, departure_of, may_still_leave
@@ -18,6 +14,9 @@ from tournaments.history.loading import History, read_ahead
 from tournaments.lock import log
 from tournaments.models import Entry, Leg, Place, Tournament
 from tournaments.refusals import finished_refusal
+from tournaments.rounds.seating import admit, give_seat
+from tournaments.rounds.settling import requalify, settle
+from tournaments.rounds.tables import forfeit_unplayed
 
 
 def withdraw(actor: User | None, entry: Entry, stand_in: int | None = None) -> list[Consequence]:

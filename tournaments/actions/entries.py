@@ -20,7 +20,6 @@ from common.names import name_key, own_team_name
 from games.bots.access import check_can_enter
 from games.models import BotVersion
 from tournaments.access import REGISTRATIONS
-from tournaments.actions.latecomers import admit
 from tournaments.details import DETAILS, NO_DETAILS, Details, check_details
 from tournaments.features import features_of
 from tournaments.limits import MOST_ENTRIES
@@ -28,6 +27,7 @@ from tournaments.lock import changing, log
 from tournaments.models import Entry, Tournament
 from tournaments.namesakes import check_name_is_free, mark_namesakes
 from tournaments.refusals import finished_refusal
+from tournaments.rounds.seating import admit
 
 
 @dataclass(frozen=True)

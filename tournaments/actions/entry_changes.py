@@ -17,7 +17,6 @@ from tournaments.actions.entries import (
     require_not_entered,
     unused_refusal,
 )
-from tournaments.actions.latecomers import admit
 from tournaments.actions.substitutes import check_first_round, hand_over_matches, with_substitute
 from tournaments.consequences import Consequence
 from tournaments.details import DETAILS, UNLOGGED, check_details
@@ -27,6 +26,7 @@ from tournaments.lock import changing, log, reread
 from tournaments.models import Entry, Place, Tournament
 from tournaments.models.entry import new_token
 from tournaments.namesakes import mark_namesakes
+from tournaments.rounds.seating import admit
 
 EDITABLE = ("name", "checked_in", "pinned_table", "starting_score", "skips", "number", *DETAILS)
 # The rounds that can be skipped, until round 1 settles how many there are.

@@ -14,12 +14,12 @@ from games.scoring.results import erase_result, sheet_of, store_sheet
 from games.scoring.sheets import Sheet, complete_for
 from games.workers import wake_workers
 from ratings.recompute.updating import mark_since, mark_stale
-from tournaments.actions.settling import requalify, settle
 from tournaments.consequences import Consequence, Effect
 from tournaments.features import features_of
 from tournaments.history.progress import has_unfinished
 from tournaments.lock import changing, log, reread
 from tournaments.models import Leg, Pairing
+from tournaments.rounds.settling import requalify, settle
 
 
 @contextmanager

@@ -29,10 +29,10 @@ from games.bots.access import visible_matches
 from games.bots.queries import OUTCOMES, finished_matches
 from games.models import BotVersion, Match
 from games.scoring.sheets import Sheet
-from tournaments.actions import bot_matches, reports, results
-from tournaments.api import match_shapes as shapes
+from tournaments.actions import reports, results
 from tournaments.consequences import Consequence
 from tournaments.history.cards import record_with_proof
+from tournaments.rounds import bot_matches, match_shapes
 from tournaments.routes import ENTRY_TOKEN, IdFilter, match_speaker, organiser_of, with_consequences
 
 
@@ -107,7 +107,7 @@ def _bound(name: str, text: str) -> datetime:
 # Leagues and then friendlies extend this, and the site serves the last class.
 class MatchViewSet(viewsets.GenericViewSet[Match]):
     queryset = Match.objects.order_by("id")
-    serializer_class = shapes.MatchSerializer
+    serializer_class = match_shapes.MatchSerializer
     filterset_class = MatchFilter
     # A private link needs no account, so each action checks for itself.
     permission_classes = (permissions.AllowAny,)
@@ -119,37 +119,41 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
     def list(self, request: Request) -> Response:
         # Skipping to a late page is quick on bare ids, and slow with ten tables joined.
         ids = self.paginate_queryset(self.filter_queryset(self.get_queryset()).only("id")) or []
-        page = shapes.with_details(self.get_queryset().filter(pk__in=[match.pk for match in ids]))
-        return self.get_paginated_response(shapes.matches_as_json(request.user, tuple(page)))
+        page = match_shapes.with_details(
+            self.get_queryset().filter(pk__in=[match.pk for match in ids])
+        )
+        return self.get_paginated_response(match_shapes.matches_as_json(request.user, tuple(page)))
 
     def retrieve(self, request: Request, pk: int) -> Response:
         return self._answer(self.get_object())
 
-    @extend_schema(request=shapes.ResultSerializer, parameters=[ENTRY_TOKEN])
+    @extend_schema(request=match_shapes.ResultSerializer, parameters=[ENTRY_TOKEN])
     @action(detail=True, methods=["put"])
     def result(self, request: Request, pk: int) -> Response:
         """An organiser's result counts at once. A player's is a report, to be confirmed."""
         match = self.get_object()
         return self._answer(match, self._enter(match))
 
-    @extend_schema(parameters=[shapes.RevisionSerializer], responses={200: shapes.MatchSerializer})
+    @extend_schema(
+        parameters=[match_shapes.RevisionSerializer], responses={200: match_shapes.MatchSerializer}
+    )
     @result.mapping.delete
     def clear_result(self, request: Request, pk: int) -> Response:
         match = self.get_object()
         actor = organiser_of(request, match)
         return self._answer(match, results.clear_result(actor, match, self._revision()))
 
-    @extend_schema(request=shapes.ConfirmationSerializer, parameters=[ENTRY_TOKEN])
+    @extend_schema(request=match_shapes.ConfirmationSerializer, parameters=[ENTRY_TOKEN])
     @action(detail=True, methods=["post"])
     def confirm(self, request: Request, pk: int) -> Response:
         """Accept a report, as the other side or as an organiser."""
         match = self.get_object()
-        given = validated(shapes.ConfirmationSerializer, request)
+        given = validated(match_shapes.ConfirmationSerializer, request)
         seen = Sheet.from_json(given["report"]) if "report" in given else None
         also = self._confirm(match, given.get("side"), seen, given.get("revision"))
         return self._answer(match, also)
 
-    @extend_schema(responses=shapes.ReportSerializer(many=True), parameters=[ENTRY_TOKEN])
+    @extend_schema(responses=match_shapes.ReportSerializer(many=True), parameters=[ENTRY_TOKEN])
     @action(detail=True, url_path="reports", url_name="reports", filter_backends=())
     def list_reports(self, request: Request, pk: int) -> Response:
         """What each side has reported, for the two sides and the organisers."""
@@ -196,25 +200,27 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         match_speaker(self.request, match)
 
     def _result(self, match: Match) -> tuple[Sheet, int | None, datetime | None]:
-        given = _read(shapes.ResultSerializer, self.request.data, match)
+        given = _read(match_shapes.ResultSerializer, self.request.data, match)
         return Sheet.from_json(given), given.get("revision"), given.get("played_at")
 
     def _revision(self) -> int | None:
         """The revision that a DELETE sends, in its body or its address."""
-        in_body = validated(shapes.RevisionSerializer, self.request)
-        given = in_body or checked(shapes.RevisionSerializer, self.request.query_params)
+        in_body = validated(match_shapes.RevisionSerializer, self.request)
+        given = in_body or checked(match_shapes.RevisionSerializer, self.request.query_params)
         return given.get("revision")
 
     def _changes(self, match: Match, *allowed: str) -> dict[str, Any]:
         # A team proposes a time and a place together, even if only one of them is new.
         body = changes_in(self.request, but=allowed if "venue" in allowed else ())
-        given = _read(shapes.MatchChangesSerializer, body, match)
+        given = _read(match_shapes.MatchChangesSerializer, body, match)
         if others := sorted(given.keys() - set(allowed)):
             raise Invalid(others[0], _("This cannot be changed for this kind of match."))
         return given
 
     def _answer(self, match: Match, also: Sequence[Consequence] = ()) -> Response:
-        return Response(with_consequences(shapes.match_as_json(self.request.user, match.pk), also))
+        return Response(
+            with_consequences(match_shapes.match_as_json(self.request.user, match.pk), also)
+        )
 
 
 def _read(shape: type[serializers.Serializer[Any]], body: Any, match: Match) -> dict[str, Any]:

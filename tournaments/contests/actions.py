@@ -19,7 +19,6 @@ from games.bots.trials import check_next_upload
 from games.models import Bot, BotVersion, Match, MatchKind, Seal
 from games.workers import wake_workers
 from tournaments.actions.entries import PlannedEntries, lined_up
-from tournaments.actions.rounds import pair_next_round
 from tournaments.contests.access import require_entrant
 from tournaments.contests.format import is_contest
 from tournaments.contests.inspecting import digest_of, imports_house_bot
@@ -27,6 +26,7 @@ from tournaments.formats.field import require_enough
 from tournaments.limits import MOST_CONTEST_ENTRIES
 from tournaments.lock import changing, log
 from tournaments.models import Entry, Round, Submission, Tournament
+from tournaments.rounds.actions import pair_next_round
 
 # The duplicates that each submission plays against each house bot. `expert` is slow.
 HOUSE_DUPLICATES = {"random": 1, "steady": 5, "expert": 1}

@@ -12,11 +12,11 @@ from clubs.members.actions import invite
 from clubs.models import Club, Membership
 from common.forms import posted, refusal_as_message, refusal_on_form
 from games.models import MatchKind
-from tournaments.actions.rounds import pair_next_round
 from tournaments.contests.access import find_contest
 from tournaments.contests.downloads import authors_download, sources_download
 from tournaments.frame import ask, show, to_control
 from tournaments.models import Tournament
+from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import create_tournament
 from tournaments.setup.forms import OptionsForm
 

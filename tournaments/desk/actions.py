@@ -12,7 +12,6 @@ from common.errors import Conflict, Invalid, check_length, check_range
 from common.names import clean_name
 from tournaments import limits
 from tournaments.actions.entry_changes import changing_entry
-from tournaments.actions.latecomers import admit
 from tournaments.consequences import Consequence
 from tournaments.limits import MOST_ENTRIES
 from tournaments.lock import changing, log
@@ -20,6 +19,7 @@ from tournaments.models import Entry, Tournament
 from tournaments.options import checked_amount
 from tournaments.ranking.prizes import Prize
 from tournaments.refusals import finished_refusal
+from tournaments.rounds.seating import admit
 
 
 def give_place(actor: User | None, entry: Entry) -> list[Consequence]:

@@ -24,7 +24,6 @@ from tournaments.actions.entries import require_not_entered
 from tournaments.actions.entry_changes import changing_entry
 from tournaments.actions.results import changing_result, redate
 from tournaments.actions.substitutes import with_substitute
-from tournaments.actions.tables import forfeit_unplayed
 from tournaments.consequences import Consequence, Effect, forfeit_at
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
@@ -34,6 +33,7 @@ from tournaments.league.format import is_league
 from tournaments.lock import changing, log
 from tournaments.models import Entry, Leg, Tournament
 from tournaments.refusals import finished_refusal, result_in_refusal
+from tournaments.rounds.tables import forfeit_unplayed
 
 MOST_CHARACTERS = 200
 

@@ -18,12 +18,12 @@ from common.api import MomentField, id_field, validated
 from common.errors import Invalid
 from games.models import Match
 from tournaments.actions.entries import as_registrant_may_name
-from tournaments.api.match_shapes import MatchChangesSerializer, MatchSerializer, match_as_json
 from tournaments.api.matches import MatchViewSet
-from tournaments.api.rounds import OneRound
 from tournaments.league import actions
 from tournaments.league.fixtures import Fixture, fixture_of
 from tournaments.models import Entry
+from tournaments.rounds.api import OneRound
+from tournaments.rounds.match_shapes import MatchChangesSerializer, MatchSerializer, match_as_json
 from tournaments.routes import ENTRY_TOKEN, NameOrId, entry_speaker, match_speaker, organised
 
 

@@ -17,7 +17,6 @@ from clubs.models import User
 from clubs.privacy import FULL_NAMES
 from common.forms import posted, refusal_as_message, refusal_on_form
 from games.scoring.wording import Result
-from tournaments.actions.rounds import undo_round
 from tournaments.frame import ask, explains_gone, organiser_page, show, to_control
 from tournaments.history.loading import History
 from tournaments.league import actions
@@ -28,6 +27,7 @@ from tournaments.models import Tournament
 from tournaments.pages.entering.known_players import KnownPlayers
 from tournaments.pages.presenters.names import Shown
 from tournaments.pages.public.live import live_page
+from tournaments.rounds.actions import undo_round
 
 
 @live_page("tournaments/league/fixtures.html")

@@ -12,7 +12,6 @@ from common.errors import Conflict, Invalid
 from engine import new_seed
 from games.models import Match, MatchKind
 from ratings.recompute.updating import mark_stale
-from tournaments.actions.settling import requalify, settle
 from tournaments.consequences import Consequence
 from tournaments.features import features_of
 from tournaments.formats.field import check_size
@@ -21,6 +20,7 @@ from tournaments.lock import changing, log, reread
 from tournaments.models import Tournament
 from tournaments.options import OPTIONS, defaults_for, set_options
 from tournaments.refusals import seed_published_refusal
+from tournaments.rounds.settling import requalify, settle
 
 
 def create_tournament(actor: User | None, club: Club, **options: Any) -> Tournament:

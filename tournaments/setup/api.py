@@ -24,12 +24,13 @@ from common.api import MomentField, validated
 from common.downloads import attachment
 from common.errors import Invalid
 from tournaments.access import find_tournament
-from tournaments.actions import ending, entry_changes
+from tournaments.actions import entry_changes
 from tournaments.history.cards import public_records
 from tournaments.models import Tournament
 from tournaments.options import OPTIONS, Lock, Option, shown_value
 from tournaments.ranking.tiebreaks import EVERY_TIEBREAK
 from tournaments.registry import CLASSES, format_named
+from tournaments.rounds.actions import finish_tournament, reopen_tournament
 from tournaments.routes import (
     ClubIdSerializer,
     EntryIdsSerializer,
@@ -202,14 +203,14 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
         """End it before its last round. With its last result it ends by itself."""
         actor, tournament = organised(request, pk)
         options = validated(FinishSerializer, request)
-        also = ending.finish_tournament(actor, tournament, **options)
+        also = finish_tournament(actor, tournament, **options)
         return Response(with_consequences(self.get_serializer(tournament).data, also))
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def reopen(self, request: Request, pk: int) -> Response:
         actor, tournament = organised(request, pk)
-        ending.reopen_tournament(actor, tournament)
+        reopen_tournament(actor, tournament)
         return Response(self.get_serializer(tournament).data)
 
     @extend_schema(responses={(200, "application/x-ndjson"): OpenApiTypes.BINARY})

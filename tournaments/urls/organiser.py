@@ -3,19 +3,11 @@
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.api.registrations import Registration
-from tournaments.api.ties import Ties
 from tournaments.pages.entering import registration
-from tournaments.pages.organiser import (
-    by_hand,
-    control,
-    entries,
-    entry,
-    links,
-    rounds,
-    seating,
-    ties,
-)
+from tournaments.pages.organiser import control, entries, entry, links
 from tournaments.pages.scoring import entry_link, match_score, slip_code, slips, your_table
+from tournaments.rounds import pages
+from tournaments.rounds.api import Ties
 from tournaments.setup import pages as setup
 
 CONTROL = "tournaments/<int:pk>/control"
@@ -33,16 +25,16 @@ page_urls: list[URLPattern | URLResolver] = [
     path(f"{CONTROL}/check-in/", entries.check_in_all_page, name="tournament-check-in"),
     path(f"{CONTROL}/seeding/", entries.seeding_page, name="tournament-seeding"),
     path(f"{CONTROL}/links/", links.links_page, name="tournament-links"),
-    path(f"{CONTROL}/pair/", rounds.pair_page, name="tournament-pair"),
-    path(f"{CONTROL}/swap/", seating.swap_page, name="tournament-swap"),
-    path(f"{CONTROL}/seat/", seating.seat_page, name="tournament-seat"),
-    path(f"{CONTROL}/ties/<int:entry>/", ties.tie_page, name="tournament-tie"),
-    path(f"{CONTROL}/clock/", rounds.clock_page, name="tournament-clock"),
-    path(f"{CONTROL}/finish/", rounds.finish_page, name="tournament-finish"),
-    path(f"{CONTROL}/reopen/", rounds.reopen_page, name="tournament-reopen"),
-    path(f"{CONTROL}/retry/", rounds.retry_page, name="tournament-retry"),
-    path(f"{ROUND}/by-hand/", by_hand.by_hand_page, name="round-by-hand"),
-    path(f"{ROUND}/undo/", rounds.undo_page, name="round-undo"),
+    path(f"{CONTROL}/pair/", pages.pair_page, name="tournament-pair"),
+    path(f"{CONTROL}/swap/", pages.swap_page, name="tournament-swap"),
+    path(f"{CONTROL}/seat/", pages.seat_page, name="tournament-seat"),
+    path(f"{CONTROL}/ties/<int:entry>/", pages.tie_page, name="tournament-tie"),
+    path(f"{CONTROL}/clock/", pages.clock_page, name="tournament-clock"),
+    path(f"{CONTROL}/finish/", pages.finish_page, name="tournament-finish"),
+    path(f"{CONTROL}/reopen/", pages.reopen_page, name="tournament-reopen"),
+    path(f"{CONTROL}/retry/", pages.retry_page, name="tournament-retry"),
+    path(f"{ROUND}/by-hand/", pages.by_hand_page, name="round-by-hand"),
+    path(f"{ROUND}/undo/", pages.undo_page, name="round-undo"),
     path(f"{ROUND}/scores/", slips.slips_page, name="round-scores"),
     path(f"{ENTRY}/edit/", entry.edit_page, name="entry-edit"),
     path(f"{ENTRY}/check-in/", entries.check_in_page, name="entry-check-in"),

@@ -3,10 +3,11 @@
 from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 
-from tournaments.api import entries, events, queue, rounds
+from tournaments.api import entries, events
 from tournaments.display.api import StandingsView
 from tournaments.pages.public import tournament
 from tournaments.pages.public.queue import queue_notice
+from tournaments.rounds import api
 from tournaments.setup.api import TournamentViewSet
 
 router = SimpleRouter(use_regex_path=False)
@@ -27,13 +28,13 @@ page_urls: list[URLPattern | URLResolver] = [
 ]
 api_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/standings/", StandingsView.as_view(), name="api-standings"),
-    path(f"{ONE}/queue/", queue.TournamentQueue.as_view(), name="api-tournament-queue"),
+    path(f"{ONE}/queue/", api.TournamentQueue.as_view(), name="api-tournament-queue"),
     path(f"{ONE}/events/", events.TournamentEvents.as_view(), name="api-tournament-events"),
     path(f"{ONE}/entries/", entries.TournamentEntries.as_view(), name="api-entries"),
     path(f"{ONE}/entries/<int:entry>/", entries.TournamentEntry.as_view(), name="api-entries-one"),
-    path(f"{ONE}/rounds/", rounds.Rounds.as_view(), name="api-rounds"),
-    path(f"{ONE}/swap/", rounds.Swap.as_view(), name="api-swap"),
-    path(f"{ONE}/seat/", rounds.Seat.as_view(), name="api-seat"),
-    path(f"{ONE}/clock/", rounds.Clock.as_view(), name="api-clock"),
+    path(f"{ONE}/rounds/", api.Rounds.as_view(), name="api-rounds"),
+    path(f"{ONE}/swap/", api.Swap.as_view(), name="api-swap"),
+    path(f"{ONE}/seat/", api.Seat.as_view(), name="api-seat"),
+    path(f"{ONE}/clock/", api.Clock.as_view(), name="api-clock"),
     *router.urls,
 ]

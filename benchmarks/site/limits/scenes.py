@@ -16,10 +16,10 @@ from games.models import Match
 from ratings.importing.plan import MAX_RESULTS
 from tests.support import tournaments
 from tournaments import limits
-from tournaments.actions.rounds import pair_next_round
 from tournaments.history.progress import matches_of
 from tournaments.models import Leg, Pairing, Place, Round, Tournament
 from tournaments.pairing.berger import berger_round
+from tournaments.rounds.actions import pair_next_round
 
 BOT_TEAMS = 100
 

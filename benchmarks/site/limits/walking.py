@@ -13,10 +13,10 @@ from django.urls import reverse
 from benchmarks.site.limits.scenes import Scenes
 from tests.routes.walking import ROUTES, client_for, rolled_back
 from tests.routes.world import World
-from tournaments.actions.rounds import pair_next_round
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
 from tournaments.registry import format_named, formats_for
+from tournaments.rounds.actions import pair_next_round
 
 ROLES = ("visitor", "author", "member", "organiser", "admin", "outsider")
 SCORE = {"victory_points": [5, 3]}

@@ -13,7 +13,7 @@ from games.bots import downloads
 from games.bots.guide import SHOWN, guide_text
 from games.models import RoundLog
 from tests.support import factories
-from tournaments.actions import bot_matches
+from tournaments.rounds import bot_matches
 
 pytestmark = pytest.mark.django_db
 

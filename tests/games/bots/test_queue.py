@@ -18,7 +18,7 @@ from tests.support import factories
 from tests.support.bots import needs_sandbox, zipped
 from tests.support.serving import wait_for
 from tests.support.uploads import ready_version, team_of
-from tournaments.actions import bot_matches
+from tournaments.rounds import bot_matches
 
 pytestmark = pytest.mark.django_db
 

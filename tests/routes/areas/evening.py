@@ -16,10 +16,10 @@ from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, ORGANISERS, Route
 from tests.support import tournaments
 from tests.support.evening import Evening
 from tournaments.actions.entries import add_entry
-from tournaments.actions.rounds import pair_next_round
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of
 from tournaments.pages.scoring.tables import Told
+from tournaments.rounds.actions import pair_next_round
 
 OPTIONS = {"name": "Friday", "format": "swiss", "target": 5, "qualifiers": 2, "seeding": "lot"}
 TEAM = {"player1": "Ann", "player2": "Bea"}

@@ -1,7 +1,7 @@
 from tests.routes.route import EVERYONE, ORGANISERS, Route
 from tests.support import tournaments
 from tests.support.online import play_match
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 
 def paired(world):

@@ -1,7 +1,7 @@
 from club_year.seasons.actions import create_season
 from tests.routes.arguments import club
 from tests.routes.route import EVERYONE, ORGANISERS, Route
-from tournaments.actions.ending import finish_tournament
+from tournaments.rounds.actions import finish_tournament
 
 FORM = {"name": "Winter", "points": "10 6 4", "other_points": 1}
 

@@ -5,8 +5,8 @@ from sixtyfive.celery import app
 from sixtyfive.workers.work import sweep
 from tests.support.factories import queue_bot_match
 from tests.support.tournaments import bot_tournament
-from tournaments.actions import bot_matches
 from tournaments.models import Tournament
+from tournaments.rounds import bot_matches
 
 
 def test_one_match_wakes_all_and_messages_do_not_pile_up(db, django_capture_on_commit_callbacks):

@@ -16,9 +16,9 @@ from sixtyfive.workers import turns, work, worker
 from tests.support import factories, tournaments
 from tests.support.serving import wait_for
 from tests.support.uploads import ready_version
-from tournaments.actions import bot_matches
-from tournaments.actions.rounds import pair_next_round
 from tournaments.history.progress import matches_of
+from tournaments.rounds import bot_matches
+from tournaments.rounds.actions import pair_next_round
 
 pytestmark = pytest.mark.django_db
 

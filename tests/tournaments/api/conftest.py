@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import factories, tournaments
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ from common.errors import Conflict
 from games.scoring.sheets import Sheet
 from tests.support.evening import Evening
 from tournaments.actions.attendance import reinstate, withdraw
-from tournaments.actions.ending import finish_tournament
 from tournaments.actions.entry_changes import replace_player, update_entry
 from tournaments.actions.reports import confirm_result, report_result
-from tournaments.actions.seating import seat_entries, swap_entries
+from tournaments.rounds.actions import finish_tournament
+from tournaments.rounds.seating import seat_entries, swap_entries
 
 pytestmark = pytest.mark.django_db
 

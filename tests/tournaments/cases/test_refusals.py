@@ -6,10 +6,9 @@ from club_year.people.actions import merge_players
 from common.errors import Conflict
 from tests.support import tournaments
 from tournaments.actions.attendance import withdraw
-from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import finish_tournament, pair_next_round, reopen_tournament
 
 pytestmark = pytest.mark.django_db
 

@@ -8,8 +8,8 @@ from common.errors import Conflict, Invalid
 from tests.support import factories
 from tests.support.evening import Evening
 from tournaments.actions.attendance import reinstate, withdraw
-from tournaments.actions.ending import finish_tournament, reopen_tournament
 from tournaments.actions.entry_changes import replace_player
+from tournaments.rounds.actions import finish_tournament, reopen_tournament
 from tournaments.setup.actions import update_tournament
 
 pytestmark = pytest.mark.django_db

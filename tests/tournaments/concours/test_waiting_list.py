@@ -18,8 +18,8 @@ from tournaments.actions.entry_changes import (
     replace_player,
     update_entry,
 )
-from tournaments.actions.rounds import undo_round
 from tournaments.details import Details
+from tournaments.rounds.actions import undo_round
 from tournaments.setup.actions import update_tournament
 
 pytestmark = pytest.mark.django_db

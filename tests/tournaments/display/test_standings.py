@@ -19,12 +19,12 @@ from tests.support.evening import Evening
 from tests.support.factories import api_client, house, make_club, make_user
 from tests.support.online import play_match
 from tests.support.uploads import make_contest
-from tournaments.actions.bot_matches import play_next_match
 from tournaments.actions.entries import enter_bots
-from tournaments.actions.rounds import pair_next_round
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.models import Tournament
 from tournaments.registry import formats_for
+from tournaments.rounds.actions import pair_next_round
+from tournaments.rounds.bot_matches import play_next_match
 
 pytestmark = pytest.mark.django_db
 

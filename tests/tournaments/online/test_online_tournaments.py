@@ -14,13 +14,12 @@ from tests.support import factories
 from tests.support.evening import clear, online, paired
 from tests.support.online import play_match
 from tournaments.actions.attendance import withdraw
-from tournaments.actions.ending import finish_tournament
 from tournaments.actions.entry_changes import renew_link, replace_player
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import undo_round
-from tournaments.actions.seating import swap_entries
 from tournaments.history.progress import matches_of
 from tournaments.registry import formats_for
+from tournaments.rounds.actions import finish_tournament, undo_round
+from tournaments.rounds.seating import swap_entries
 from tournaments.setup.actions import create_tournament, delete_tournament
 
 pytestmark = pytest.mark.django_db

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import factories, tournaments
 from tests.support.factories import Reader
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 
 @pytest.fixture

@@ -9,11 +9,11 @@ from tests.support import factories, tournaments
 from tests.support.factories import Reader
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.results import clear_result
-from tournaments.actions.rounds import pair_next_round
 from tournaments.frame import LINKS_COOKIE
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of
 from tournaments.registry import formats_for
+from tournaments.rounds.actions import pair_next_round
 
 
 def test_a_double_click_makes_one_round(organiser, club):

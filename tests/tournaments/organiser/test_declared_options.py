@@ -9,10 +9,10 @@ from django.utils import timezone
 from club_year.repeats.actions import copy_tournament
 from common.errors import Invalid
 from tests.support import factories, tournaments
-from tournaments.actions.rounds import pair_next_round
 from tournaments.models import Tournament
 from tournaments.options import OPTIONS, Part
 from tournaments.registry import CLASSES, format_named
+from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import create_tournament
 
 # The fields that no organiser sets as an option.

@@ -10,8 +10,8 @@ from clubs.players.actions import link_player, rename_player
 from tests.support import factories, tournaments
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import set_seeding, update_entry
-from tournaments.actions.rounds import pair_next_round
 from tournaments.history.loading import History
+from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import update_tournament
 
 

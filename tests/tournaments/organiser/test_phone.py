@@ -9,7 +9,7 @@ from tests.support.factories import Reader
 from tournaments.actions.entry_changes import remove_entry, renew_link
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from tests.support.factories import Reader
 from tournaments.actions.entry_changes import renew_link
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import pair_next_round
-from tournaments.actions.seating import swap_entries
+from tournaments.rounds.actions import pair_next_round
+from tournaments.rounds.seating import swap_entries
 
 WON = {"ns1": 41, "ew2": 20, "ns3": 33, "ew3": 32}
 

@@ -14,7 +14,7 @@ from tests.support import factories, tournaments
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, update_entry
 from tournaments.actions.results import record_result
-from tournaments.actions.rounds import pair_next_round
+from tournaments.rounds.actions import pair_next_round
 
 ON_POINTS = Sheet(deals=((33, 32), (25, 40)), time_called=True)
 EXTRA_DEAL = Sheet(victory_points=(2, 2), time_called=True, winner="NS")

@@ -13,11 +13,9 @@ from clubs.privacy import FULL_NAMES
 from common.addresses import absolute_url
 from common.errors import Conflict
 from games.models import Match
-from tournaments.actions.bot_field import absent_bots
 from tournaments.caching import shared_history
 from tournaments.display.standings import leaders
 from tournaments.formats.field import is_here, shape_of, without_a_table
-from tournaments.formats.next_round import too_many_rounds
 from tournaments.formats.plan import Tie
 from tournaments.frame import organiser_page, public_context, show
 from tournaments.history.loading import History
@@ -26,6 +24,7 @@ from tournaments.models import Entry, Tournament
 from tournaments.pages.presenters.names import shown_entries
 from tournaments.pages.presenters.rounds import table_row
 from tournaments.pages.scoring.tables import tables_of
+from tournaments.rounds.actions import absent_bots, too_many_rounds
 
 MOST_FAILURES_SHOWN = 20
 LEADERS_SHOWN = 5

@@ -9,8 +9,8 @@ from clubs.accounts.actions import make_token
 from clubs.models import Membership
 from sixtyfive.server.front import cache
 from tests.support import factories, tournaments
-from tournaments.actions.rounds import pair_next_round
 from tournaments.history.loading import History
+from tournaments.rounds.actions import pair_next_round
 
 POLL = {"X-Live": "1"}
 

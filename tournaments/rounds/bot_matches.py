@@ -15,14 +15,13 @@ from games.bots.playing import Played, play
 from games.models import Match, MatchKind
 from games.workers import wake_workers
 from ratings.recompute.updating import mark_stale
-from tournaments.actions.ending import finish_tournament
-from tournaments.actions.rounds import pair_next_round
-from tournaments.actions.settling import settle
-from tournaments.actions.tables import add_decider
 from tournaments.history.loading import History
 from tournaments.history.progress import has_unfinished
 from tournaments.lock import changing, raise_revision
 from tournaments.models import Leg, Tournament
+from tournaments.rounds.actions import finish_tournament, pair_next_round
+from tournaments.rounds.settling import settle
+from tournaments.rounds.tables import add_decider
 
 logger = logging.getLogger(__name__)
 

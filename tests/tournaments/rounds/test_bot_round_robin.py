@@ -8,11 +8,10 @@ from ratings.rankings.lookup import team_ratings
 from sixtyfive.cli import main
 from sixtyfive.workers.work import drain, sweep
 from tests.support import factories, tournaments
-from tournaments.actions import bot_matches
-from tournaments.actions.ending import finish_tournament
-from tournaments.actions.rounds import pair_next_round
 from tournaments.history.loading import History
 from tournaments.history.pairings import LegState, PairingState
+from tournaments.rounds import bot_matches
+from tournaments.rounds.actions import finish_tournament, pair_next_round
 from tournaments.standings import overall_standings
 
 pytestmark = pytest.mark.django_db

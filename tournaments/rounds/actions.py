@@ -1,24 +1,84 @@
-"""Making and undoing rounds."""
+"""Making and undoing rounds, ordering a tie, and ending a tournament before its last result."""
 
+from collections.abc import Sequence
+
+from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
 from clubs.models import User
 from common.bulk import NewRows, delete_rows, update_rows
-from common.errors import Conflict
-from games.models import Match
-from tournaments.actions.bot_field import clear_the_field
-from tournaments.actions.settling import require_unplayed, settle, ties_by_seeding
-from tournaments.actions.tables import new_tables
+from common.errors import Conflict, Invalid
+from games.bots.playing import absence_of
+from games.models import BotVersion, Match
+from tournaments.consequences import Consequence, Effect
 from tournaments.features import features_of
-from tournaments.formats.next_round import plan_next_round
+from tournaments.formats.by_hand import check_sides
+from tournaments.formats.field import count_here, settle_field
 from tournaments.formats.plan import GivenPairings, RoundPlan
 from tournaments.history.loading import History, read_ahead
+from tournaments.history.progress import matches_of, name_tables
 from tournaments.lock import changing, log
 from tournaments.models import Place, Round, Tournament
-from tournaments.refusals import finished_refusal
+from tournaments.namesakes import mark_namesakes
+from tournaments.refusals import finished_refusal, seed_published_refusal
+from tournaments.rounds.settling import requalify, require_unplayed, settle, ties_by_seeding
+from tournaments.rounds.tables import new_tables
 
 SETTLED_BY_A_DRAW = ("total_rounds", "pool_rounds", "bracket_size", "matches_per_pairing")
+
+
+def plan_next_round(
+    history: History, given: GivenPairings | None, accept_rematches: bool
+) -> RoundPlan:
+    """The next round, drawn or as `given`. What it settles is set on the history's objects."""
+    tournament, number = history.tournament, history.last_round + 1
+    if tournament.is_finished:
+        raise finished_refusal(tournament)
+    tournament.rules.check_next_round(history)
+    if number == 1:
+        settle_field(history)
+        if not accept_rematches and (warning := too_many_rounds(history)):
+            raise Conflict(warning, "rematch")
+    tournament.rules.prepare_round(history, number)
+
+    if given is not None:
+        check_sides(history, given)
+        return tournament.rules.plan_by_hand(history, number, given)
+    plan = tournament.rules.plan_round(history, number)
+    if plan.rematches and not accept_rematches:
+        names = [f"{history.entries[a]} – {history.entries[b]}" for a, b in plan.rematches]
+        message = _("No pairing of this round avoids a rematch: %(pairs)s. Accept it to go on.")
+        raise Conflict(message % {"pairs": "; ".join(names)}, "rematch")
+    return plan
+
+
+def too_many_rounds(history: History) -> str | None:
+    """The warning that is due before round 1 where there are more rounds than opponents."""
+    tournament, size = history.tournament, count_here(history)
+    return tournament.rules.rounds_warning(tournament, size) if size >= 2 else None
+
+
+def clear_the_field(tournament: Tournament) -> None:
+    """Remove the bot entries that withdrew before the start, so that they leave no row."""
+    if tournament.for_bots and tournament.entries.filter(withdrawn=True).exists():
+        with changing(tournament):
+            if tournament.is_open:
+                tournament.entries.filter(withdrawn=True).delete()
+                mark_namesakes(tournament)
+
+
+def absent_bots(tournament: Tournament) -> list[tuple[BotVersion, str]]:
+    """The entered versions that can no longer be run, each with the reason in words."""
+    if not tournament.for_bots:
+        return []
+    entries = tournament.entries.filter(withdrawn=False)
+    entered = Q(player__in=entries.values("team__a")) | Q(player__in=entries.values("team__b"))
+    versions = (
+        BotVersion.objects.filter(entered).select_related("bot__owner", "player").order_by("pk")
+    )
+    return [(version, why.text(gettext)) for version in versions if (why := absence_of(version))]
 
 
 def pair_next_round(
@@ -147,3 +207,57 @@ def restart_clock(actor: User | None, tournament: Tournament) -> None:
         round.started_at = timezone.now()
         round.save()
         log(actor, tournament, "restart_clock", round=round.number)
+
+
+def order_tie(
+    actor: User | None, tournament: Tournament, order: Sequence[int]
+) -> list[Consequence]:
+    """Put the entries of one tie in order, best first. A bracket already drawn follows."""
+    with changing(tournament):
+        ties = tournament.rules.ties(History.of(tournament))
+        if not any(sorted(tie.entries) == sorted(order) for tie in ties):
+            raise Invalid("entries", _("Give each entry of one tie once, best first."))
+        others = [old for old in tournament.tie_orders if set(old).isdisjoint(order)]
+        tournament.tie_orders = [*others, list(order)]
+        also = requalify(tournament) + settle(tournament)
+        log(actor, tournament, "order_tie", also=also, entries=list(order))
+    return also
+
+
+def finish_tournament(
+    actor: User | None, tournament: Tournament, *, abandon_unplayed: bool = False
+) -> list[Consequence]:
+    """End a tournament on the results so far. A round that has none counts for nobody."""
+    read = read_ahead(tournament)
+    with changing(tournament):
+        if tournament.is_finished:
+            return []
+        history = read()
+        awaited = history.awaited
+        if awaited and not abandon_unplayed:
+            message = _("Results are missing or unconfirmed: %(tables)s.")
+            raise Conflict(message % {"tables": name_tables(awaited)}, "awaited")
+        if tournament.is_automatic:
+            # Finishing publishes the seed, so nothing may be played on its cards afterwards.
+            delete_rows(matches_of(tournament).exclude(status=Match.Status.FINISHED))
+        tournament.status, tournament.finished_early = Tournament.Status.FINISHED, True
+        voided = history.rounds_voided_by_finishing
+        also = [Consequence(Effect.ROUND_VOID, number) for number in voided]
+        log(actor, tournament, "finish_tournament", also=also, abandoned=len(awaited))
+    return also
+
+
+def reopen_tournament(actor: User | None, tournament: Tournament) -> None:
+    """Go on with a tournament that was finished early, from where it stopped."""
+    with changing(tournament):
+        if tournament.site_deals:
+            raise seed_published_refusal()
+        if tournament.is_finished and not tournament.finished_early:
+            raise Conflict(finished_refusal(tournament).message)
+        if not tournament.finished_early:
+            raise Conflict(_("Only a tournament that was finished early can be reopened."))
+        tournament.finished_early = False
+        has_begun = tournament.rounds.exists()
+        tournament.status = Tournament.Status.RUNNING if has_begun else Tournament.Status.OPEN
+        log(actor, tournament, "reopen_tournament")
+        settle(tournament)

@@ -1,6 +1,7 @@
-"""API routes for a tournament's rounds."""
+"""API routes for a tournament's rounds, its ties, and its place in the workers' queue."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from django.db.models import Prefetch
@@ -12,17 +13,22 @@ from rest_framework import generics, serializers, status
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
 from clubs.privacy import Names
 from common.api import id_field, validated
+from games.bots.api import WaitSerializer
 from games.models import Match
 from tournaments.access import find_tournament
-from tournaments.actions import rounds, seating
-from tournaments.api.match_shapes import MatchSerializer, matches_as_json, with_details
 from tournaments.caching import per_revision
 from tournaments.consequences import Consequence
+from tournaments.history.loading import History
+from tournaments.history.progress import wait_of
 from tournaments.limits import MOST_ENTRIES
-from tournaments.models import Leg, Place, Round
+from tournaments.models import Leg, Place, Round, Tournament
+from tournaments.rounds import actions, seating
+from tournaments.rounds.actions import order_tie
+from tournaments.rounds.match_shapes import MatchSerializer, matches_as_json, with_details
 from tournaments.routes import (
     ID_SCHEMA,
     EntryIdsSerializer,
@@ -139,7 +145,7 @@ class Rounds(RoundView):
         given = validated(NewRoundSerializer, request)
         if (pairings := given.pop("pairings", None)) is not None:
             pairings = [(ns, ew) if ns else (ew, ns) for ns, ew in pairings]
-        round = rounds.pair_next_round(actor, tournament, pairings, **given)
+        round = actions.pair_next_round(actor, tournament, pairings, **given)
         return _answer(request, pk, round.number, 201 if round.is_new else 200, round.consequences)
 
 
@@ -149,7 +155,7 @@ class OneRound(RoundView):
 
     def delete(self, request: Request, pk: int, number: int) -> Response:
         """Undo the last round, if it has no results."""
-        rounds.undo_round(*organised(request, pk), number)
+        actions.undo_round(*organised(request, pk), number)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -180,5 +186,47 @@ class Clock(RoundView):
     def post(self, request: Request, pk: int) -> HttpResponse:
         """Start the round's clock again."""
         actor, tournament = organised(request, pk)
-        rounds.restart_clock(actor, tournament)
+        actions.restart_clock(actor, tournament)
         return _answer(request, pk, tournament.rounds.count())
+
+
+class TieSerializer(serializers.Serializer[Any]):
+    pool = serializers.IntegerField()
+    entries = serializers.ListField(child=serializers.IntegerField(), help_text="Best first.")
+    places = serializers.IntegerField(help_text="How many of them qualify.")
+    is_chosen = serializers.BooleanField(help_text="False while the seeding gives the order.")
+
+
+class TiesSerializer(serializers.Serializer[Any]):
+    ties = TieSerializer(many=True)
+    also = also_field()
+
+
+class Ties(generics.GenericAPIView[Any]):
+    serializer_class = TiesSerializer
+    filter_backends = ()
+
+    def get(self, request: Request, pk: int) -> Response:
+        """Once the pools are over: the entries level on everything whose order matters."""
+        _actor, tournament = organised(request, pk)
+        return _ties_answer(tournament)
+
+    @extend_schema(request=EntryIdsSerializer)
+    def put(self, request: Request, pk: int) -> Response:
+        """Put the entries of one tie in order, best first."""
+        actor, tournament = organised(request, pk)
+        order = validated(EntryIdsSerializer, request)["entries"]
+        return _ties_answer(tournament, order_tie(actor, tournament, order))
+
+
+def _ties_answer(tournament: Tournament, also: Sequence[Consequence] = ()) -> Response:
+    ties = [asdict(tie) for tie in tournament.rules.ties(History.of(tournament))]
+    return Response(with_consequences({"ties": ties}, also))
+
+
+class TournamentQueue(APIView):
+    @extend_schema(responses=WaitSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Where a bot tournament stands in the workers' queue. Both are null unless it waits."""
+        wait = wait_of(find_tournament(pk))
+        return Response(WaitSerializer(wait or {"place": None, "seconds": None}).data)

@@ -10,9 +10,9 @@ from games.scoring.sheets import Sheet
 from tests.support.evening import Evening
 from tournaments.actions.entry_changes import update_entry
 from tournaments.actions.reports import report_result
-from tournaments.actions.rounds import undo_round
-from tournaments.actions.seating import swap_entries
 from tournaments.history.progress import matches_of
+from tournaments.rounds.actions import undo_round
+from tournaments.rounds.seating import swap_entries
 from tournaments.setup.actions import update_tournament
 
 pytestmark = pytest.mark.django_db

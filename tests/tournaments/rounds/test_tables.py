@@ -1,4 +1,4 @@
-from tournaments.pairing.tables import assign_tables
+from tournaments.rounds.tables import assign_tables
 
 
 def test_the_others_fill_in_around_a_pinned_entry():

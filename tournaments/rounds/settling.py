@@ -5,7 +5,6 @@ from django.utils.translation import gettext as _
 from common.bulk import update_rows
 from common.errors import Conflict
 from games.models import Match
-from tournaments.actions.tables import reseat
 from tournaments.consequences import Consequence, Effect
 from tournaments.formats.bracket import bracket_seeds, plan_bracket_round
 from tournaments.formats.plan import PlannedPairing
@@ -13,6 +12,7 @@ from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.history.progress import has_unfinished, name_tables
 from tournaments.models import Entry, Pairing, Tournament
+from tournaments.rounds.tables import reseat
 
 
 def settle(tournament: Tournament) -> list[Consequence]:

@@ -1,0 +1,306 @@
+"""The organiser's pages that pair, undo, reseat, order a tie, run the clock and finish."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+from django.views.decorators.http import require_POST
+
+from clubs.access import require_admin
+from clubs.models import User
+from common.errors import Conflict
+from common.forms import posted, refusal_as_message, refusal_on_form
+from common.names import search_key
+from games.models import Match
+from tournaments.features import own_page
+from tournaments.formats.field import without_a_table
+from tournaments.formats.plan import RoundPlan, Side, Tie
+from tournaments.frame import ask, in_a_list, organiser_page, show, tell, to_control
+from tournaments.history.loading import History
+from tournaments.history.progress import matches_of, name_tables
+from tournaments.models import Entry, Pairing, Tournament
+from tournaments.rounds import actions
+from tournaments.rounds.actions import order_tie, pair_next_round, plan_next_round
+from tournaments.rounds.bot_matches import retry_match
+from tournaments.rounds.seating import seat_entries, swap_entries
+
+# Every seat lists every entry, so the page grows with the square of the field.
+MOST_ENTRIES = 200
+
+
+class PairForm(forms.Form):
+    number = forms.IntegerField(widget=forms.HiddenInput)
+    accept_rematches = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
+
+@organiser_page
+def pair_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    form = PairForm(posted(request))
+    if form.is_valid():
+        with refusal_as_message(request):
+            try:
+                round = actions.pair_next_round(actor, tournament, **form.cleaned_data)
+            except Conflict as refusal:
+                if refusal.code != "rematch":
+                    raise
+                context = {"reason": refusal.message, "number": form.cleaned_data["number"]}
+                return show(request, "tournaments/rounds/rematches.html", tournament, **context)
+            messages.success(request, tournament.rules.words.paired % {"round": round.number})
+            tell(request, round.consequences)
+    return to_control(tournament)
+
+
+@organiser_page
+def undo_page(
+    request: HttpRequest, actor: User, tournament: Tournament, number: int
+) -> HttpResponse:
+    if answer := own_page("undo", request, tournament):
+        return answer
+    facts = {"round": number}
+    if request.method == "POST":
+        with refusal_as_message(request):
+            actions.undo_round(actor, tournament, number)
+            messages.success(request, _("Round %(round)d is undone.") % facts)
+        return to_control(tournament)
+    tables = Pairing.objects.filter(round__tournament=tournament, round__number=number)
+    count = tables.exclude(table=None).count()
+    line = ngettext("the pairing of %(count)d table", "the pairings of %(count)d tables", count)
+    return ask(
+        request,
+        title=_("Undo round %(round)d?") % facts,
+        text=_("You can then pair it again. A round that has a result cannot be undone."),
+        removes=[line % {"count": count}],
+        action=_("Undo round %(round)d") % facts,
+        cancel_url=reverse("tournament-control", args=[tournament.pk]),
+    )
+
+
+@organiser_page
+@require_POST
+def clock_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    with refusal_as_message(request):
+        actions.restart_clock(actor, tournament)
+        messages.success(request, _("The round clock has started again."))
+    return to_control(tournament)
+
+
+@organiser_page
+def finish_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    if request.method == "POST":
+        with refusal_as_message(request):
+            abandon = "abandon" in request.POST
+            tell(request, actions.finish_tournament(actor, tournament, abandon_unplayed=abandon))
+        return to_control(tournament)
+    history = History.of(tournament)
+    unpaired = max((tournament.total_rounds or 0) - history.last_round, 0)
+    awaited = name_tables(history.awaited)
+    voided = history.rounds_voided_by_finishing
+    context = {"awaited": awaited, "unpaired": unpaired, "unplayed": voided}
+    return show(request, "tournaments/rounds/finish.html", tournament, **context)
+
+
+@organiser_page
+@require_POST
+def reopen_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    with refusal_as_message(request):
+        actions.reopen_tournament(actor, tournament)
+    return to_control(tournament)
+
+
+@organiser_page
+@require_POST
+def retry_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    require_admin(actor)
+    with refusal_as_message(request):
+        for match in matches_of(tournament).filter(status=Match.Status.FAILED):
+            retry_match(actor, match)
+    return to_control(tournament)
+
+
+class ByHandForm(forms.Form):
+    left_out = forms.ChoiceField(
+        label=gettext_lazy("Entries left out"),
+        choices=[("bye", gettext_lazy("Have a bye")), ("absent", gettext_lazy("Are absent"))],
+        initial="bye",
+        widget=forms.RadioSelect,
+    )
+
+    def fill(self, history: History, plan: RoundPlan) -> None:
+        tournament = history.tournament
+        self.due = [pk for p in plan.pairings for pk in p.ns + p.ew] + list(plan.byes)
+        free = tournament.rules.free_to_pair(history)
+        offered = free or set(self.due)
+        if not free:
+            del self.fields["left_out"]
+        named = ((str(pk), in_a_list(tournament, history.entries[pk])) for pk in offered)
+        self.choices = sorted(named, key=lambda choice: search_key(choice[1]))
+        self.half = tournament.entries_per_side
+        proposed = [p.ns + p.ew for p in plan.pairings if p.ns and p.ew]
+        seated = {pk for entries in proposed for pk in entries}
+        self.left_over = [history.entries[pk] for pk in self.due if pk not in seated]
+        self.tables: list[list[str]] = []
+        for table in range(len(offered) // (2 * self.half)):
+            seats = [f"table{table + 1}_{seat + 1}" for seat in range(2 * self.half)]
+            self.tables.append(seats)
+            for name in seats:
+                self.fields[name] = forms.TypedChoiceField(
+                    choices=self.choices, coerce=int, empty_value=None, required=False
+                )
+            if table < len(proposed):
+                self.initial.update(zip(seats, map(str, proposed[table]), strict=True))
+
+    def rows(self) -> list[list[tuple[str, str, Any]]]:
+        labels = [_("North–South"), _("East–West")]
+        if self.half == 2:
+            labels = [_("North"), _("South"), _("East"), _("West")]
+        return [
+            [(name, label, self[name].value()) for name, label in zip(seats, labels, strict=True)]
+            for seats in self.tables
+        ]
+
+    def pairings(self) -> list[tuple[Side, Side]]:
+        given: list[tuple[Side, Side]] = []
+        for seats in self.tables:
+            ids = [self.cleaned_data[name] for name in seats]
+            ns, ew = tuple(filter(None, ids[: self.half])), tuple(filter(None, ids[self.half :]))
+            if ns or ew:
+                given.append((ns, ew) if ns else (ew, ()))
+        if self.cleaned_data.get("left_out") == "absent":
+            return given
+        named = {pk for ns, ew in given for pk in ns + ew}
+        return given + [((pk,), ()) for pk in self.due if pk not in named]
+
+
+@organiser_page
+def by_hand_page(
+    request: HttpRequest, actor: User, tournament: Tournament, number: int
+) -> HttpResponse:
+    history = History.of(tournament)
+    if number != history.last_round + 1:
+        facts = {"next": history.last_round + 1, "asked": number}
+        messages.warning(request, _("The next round is round %(next)d, not %(asked)d.") % facts)
+    elif len(history.entries) > MOST_ENTRIES:
+        message = _("This page takes %(most)d entries. Pair the round, then swap entries.")
+        messages.error(request, message % {"most": MOST_ENTRIES})
+    else:
+        with refusal_as_message(request):
+            form = ByHandForm(posted(request))
+            form.fill(history, plan_next_round(history, None, accept_rematches=True))
+            if form.is_valid():
+                with refusal_on_form(form):
+                    given = form.pairings()
+                    round = pair_next_round(
+                        actor, tournament, given, number=number, accept_rematches=True
+                    )
+                    messages.success(request, _("Round %(round)d is paired.") % {"round": number})
+                    tell(request, round.consequences)
+                    return to_control(tournament)
+            return show(
+                request, "tournaments/rounds/by_hand.html", tournament, form=form, number=number
+            )
+    return to_control(tournament)
+
+
+class SeatsForm(forms.Form):
+    """One list of entries for each label."""
+
+    def fill(self, history: History, labels: Sequence[str], entries: Sequence[Entry]) -> None:
+        self.entries = history.entries
+        where = dict.fromkeys(history.byes_of(history.last_round), _("bye"))
+        for pairing in history.pairings_of(history.last_round):
+            if pairing.table:
+                table = _("table %(table)d") % {"table": pairing.table}
+                where |= dict.fromkeys(pairing.entries, table)
+        nowhere = _("no table")
+        choices = [
+            (entry.pk, f"{in_a_list(history.tournament, entry)} ({where.get(entry.pk, nowhere)})")
+            for entry in entries
+        ]
+        for number, label in enumerate(labels, 1):
+            self.fields[f"entry{number}"] = forms.TypedChoiceField(
+                label=label, choices=[("", _("Choose…")), *choices], coerce=int
+            )
+
+    def chosen(self) -> list[Entry]:
+        return [self.entries[self.cleaned_data[name]] for name in self.fields]
+
+
+@organiser_page
+def swap_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    history = History.of(tournament)
+    # One that has just left still has a seat, which an entry without a table can take.
+    seated = {pk for pairing in history.pairings_of(history.last_round) for pk in pairing.entries}
+    offered = [e for e in history.entries.values() if not e.withdrawn or e.pk in seated]
+    form = SeatsForm(posted(request), initial=request.GET.dict())
+    form.fill(history, [_("Swap"), _("With")], sorted(offered, key=lambda e: search_key(str(e))))
+    if form.is_valid():
+        with refusal_on_form(form):
+            one, other = form.chosen()
+            also = swap_entries(actor, tournament, one, other)
+            message = _("%(one)s and %(other)s have swapped places.")
+            messages.success(request, message % {"one": one, "other": other})
+            tell(request, also)
+            return to_control(tournament)
+    return show(request, "tournaments/rounds/swap.html", tournament, form=form)
+
+
+@organiser_page
+def seat_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    history = History.of(tournament)
+    free = without_a_table(history)
+    labels = [_("North–South"), _("East–West")]
+    if tournament.rules.players_enter_alone:
+        labels = [_("North"), _("South"), _("East"), _("West")]
+    initial = {f"entry{number}": entry.pk for number, entry in enumerate(free, 1)}
+    form = SeatsForm(posted(request), initial=initial)
+    form.fill(history, labels, free)
+    if form.is_valid():
+        with refusal_on_form(form):
+            seat_entries(actor, tournament, form.chosen())
+            messages.success(request, _("The new table is in the list below."))
+            return to_control(tournament)
+    return show(
+        request,
+        "tournaments/rounds/seat.html",
+        tournament,
+        form=form,
+        enough=len(free) >= len(labels),
+    )
+
+
+class TieForm(forms.Form):
+    """One list of the level entries for each of their places."""
+
+    def __init__(self, data: QueryDict | None, history: History, tie: Tie) -> None:
+        super().__init__(data)
+        choices = [(pk, str(history.entries[pk])) for pk in tie.entries]
+        for number, entry in enumerate(tie.entries, 1):
+            label = _("%(number)d. Goes on") if number <= tie.places else _("%(number)d. Is out")
+            self.fields[f"place{number}"] = forms.TypedChoiceField(
+                label=label % {"number": number}, choices=choices, coerce=int, initial=entry
+            )
+
+    def order(self) -> list[int]:
+        return [self.cleaned_data[name] for name in self.fields]
+
+
+@organiser_page
+def tie_page(request: HttpRequest, actor: User, tournament: Tournament, entry: int) -> HttpResponse:
+    history = History.of(tournament)
+    tie = next((tie for tie in tournament.rules.ties(history) if entry in tie.entries), None)
+    if tie is None:
+        messages.warning(request, _("The results have changed, and that tie is gone."))
+        return to_control(tournament)
+    form = TieForm(posted(request), history, tie)
+    if form.is_valid():
+        with refusal_on_form(form):
+            also = order_tie(actor, tournament, form.order())
+            messages.success(request, _("The order is saved."))
+            tell(request, also)
+            return to_control(tournament)
+    return show(request, "tournaments/rounds/tie.html", tournament, form=form)
