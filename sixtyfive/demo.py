@@ -25,8 +25,6 @@ from games.models import BotVersion, Match, MatchKind
 from games.scoring.sheets import Sheet
 from tournaments.actions.entries import NewEntry, add_entries, enter_bots
 from tournaments.actions.entry_changes import update_entry
-from tournaments.actions.reports import report_result
-from tournaments.actions.results import record_result
 from tournaments.desk.actions import adjust_points, set_prizes
 from tournaments.history.progress import matches_of
 from tournaments.league.actions import schedule
@@ -34,6 +32,7 @@ from tournaments.league.fixtures import fixtures_of
 from tournaments.models import Tournament
 from tournaments.ranking.prizes import Prize
 from tournaments.registry import USUAL
+from tournaments.results.actions import record_result, report_result
 from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import create_tournament
 

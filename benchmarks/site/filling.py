@@ -21,10 +21,10 @@ from games.models import Bot, BotVersion, Match
 from games.scoring.sheets import Sheet
 from ratings.recompute.updating import mark_pool_stale, update_stale_pools
 from tournaments.actions.entries import NewEntry, add_entries
-from tournaments.actions.results import record_result
 from tournaments.history.progress import matches_of
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
 from tournaments.pairing.berger import berger_round
+from tournaments.results.actions import record_result
 from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import create_tournament
 

@@ -24,11 +24,17 @@ from games.online.hosts import Host
 from games.scoring.results import sheet_of
 from games.scoring.sheets import Sheet, complete_for, complete_imported
 from tournaments import limits, notices
-from tournaments.actions.reports import awaited_report, file_report
-from tournaments.actions.results import rate_again, redate, require_current, store_result
 from tournaments.lock import reread
 from tournaments.models import Friendly
 from tournaments.refusals import result_in_refusal
+from tournaments.results.actions import (
+    awaited_report,
+    file_report,
+    rate_again,
+    redate,
+    require_current,
+    store_result,
+)
 
 FRIENDLIES = Limit("friendlies", 100, timedelta(days=1))
 

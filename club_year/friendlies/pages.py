@@ -33,11 +33,16 @@ from engine.scoring import DEFAULT_TARGET
 from games.models import Match
 from games.scoring.results import sheet_of
 from games.scoring.wording import Result
-from tournaments.actions.reports import reports_of
 from tournaments.frame import ask, explains_gone
-from tournaments.pages.scoring.kept_sheet import forget_sheet, keep_sheet, resume_sheet
-from tournaments.pages.scoring.sheet_form import RevisionForm, sheet_form
-from tournaments.pages.scoring.tables import Table
+from tournaments.results.actions import reports_of
+from tournaments.results.forms import (
+    RevisionForm,
+    forget_sheet,
+    keep_sheet,
+    resume_sheet,
+    sheet_form,
+)
+from tournaments.results.queries import Table
 
 RECENT_OFFERED = 12
 

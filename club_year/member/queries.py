@@ -15,9 +15,9 @@ from games.models import Match, MatchKind
 from games.scoring.wording import Result
 from ratings.rankings.career import Career, Outing
 from ratings.rankings.ranking import Row
-from tournaments.actions.reports import reports_of
 from tournaments.league.fixtures import moment_in_words, read_fixtures, soonest_first
 from tournaments.models import Entry, Leg, Place, Season, Tournament
+from tournaments.results.actions import reports_of
 
 MOST_LISTED = 5
 MOST_EVENTS = 10

@@ -9,8 +9,7 @@ from games.scoring.sheets import Sheet
 from tests.support import factories, tournaments
 from tests.support.lists import FOUND, NAMES
 from tournaments.actions.entry_changes import remove_entry, renew_link, update_entry
-from tournaments.actions.reports import report_result
-from tournaments.actions.results import record_result
+from tournaments.results.actions import record_result, report_result
 from tournaments.rounds.actions import pair_next_round
 
 

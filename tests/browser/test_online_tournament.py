@@ -10,8 +10,8 @@ from tests.support.evening import paired
 from tests.support.online import play_match
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import renew_link
-from tournaments.actions.results import record_result
 from tournaments.models import Tournament
+from tournaments.results.actions import record_result
 from tournaments.rounds.actions import undo_round
 
 

@@ -7,7 +7,7 @@ from tests.support import tournaments
 from tests.support.browser import Visits
 from tests.support.fronting import front  # noqa: F401
 from tests.support.serving import wait_for
-from tournaments.actions.results import record_result
+from tournaments.results.actions import record_result
 from tournaments.rounds.actions import pair_next_round
 
 HIDE = """hidden => {

@@ -8,7 +8,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.support import factories, tournaments
-from tournaments.actions.results import record_result
+from tournaments.results.actions import record_result
 from tournaments.rounds.actions import pair_next_round
 
 

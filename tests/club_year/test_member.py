@@ -15,8 +15,8 @@ from tests.support import tournaments
 from tests.support.evening import Evening
 from tests.support.factories import api_client, make_club, make_user
 from tournaments.actions.entries import add_entry
-from tournaments.actions.reports import report_result
 from tournaments.league import actions as fixtures
+from tournaments.results.actions import report_result
 
 pytestmark = pytest.mark.django_db
 SOON = timezone.now() + timedelta(days=2)

@@ -2,7 +2,7 @@
 
 from tests.support import tournaments
 from tournaments.actions.attendance import withdraw
-from tournaments.actions.reports import report_result
+from tournaments.results.actions import report_result
 from tournaments.rounds.actions import finish_tournament
 
 

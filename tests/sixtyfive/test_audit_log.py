@@ -15,8 +15,7 @@ from tests.support.tournaments import entries_of, people_tournament, play_out, p
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, replace_player, update_entry
-from tournaments.actions.reports import report_result
-from tournaments.actions.results import record_result
+from tournaments.results.actions import record_result, report_result
 from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import delete_tournament, update_tournament
 

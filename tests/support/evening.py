@@ -4,9 +4,9 @@ from games.models import Match
 from games.scoring.sheets import Sheet
 from tests.support import factories
 from tournaments.actions.entries import NewEntry, add_entries, add_entry
-from tournaments.actions.results import clear_result, record_result
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
+from tournaments.results.actions import clear_result, record_result
 from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import create_tournament
 from tournaments.standings import overall_standings

@@ -18,10 +18,10 @@ from tests.support.evening import Evening
 from tests.tournaments.recount import Recount, check
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.entry_changes import replace_player, update_entry
-from tournaments.actions.results import clear_result, record_result
 from tournaments.desk.actions import adjust_points, give_place
 from tournaments.history.progress import matches_of
 from tournaments.registry import format_named
+from tournaments.results.actions import clear_result, record_result
 from tournaments.rounds.actions import (
     finish_tournament,
     order_tie,

@@ -14,11 +14,11 @@ from ratings.importing.results import read_results
 from tests.support import factories, tournaments
 from tournaments.actions import entry_import
 from tournaments.actions.entries import NewEntry, add_entries, add_entry
-from tournaments.actions.results import record_result
 from tournaments.entry_import.parsing import ListedEntry
 from tournaments.formats import field
 from tournaments.history.loading import History
 from tournaments.limits import MOST_ROUNDS
+from tournaments.results.actions import record_result
 from tournaments.rounds import actions as rounds_actions
 from tournaments.rounds import api
 from tournaments.rounds.actions import pair_next_round

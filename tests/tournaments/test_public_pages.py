@@ -9,8 +9,8 @@ from games.scoring.sheets import Sheet
 from tests.support import factories, tournaments
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entries import add_entry
-from tournaments.actions.results import clear_result, record_result
 from tournaments.registry import format_named, formats_for
+from tournaments.results.actions import clear_result, record_result
 from tournaments.rounds.actions import pair_next_round
 
 pytestmark = pytest.mark.django_db

@@ -22,7 +22,6 @@ from games.workers import wake_workers
 from ratings.recompute.updating import mark_stale
 from tournaments.actions.entries import require_not_entered
 from tournaments.actions.entry_changes import changing_entry
-from tournaments.actions.results import changing_result, redate
 from tournaments.actions.substitutes import with_substitute
 from tournaments.consequences import Consequence, Effect, forfeit_at
 from tournaments.history.loading import History
@@ -33,6 +32,7 @@ from tournaments.league.format import is_league
 from tournaments.lock import changing, log
 from tournaments.models import Entry, Leg, Tournament
 from tournaments.refusals import finished_refusal, result_in_refusal
+from tournaments.results.actions import changing_result, redate
 from tournaments.rounds.tables import forfeit_unplayed
 
 MOST_CHARACTERS = 200

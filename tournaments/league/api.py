@@ -18,10 +18,10 @@ from common.api import MomentField, id_field, validated
 from common.errors import Invalid
 from games.models import Match
 from tournaments.actions.entries import as_registrant_may_name
-from tournaments.api.matches import MatchViewSet
 from tournaments.league import actions
 from tournaments.league.fixtures import Fixture, fixture_of
 from tournaments.models import Entry
+from tournaments.results.api import MatchViewSet
 from tournaments.rounds.api import OneRound
 from tournaments.rounds.match_shapes import MatchChangesSerializer, MatchSerializer, match_as_json
 from tournaments.routes import ENTRY_TOKEN, NameOrId, entry_speaker, match_speaker, organised

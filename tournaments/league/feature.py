@@ -28,7 +28,7 @@ from tournaments.league.notices import tell_of_fixtures
 from tournaments.league.pages import take_back_page
 from tournaments.models import Entry, Pairing, Tournament
 from tournaments.notices import tell_of_report
-from tournaments.pages.scoring.own_rounds import OwnRound
+from tournaments.results.queries import OwnRound
 
 
 @dataclass(frozen=True, kw_only=True)

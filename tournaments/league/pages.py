@@ -70,7 +70,7 @@ def take_back_page(request: HttpRequest, actor: User, tournament: Tournament) ->
 
 
 @login_required
-@explains_gone("tournaments/scoring/match_gone.html")
+@explains_gone("tournaments/results/match_gone.html")
 def move_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor, fixture = _organised(request, pk)
     form = AppointmentForm(posted(request), fixture, needs_time=False)
@@ -84,7 +84,7 @@ def move_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
-@explains_gone("tournaments/scoring/match_gone.html")
+@explains_gone("tournaments/results/match_gone.html")
 def reserve_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor, fixture = _organised(request, pk)
     match, tournament = fixture.match, fixture.tournament
@@ -108,7 +108,7 @@ def reserve_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
-@explains_gone("tournaments/scoring/match_gone.html")
+@explains_gone("tournaments/results/match_gone.html")
 @require_POST
 def remind_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor, fixture = _organised(request, pk)

@@ -11,10 +11,10 @@ from engine.record import FairCards
 from games.models import Match, Table
 from games.online.hosts import Host
 from games.scoring.sheets import Sheet
-from tournaments.actions.results import changing_result, write_result
 from tournaments.history.cards import proof_of
 from tournaments.models import Pairing
 from tournaments.online.actions import tables_in
+from tournaments.results.actions import changing_result, write_result
 
 
 class TournamentHost(Host):

@@ -5,7 +5,8 @@ from django.urls import URLPattern, URLResolver, path
 from tournaments.api.registrations import Registration
 from tournaments.pages.entering import registration
 from tournaments.pages.organiser import control, entries, entry, links
-from tournaments.pages.scoring import entry_link, match_score, slip_code, slips, your_table
+from tournaments.pages.scoring import entry_link, your_table
+from tournaments.results.pages import clear_page, confirm_page, score_page, slip_page, slips_page
 from tournaments.rounds import pages
 from tournaments.rounds.api import Ties
 from tournaments.setup import pages as setup
@@ -35,7 +36,7 @@ page_urls: list[URLPattern | URLResolver] = [
     path(f"{CONTROL}/retry/", pages.retry_page, name="tournament-retry"),
     path(f"{ROUND}/by-hand/", pages.by_hand_page, name="round-by-hand"),
     path(f"{ROUND}/undo/", pages.undo_page, name="round-undo"),
-    path(f"{ROUND}/scores/", slips.slips_page, name="round-scores"),
+    path(f"{ROUND}/scores/", slips_page, name="round-scores"),
     path(f"{ENTRY}/edit/", entry.edit_page, name="entry-edit"),
     path(f"{ENTRY}/check-in/", entries.check_in_page, name="entry-check-in"),
     path(f"{ENTRY}/replace/", entry.replace_page, name="entry-replace"),
@@ -43,10 +44,10 @@ page_urls: list[URLPattern | URLResolver] = [
     path(f"{ENTRY}/reinstate/", entry.reinstate_page, name="entry-reinstate"),
     path(f"{ENTRY}/remove/", entry.remove_page, name="entry-remove"),
     path(f"{ENTRY}/renew/", links.renew_page, name="entry-renew"),
-    path("matches/<int:pk>/score/", match_score.score_page, name="match-score"),
-    path("matches/<int:pk>/confirm/", match_score.confirm_page, name="match-confirm"),
-    path("matches/<int:pk>/clear/", match_score.clear_page, name="match-clear"),
-    path("slips/<int:pk>/", slip_code.slip_page, name="match-slip"),
+    path("matches/<int:pk>/score/", score_page, name="match-score"),
+    path("matches/<int:pk>/confirm/", confirm_page, name="match-confirm"),
+    path("matches/<int:pk>/clear/", clear_page, name="match-clear"),
+    path("slips/<int:pk>/", slip_page, name="match-slip"),
     path(f"{LINK}/", entry_link.link_page, name="entry-link"),
     path(f"{LINK}/share/", entry_link.share_page, name="entry-share"),
     path(f"{LINK}/edit/", registration.edit_page, name="registration-edit"),

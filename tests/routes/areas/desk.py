@@ -3,9 +3,9 @@ from tests.routes.arguments import entry, running
 from tests.routes.route import EVERYONE, ORGANISERS, Route
 from tests.support import tournaments
 from tournaments.actions.entry_changes import update_entry
-from tournaments.actions.results import record_result
 from tournaments.desk.actions import adjust_points, set_prizes
 from tournaments.ranking.prizes import Prize
+from tournaments.results.actions import record_result
 from tournaments.rounds.actions import pair_next_round
 
 PRIZES = {"prizes": [{"amount": "50"}, {"item": "A ham"}]}

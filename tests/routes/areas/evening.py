@@ -18,7 +18,7 @@ from tests.support.evening import Evening
 from tournaments.actions.entries import add_entry
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of
-from tournaments.pages.scoring.tables import Told
+from tournaments.results.queries import Told
 from tournaments.rounds.actions import pair_next_round
 
 OPTIONS = {"name": "Friday", "format": "swiss", "target": 5, "qualifiers": 2, "seeding": "lot"}

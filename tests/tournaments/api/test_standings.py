@@ -2,8 +2,8 @@ import pytest
 
 from games.scoring.sheets import Sheet
 from tests.support import tournaments
-from tournaments.actions.results import record_result
 from tournaments.ranking.tiebreaks import TIEBREAKS
+from tournaments.results.actions import record_result
 
 
 def test_rows_show_how_their_tie_breaks_add_up(client, tournament, about):

@@ -7,7 +7,7 @@ from games.scoring.sheets import Sheet
 from tests.support.evening import Evening
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.entry_changes import replace_player, update_entry
-from tournaments.actions.reports import confirm_result, report_result
+from tournaments.results.actions import confirm_result, report_result
 from tournaments.rounds.actions import finish_tournament
 from tournaments.rounds.seating import seat_entries, swap_entries
 

@@ -4,8 +4,8 @@ from common.errors import Conflict
 from tests.support import tournaments
 from tests.support.evening import Evening
 from tournaments.actions.attendance import withdraw
-from tournaments.actions.results import clear_result
 from tournaments.history.loading import History
+from tournaments.results.actions import clear_result
 from tournaments.standings import overall_standings
 
 pytestmark = pytest.mark.django_db

@@ -17,10 +17,9 @@ from tests.support.factories import api_client, make_club, make_user
 from tests.support.tournaments import NS_WINS
 from tournaments.actions.attendance import reinstate, withdraw
 from tournaments.actions.entry_changes import replace_player
-from tournaments.actions.reports import confirm_report, report_result
-from tournaments.actions.results import clear_result
 from tournaments.league import actions as fixtures
 from tournaments.league.fixtures import fixture_of, fixtures_of
+from tournaments.results.actions import clear_result, confirm_report, report_result
 from tournaments.rounds.actions import finish_tournament, undo_round
 
 pytestmark = pytest.mark.django_db

@@ -15,9 +15,9 @@ from tests.support.evening import clear, online, paired
 from tests.support.online import play_match
 from tournaments.actions.attendance import withdraw
 from tournaments.actions.entry_changes import renew_link, replace_player
-from tournaments.actions.results import record_result
 from tournaments.history.progress import matches_of
 from tournaments.registry import formats_for
+from tournaments.results.actions import record_result
 from tournaments.rounds.actions import finish_tournament, undo_round
 from tournaments.rounds.seating import swap_entries
 from tournaments.setup.actions import create_tournament, delete_tournament

@@ -8,11 +8,11 @@ from games.models import Match
 from tests.support import factories, tournaments
 from tests.support.factories import Reader
 from tournaments.actions.attendance import withdraw
-from tournaments.actions.results import clear_result
 from tournaments.frame import LINKS_COOKIE
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of
 from tournaments.registry import formats_for
+from tournaments.results.actions import clear_result
 from tournaments.rounds.actions import pair_next_round
 
 

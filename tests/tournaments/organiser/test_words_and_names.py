@@ -13,7 +13,7 @@ from games.scoring.wording import Result
 from tests.support import factories, tournaments
 from tournaments.actions.entries import add_entry
 from tournaments.actions.entry_changes import remove_entry, update_entry
-from tournaments.actions.results import record_result
+from tournaments.results.actions import record_result
 from tournaments.rounds.actions import pair_next_round
 
 ON_POINTS = Sheet(deals=((33, 32), (25, 40)), time_called=True)

@@ -9,8 +9,8 @@ from common.errors import Conflict, Invalid
 from games.scoring.sheets import Sheet
 from tests.support.evening import Evening
 from tournaments.actions.entry_changes import update_entry
-from tournaments.actions.reports import report_result
 from tournaments.history.progress import matches_of
+from tournaments.results.actions import report_result
 from tournaments.rounds.actions import undo_round
 from tournaments.rounds.seating import swap_entries
 from tournaments.setup.actions import update_tournament

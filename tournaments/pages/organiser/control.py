@@ -23,7 +23,7 @@ from tournaments.history.progress import matches_of, wait_of
 from tournaments.models import Entry, Tournament
 from tournaments.pages.presenters.names import shown_entries
 from tournaments.pages.presenters.rounds import table_row
-from tournaments.pages.scoring.tables import tables_of
+from tournaments.results.queries import tables_of
 from tournaments.rounds.actions import absent_bots, too_many_rounds
 
 MOST_FAILURES_SHOWN = 20

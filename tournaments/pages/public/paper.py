@@ -26,7 +26,7 @@ from tournaments.pages.presenters.cross_table import cross_tables, has_cross_tab
 from tournaments.pages.presenters.names import Shown, shown_entries
 from tournaments.pages.presenters.progress import progress_of
 from tournaments.pages.presenters.rounds import round_table
-from tournaments.pages.scoring.tables import tables_of
+from tournaments.results.queries import tables_of
 
 DEALS_ACROSS = 9
 MOST_SLIP_LINES = 3

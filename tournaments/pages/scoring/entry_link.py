@@ -15,17 +15,15 @@ from clubs.privacy import Names, names_for
 from clubs.throttling import actor_of
 from common.addresses import absolute_url
 from common.forms import posted, refusal_as_message, refusal_on_form
-from tournaments.actions.reports import confirm_report, report_result
 from tournaments.caching import shared_history
 from tournaments.display.standings import own_place
 from tournaments.features import extend_form
 from tournaments.frame import private_page, remember, remembered_entries, show
 from tournaments.history.loading import History
 from tournaments.models import Entry, Leg
-from tournaments.pages.scoring.kept_sheet import forget_sheet, keep_sheet, resume_sheet
-from tournaments.pages.scoring.own_rounds import own_rounds
-from tournaments.pages.scoring.sheet_form import sheet_form
-from tournaments.pages.scoring.tables import seen_sheet, table_at
+from tournaments.results.actions import confirm_report, report_result
+from tournaments.results.forms import forget_sheet, keep_sheet, resume_sheet, sheet_form
+from tournaments.results.queries import own_rounds, seen_sheet, table_at
 
 
 @private_page

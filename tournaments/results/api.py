@@ -29,9 +29,9 @@ from games.bots.access import visible_matches
 from games.bots.queries import OUTCOMES, finished_matches
 from games.models import BotVersion, Match
 from games.scoring.sheets import Sheet
-from tournaments.actions import reports, results
 from tournaments.consequences import Consequence
 from tournaments.history.cards import record_with_proof
+from tournaments.results import actions
 from tournaments.rounds import bot_matches, match_shapes
 from tournaments.routes import ENTRY_TOKEN, IdFilter, match_speaker, organiser_of, with_consequences
 
@@ -141,7 +141,7 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
     def clear_result(self, request: Request, pk: int) -> Response:
         match = self.get_object()
         actor = organiser_of(request, match)
-        return self._answer(match, results.clear_result(actor, match, self._revision()))
+        return self._answer(match, actions.clear_result(actor, match, self._revision()))
 
     @extend_schema(request=match_shapes.ConfirmationSerializer, parameters=[ENTRY_TOKEN])
     @action(detail=True, methods=["post"])
@@ -159,7 +159,7 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         """What each side has reported, for the two sides and the organisers."""
         match = self.get_object()
         self._require_party(match)
-        told = sorted(reports.reports_of(match).items())
+        told = sorted(actions.reports_of(match).items())
         rows: Any = [{"side": side, **sheet.to_json()} for side, sheet in told]
         return self.get_paginated_response(self.paginate_queryset(rows))
 
@@ -181,8 +181,8 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         actor, entry = match_speaker(self.request, match)
         sheet, revision, played_at = self._result(match)
         if entry is None:
-            return results.record_result(actor, match, sheet, revision, played_at)
-        reports.report_result(actor, match, entry, sheet, played_at)
+            return actions.record_result(actor, match, sheet, revision, played_at)
+        actions.report_result(actor, match, entry, sheet, played_at)
         return []
 
     def _confirm(
@@ -190,10 +190,10 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
     ) -> Sequence[Consequence]:
         actor, entry = match_speaker(self.request, match)
         if revision is not None:
-            results.require_current(match, revision)
+            actions.require_current(match, revision)
         if entry is None:
-            return reports.confirm_result(actor, match, side, seen)
-        reports.confirm_report(actor, match, entry, seen)
+            return actions.confirm_result(actor, match, side, seen)
+        actions.confirm_report(actor, match, entry, seen)
         return []
 
     def _require_party(self, match: Match) -> None:

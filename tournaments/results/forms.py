@@ -1,18 +1,31 @@
-"""The score sheet as a form. It collects numbers, and `games.scoring` says whether they can be."""
+"""The score sheet as a form. It collects numbers, and `games.scoring` says whether they can be.
+
+It is a cookie that belongs to the sheet's own address. `score_sheet.js` writes it at every key, and
+without JavaScript the button that adds up does.
+"""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
-from django.http import QueryDict
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from common.forms import NumberField
 from engine import scoring
 from games.scoring.sheets import Length, Score, Sheet, both_totals
-from tournaments.pages.scoring.tables import Table
+from tournaments.results.queries import Table
+
+COOKIE = "sheet"
+KEPT_FOR = timedelta(hours=12)
+NOT_KEPT = {"csrfmiddlewaretoken", "revision", "forfeit", "drop_deals"}
+MOST_CHARACTERS = 3000
 
 
 @dataclass(frozen=True)
@@ -220,3 +233,27 @@ def _initial(sheet: Sheet) -> dict[str, Any]:
         if final[0] == final[1] and sheet.points[0] == sheet.points[1]:
             initial["winner"] = sheet.winner
     return {**initial, "time_called": sheet.time_called}
+
+
+def resume_sheet(request: HttpRequest, form: SheetForm) -> None:
+    """Start a new form from what this phone has kept, if anything."""
+    kept = QueryDict(request.COOKIES.get(COOKIE, "")[:MOST_CHARACTERS])
+    if form.is_bound or not kept:
+        return
+    form.initial = {}
+    for name in (kept.keys() & form.fields.keys()) - NOT_KEPT:
+        with suppress(ValidationError):
+            form.initial[name] = form.fields[name].clean(kept[name])
+
+
+def keep_sheet(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    if request.method == "POST":
+        typed = {name: text for name, text in request.POST.items() if text and name not in NOT_KEPT}
+        kept = urlencode(typed)[:MOST_CHARACTERS]
+        response.set_cookie(COOKIE, kept, max_age=KEPT_FOR, path=request.path, samesite="Lax")
+    return response
+
+
+def forget_sheet(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    response.delete_cookie(COOKIE, path=request.path, samesite="Lax")
+    return response
