@@ -20,7 +20,7 @@ class Swiss:
         from rest_framework.test import APIClient
 
         from clubs.models import ApiToken, Club, User
-        from tournaments.actions.entries import NewEntry, add_entries
+        from tournaments.entries.actions import NewEntry, add_entries
         from tournaments.setup.actions import create_tournament
 
         club = Club.objects.create(name=f"Club of {size}")

@@ -23,9 +23,9 @@ from games.bots.sandbox import sandbox_state
 from games.bots.trials import check_next_upload
 from games.models import BotVersion, Match, MatchKind
 from games.scoring.sheets import Sheet
-from tournaments.actions.entries import NewEntry, add_entries, enter_bots
-from tournaments.actions.entry_changes import update_entry
 from tournaments.desk.actions import adjust_points, set_prizes
+from tournaments.entries.actions import NewEntry, add_entries, enter_bots
+from tournaments.entries.changes import update_entry
 from tournaments.history.progress import matches_of
 from tournaments.league.actions import schedule
 from tournaments.league.fixtures import fixtures_of

@@ -20,7 +20,7 @@ from games.bots.access import house_version
 from games.models import Bot, BotVersion, Match
 from games.scoring.sheets import Sheet
 from ratings.recompute.updating import mark_pool_stale, update_stale_pools
-from tournaments.actions.entries import NewEntry, add_entries
+from tournaments.entries.actions import NewEntry, add_entries
 from tournaments.history.progress import matches_of
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
 from tournaments.pairing.berger import berger_round

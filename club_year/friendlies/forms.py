@@ -13,8 +13,8 @@ from common.forms import NumberField
 from common.moments import read_moment
 from common.names import name_key
 from tournaments import limits
-from tournaments.pages.entering.forms import player_field
-from tournaments.pages.entering.known_players import KnownPlayers
+from tournaments.entries.forms import player_field
+from tournaments.entries.known_players import KnownPlayers
 
 SEATS = ("north", "south", "east", "west")
 

@@ -12,7 +12,7 @@ from club_year.member import queries
 from clubs.access import require_user
 from clubs.throttling import address_of
 from common.forms import refusal_as_message
-from tournaments.actions.entries import register
+from tournaments.entries.actions import register
 from tournaments.frame import ask
 from tournaments.models import Subscription
 from tournaments.notices import subscribe, unsubscribe

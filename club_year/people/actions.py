@@ -13,7 +13,7 @@ from common.errors import Conflict, Invalid
 from games.models import Match, Seat
 from ratings.recompute.updating import mark_pool_stale
 from tournaments.access import entries_of, matches_played_by
-from tournaments.actions.entry_changes import can_be_removed
+from tournaments.entries.changes import can_be_removed
 from tournaments.models import Entry, Merge, Place, Round, Tournament
 from tournaments.namesakes import mark_namesakes_beside
 

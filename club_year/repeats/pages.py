@@ -13,7 +13,7 @@ from clubs.models import User
 from common.forms import posted, refusal_on_form
 from common.moments import LocalTimeField
 from common.names import MAX_NAME_LENGTH
-from tournaments.actions.entries import NewEntry, add_entries
+from tournaments.entries.actions import NewEntry, add_entries
 from tournaments.features import extend_form
 from tournaments.frame import organiser_page, show, to_control
 from tournaments.models import Repeat, Tournament

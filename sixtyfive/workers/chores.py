@@ -18,8 +18,8 @@ from sixtyfive.middleware.act_once import forget_old_receipts
 from sixtyfive.workers.heartbeat import forget_the_dead
 from sixtyfive.workers.scheduler import Chore
 from sixtyfive.workers.work import sweep
-from tournaments.actions.closing import show_closed_entries
 from tournaments.contests.actions import start_due_finals
+from tournaments.entries.actions import show_closed_entries
 
 _MINUTE = 60
 _DAY = 24 * 60 * _MINUTE

@@ -8,7 +8,7 @@ from common.listing import Search
 from games.scoring.sheets import Sheet
 from tests.support import factories, tournaments
 from tests.support.lists import FOUND, NAMES
-from tournaments.actions.entry_changes import remove_entry, renew_link, update_entry
+from tournaments.entries.changes import remove_entry, renew_link, update_entry
 from tournaments.results.actions import record_result, report_result
 from tournaments.rounds.actions import pair_next_round
 

@@ -9,8 +9,8 @@ from common.errors import Conflict
 from common.names import search_key
 from tests.support.factories import api_client, make_club, make_player, make_user
 from tests.support.tournaments import people_tournament, play_round
-from tournaments.actions.entries import add_entry
-from tournaments.actions.entry_changes import remove_entry, replace_player, update_entry
+from tournaments.entries.actions import add_entry
+from tournaments.entries.changes import remove_entry, replace_player, update_entry
 from tournaments.setup.actions import delete_tournament, update_tournament
 
 pytestmark = pytest.mark.django_db

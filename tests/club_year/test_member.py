@@ -14,7 +14,7 @@ from sixtyfive.workers.work import drain
 from tests.support import tournaments
 from tests.support.evening import Evening
 from tests.support.factories import api_client, make_club, make_user
-from tournaments.actions.entries import add_entry
+from tournaments.entries.actions import add_entry
 from tournaments.league import actions as fixtures
 from tournaments.results.actions import report_result
 

@@ -9,8 +9,8 @@ from club_year.repeats.queries import regulars_for
 from club_year.seasons.actions import create_season
 from tests.support import tournaments
 from tests.support.factories import api_client, make_club, make_user
-from tournaments.actions.attendance import withdraw
-from tournaments.actions.entries import add_entry
+from tournaments.entries.actions import add_entry
+from tournaments.entries.attendance import withdraw
 from tournaments.models import Repeat
 
 pytestmark = pytest.mark.django_db

@@ -7,8 +7,8 @@ from club_year.seasons.actions import create_season
 from clubs.models import AuditEvent
 from tests.support import factories
 from tests.support.evening import Evening
-from tournaments.actions.attendance import withdraw
-from tournaments.actions.entry_changes import replace_player
+from tournaments.entries.attendance import withdraw
+from tournaments.entries.changes import replace_player
 from tournaments.models.club_year import Season
 
 pytestmark = pytest.mark.django_db

@@ -21,8 +21,8 @@ from tests.support.factories import api_client, house, house_team, make_user
 from tests.support.ratings import duplicates, play_bots, settle
 from tests.support.tournaments import bot_tournament, play_out
 from tests.support.uploads import logged_in, ready_version, team_of, upload, words_of
-from tournaments.actions.attendance import withdraw
-from tournaments.actions.entries import enter_bots
+from tournaments.entries.actions import enter_bots
+from tournaments.entries.attendance import withdraw
 
 pytestmark = pytest.mark.django_db
 

@@ -1,7 +1,7 @@
 """URL arguments that several areas need. Each puts the world in the state that it names."""
 
 from tests.support import tournaments
-from tournaments.actions.attendance import withdraw
+from tournaments.entries.attendance import withdraw
 from tournaments.results.actions import report_result
 from tournaments.rounds.actions import finish_tournament
 

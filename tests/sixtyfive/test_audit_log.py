@@ -12,9 +12,9 @@ from games.scoring.sheets import Sheet
 from sixtyfive.audit_log.lines import SENTENCES
 from tests.support.factories import api_client, make_club, make_user
 from tests.support.tournaments import entries_of, people_tournament, play_out, play_round, unplayed
-from tournaments.actions.attendance import withdraw
-from tournaments.actions.entries import add_entry
-from tournaments.actions.entry_changes import remove_entry, replace_player, update_entry
+from tournaments.entries.actions import add_entry
+from tournaments.entries.attendance import withdraw
+from tournaments.entries.changes import remove_entry, replace_player, update_entry
 from tournaments.results.actions import record_result, report_result
 from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import delete_tournament, update_tournament

@@ -3,7 +3,7 @@
 from games.models import Match
 from games.scoring.sheets import Sheet
 from tests.support import factories
-from tournaments.actions.entries import NewEntry, add_entries, add_entry
+from tournaments.entries.actions import NewEntry, add_entries, add_entry
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.results.actions import clear_result, record_result

@@ -7,8 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from common.spreadsheets.reading import read_spreadsheet
 from ratings.importing.results import read_results
 from tests.support.factories import api_client, make_user
-from tournaments.entry_import.columns import guess_layout
-from tournaments.entry_import.parsing import list_entries, read_entry_file
+from tournaments.entries.importing.columns import guess_layout
+from tournaments.entries.importing.parsing import list_entries, read_entry_file
 
 FILES = Path(__file__).parent.parent / "fixtures" / "entry_lists"
 TEAMS = [

@@ -4,7 +4,7 @@ from games.models import Match
 from games.scoring.sheets import Sheet
 from sixtyfive.workers.work import drain
 from tests.support import factories
-from tournaments.actions.entries import NewEntry, add_entries, enter_bots
+from tournaments.entries.actions import NewEntry, add_entries, enter_bots
 from tournaments.history.progress import matches_of
 from tournaments.results.actions import record_result
 from tournaments.rounds.actions import pair_next_round

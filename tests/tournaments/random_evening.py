@@ -16,9 +16,9 @@ from games.models import Match
 from games.scoring.sheets import Sheet
 from tests.support.evening import Evening
 from tests.tournaments.recount import Recount, check
-from tournaments.actions.attendance import reinstate, withdraw
-from tournaments.actions.entry_changes import replace_player, update_entry
 from tournaments.desk.actions import adjust_points, give_place
+from tournaments.entries.attendance import reinstate, withdraw
+from tournaments.entries.changes import replace_player, update_entry
 from tournaments.history.progress import matches_of
 from tournaments.registry import format_named
 from tournaments.results.actions import clear_result, record_result

@@ -8,8 +8,8 @@ from openpyxl import load_workbook
 from club_year.seasons.actions import create_season
 from tests.support import factories
 from tests.support.evening import Evening
-from tournaments.actions.attendance import withdraw
-from tournaments.actions.entry_changes import update_entry
+from tournaments.entries.attendance import withdraw
+from tournaments.entries.changes import update_entry
 
 pytestmark = pytest.mark.django_db
 

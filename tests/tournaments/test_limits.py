@@ -12,9 +12,9 @@ from common.spreadsheets.reading import read_spreadsheet
 from ratings.importing import actions
 from ratings.importing.results import read_results
 from tests.support import factories, tournaments
-from tournaments.actions import entry_import
-from tournaments.actions.entries import NewEntry, add_entries, add_entry
-from tournaments.entry_import.parsing import ListedEntry
+from tournaments.entries.actions import NewEntry, add_entries, add_entry
+from tournaments.entries.importing import actions as importing_actions
+from tournaments.entries.importing.parsing import ListedEntry
 from tournaments.formats import field
 from tournaments.history.loading import History
 from tournaments.limits import MOST_ROUNDS
@@ -152,7 +152,7 @@ def test_so_is_an_import_while_its_club_gains_a_player(monkeypatch):
 
 @pytest.mark.django_db(transaction=True)
 def test_so_is_a_list_of_teams_while_another_enters_but_not_for_a_score(monkeypatch):
-    plan, locked = entry_import.plan_entries, []
+    plan, locked = importing_actions.plan_entries, []
     swiss = tournaments.people_tournament(4)
     pair_next_round(None, swiss)
 
@@ -164,7 +164,7 @@ def test_so_is_a_list_of_teams_while_another_enters_but_not_for_a_score(monkeypa
         record_result(None, tournaments.unplayed(swiss)[0], tournaments.NS_WINS)
         return planned
 
-    monkeypatch.setattr(entry_import, "plan_entries", plan_while_the_evening_goes_on)
+    monkeypatch.setattr(importing_actions, "plan_entries", plan_while_the_evening_goes_on)
     listed = [ListedEntry(row=1, name="", players=("Ana", "Bo"))]
-    (entry,) = entry_import.import_entries(None, swiss, listed)
+    (entry,) = importing_actions.import_entries(None, swiss, listed)
     assert locked == [False, False] and (entry.number, entry.seeding) == (6, 6)

@@ -7,8 +7,8 @@ from django.urls import reverse
 from clubs.players.actions import rename_player
 from games.scoring.sheets import Sheet
 from tests.support import factories, tournaments
-from tournaments.actions.attendance import withdraw
-from tournaments.actions.entries import add_entry
+from tournaments.entries.actions import add_entry
+from tournaments.entries.attendance import withdraw
 from tournaments.registry import format_named, formats_for
 from tournaments.results.actions import clear_result, record_result
 from tournaments.rounds.actions import pair_next_round

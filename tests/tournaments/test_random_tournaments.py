@@ -13,7 +13,7 @@ from common.errors import Conflict
 from tests.support import tournaments
 from tests.tournaments.random_evening import RandomEvening, random_options
 from tests.tournaments.recount import check
-from tournaments.actions.attendance import withdraw
+from tournaments.entries.attendance import withdraw
 from tournaments.registry import formats_for
 from tournaments.rounds.actions import finish_tournament, pair_next_round
 from tournaments.rounds.bot_matches import advance_all, play_next_match

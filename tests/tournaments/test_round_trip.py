@@ -9,7 +9,7 @@ from tests.support.evening import Evening
 from tests.support.factories import api_client, make_club, make_user
 from tests.support.lists import entered, send, send_file
 from tests.support.tournaments import people_tournament
-from tournaments.actions.entry_changes import update_entry
+from tournaments.entries.changes import update_entry
 
 pytestmark = [pytest.mark.django_db]
 

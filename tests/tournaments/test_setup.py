@@ -6,7 +6,7 @@ from django.http import Http404
 from common.errors import Conflict, Invalid
 from ratings.recompute.updating import update_stale_pools
 from tests.support.evening import Evening
-from tournaments.actions.entry_changes import remove_entry, set_seeding, update_entry
+from tournaments.entries.changes import remove_entry, set_seeding, update_entry
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.rounds.actions import finish_tournament, reopen_tournament, undo_round

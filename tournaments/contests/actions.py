@@ -18,10 +18,10 @@ from games.bots.actions import MAX_NAME, add_version, duplicate, lock_uploads, r
 from games.bots.trials import check_next_upload
 from games.models import Bot, BotVersion, Match, MatchKind, Seal
 from games.workers import wake_workers
-from tournaments.actions.entries import PlannedEntries, lined_up
 from tournaments.contests.access import require_entrant
 from tournaments.contests.format import is_contest
 from tournaments.contests.inspecting import digest_of, imports_house_bot
+from tournaments.entries.actions import PlannedEntries, lined_up
 from tournaments.formats.field import require_enough
 from tournaments.limits import MOST_CONTEST_ENTRIES
 from tournaments.lock import changing, log

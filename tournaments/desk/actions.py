@@ -11,8 +11,8 @@ from clubs.models import User
 from common.errors import Conflict, Invalid, check_length, check_range
 from common.names import clean_name
 from tournaments import limits
-from tournaments.actions.entry_changes import changing_entry
 from tournaments.consequences import Consequence
+from tournaments.entries.changes import changing_entry
 from tournaments.limits import MOST_ENTRIES
 from tournaments.lock import changing, log
 from tournaments.models import Entry, Tournament

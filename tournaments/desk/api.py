@@ -17,13 +17,12 @@ from clubs.privacy import names_for
 from common.api import FILE, FileQuery, WhateverIsAccepted, checked, validated
 from tournaments import limits
 from tournaments.access import find_tournament
-from tournaments.api.entries import ENTRIES, entry_answer
-from tournaments.api.entry_shapes import AdjustmentSerializer, EntrySerializer
 from tournaments.caching import shared_history
 from tournaments.desk import actions
 from tournaments.desk.export import desk_download
 from tournaments.desk.money import takings_of
 from tournaments.desk.outcome import affiliation_standings, awards_of, prizes_of, results_as_text
+from tournaments.entries.api import ENTRIES, AdjustmentSerializer, EntrySerializer, entry_answer
 from tournaments.models import Entry
 from tournaments.ranking.prizes import Prize
 from tournaments.setup.api import amount_field

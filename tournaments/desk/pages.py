@@ -13,7 +13,6 @@ from clubs.models import User
 from clubs.privacy import names_for
 from common.forms import posted, refusal_as_message, refusal_on_form
 from common.names import search_key
-from tournaments.actions.entry_changes import update_entry
 from tournaments.caching import shared_history
 from tournaments.desk import actions
 from tournaments.desk.export import desk_download
@@ -21,6 +20,7 @@ from tournaments.desk.forms import AdjustmentForm, PrizesForm
 from tournaments.desk.money import takings_of
 from tournaments.desk.outcome import prizes_of, results_as_text
 from tournaments.desk.presenters import prize_list
+from tournaments.entries.changes import update_entry
 from tournaments.frame import entry_page, organiser_page, public_context, show, tell
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament

@@ -20,10 +20,9 @@ from games.models import Match
 from games.scoring.results import erase_result
 from games.workers import wake_workers
 from ratings.recompute.updating import mark_stale
-from tournaments.actions.entries import require_not_entered
-from tournaments.actions.entry_changes import changing_entry
-from tournaments.actions.substitutes import with_substitute
 from tournaments.consequences import Consequence, Effect, forfeit_at
+from tournaments.entries.actions import require_not_entered
+from tournaments.entries.changes import changing_entry, with_substitute
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.league import notices

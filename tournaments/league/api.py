@@ -17,7 +17,7 @@ from clubs.models import Player
 from common.api import MomentField, id_field, validated
 from common.errors import Invalid
 from games.models import Match
-from tournaments.actions.entries import as_registrant_may_name
+from tournaments.entries.actions import as_registrant_may_name
 from tournaments.league import actions
 from tournaments.league.fixtures import Fixture, fixture_of
 from tournaments.models import Entry

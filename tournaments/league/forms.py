@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 from clubs.models import Player
 from clubs.privacy import Names
 from common.moments import LocalTimeField
+from tournaments.entries.forms import player_field
 from tournaments.league.fixtures import Fixture
-from tournaments.pages.entering.forms import player_field
 
 
 class AppointmentForm(forms.Form):

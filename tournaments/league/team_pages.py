@@ -8,13 +8,13 @@ from django.utils.translation import gettext as _
 from clubs.privacy import FULL_NAMES, names_for
 from clubs.throttling import actor_of
 from common.forms import posted, refusal_as_message, refusal_on_form
-from tournaments.actions.entries import as_registrant_may_name
+from tournaments.entries.actions import as_registrant_may_name
+from tournaments.entries.known_players import KnownPlayers
 from tournaments.frame import ask, private_page, show
 from tournaments.league import actions
 from tournaments.league.fixtures import Fixture, fixture_of
 from tournaments.league.forms import AppointmentForm, ContactForm, ReserveForm
 from tournaments.models import Entry
-from tournaments.pages.entering.known_players import KnownPlayers
 
 
 @private_page

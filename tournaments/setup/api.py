@@ -24,7 +24,7 @@ from common.api import MomentField, validated
 from common.downloads import attachment
 from common.errors import Invalid
 from tournaments.access import find_tournament
-from tournaments.actions import entry_changes
+from tournaments.entries import changes
 from tournaments.history.cards import public_records
 from tournaments.models import Tournament
 from tournaments.options import OPTIONS, Lock, Option, shown_value
@@ -226,7 +226,7 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     def check_in(self, request: Request, pk: int) -> Response:
         """Check in every entry that has not withdrawn."""
         actor, tournament = organised(request, pk)
-        entry_changes.check_in_all(actor, tournament)
+        changes.check_in_all(actor, tournament)
         return Response(self.get_serializer(tournament).data)
 
     @extend_schema(request=EntryIdsSerializer)
@@ -235,5 +235,5 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
         """Seed by hand, best first."""
         actor, tournament = organised(request, pk)
         order = validated(EntryIdsSerializer, request)["entries"]
-        entry_changes.set_seeding(actor, tournament, order)
+        changes.set_seeding(actor, tournament, order)
         return Response(self.get_serializer(tournament).data)

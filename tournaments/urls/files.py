@@ -2,10 +2,10 @@
 
 from django.urls import URLPattern, URLResolver, path
 
-from tournaments.api.entry_import import EntryImport, EntryPreview
 from tournaments.display.api import TournamentExport
 from tournaments.display.spreadsheets import tournament_file
-from tournaments.pages.entering.entry_import import entry_import
+from tournaments.entries.importing.api import EntryImport, EntryPreview
+from tournaments.entries.importing.pages import entry_import
 
 ONE = "tournaments/<int:pk>"
 

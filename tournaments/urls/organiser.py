@@ -2,9 +2,22 @@
 
 from django.urls import URLPattern, URLResolver, path
 
-from tournaments.api.registrations import Registration
-from tournaments.pages.entering import registration
-from tournaments.pages.organiser import control, entries, entry, links
+from tournaments.entries import registration_pages
+from tournaments.entries.api import Registration
+from tournaments.entries.pages import (
+    check_in_all_page,
+    check_in_page,
+    edit_page,
+    entries_page,
+    links_page,
+    reinstate_page,
+    remove_page,
+    renew_page,
+    replace_page,
+    seeding_page,
+    withdraw_page,
+)
+from tournaments.pages.organiser import control
 from tournaments.pages.scoring import entry_link, your_table
 from tournaments.results.pages import clear_page, confirm_page, score_page, slip_page, slips_page
 from tournaments.rounds import pages
@@ -18,14 +31,18 @@ LINK = "e/<slug:token>"
 
 page_urls: list[URLPattern | URLResolver] = [
     path("clubs/<int:pk>/tournaments/new/", setup.new_page, name="tournament-new"),
-    path("tournaments/<int:pk>/register/", registration.register_page, name="tournament-register"),
+    path(
+        "tournaments/<int:pk>/register/",
+        registration_pages.register_page,
+        name="tournament-register",
+    ),
     path(f"{CONTROL}/", control.control_page, name="tournament-control"),
     path(f"{CONTROL}/settings/", setup.settings_page, name="tournament-settings"),
     path(f"{CONTROL}/delete/", setup.delete_page, name="tournament-delete"),
-    path(f"{CONTROL}/entries/", entries.entries_page, name="tournament-desk"),
-    path(f"{CONTROL}/check-in/", entries.check_in_all_page, name="tournament-check-in"),
-    path(f"{CONTROL}/seeding/", entries.seeding_page, name="tournament-seeding"),
-    path(f"{CONTROL}/links/", links.links_page, name="tournament-links"),
+    path(f"{CONTROL}/entries/", entries_page, name="tournament-desk"),
+    path(f"{CONTROL}/check-in/", check_in_all_page, name="tournament-check-in"),
+    path(f"{CONTROL}/seeding/", seeding_page, name="tournament-seeding"),
+    path(f"{CONTROL}/links/", links_page, name="tournament-links"),
     path(f"{CONTROL}/pair/", pages.pair_page, name="tournament-pair"),
     path(f"{CONTROL}/swap/", pages.swap_page, name="tournament-swap"),
     path(f"{CONTROL}/seat/", pages.seat_page, name="tournament-seat"),
@@ -37,21 +54,21 @@ page_urls: list[URLPattern | URLResolver] = [
     path(f"{ROUND}/by-hand/", pages.by_hand_page, name="round-by-hand"),
     path(f"{ROUND}/undo/", pages.undo_page, name="round-undo"),
     path(f"{ROUND}/scores/", slips_page, name="round-scores"),
-    path(f"{ENTRY}/edit/", entry.edit_page, name="entry-edit"),
-    path(f"{ENTRY}/check-in/", entries.check_in_page, name="entry-check-in"),
-    path(f"{ENTRY}/replace/", entry.replace_page, name="entry-replace"),
-    path(f"{ENTRY}/withdraw/", entry.withdraw_page, name="entry-withdraw"),
-    path(f"{ENTRY}/reinstate/", entry.reinstate_page, name="entry-reinstate"),
-    path(f"{ENTRY}/remove/", entry.remove_page, name="entry-remove"),
-    path(f"{ENTRY}/renew/", links.renew_page, name="entry-renew"),
+    path(f"{ENTRY}/edit/", edit_page, name="entry-edit"),
+    path(f"{ENTRY}/check-in/", check_in_page, name="entry-check-in"),
+    path(f"{ENTRY}/replace/", replace_page, name="entry-replace"),
+    path(f"{ENTRY}/withdraw/", withdraw_page, name="entry-withdraw"),
+    path(f"{ENTRY}/reinstate/", reinstate_page, name="entry-reinstate"),
+    path(f"{ENTRY}/remove/", remove_page, name="entry-remove"),
+    path(f"{ENTRY}/renew/", renew_page, name="entry-renew"),
     path("matches/<int:pk>/score/", score_page, name="match-score"),
     path("matches/<int:pk>/confirm/", confirm_page, name="match-confirm"),
     path("matches/<int:pk>/clear/", clear_page, name="match-clear"),
     path("slips/<int:pk>/", slip_page, name="match-slip"),
     path(f"{LINK}/", entry_link.link_page, name="entry-link"),
     path(f"{LINK}/share/", entry_link.share_page, name="entry-share"),
-    path(f"{LINK}/edit/", registration.edit_page, name="registration-edit"),
-    path(f"{LINK}/cancel/", registration.cancel_page, name="registration-cancel"),
+    path(f"{LINK}/edit/", registration_pages.edit_page, name="registration-edit"),
+    path(f"{LINK}/cancel/", registration_pages.cancel_page, name="registration-cancel"),
     path("your-table/", your_table.your_table, name="your-table"),
     path(f"{LINK}/<int:match>/", entry_link.report_page, name="entry-report"),
     path(f"{LINK}/<int:match>/confirm/", entry_link.confirm_page, name="entry-confirm"),

@@ -3,8 +3,9 @@
 from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 
-from tournaments.api import entries, events
+from tournaments.api import events
 from tournaments.display.api import StandingsView
+from tournaments.entries.api import EntryViewSet, TournamentEntries, TournamentEntry
 from tournaments.pages.public import tournament
 from tournaments.pages.public.queue import queue_notice
 from tournaments.rounds import api
@@ -12,7 +13,7 @@ from tournaments.setup.api import TournamentViewSet
 
 router = SimpleRouter(use_regex_path=False)
 router.register("tournaments", TournamentViewSet, "api-tournament")
-router.register("entries", entries.EntryViewSet, "api-entry")
+router.register("entries", EntryViewSet, "api-entry")
 
 ONE = "tournaments/<int:pk>"
 
@@ -30,8 +31,8 @@ api_urls: list[URLPattern | URLResolver] = [
     path(f"{ONE}/standings/", StandingsView.as_view(), name="api-standings"),
     path(f"{ONE}/queue/", api.TournamentQueue.as_view(), name="api-tournament-queue"),
     path(f"{ONE}/events/", events.TournamentEvents.as_view(), name="api-tournament-events"),
-    path(f"{ONE}/entries/", entries.TournamentEntries.as_view(), name="api-entries"),
-    path(f"{ONE}/entries/<int:entry>/", entries.TournamentEntry.as_view(), name="api-entries-one"),
+    path(f"{ONE}/entries/", TournamentEntries.as_view(), name="api-entries"),
+    path(f"{ONE}/entries/<int:entry>/", TournamentEntry.as_view(), name="api-entries-one"),
     path(f"{ONE}/rounds/", api.Rounds.as_view(), name="api-rounds"),
     path(f"{ONE}/swap/", api.Swap.as_view(), name="api-swap"),
     path(f"{ONE}/seat/", api.Seat.as_view(), name="api-seat"),

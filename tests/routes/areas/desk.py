@@ -2,8 +2,8 @@ from games.scoring.sheets import Sheet
 from tests.routes.arguments import entry, running
 from tests.routes.route import EVERYONE, ORGANISERS, Route
 from tests.support import tournaments
-from tournaments.actions.entry_changes import update_entry
 from tournaments.desk.actions import adjust_points, set_prizes
+from tournaments.entries.changes import update_entry
 from tournaments.ranking.prizes import Prize
 from tournaments.results.actions import record_result
 from tournaments.rounds.actions import pair_next_round

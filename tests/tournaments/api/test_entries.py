@@ -99,7 +99,7 @@ def test_a_former_organiser_has_no_hold_on_the_entries_that_they_typed(club, abo
 
 def test_registrations_are_limited_and_an_organisers_entries_are_not(club, api, monkeypatch):
     limit = Limit("registrations", 1, timedelta(hours=1))
-    monkeypatch.setattr("tournaments.actions.entries.REGISTRATIONS", limit)
+    monkeypatch.setattr("tournaments.entries.actions.REGISTRATIONS", limit)
     tournament = tournaments.people_tournament(0, club=club, self_registration=True)
     url = f"/api/v1/tournaments/{tournament.pk}/entries/"
     own = factories.api_client(factories.make_user())
@@ -148,7 +148,7 @@ def test_a_preview_names_a_player_who_is_already_entered(api, about):
 
 def test_a_visitor_registers_as_on_the_page(club, monkeypatch):
     limit = Limit("registrations", 2, timedelta(hours=1))
-    monkeypatch.setattr("tournaments.actions.entries.REGISTRATIONS", limit)
+    monkeypatch.setattr("tournaments.entries.actions.REGISTRATIONS", limit)
     club.name_display = "initials"
     club.save()
     member, visitor = factories.make_player(club, "Hélène Dupré"), factories.api_client()

@@ -1,7 +1,7 @@
 import pytest
 from rest_framework.test import APIClient
 
-from tournaments.actions.entry_changes import renew_link
+from tournaments.entries.changes import renew_link
 
 DEALS = [[41, 24], [30, 35], [45, 20], [33, 32]]
 

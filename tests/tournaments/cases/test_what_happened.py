@@ -7,8 +7,8 @@ from club_year.seasons.queries import table_of
 from common.errors import Conflict, Invalid
 from tests.support import factories
 from tests.support.evening import Evening
-from tournaments.actions.attendance import reinstate, withdraw
-from tournaments.actions.entry_changes import replace_player
+from tournaments.entries.attendance import reinstate, withdraw
+from tournaments.entries.changes import replace_player
 from tournaments.rounds.actions import finish_tournament, reopen_tournament
 from tournaments.setup.actions import update_tournament
 

@@ -9,9 +9,9 @@ from club_year.seasons.actions import create_season
 from common.errors import Conflict, Invalid
 from tests.support import factories
 from tests.support.evening import Evening, concours, points_of
-from tournaments.actions.attendance import withdraw
-from tournaments.actions.entry_changes import update_entry
 from tournaments.desk.actions import adjust_points, give_place, remove_adjustment, set_prizes
+from tournaments.entries.attendance import withdraw
+from tournaments.entries.changes import update_entry
 from tournaments.ranking.prizes import Prize, award
 
 pytestmark = pytest.mark.django_db

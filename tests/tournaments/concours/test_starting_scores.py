@@ -8,7 +8,7 @@ from django.apps import apps
 from common.errors import Conflict, Invalid
 from tests.support import factories
 from tests.support.evening import Evening
-from tournaments.actions.entry_changes import update_entry
+from tournaments.entries.changes import update_entry
 from tournaments.models import Entry
 from tournaments.setup.actions import update_tournament
 

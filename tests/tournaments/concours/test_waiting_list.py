@@ -10,15 +10,10 @@ from common.errors import Conflict, Invalid
 from sixtyfive.workers.work import drain
 from tests.support import factories
 from tests.support.evening import Evening
-from tournaments.actions.attendance import reinstate, withdraw
-from tournaments.actions.entries import register
-from tournaments.actions.entry_changes import (
-    check_in_all,
-    remove_entry,
-    replace_player,
-    update_entry,
-)
-from tournaments.details import Details
+from tournaments.entries.actions import register
+from tournaments.entries.attendance import reinstate, withdraw
+from tournaments.entries.changes import check_in_all, remove_entry, replace_player, update_entry
+from tournaments.entries.details import Details
 from tournaments.rounds.actions import undo_round
 from tournaments.setup.actions import update_tournament
 

@@ -19,7 +19,7 @@ from tests.support.evening import Evening
 from tests.support.factories import api_client, house, make_club, make_user
 from tests.support.online import play_match
 from tests.support.uploads import make_contest
-from tournaments.actions.entries import enter_bots
+from tournaments.entries.actions import enter_bots
 from tournaments.history.labels import TIEBREAK_NAMES
 from tournaments.models import Tournament
 from tournaments.registry import formats_for

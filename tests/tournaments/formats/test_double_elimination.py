@@ -3,7 +3,7 @@ import pytest
 from common.errors import Conflict
 from tests.support import tournaments
 from tests.support.evening import Evening
-from tournaments.actions.attendance import withdraw
+from tournaments.entries.attendance import withdraw
 from tournaments.history.loading import History
 from tournaments.results.actions import clear_result
 from tournaments.standings import overall_standings

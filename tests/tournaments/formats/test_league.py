@@ -15,8 +15,8 @@ from sixtyfive.workers.work import drain
 from tests.support.evening import Evening
 from tests.support.factories import api_client, make_club, make_user
 from tests.support.tournaments import NS_WINS
-from tournaments.actions.attendance import reinstate, withdraw
-from tournaments.actions.entry_changes import replace_player
+from tournaments.entries.attendance import reinstate, withdraw
+from tournaments.entries.changes import replace_player
 from tournaments.league import actions as fixtures
 from tournaments.league.fixtures import fixture_of, fixtures_of
 from tournaments.results.actions import clear_result, confirm_report, report_result

@@ -13,8 +13,8 @@ from games.scoring.sheets import Sheet
 from tests.support import factories
 from tests.support.evening import clear, online, paired
 from tests.support.online import play_match
-from tournaments.actions.attendance import withdraw
-from tournaments.actions.entry_changes import renew_link, replace_player
+from tournaments.entries.attendance import withdraw
+from tournaments.entries.changes import renew_link, replace_player
 from tournaments.history.progress import matches_of
 from tournaments.registry import formats_for
 from tournaments.results.actions import record_result

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from games.models import Match
 from tests.support import factories, tournaments
 from tests.support.factories import Reader
-from tournaments.actions.attendance import withdraw
+from tournaments.entries.attendance import withdraw
 from tournaments.frame import LINKS_COOKIE
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of

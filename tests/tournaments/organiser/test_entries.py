@@ -4,7 +4,7 @@ from clubs.models import Player
 from games.models import Bot
 from tests.support import factories, tournaments
 from tests.support.factories import Reader
-from tournaments.actions import entries as entry_actions
+from tournaments.entries import actions
 from tournaments.history.loading import History
 
 
@@ -107,8 +107,8 @@ def test_registration_is_closed_and_throttled(visitor, club, monkeypatch):
     closed = tournaments.people_tournament(0, club=club)
     text = visitor.post("tournament-register", closed, player1="Ann", player2="Bea")
     assert "Registration is closed" in text
-    limit = entry_actions.REGISTRATIONS
-    monkeypatch.setattr(entry_actions, "REGISTRATIONS", type(limit)("one", 1, limit.per))
+    limit = actions.REGISTRATIONS
+    monkeypatch.setattr(actions, "REGISTRATIONS", type(limit)("one", 1, limit.per))
     tournament = tournaments.people_tournament(0, "melee", club, self_registration=True)
     visitor.post("tournament-register", tournament, player1="Ann")
     assert "Too many attempts" in visitor.post("tournament-register", tournament, player1="Bea")

@@ -9,7 +9,7 @@ from clubs.members.actions import invite, update_club
 from clubs.models import Player
 from common.errors import Invalid
 from tests.support import factories, tournaments
-from tournaments.actions.entry_changes import remove_entry
+from tournaments.entries.changes import remove_entry
 
 OPTIONS = {"name": "Cup", "format": "swiss", "target": 5, "seeding": "rating", "qualifiers": 2}
 

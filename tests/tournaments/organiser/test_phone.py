@@ -6,7 +6,7 @@ from django.test import Client
 from games.scoring.sheets import Sheet
 from tests.support import factories, tournaments
 from tests.support.factories import Reader
-from tournaments.actions.entry_changes import remove_entry, renew_link
+from tournaments.entries.changes import remove_entry, renew_link
 from tournaments.results.actions import record_result, report_result
 from tournaments.rounds.actions import pair_next_round
 

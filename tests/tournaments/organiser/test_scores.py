@@ -3,7 +3,7 @@ import pytest
 from games.scoring.results import sheet_of
 from tests.support import factories, tournaments
 from tests.support.factories import Reader
-from tournaments.actions.entry_changes import renew_link
+from tournaments.entries.changes import renew_link
 from tournaments.results.actions import record_result, report_result
 from tournaments.rounds.actions import pair_next_round
 from tournaments.rounds.seating import swap_entries

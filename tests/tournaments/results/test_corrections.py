@@ -7,7 +7,7 @@ from games.scoring.sheets import Sheet
 from ratings.rankings.lookup import team_ratings
 from ratings.recompute.updating import update_stale_pools
 from tests.support.evening import Evening
-from tournaments.actions.attendance import withdraw
+from tournaments.entries.attendance import withdraw
 from tournaments.results.actions import clear_result, confirm_result, report_result, reports_of
 
 pytestmark = pytest.mark.django_db

@@ -8,7 +8,7 @@ import pytest
 from common.errors import Conflict, Invalid
 from games.scoring.sheets import Sheet
 from tests.support.evening import Evening
-from tournaments.actions.entry_changes import update_entry
+from tournaments.entries.changes import update_entry
 from tournaments.history.progress import matches_of
 from tournaments.results.actions import report_result
 from tournaments.rounds.actions import undo_round

@@ -18,7 +18,7 @@ from tests.support.bots import needs_sandbox, source
 from tests.support.factories import api_client, house, make_club, make_user, queue_bot_match
 from tests.support.serving import wait_for
 from tests.support.uploads import logged_in, ready_version, team_of, upload
-from tournaments.actions.entries import enter_bots
+from tournaments.entries.actions import enter_bots
 from tournaments.rounds import bot_matches
 from tournaments.rounds.actions import pair_next_round
 from tournaments.rounds.bot_matches import play_next_match

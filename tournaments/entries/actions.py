@@ -1,0 +1,271 @@
+"""Entering a tournament."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import F, Max, Q
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from clubs.access import can_organise
+from clubs.locks import lock_club
+from clubs.models import Player, Team, User
+from clubs.players.actions import Someone, players_for, teams_for
+from clubs.privacy import FULL_NAMES, names_for
+from common.bulk import NewRows
+from common.errors import Conflict, Invalid, checked_name
+from common.names import name_key, own_team_name
+from games.bots.access import check_can_enter
+from games.models import BotVersion
+from tournaments.access import REGISTRATIONS
+from tournaments.entries.details import DETAILS, NO_DETAILS, Details, check_details
+from tournaments.features import features_of
+from tournaments.limits import MOST_ENTRIES
+from tournaments.lock import changing, log, raise_revision
+from tournaments.models import Entry, Tournament
+from tournaments.namesakes import check_name_is_free, mark_namesakes
+from tournaments.refusals import finished_refusal
+from tournaments.rounds.seating import admit
+
+
+@dataclass(frozen=True)
+class NewEntry:
+    players: Sequence[Someone]
+    name: str = ""
+    starting_score: float = 0
+    checked_in: bool = False
+    details: Details = NO_DETAILS
+
+
+def add_entry(
+    actor: User | None,
+    tournament: Tournament,
+    players: Sequence[Someone],
+    name: str = "",
+    starting_score: float = 0,
+    checked_in: bool = False,
+    details: Details = NO_DETAILS,
+) -> Entry:
+    new = NewEntry(players, name, starting_score, checked_in, details)
+    return add_entries(actor, tournament, [new])[0]
+
+
+def add_entries(actor: User | None, tournament: Tournament, new: Sequence[NewEntry]) -> list[Entry]:
+    """Add all of these entries or none. Those past the capacity go on the waiting list."""
+    with changing(tournament):
+        return _add_people(actor, tournament, new)
+
+
+def register(
+    actor: User | None,
+    tournament: Tournament,
+    players: Sequence[Someone],
+    name: str = "",
+    address: str | None = None,
+    affiliation: str = "",
+    contact: str = "",
+) -> Entry:
+    """A team enters itself. `address` is where the request came from, whose use is limited."""
+    if address is not None:
+        REGISTRATIONS.spend(address)
+    with changing(tournament):
+        _require_registration(tournament)
+        check_name_is_free(tournament, name)
+        players = as_registrant_may_name(actor, tournament, players)
+        new = NewEntry(players, name, details=Details(affiliation, contact))
+        return _add_people(actor, tournament, [new], registered_by=actor)[0]
+
+
+def as_registrant_may_name(
+    actor: User | None, tournament: Tournament, players: Sequence[Someone]
+) -> Sequence[Someone]:
+    """The players that a registration stands for.
+
+    Someone who may not see the club's names always makes new players, which the organiser can
+    merge: matching a name, or refusing it as already entered, would tell who is in the club.
+    """
+    if names_for(actor or AnonymousUser(), tournament.club) == FULL_NAMES:
+        return players
+    if any(isinstance(who, Player) and who.pk for who in players):
+        raise Invalid("players", _("Give the players by name."))
+    if len({name_key(str(who)) for who in players}) < len(players):
+        raise Invalid("players", _("%(player)s is given twice.") % {"player": players[0]})
+    return [Player(name=who) if isinstance(who, str) else who for who in players]
+
+
+def enter_bots(
+    actor: User, tournament: Tournament, versions: Sequence[BotVersion], name: str = ""
+) -> Entry:
+    """Enter bots in a tournament. The entry keeps these versions, whatever is uploaded later."""
+    with changing(tournament):
+        if not tournament.for_bots:
+            raise Invalid("bots", _("This tournament is for people: give its players."))
+        if len(versions) != 2:
+            raise Invalid("bots", _("A team is two bots; give one twice to partner itself."))
+        organises = can_organise(actor, tournament.club)
+        if not organises:
+            _require_registration(tournament)
+        for version in versions:
+            if refusal := tournament.rules.bot_refusal(version):
+                raise Conflict(refusal)
+        check_can_enter(actor, versions, organises)
+        entry = Entry(team=Team.of(versions[0].player, versions[1].player))
+        entry.name = checked_name(name, optional=True)
+        if not organises or any(version.bot.owner_id == actor.pk for version in versions):
+            entry.registered_by = actor
+        if tournament.is_open:
+            # An entry that withdrew before the start makes way for the new one.
+            tournament.entries.filter(team=entry.team, withdrawn=True).delete()
+        copies = list(tournament.entries.filter(team=entry.team))
+        if copies and (not organises or entry.name in ("", *(copy.name for copy in copies))):
+            message = _("%(entry)s is already entered. An organiser can add it under a new name.")
+            raise Conflict(message % {"entry": entry.team}, "entered")
+        entry.copy = max((copy.copy + 1 for copy in copies), default=0)
+        return PlannedEntries([], lined_up(tournament, [entry])).store(actor, tournament)[0]
+
+
+def require_not_entered(tournament: Tournament, players: Sequence[Player]) -> None:
+    """Refuse a player who is already entered. One whose team has withdrawn may play in another."""
+    others = tournament.entries.filter(withdrawn=False)
+    holding = others.filter(Q(team__a__in=players) | Q(team__b__in=players) | Q(player__in=players))
+    if entry := holding.first():
+        player = next(player for player in entry.players if player in players)
+        raise Conflict(_("%(player)s is already entered.") % {"player": player}, "entered")
+
+
+def checked_team_name(name: str, entry: Entry) -> str:
+    """The name as it is stored. People's own names are no team name: the club may hide them."""
+    name = checked_name(name, optional=True)
+    if name and entry.team and not entry.tournament.for_bots:
+        return own_team_name(name, (player.name for player in entry.players))
+    return name
+
+
+def check_starting_score(tournament: Tournament, score: float) -> None:
+    if score and "starting_score" not in tournament.rules.entry_options:
+        raise Invalid("starting_score", _("Only a Swiss or a mêlée has starting scores."))
+    tournament.rules.measure(tournament).check_start(score)
+
+
+def unused_refusal(field: str) -> Invalid:
+    return Invalid(field, _("This does not apply to an entry of this tournament."))
+
+
+def _require_registration(tournament: Tournament) -> None:
+    if not tournament.takes_registrations:
+        raise Conflict(_("Registration is closed. Ask the organiser."), "closed")
+
+
+def _add_people(
+    actor: User | None,
+    tournament: Tournament,
+    new: Sequence[NewEntry],
+    registered_by: User | None = None,
+) -> list[Entry]:
+    # Two tournaments could otherwise each make a player of the same new name.
+    lock_club(tournament.club)
+    return plan_entries(tournament, new, registered_by).store(actor, tournament)
+
+
+def plan_entries(
+    tournament: Tournament, new: Sequence[NewEntry], registered_by: User | None = None
+) -> "PlannedEntries":
+    """Check these entries of people and make their rows. It writes nothing."""
+    if tournament.for_bots:
+        raise Invalid("players", _("This tournament is for bots: give two bots."))
+    size = 1 if tournament.rules.players_enter_alone else 2
+    for one in new:
+        check_starting_score(tournament, one.starting_score)
+        if len(one.players) != size:
+            alone = _("In a mêlée, players enter alone: give one player.")
+            raise Invalid("players", alone if size == 1 else _("A team is two players."))
+        if one.name.strip() and size == 1:
+            raise unused_refusal("name")
+    people = [who for one in new for who in one.players]
+    players, new_players = players_for(tournament.club, people)
+    seen: set[object] = set()
+    for player in players:
+        if (mark := (player.pk, player.pk or id(player))) in seen:
+            raise Invalid("players", _("%(player)s is given twice.") % {"player": player})
+        seen.add(mark)
+    known = [player for player in players if player.pk]
+    require_not_entered(tournament, known)
+
+    if tournament.rules.players_enter_alone:
+        entries = [Entry(player=player) for player in players]
+        again = tournament.entries.filter(player__in=known)
+        new_teams = NewRows[Team]([])
+    else:
+        pairs = [players[at : at + 2] for at in range(0, len(players), 2)]
+        teams, new_teams = teams_for(pairs, new_players.rows)
+        entries = [Entry(team=team) for team in teams]
+        again = tournament.entries.filter(team__in=[team for team in teams if team.pk])
+    if gone := again.first():
+        message = _("%(entry)s has withdrawn from this tournament. An organiser can bring it back.")
+        raise Conflict(message % {"entry": gone}, "entered")
+    for entry, one in zip(entries, new, strict=True):
+        entry.tournament = tournament
+        entry.name = checked_team_name(one.name, entry)
+        entry.starting_score, entry.registered_by = one.starting_score, registered_by
+        entry.checked_in = one.checked_in
+        for name in DETAILS:
+            setattr(entry, name, getattr(one.details, name))
+        check_details(entry)
+    return PlannedEntries([new_players, new_teams], lined_up(tournament, entries))
+
+
+def lined_up(tournament: Tournament, entries: list[Entry]) -> NewRows[Entry]:
+    """The rows of new entries, each with its number and its place."""
+    if tournament.is_finished:
+        raise finished_refusal(tournament)
+    if tournament.entries.count() + len(entries) > MOST_ENTRIES:
+        raise Conflict(_("A tournament can have %(most)d entries.") % {"most": MOST_ENTRIES})
+    last = tournament.entries.aggregate(last=Max("number"))["last"] or 0
+    for number, entry in enumerate(entries, last + 1):
+        entry.tournament, entry.number, entry.language = tournament, number, get_language() or ""
+        # Whoever is entered during play is in the hall, and bots are always there.
+        entry.checked_in = entry.checked_in or tournament.is_automatic or not tournament.is_open
+    for feature in features_of(tournament):
+        feature.before_entering(entries)
+    if not (tournament.is_open or tournament.for_bots):
+        tournament.rules.make_room(tournament, entries)
+    return NewRows(entries)
+
+
+@dataclass(frozen=True)
+class PlannedEntries:
+    """New entries, and the new players and teams that they need."""
+
+    needed: list[NewRows[Any]]
+    entries: NewRows[Entry]
+
+    def store(self, actor: User | None, tournament: Tournament) -> list[Entry]:
+        """Insert them, under the locks of a tournament and a club that are as they were."""
+        for rows in self.needed:
+            rows.insert()
+        entries = self.entries.insert()
+        mark_namesakes(tournament, *entries)
+        for entry in entries:
+            entry.consequences = admit(tournament, entry)
+        also = [consequence for entry in entries for consequence in entry.consequences]
+        scores = [(entry.pk, entry.starting_score) for entry in entries if entry.starting_score]
+        ids = [entry.pk for entry in entries]
+        log(actor, tournament, "add_entries", also=also, entries=ids, starting_scores=scores)
+        return entries
+
+
+def show_closed_entries() -> None:
+    """Raise the revision of each tournament whose entries have closed since it last changed.
+
+    Its pages are cached by revision, so they would otherwise go on inviting entries.
+    """
+    closed = Tournament.objects.filter(
+        status=Tournament.Status.OPEN,
+        entries_close_at__lte=timezone.now(),
+        changed_at__lt=F("entries_close_at"),
+    )
+    for pk in closed.values_list("pk", flat=True):
+        raise_revision(pk)

@@ -1,0 +1,317 @@
+"""The forms that make, register or change an entry."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from clubs.models import Player, User
+from clubs.players.actions import Someone
+from common.forms import EditForm, NumberField
+from common.names import MAX_NAME_LENGTH, clean_name
+from games.bots.access import enterable_versions
+from games.models import BotVersion, Match
+from tournaments.entries.changes import EDITABLE, rounds_to_come, unused_fields
+from tournaments.entries.details import DETAILS, Details, detail_fields, known_affiliations
+from tournaments.entries.known_players import KnownPlayers
+from tournaments.limits import MOST_ENTRY_NUMBER
+from tournaments.models import Entry, Tournament
+
+SEATS = ("player1", "player2")
+OWN_DETAILS = ("affiliation", "contact")
+
+
+def player_field(label: Any) -> forms.CharField:
+    attrs = {"list": "known-players", "autocomplete": "off", "autocapitalize": "words"}
+    # Room for a namesake's number after the longest name.
+    length = MAX_NAME_LENGTH + 20
+    return forms.CharField(label=label, max_length=length, widget=forms.TextInput(attrs))
+
+
+def score_field() -> forms.FloatField:
+    widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
+    return forms.FloatField(required=False, localize=True, widget=widget)
+
+
+def name_the_unit(field: forms.Field, tournament: Tournament) -> None:
+    """Label a starting score's field with the unit that ranks the tournament."""
+    measure = tournament.rules.measure(tournament)
+    field.label, field.help_text = measure.start_title, measure.start_help
+
+
+class PeopleForm(forms.Form):
+    """The form that enters people in a tournament.
+
+    `known` is None for someone who may not see the club's names.
+    """
+
+    player1 = player_field(gettext_lazy("Player 1"))
+    player2 = player_field(gettext_lazy("Player 2"))
+    name = forms.CharField(
+        label=gettext_lazy("Team name"), max_length=MAX_NAME_LENGTH, required=False
+    )
+
+    def __init__(
+        self, data: QueryDict | None, tournament: Tournament, known: KnownPlayers | None
+    ) -> None:
+        super().__init__(data)
+        self.known = known
+        if tournament.rules.players_enter_alone:
+            self.fields["player1"].label = gettext_lazy("Player")
+            del self.fields["player2"], self.fields["name"]
+
+    def players(self) -> list[Someone]:
+        return [self._player(name) for name in ("player1", "player2") if name in self.fields]
+
+    def _player(self, name: str) -> Someone:
+        text: str = self.cleaned_data[name]
+        if self.cleaned_data.get(f"{name}_is_new"):
+            return Player(name=text)
+        return self.known.find(text) if self.known else text
+
+
+class DeskForm(PeopleForm):
+    """The organiser's form for a new entry. It can add a new player under a known name."""
+
+    player1_is_new = forms.BooleanField(
+        label=gettext_lazy("Player 1 is new, though a known player has that name"), required=False
+    )
+    player2_is_new = forms.BooleanField(
+        label=gettext_lazy("Player 2 is new, though a known player has that name"), required=False
+    )
+    checked_in = forms.BooleanField(
+        label=gettext_lazy("Check in now"), required=False, initial=True
+    )
+    starting_score = score_field()
+
+    def __init__(self, data: QueryDict | None, tournament: Tournament, known: KnownPlayers) -> None:
+        super().__init__(data, tournament, known)
+        if tournament.rules.players_enter_alone:
+            self.fields["player1_is_new"].label = gettext_lazy(
+                "New, though a known player has that name"
+            )
+            del self.fields["player2_is_new"]
+        if not (tournament.check_in and tournament.is_open):
+            del self.fields["checked_in"]
+        name_the_unit(self.fields["starting_score"], tournament)
+        if tournament.is_open or "starting_score" not in tournament.rules.entry_options:
+            del self.fields["starting_score"]
+        self.fields |= detail_fields()
+        if not tournament.fee:
+            del self.fields["paid"]
+
+    def details(self) -> Details:
+        return Details(**{name: self.cleaned_data[name] for name in DETAILS if name in self.fields})
+
+
+class BotsForm(forms.Form):
+    def __init__(
+        self, data: QueryDict | None, tournament: Tournament, user: User, is_organiser: bool
+    ) -> None:
+        super().__init__(data)
+        self.offered = {
+            version.pk: version
+            for version in enterable_versions(user, is_organiser)
+            if not tournament.rules.bot_refusal(version)
+        }
+        own = [version for version in self.offered.values() if version.bot.owner_id == user.pk]
+        self.has_bots = bool(self.offered if is_organiser else own)
+        firsts = self.offered.values() if is_organiser else own
+        self.fields["bot"] = forms.TypedChoiceField(
+            label=gettext_lazy("Bot"), choices=list(map(_choice, firsts)), coerce=int
+        )
+        self.fields["partner"] = forms.TypedChoiceField(
+            label=gettext_lazy("Partner"),
+            choices=[("", gettext_lazy("Itself")), *map(_choice, self.offered.values())],
+            coerce=int,
+            required=False,
+        )
+        self.fields["name"] = PeopleForm.base_fields["name"]
+
+    def versions(self) -> list[BotVersion]:
+        bot, partner = self.cleaned_data["bot"], self.cleaned_data["partner"]
+        return [self.offered[bot], self.offered[partner or bot]]
+
+
+def _choice(version: BotVersion) -> tuple[int, str]:
+    return version.pk, str(version)
+
+
+class RegistrationForm(PeopleForm):
+    """The form by which people register themselves.
+
+    It asks "Did you mean" about a name that is new to the club and close to a known player's.
+    """
+
+    def __init__(
+        self, data: QueryDict | None, tournament: Tournament, known: KnownPlayers | None
+    ) -> None:
+        super().__init__(data, tournament, known)
+        if tournament.is_large_event:
+            self.fields |= {name: detail_fields()[name] for name in OWN_DETAILS}
+            self.fields["contact"].help_text = _(
+                "Only the organisers see it. They use it to tell you of a place or a change."
+            )
+            self.affiliations = known_affiliations(tournament)
+        if data and known:
+            for seat in filter(self.fields.__contains__, SEATS):
+                self._ask_about(seat, clean_name(data.get(seat, "")[:MAX_NAME_LENGTH]), known)
+            self.order_fields([name for seat in SEATS for name in (seat, f"{seat}_meant")])
+
+    def details(self) -> dict[str, str]:
+        return {name: self.cleaned_data[name] for name in OWN_DETAILS if name in self.fields}
+
+    def _ask_about(self, seat: str, typed: str, known: KnownPlayers) -> None:
+        if not (alike := known.alike(typed)):
+            return
+        # Each value holds what was typed, so that an answer never outlives its question.
+        choices: list[tuple[str, Any]] = [(f"{one.pk} {typed}", known.label(one)) for one in alike]
+        choices.append((f"new {typed}", _("No, %(name)s is a new player") % {"name": typed}))
+        question = _("The club knows a name like “%(name)s”. Choose one.") % {"name": typed}
+        self.fields[f"{seat}_meant"] = forms.ChoiceField(
+            label=_("Did you mean"),
+            choices=choices,
+            error_messages={"required": question, "invalid_choice": question.replace("%", "%%")},
+            widget=forms.RadioSelect,
+        )
+
+    def _player(self, name: str) -> Someone:
+        meant = self.cleaned_data.get(f"{name}_meant", "").partition(" ")[0]
+        if self.known and meant.isdecimal():
+            return self.known.players[int(meant)]
+        return super()._player(name)
+
+
+class EntryForm(EditForm):
+    name = forms.CharField(
+        label=gettext_lazy("Team name"), max_length=MAX_NAME_LENGTH, required=False
+    )
+    checked_in = forms.BooleanField(label=gettext_lazy("Checked in"), required=False)
+    pinned_table = NumberField(
+        label=gettext_lazy("Fixed table"),
+        help_text=gettext_lazy(
+            "For someone who cannot move easily. It applies from the next round."
+        ),
+        required=False,
+    )
+    starting_score = score_field()
+    number = NumberField(label=gettext_lazy("Number"), required=False, max_value=MOST_ENTRY_NUMBER)
+
+    def __init__(self, data: QueryDict | None, entry: Entry) -> None:
+        tournament = entry.tournament
+        paired = tournament.rounds.count()
+        self.past_skips = [number for number in entry.skips if number <= paired]
+        initial = {name: getattr(entry, name) for name in EDITABLE}
+        initial["skips"] = [number for number in entry.skips if number > paired]
+        initial["starting_score"] = entry.starting_score or None
+        super().__init__(data, initial=initial)
+        name_the_unit(self.fields["starting_score"], tournament)
+        coming = rounds_to_come(tournament)
+        if "skips" in tournament.rules.entry_options and (coming or self.data.get("skips")):
+            too_late = gettext_lazy("Only a round that is still to be paired can be skipped.")
+            self.fields["skips"] = forms.TypedMultipleChoiceField(
+                label=gettext_lazy("Rounds to skip"),
+                help_text=tournament.rules.words.skipping,
+                choices=[(n, gettext_lazy("Round %(round)d") % {"round": n}) for n in coming],
+                coerce=int,
+                error_messages={"invalid_choice": too_late},
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
+        self.fields |= detail_fields()
+        self.fields["contact"].help_text = gettext_lazy(
+            "Only organisers see the contact and the note."
+        )
+        hidden = {
+            "paid": not (tournament.fee or entry.paid),
+            "checked_in": not tournament.check_in,
+            "starting_score": "starting_score" not in tournament.rules.entry_options,
+        }
+        for name in unused_fields(tournament).union(filter(hidden.get, hidden)):
+            self.fields.pop(name, None)
+
+    def changes(self) -> dict[str, Any]:
+        changes = super().changes()
+        if changes.get("number", 0) is None:
+            del changes["number"]
+        if "skips" in changes:
+            changes["skips"] += self.past_skips
+        if "starting_score" in changes:
+            changes["starting_score"] = changes["starting_score"] or 0
+        return changes
+
+
+class ReplacementForm(forms.Form):
+    field_order = ["leaving"]
+
+    coming = player_field(gettext_lazy("Who takes the place?"))
+    is_new = forms.BooleanField(
+        label=gettext_lazy("New, though a known player has that name"), required=False
+    )
+
+    def __init__(self, data: QueryDict | None, entry: Entry) -> None:
+        super().__init__(data)
+        self.fields["leaving"] = forms.TypedChoiceField(
+            label=gettext_lazy("Who leaves?"),
+            choices=[(player.pk, player.name) for player in entry.players],
+            coerce=int,
+            initial=entry.player_id,
+            widget=forms.RadioSelect,
+        )
+        if not entry.tournament.is_open:
+            self.fields["from_round"] = _first_round_field(entry)
+        self.order_fields(self.field_order)
+
+
+class StandInForm(forms.Form):
+    """Who takes the seat of an entry that withdraws."""
+
+    def __init__(self, data: QueryDict | None, free: Sequence[Entry]) -> None:
+        super().__init__(data)
+        # A page that offered somebody who is no longer free must not go on without them.
+        if free or self.data.get("stand_in"):
+            self.fields["stand_in"] = forms.TypedChoiceField(
+                label=gettext_lazy("Who takes the seat in this round?"),
+                choices=[*((entry.pk, str(entry)) for entry in free), ("", gettext_lazy("Nobody"))],
+                initial=free[0].pk if free else "",
+                coerce=int,
+                empty_value=None,
+                required=False,
+                error_messages={
+                    "invalid_choice": gettext_lazy("That entry is no longer free. Choose again.")
+                },
+                widget=forms.RadioSelect,
+            )
+
+    def stand_in(self) -> int | None:
+        return self.cleaned_data.get("stand_in")
+
+
+def _first_round_field(entry: Entry) -> forms.TypedChoiceField:
+    """The choice of a substitute's first round. It opens on the first that is not yet played."""
+    tournament = entry.tournament
+    paired = tournament.rounds.count()
+    unplayed = entry.places.filter(pairing__legs__match__status=Match.Status.PENDING)
+    first = min(unplayed.values_list("round__number", flat=True), default=paired + 1)
+    choices = []
+    for number in range(1, paired + (1 if tournament.is_finished else 2)):
+        label = (
+            gettext_lazy("Round %(round)d, already played")
+            if number < first
+            else gettext_lazy("Round %(round)d")
+        )
+        choices.append((number, label % {"round": number}))
+    return forms.TypedChoiceField(
+        label=gettext_lazy("From which round?"),
+        help_text=gettext_lazy(
+            "Matches from that round on count for the substitute, in the ratings too."
+        ),
+        choices=choices,
+        initial=min(first, len(choices)),
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )

@@ -1,0 +1,128 @@
+"""Entries from a file or pasted text: the form, then a preview, then the import."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from clubs.access import require_organiser
+from clubs.lists.forms import ListForm, grid_context
+from clubs.lists.opening import OpenList, remember_columns
+from clubs.models import User
+from common.forms import refusal_as_message, refusal_on_form, render_form
+from common.spreadsheets.rows import SpreadsheetError
+from tournaments.access import find_tournament
+from tournaments.entries.importing.actions import (
+    Choices,
+    TypedName,
+    check_preview,
+    entries_in,
+    import_entries,
+    match_names,
+    open_entry_list,
+)
+from tournaments.entries.importing.parsing import EntryList, ListedEntry
+from tournaments.models import Tournament
+
+NEW = "new"
+# A long list shows its first entries, and further down only those with a name to check.
+FIRST_SHOWN = 200
+MOST_SHOWN = 600
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A name in the preview, and the value selected for it: a player's id, `NEW` or none yet."""
+
+    typed: TypedName
+    field: str
+    value: str
+
+
+@login_required
+def entry_import(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = find_tournament(pk)
+    actor = require_organiser(request.user, tournament.club)
+    form = ListForm(request)
+    if form.is_valid():
+        with refusal_on_form(form):
+            source, chosen = form.source(), form.chosen()
+            opened = open_entry_list(actor, tournament, source, chosen, form.source_field)
+            return _preview_or_import(request, actor, tournament, form, opened)
+    return render_form(
+        request, "tournaments/entries/entry_import.html", form, tournament=tournament
+    )
+
+
+def _preview_or_import(
+    request: HttpRequest, actor: User, tournament: Tournament, form: ListForm, opened: OpenList
+) -> HttpResponse:
+    """Import the list if the organiser has confirmed this reading, and else show its preview."""
+    error, listed = None, EntryList([], [])
+    try:
+        listed = entries_in(opened, tournament, form.cleaned_data["leave_out"])
+    except SpreadsheetError as refusal:
+        error = refusal
+    is_confirmed = not error and form.is_confirmed(opened)
+    if is_confirmed:
+        with refusal_as_message(request):
+            choices = _choices(request, listed.entries)
+            entries = import_entries(actor, tournament, listed.entries, choices)
+            count, waiting = len(entries), sum(entry.waiting for entry in entries)
+            remember_columns(opened)
+            done = ngettext("%(count)s entry added.", "%(count)s entries added.", count)
+            messages.success(request, done % {"count": count})
+            if waiting:
+                message = _("The tournament is full. Of these, on the waiting list: %(count)d.")
+                messages.warning(request, message % {"count": waiting})
+            return redirect("tournament-control", tournament.pk)
+    matched = list(zip(listed.entries, match_names(tournament.club, listed.entries), strict=True))
+    if not is_confirmed:
+        with refusal_as_message(request):
+            check_preview(tournament, matched)
+    context = grid_context(form, opened, error, listed.left_out) | _entries(request, matched)
+    context["tournament"] = tournament
+    return render(request, "tournaments/entries/entry_preview.html", context)
+
+
+def _choices(request: HttpRequest, entries: Sequence[ListedEntry]) -> Choices:
+    return {
+        name: None if value == NEW else int(value)
+        for entry in entries
+        for name in entry.players
+        if (value := request.POST.get(_field(name), "")[:18]) == NEW or value.isdecimal()
+    }
+
+
+def _entries(
+    request: HttpRequest, matched: list[tuple[ListedEntry, list[TypedName]]]
+) -> dict[str, Any]:
+    def choice(typed: TypedName) -> Choice:
+        usual = NEW if not typed.same else str(typed.same[0].pk) if len(typed.same) == 1 else ""
+        return Choice(typed, _field(typed.name), request.POST.get(_field(typed.name), usual))
+
+    further = [row for row in matched[FIRST_SHOWN:] if any(name.is_in_doubt for name in row[1])]
+    # A namesake must be chosen, so those come before mere near names.
+    further.sort(key=lambda row: not any(len(name.same) > 1 for name in row[1]))
+    shown = sorted([*matched[:FIRST_SHOWN], *further][:MOST_SHOWN], key=lambda row: row[0].row)
+    return {
+        "rows": [(entry, list(map(choice, names))) for entry, names in shown],
+        "count": len(matched),
+        "not_shown": len(matched) - len(shown),
+        "doubts": sum(name.is_in_doubt for _entry, names in shown for name in names),
+        "has_team_names": any(entry.name for entry, _names in matched),
+    }
+
+
+def _field(name: str) -> str:
+    """The name of the form field that holds the choice for one player.
+
+    It is named after the player, so that a choice follows its name when the columns change.
+    """
+    return f"player-{name}"

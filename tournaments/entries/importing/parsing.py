@@ -1,0 +1,199 @@
+"""From an entry list to the names in it. Needs no database."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from common.names import MAX_NAME_LENGTH, clean_name, name_key, own_team_name
+from common.spreadsheets.cells import check_not_damaged, holds_pairs, is_nobody, split_pair
+from common.spreadsheets.layout import Layout, header_key
+from common.spreadsheets.reading import MAX_ROWS, read_spreadsheet
+from common.spreadsheets.rows import (
+    HEADER_SEARCH_ROWS,
+    TOO_MANY_ROWS,
+    BadRows,
+    Row,
+    Spreadsheet,
+    SpreadsheetError,
+    gettext_noop,
+)
+from tournaments.entries.importing.columns import ListedDetails, guess_layout, read_details
+from tournaments.entries.importing.headings import read_heading, seats_of
+from tournaments.entries.importing.no_header import split_team, without_bullet, without_bullets
+
+_RANK = ("rank", "rang")
+_MORE_CELLS = gettext_noop(
+    "There are more cells than headings. "
+    "Put a name that holds a comma or a semicolon in quotation marks."
+)
+_ENTERED_TWICE = gettext_noop(
+    "%(name)s is already entered in row %(first)s. "
+    "If these are two people, add something to one name to tell them apart."
+)
+
+
+@dataclass(frozen=True)
+class ListedEntry:
+    row: int
+    # Empty where the list gives the team no name.
+    name: str
+    players: tuple[str, ...]
+    details: ListedDetails = field(default_factory=ListedDetails)
+
+
+@dataclass(frozen=True)
+class EntryList:
+    entries: list[ListedEntry]
+    # Why each row that was left out could not be entered.
+    left_out: list[SpreadsheetError]
+
+
+def read_entry_file(
+    source: bytes | str, sheet: str | None, encoding: str | None, size: int
+) -> Spreadsheet:
+    """Read a list of entries into rows.
+
+    Under a lone heading there is no separator, so the comma of "Dupré, Hélène" is not one.
+    """
+    read = read_spreadsheet(source, sheet=sheet, encoding=encoding)
+    headers = [r for r in read.rows[:HEADER_SEARCH_ROWS] if any(map(read_heading, r.cells))]
+    if read.sheets or not headers or any(len(header.cells) > 1 for header in headers):
+        return read
+    lines = read_spreadsheet(source, encoding=read.encoding, separator="\t")
+    layout = guess_layout(lines.rows, None, size)
+    is_one_column = layout.columns == (("player1",) if size == 1 else ("pair",))
+    # "Les Valets, Maud & Noël" has a separator all the same.
+    has_teams = size == 2 and holds_pairs(read.rows, 1) and not any(r.cell(2) for r in read.rows)
+    return lines if is_one_column and not has_teams else read
+
+
+def list_entries(
+    spreadsheet: Spreadsheet, layout: Layout, size: int, leave_out: bool = False
+) -> EntryList:
+    """The entries that a layout gives. Rows that cannot be entered refuse all, unless left out."""
+    seats = seats_of(layout)
+    header = layout.header(spreadsheet.rows)
+    # A long list may repeat its header on each page.
+    body = [row for row in layout.body(spreadsheet.rows) if not header or row.cells != header.cells]
+    if len(body) > MAX_ROWS:
+        raise SpreadsheetError(TOO_MANY_ROWS, limit=MAX_ROWS)
+    one_a_row = len(seats) == 1 and "pair" not in layout.columns
+    if size == 2 and one_a_row and "team" not in layout.columns:
+        raise SpreadsheetError(
+            gettext_noop(
+                "A row holds one player, and a team needs two. "
+                "Say which column holds the partner, or the team."
+            )
+        )
+    # In text, a separator typed inside a name shifts every cell after it.
+    is_headed = header and not spreadsheet.sheets and all(c < len(header.cells) for c in seats[-1])
+    width = len(header.cells) if header and is_headed and len(header.cells) > 1 else None
+
+    found: list[ListedEntry] = []
+    problems: list[SpreadsheetError] = []
+    for row in without_bullets(body):
+        if width and any(row.cells[width:]):
+            problems.append(SpreadsheetError(_MORE_CELLS, row=row.line))
+        elif entry := _entry(row, layout, seats, size):
+            try:
+                found.append(replace(entry, details=read_details(row, layout)))
+            except SpreadsheetError as problem:
+                problems.append(problem)
+    if size == 1:
+        found = [replace(e, name="", players=(player,)) for e in found for player in e.players]
+    elif one_a_row:
+        found = list(_teams(found))
+    if header and header_key(header.cell(0)) in _RANK:
+        # Our standings of pools list an entry twice: overall, and in its pool.
+        found = _each_once(found)
+
+    entries = _usable(found, size, problems)
+    problems.sort(key=lambda problem: problem.row or 0)
+    if problems and not (leave_out and entries):
+        raise BadRows(problems)
+    if not entries:
+        raise SpreadsheetError(gettext_noop("The file has a header but no entries."))
+    return EntryList(entries, problems)
+
+
+def _entry(row: Row, layout: Layout, seats: list[list[int]], size: int) -> ListedEntry | None:
+    name = clean_name(row.cell(layout.place("team")))
+    players = [without_bullet(clean_name(" ".join(map(row.cell, seat)))) for seat in seats]
+    if "pair" in layout.columns or (size == 2 and "team" not in layout.columns):
+        before, players[0] = split_team(players[0])
+        name = name or before
+    if "pair" in layout.columns and not is_nobody(players[0]):
+        players = split_pair(players[0])
+    players = [player for player in players if not is_nobody(player)]
+    # A form's spare lines are numbered in advance.
+    if not players and (not name or name.isdigit()):
+        return None
+    return ListedEntry(row.line, name, tuple(players))
+
+
+def _teams(lone: Sequence[ListedEntry]) -> Iterator[ListedEntry]:
+    """Joins the rows that name one team. A merged cell names it on the first of its rows alone."""
+    by_team: dict[str | int, list[ListedEntry]] = defaultdict(list)
+    key: str | int = 0
+    for entry in lone:
+        if entry.name:
+            key = name_key(entry.name)
+        elif isinstance(key, int) or len(by_team[key]) != 1:
+            key = entry.row
+        by_team[key].append(entry)
+    for rows in by_team.values():
+        players = tuple(player for row in rows for player in row.players)
+        yield replace(
+            rows[0], players=players, details=rows[0].details.filled_from(rows[-1].details)
+        )
+
+
+def _each_once(found: Sequence[ListedEntry]) -> list[ListedEntry]:
+    firsts: dict[tuple[str, ...], ListedEntry] = {}
+    for entry in found:
+        # Two lone players of one name may be two people.
+        key = (entry.name, *entry.players) if len(entry.players) > 1 else (str(entry.row),)
+        firsts.setdefault(key, entry)
+    return list(firsts.values())
+
+
+def _usable(
+    found: list[ListedEntry], size: int, problems: list[SpreadsheetError]
+) -> list[ListedEntry]:
+    """The entries that can be made. Adds to `problems` what is wrong with each of the others."""
+    seen: dict[str, int] = {}
+    entries = []
+    for entry in found:
+        try:
+            entry = replace(entry, name=own_team_name(entry.name, entry.players))
+            _check_names(entry, size)
+            seen |= _new_players(entry, seen)
+        except SpreadsheetError as problem:
+            problem.row = entry.row
+            problems.append(problem)
+        else:
+            entries.append(entry)
+    return entries
+
+
+def _check_names(entry: ListedEntry, size: int) -> None:
+    for text in entry.name, *entry.players:
+        if len(text) > MAX_NAME_LENGTH:
+            message = gettext_noop("The name “%(name)s…” is longer than %(limit)s characters.")
+            raise SpreadsheetError(message, name=text[:30], limit=MAX_NAME_LENGTH)
+        check_not_damaged(text)
+    if len(entry.players) == 1 < size:
+        raise SpreadsheetError(gettext_noop("%(name)s has no partner."), name=entry.players[0])
+    if len(entry.players) != size:
+        raise SpreadsheetError(gettext_noop("A team needs exactly two players."))
+
+
+def _new_players(entry: ListedEntry, seen: dict[str, int]) -> dict[str, int]:
+    """The row of each of an entry's players, by key. None of them may have been seen."""
+    rows: dict[str, int] = {}
+    for player in entry.players:
+        key = name_key(player)
+        if first := seen.get(key) or rows.get(key):
+            raise SpreadsheetError(_ENTERED_TWICE, name=player, first=first)
+        rows[key] = entry.row
+    return rows

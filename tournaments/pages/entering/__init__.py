@@ -1,1 +1,0 @@
-"""Getting into a tournament: the forms for an entry, and registering oneself."""
