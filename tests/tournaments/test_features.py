@@ -17,7 +17,7 @@ FOLDERS = sorted(path.split(".")[1] for path in FEATURES)
 ABOVE = {"friendlies", "ladder", "next_week", "seasons"}
 ALLOWED = {
     # The club's page lists everything that a club does.
-    "templates/tournaments/club.html",
+    "templates/tournaments/setup/club.html",
     # The two lists, which load classes by their paths.
     "tournaments/features.py",
     "tournaments/registry.py",

@@ -20,12 +20,12 @@ from tournaments.desk.forms import AdjustmentForm, PrizesForm
 from tournaments.desk.money import takings_of
 from tournaments.desk.outcome import prizes_of, results_as_text
 from tournaments.desk.presenters import prize_list
+from tournaments.display.pages import live_page
+from tournaments.display.rounds import Shown, shown_entries
 from tournaments.entries.changes import update_entry
 from tournaments.frame import entry_page, organiser_page, public_context, show, tell
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
-from tournaments.pages.presenters.names import Shown, shown_entries
-from tournaments.pages.public.live import live_page
 
 
 @entry_page

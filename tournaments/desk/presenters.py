@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from tournaments.desk.outcome import affiliation_standings, award_in_words, awards_of, prizes_of
+from tournaments.display.rounds import Shown
 from tournaments.formats.columns import figure
 from tournaments.history.loading import History
-from tournaments.pages.presenters.names import Shown
 from tournaments.ranking.prizes import Award
 
 

@@ -12,16 +12,13 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from clubs.privacy import Names
-from common.api import FILE, FileQuery, WhateverIsAccepted, checked
+from common.api import FILE, EventsView, FileQuery, WhateverIsAccepted, checked, events_schema
+from common.topics import EventStream
 from tournaments.access import find_tournament
-from tournaments.caching import per_revision, shared_history
+from tournaments.caching import TOURNAMENTS, per_revision, shared_history
 from tournaments.display.spreadsheets import TABLES, export_tournament
 from tournaments.history.entries import authors_of
-from tournaments.standings import (
-    Standing,
-    Standings,
-    standings_of,
-)
+from tournaments.standings import Standing, Standings, standings_of
 
 
 class TermSerializer(serializers.Serializer[Any]):
@@ -151,3 +148,10 @@ class TournamentExport(APIView):
         asked = checked(TournamentFileQuery, request.query_params)
         build = partial(export_tournament, tournament, asked["table"], asked["type"])
         return per_revision(request._request, request.user, pk, build, query=asked)
+
+
+class TournamentEvents(EventsView):
+    @events_schema
+    def get(self, request: Request, pk: int) -> EventStream:
+        """Server-sent events. Each says that the tournament has changed: `{"revision": 12}`."""
+        return EventStream(TOURNAMENTS, pk, anyone=True)

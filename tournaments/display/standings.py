@@ -7,12 +7,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
+from tournaments.display.rounds import Shown, table_row
 from tournaments.formats.columns import Column, Role, Room, figure
 from tournaments.history.labels import UNPLAYED_NAMES
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
-from tournaments.pages.presenters.names import Shown
-from tournaments.pages.presenters.rounds import table_row
 from tournaments.pairing.knockout import Vacancy
 from tournaments.ranking.scoring import Line
 from tournaments.ranking.tiebreaks import POINT_DIFFERENCE

@@ -17,6 +17,8 @@ from clubs.models import User
 from clubs.privacy import FULL_NAMES
 from common.forms import posted, refusal_as_message, refusal_on_form
 from games.scoring.wording import Result
+from tournaments.display.pages import live_page
+from tournaments.display.rounds import Shown
 from tournaments.entries.known_players import KnownPlayers
 from tournaments.frame import ask, explains_gone, organiser_page, show, to_control
 from tournaments.history.loading import History
@@ -25,8 +27,6 @@ from tournaments.league.fixtures import Fixture, days_in_words, fixture_of, fixt
 from tournaments.league.format import is_league
 from tournaments.league.forms import AppointmentForm, DaysForm, ReserveForm
 from tournaments.models import Tournament
-from tournaments.pages.presenters.names import Shown
-from tournaments.pages.public.live import live_page
 from tournaments.rounds.actions import undo_round
 
 

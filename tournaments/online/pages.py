@@ -9,14 +9,13 @@ from clubs.models import User
 from clubs.privacy import FULL_NAMES
 from common.listing import page_of
 from games.models import Table
+from tournaments.display.pages import live_page
+from tournaments.display.rounds import Shown, table_row
 from tournaments.frame import organiser_page, show
 from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.online.deals import deal_numbers, shared_deal
 from tournaments.online.queries import progress_at, tables_in_order
-from tournaments.pages.presenters.names import Shown
-from tournaments.pages.presenters.rounds import table_row
-from tournaments.pages.public.live import live_page
 
 
 @require_safe

@@ -17,7 +17,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.access import require_organiser
+from clubs.access import organised_club, require_organiser, require_user
+from clubs.members.api import ClubSettings
 from clubs.models import Club
 from common.addresses import absolute_url
 from common.api import MomentField, validated
@@ -40,6 +41,7 @@ from tournaments.routes import (
     with_consequences,
 )
 from tournaments.setup import actions
+from tournaments.setup.actions import delete_club
 
 RENAMED = {"planned_rounds": "rounds"}
 REQUIRED = ("name", "kind", "format")
@@ -237,3 +239,11 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
         order = validated(EntryIdsSerializer, request)["entries"]
         changes.set_seeding(actor, tournament, order)
         return Response(self.get_serializer(tournament).data)
+
+
+class ClubDetail(ClubSettings):
+    def delete(self, request: Request, pk: int) -> Response:
+        """Delete a club that has no tournaments and no results."""
+        club = organised_club(request, pk)
+        delete_club(require_user(request.user), club)
+        return Response(status=status.HTTP_204_NO_CONTENT)

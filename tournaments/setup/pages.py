@@ -1,19 +1,21 @@
-"""Creating a tournament, changing its options and deleting it."""
+"""A club's page with its tournaments; creating one, changing its options and deleting it."""
 
 from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django_stubs_ext import StrPromise
 
-from clubs.access import require_organiser
+from clubs.access import require_organiser, role_in
 from clubs.models import Club, User
 from common.forms import posted, refusal_as_message, refusal_on_form
+from common.listing import page_of
 from games.models import Match, MatchKind
 from tournaments.access import find_tournament
 from tournaments.frame import ask, organiser_page, show, tell, to_control
@@ -22,6 +24,7 @@ from tournaments.models import Tournament
 from tournaments.options import defaults_for
 from tournaments.registry import USUAL, USUAL_CUP, USUAL_MELEE, FormatName, format_named
 from tournaments.setup import actions
+from tournaments.setup.actions import delete_club
 from tournaments.setup.forms import OptionsForm
 
 
@@ -63,7 +66,7 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
     own_forms = [(one.label, to) for one in FormatName if (to := format_named(one).own_form)]
     return show(
         request,
-        "tournaments/organiser/new.html",
+        "tournaments/setup/new.html",
         blank,
         own_forms=own_forms,
         form=form,
@@ -84,7 +87,7 @@ def settings_page(request: HttpRequest, actor: User, tournament: Tournament) -> 
             messages.success(request, _("The settings are saved."))
             tell(request, also)
             return to_control(tournament)
-    return show(request, "tournaments/organiser/settings.html", tournament, form=form)
+    return show(request, "tournaments/setup/settings.html", tournament, form=form)
 
 
 @organiser_page
@@ -111,3 +114,37 @@ def delete_page(request: HttpRequest, actor: User, tournament: Tournament) -> Ht
         action=_("Delete the tournament"),
         cancel_url=back,
     )
+
+
+def club_page(request: HttpRequest, pk: int) -> HttpResponse:
+    club = get_object_or_404(Club, pk=pk)
+    # Backwards, the statuses happen to sort as wanted: running, open, finished.
+    tournaments = club.tournaments.annotate(day=Coalesce("starts_at", "created_at"))
+    page = page_of(request, tournaments.order_by("-status", "-day", "-pk"), 30)
+    context = {
+        "club": club,
+        "role": role_in(request.user, club),
+        "page_obj": page,
+        "seasons": club.seasons.all(),
+    }
+    return render(request, "tournaments/setup/club.html", context)
+
+
+@login_required
+def delete_club_page(request: HttpRequest, pk: int) -> HttpResponse:
+    club = get_object_or_404(Club, pk=pk)
+    actor = require_organiser(request.user, club)
+    if request.method == "POST":
+        with refusal_as_message(request):
+            delete_club(actor, club)
+            messages.success(request, _("The club is deleted."))
+            return redirect("club-list")
+        return redirect("club-settings", pk)
+    context = {
+        "title": _("Delete %(club)s?") % {"club": club.name},
+        "text": _("Only a club with no tournaments and no results can be deleted."),
+        "removes": [_("Its players, members, invitations, seasons and audit log")],
+        "action": _("Delete the club"),
+        "cancel_url": reverse("club-settings", args=[pk]),
+    }
+    return render(request, "confirm.html", context)

@@ -2,6 +2,7 @@
 
 from django.urls import URLPattern, URLResolver, path
 
+from tournaments.display import control_page, team_pages
 from tournaments.entries import registration_pages
 from tournaments.entries.api import Registration
 from tournaments.entries.pages import (
@@ -17,8 +18,6 @@ from tournaments.entries.pages import (
     seeding_page,
     withdraw_page,
 )
-from tournaments.pages.organiser import control
-from tournaments.pages.scoring import entry_link, your_table
 from tournaments.results.pages import clear_page, confirm_page, score_page, slip_page, slips_page
 from tournaments.rounds import pages
 from tournaments.rounds.api import Ties
@@ -36,7 +35,7 @@ page_urls: list[URLPattern | URLResolver] = [
         registration_pages.register_page,
         name="tournament-register",
     ),
-    path(f"{CONTROL}/", control.control_page, name="tournament-control"),
+    path(f"{CONTROL}/", control_page.control_page, name="tournament-control"),
     path(f"{CONTROL}/settings/", setup.settings_page, name="tournament-settings"),
     path(f"{CONTROL}/delete/", setup.delete_page, name="tournament-delete"),
     path(f"{CONTROL}/entries/", entries_page, name="tournament-desk"),
@@ -65,13 +64,13 @@ page_urls: list[URLPattern | URLResolver] = [
     path("matches/<int:pk>/confirm/", confirm_page, name="match-confirm"),
     path("matches/<int:pk>/clear/", clear_page, name="match-clear"),
     path("slips/<int:pk>/", slip_page, name="match-slip"),
-    path(f"{LINK}/", entry_link.link_page, name="entry-link"),
-    path(f"{LINK}/share/", entry_link.share_page, name="entry-share"),
+    path(f"{LINK}/", team_pages.link_page, name="entry-link"),
+    path(f"{LINK}/share/", team_pages.share_page, name="entry-share"),
     path(f"{LINK}/edit/", registration_pages.edit_page, name="registration-edit"),
     path(f"{LINK}/cancel/", registration_pages.cancel_page, name="registration-cancel"),
-    path("your-table/", your_table.your_table, name="your-table"),
-    path(f"{LINK}/<int:match>/", entry_link.report_page, name="entry-report"),
-    path(f"{LINK}/<int:match>/confirm/", entry_link.confirm_page, name="entry-confirm"),
+    path("your-table/", team_pages.your_table, name="your-table"),
+    path(f"{LINK}/<int:match>/", team_pages.report_page, name="entry-report"),
+    path(f"{LINK}/<int:match>/confirm/", team_pages.confirm_page, name="entry-confirm"),
 ]
 api_urls: list[URLPattern | URLResolver] = [
     path("tournaments/<int:pk>/ties/", Ties.as_view(), name="api-ties"),

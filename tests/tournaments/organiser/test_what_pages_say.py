@@ -11,9 +11,9 @@ from ratings.recompute.updating import mark_pool_stale, update_stale_pools
 from sixtyfive.status import actions
 from tests.support import factories, tournaments
 from tests.support.factories import Reader
+from tournaments.display.bracket import brackets, parts_for_the_wall
+from tournaments.display.rounds import shown_entries
 from tournaments.history.loading import History
-from tournaments.pages.presenters.bracket import brackets, parts_for_the_wall
-from tournaments.pages.presenters.names import shown_entries
 from tournaments.results.actions import record_result
 from tournaments.rounds.actions import pair_next_round, undo_round
 from tournaments.setup.actions import delete_tournament

@@ -8,7 +8,7 @@ from clubs.models import SavedColumns
 from common.spreadsheets.writing import write_xlsx
 from tests.support.lists import entered, send
 from tests.support.tournaments import people_tournament
-from tournaments.actions.club_deletion import delete_club
+from tournaments.setup.actions import delete_club
 
 pytestmark = pytest.mark.django_db
 

@@ -1,0 +1,195 @@
+"""A tournament shown elsewhere: on a projector, on paper, and in a club's own site."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from csp.decorators import csp_replace
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import AnonymousUser
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import get_language
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import require_safe
+
+from clubs.access import can_organise, require_organiser
+from clubs.privacy import FULL_NAMES, Names, names_for
+from common.addresses import absolute_url
+from common.names import search_key
+from engine.scoring import DEAL_POINTS
+from tournaments.access import find_tournament
+from tournaments.caching import is_personal, per_revision, shared_history
+from tournaments.display.bracket import brackets, parts_for_the_wall, parts_that_fit
+from tournaments.display.cross_table import cross_tables, has_cross_tables
+from tournaments.display.rounds import Shown, progress_of, round_table, shown_entries
+from tournaments.display.standings import standings_tables
+from tournaments.frame import explains_gone, public_context
+from tournaments.history.loading import History
+from tournaments.models import Tournament
+from tournaments.results.queries import tables_of
+
+# What can still be read from the back of a hall.
+MOST_CROSS_ROWS = 12
+
+DEALS_ACROSS = 9
+MOST_SLIP_LINES = 3
+# With more tables than this, finding one's name needs a list in alphabetical order.
+MOST_TABLES_UNINDEXED = 12
+
+
+@require_safe
+@explains_gone("tournaments/gone/tournament.html")
+def wall(request: HttpRequest, pk: int) -> HttpResponse:
+    def build(names: Names) -> HttpResponse:
+        history = shared_history(pk)
+        shown = shown_entries(history, names)
+        context = public_context(request, history.tournament) | {
+            "history": history,
+            "shown": shown,
+            "progress": progress_of(history),
+            "entry_count": len(history.entries),
+            **_slides(history, shown),
+        }
+        return HttpResponse(render_to_string("tournaments/display/hall/wall.html", context))
+
+    return per_revision(request, request.user, pk, build, absolute_url(request, "/"))
+
+
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": None})  # type: ignore[arg-type]
+@require_safe
+def embed(request: HttpRequest, pk: int) -> HttpResponse:
+    """The view that a club embeds in its own site.
+
+    It is always as a visitor sees it, since that site is public, whoever is looking.
+    """
+
+    def build(names: Names) -> HttpResponse:
+        history = shared_history(pk)
+        context = public_context(request, history.tournament) | {
+            "progress": progress_of(history),
+            "entry_count": len(history.entries),
+            "tables": standings_tables(history, shown_entries(history, names)),
+        }
+        return HttpResponse(render_to_string("tournaments/display/hall/embed.html", context))
+
+    return per_revision(request, AnonymousUser(), pk, build)
+
+
+@require_safe
+def share(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = find_tournament(pk)
+    source = absolute_url(
+        request, f"{reverse('tournament-embed', args=[pk])}?lang={get_language()}"
+    )
+    frame = '<iframe src="{}" title="{}" width="100%" height="600"></iframe>'
+    context = public_context(request, tournament) | {
+        "embed_code": format_html(frame, source, tournament.name),
+        "last_round": tournament.rounds.count(),
+        "organises": can_organise(request.user, tournament.club),
+    }
+    return render(request, "tournaments/display/hall/share.html", context)
+
+
+def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
+    tournament = history.tournament
+    if tournament.is_open:
+        return {"entries": [entry for entry in shown.values() if not entry.withdrawn]}
+    slides: dict[str, Any] = {}
+    if not tournament.is_finished:
+        slides["round"] = round_table(history, shown, history.round_in_view)
+        if history.awaited and not tournament.is_automatic:
+            slides["started_at"] = tournament.rules.sitting(history.rounds[-1])
+    if tournament.bracket_size:
+        slides["brackets"] = parts_for_the_wall(brackets(history, shown))
+        slides["tables"] = standings_tables(history, shown)[:1] if tournament.is_finished else []
+        return slides
+    if history.last_round > 1 or progress_of(history).done or tournament.is_finished:
+        slides["tables"] = standings_tables(history, shown)
+    if has_cross_tables(history):
+        crosses = cross_tables(history, shown)
+        slides["crosses"] = [table for table in crosses if len(table.rows) <= MOST_CROSS_ROWS]
+    return slides
+
+
+def _shared_by_visitors(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def shared(request: HttpRequest, pk: int, **url: int) -> HttpResponse:
+        if is_personal(request):
+            return view(request, pk, **url)
+        site = absolute_url(request, "/")
+        return per_revision(request, request.user, pk, lambda _: view(request, pk, **url), site)
+
+    return shared
+
+
+@require_safe
+@_shared_by_visitors
+def pairings(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    history, shown, context = _read(request, pk, number)
+    table = round_table(history, shown, number)
+    seats = [
+        (f"{entry.name} ({entry.number})" if entry.called else entry.name, row.table, side)
+        for row in table.rows
+        for side, entries in (("NS", row.ns), ("EW", row.ew))
+        for entry in entries
+    ]
+    index = sorted(seats, key=lambda seat: search_key(seat[0]))
+    context |= {"round": table, "index": index if len(table.rows) > MOST_TABLES_UNINDEXED else []}
+    return render(request, "tournaments/display/hall/pairings.html", context)
+
+
+@login_required
+@require_safe
+def slips(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    require_organiser(request.user, find_tournament(pk).club)
+    history, _shown, context = _read(request, pk, number)
+    if history.tournament.is_automatic:
+        raise Http404
+    tables = tables_of(history, history.pairings_of(number), FULL_NAMES)
+    deals = range(1, _deals_on_a_slip(history.tournament, number) + 1)
+    context |= {
+        "slips": [
+            (t, absolute_url(request, reverse("match-slip", args=[t.match]))) for t in tables
+        ],
+        "whole": DEAL_POINTS * (history.tournament.deals_per_match or 0),
+        "lines": [deals[at : at + DEALS_ACROSS] for at in range(0, len(deals), DEALS_ACROSS)],
+    }
+    return render(request, "tournaments/display/hall/slips.html", context)
+
+
+@require_safe
+@_shared_by_visitors
+def standings(request: HttpRequest, pk: int) -> HttpResponse:
+    history, shown, context = _read(request, pk)
+    crosses = cross_tables(history, shown) if has_cross_tables(history) else []
+    context |= {
+        "progress": progress_of(history),
+        "tables": standings_tables(history, shown),
+        "history": history,
+        "shown": shown,
+        "crosses": [table for table in crosses if len(table.rows) <= MOST_CROSS_ROWS],
+        "brackets": parts_that_fit(brackets(history, shown)),
+    }
+    return render(request, "tournaments/display/hall/standings.html", context)
+
+
+def _deals_on_a_slip(tournament: Tournament, number: int) -> int:
+    if not (deals := tournament.deals_per_match):
+        return min(2 * tournament.target - 1, DEALS_ACROSS * MOST_SLIP_LINES)
+    may_go_on = tournament.is_bracket_round(number) and deals % 2 == 0
+    return deals + may_go_on
+
+
+def _read(
+    request: HttpRequest, pk: int, number: int | None = None
+) -> tuple[History, dict[int, Shown], dict[str, Any]]:
+    history = shared_history(pk)
+    if number is not None and not 1 <= number <= history.last_round:
+        raise Http404
+    shown = shown_entries(history, names_for(request.user, history.tournament.club))
+    return history, shown, public_context(request, history.tournament) | {"number": number}

@@ -1,0 +1,179 @@
+"""The tabs of a tournament's public page, their shared frame, and its caching."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.views.decorators.http import require_safe
+
+from clubs.access import can_organise
+from clubs.privacy import Names, names_for
+from common.topics import BuiltOnce
+from games.models import Match
+from tournaments.access import find_tournament
+from tournaments.caching import is_personal, per_revision, shared_history
+from tournaments.display.bracket import brackets
+from tournaments.display.cross_table import cross_tables, has_cross_tables
+from tournaments.display.rounds import Shown, progress_of, round_table, shown_entries, table_row
+from tournaments.display.standings import (
+    entry_story,
+    standings_notes,
+    standings_tables,
+    whereabouts,
+)
+from tournaments.frame import LINKS_COOKIE
+from tournaments.history.loading import History
+from tournaments.history.progress import wait_of
+from tournaments.models import Tournament
+
+Tab = Callable[..., dict[str, Any]]
+View = Callable[..., HttpResponse]
+
+# Nearly all of a page is the same for everyone, even where the rest names who is logged in.
+_live_parts: BuiltOnce[str] = BuiltOnce(16 * 2**20, lambda part: len(part) + 1000)
+
+
+Entries = dict[int, Shown]
+
+
+def live_page(template: str) -> Callable[[Tab], View]:
+    """Make a cached, live view of one tab of a tournament's page.
+
+    The decorated function takes `(history, shown entries, **url)`, and returns the tab's context.
+    The tab is named after the file of its `template`.
+    """
+    tab = PurePosixPath(template).stem
+
+    def decorate(context_of: Tab) -> View:
+        @require_safe
+        @wraps(context_of)
+        def view(request: HttpRequest, pk: int, **url: int) -> HttpResponse:
+            is_poll = "X-Live" in request.headers
+
+            def build(names: Names) -> HttpResponse:
+                history = shared_history(pk)
+                shown = shown_entries(history, names)
+                context = _frame(history, tab) | {"shown": shown, "body": template}
+                context |= context_of(history, shown, **url)
+                club = history.tournament.club
+                with timezone.override(club.zone):
+                    if is_poll:
+                        return HttpResponse(_live_part(context))
+                    key = (tab, *url.items(), get_language(), names, history.tournament.version)
+                    context["live"] = _live_parts.get(key, (), lambda: _live_part(context))[1]
+                    context["organises"] = can_organise(request.user, club)
+                    return HttpResponse(
+                        render_to_string("tournaments/display/tabs/frame.html", context, request)
+                    )
+
+            if is_personal(request) and not is_poll:
+                club = find_tournament(pk).club
+                return build(names_for(request.user, club))
+            # A whole page shows "Your table" to a browser that remembers a private link.
+            variant = "poll" if is_poll else f"page {LINKS_COOKIE in request.COOKIES}"
+            return per_revision(request, request.user, pk, build, variant)
+
+        @wraps(view)
+        def explained(request: HttpRequest, pk: int, **url: int) -> HttpResponse:
+            try:
+                return view(request, pk, **url)
+            except Http404:
+                what = "part" if Tournament.objects.filter(pk=pk).exists() else "tournament"
+                return render(request, f"tournaments/gone/{what}.html", status=404)
+
+        return explained
+
+    return decorate
+
+
+def _live_part(context: dict[str, Any]) -> str:
+    """Render the live part without the request, so that nothing of one viewer reaches another."""
+    return render_to_string("tournaments/display/tabs/live.html", context)
+
+
+def _frame(history: History, tab: str) -> dict[str, Any]:
+    tournament = history.tournament
+    return {
+        "history": history,
+        "tournament": tournament,
+        "club": tournament.club,
+        "noindex": not (tournament.for_bots or tournament.club.indexable),
+        "tab": tab,
+        "progress": progress_of(history),
+        "entry_count": len(history.entries),
+        "has_cross_tables": has_cross_tables(history),
+    }
+
+
+@live_page("tournaments/display/tabs/standings.html")
+def standings(history: History, shown: Entries) -> dict[str, Any]:
+    if history.tournament.is_open:
+        hidden = history.withdrawn if history.tournament.for_bots else set()
+        return {
+            "entries": [entry for entry in shown.values() if entry.id not in hidden],
+        }
+    return {
+        "tables": standings_tables(history, shown),
+        "notes": standings_notes(history),
+    }
+
+
+@live_page("tournaments/display/tabs/round.html")
+def round_page(history: History, shown: Entries, number: int | None = None) -> dict[str, Any]:
+    """A round's tables. Without a number it is the latest round, and follows the evening."""
+    if number is None:
+        number = history.round_in_view
+    paired = 1 <= number <= history.last_round
+    return {
+        "round": round_table(history, shown, number) if paired else None,
+        "numbers": range(1, history.last_round + 1),
+    }
+
+
+@live_page("tournaments/display/tabs/cross_table.html")
+def cross_table(history: History, shown: Entries) -> dict[str, Any]:
+    return {"tables": cross_tables(history, shown) if has_cross_tables(history) else []}
+
+
+@live_page("tournaments/display/tabs/bracket.html")
+def bracket(history: History, shown: Entries) -> dict[str, Any]:
+    return {"brackets": brackets(history, shown)}
+
+
+@live_page("tournaments/display/tabs/entry.html")
+def entry_page(history: History, shown: Entries, entry: int) -> dict[str, Any]:
+    if entry not in shown:
+        raise Http404
+    return {
+        "entry": history.entries[entry],
+        "shown": shown[entry],
+        "subject": shown[entry].name,
+        "story": entry_story(history, shown, entry),
+        "now": whereabouts(history, shown).get(entry),
+    }
+
+
+@live_page("tournaments/display/tabs/pairing.html")
+def pairing_page(history: History, shown: Entries, pairing: int) -> dict[str, Any]:
+    found = next((p for p in history.pairings if p.id == pairing and p.has_both_sides), None)
+    if found is None:
+        raise Http404
+    return {
+        "pairing": found,
+        "row": table_row(history, shown, found),
+        "legs": [(leg, Match.Status(leg.status).label) for leg in found.legs],
+    }
+
+
+@require_safe
+def queue_notice(request: HttpRequest, pk: int) -> HttpResponse:
+    """A region of the tournament's page. It changes with no new revision, so it is not cached."""
+    tournament = find_tournament(pk)
+    context = {"tournament": tournament, "wait": wait_of(tournament)}
+    return render(request, "tournaments/display/parts/queue.html", context)

@@ -1,0 +1,171 @@
+"""What a template shows of the entries, of a round's tables, and of the tournament's progress."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from clubs.models import Team
+from clubs.privacy import Names
+from games.models import Match
+from games.scoring.wording import Result
+from ratings.algorithms.results import like_target
+from ratings.rankings.lookup import win_chances
+from tournaments.history.labels import UNPLAYED_NAMES
+from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
+from tournaments.models import Pairing, Place
+from tournaments.ranking.scoring import OutcomeKind
+
+
+@dataclass(frozen=True)
+class Shown:
+    """An entry as a page names it. `players` is empty where the name already says who plays."""
+
+    id: int
+    name: str
+    players: str
+    url: str
+    withdrawn: bool
+    number: int | None = None
+    # Whether the organiser calls it by that number, so that pages show it.
+    called: bool = False
+    affiliation: str = ""
+
+    @property
+    def about(self) -> str:
+        return " · ".join(filter(None, (self.players, self.affiliation)))
+
+
+def shown_entries(history: History, names: Names) -> dict[int, Shown]:
+    # One `reverse` for all: it would be a third of a long table's cost.
+    prefix = reverse("tournament-entry", args=[history.tournament.pk, 0]).removesuffix("0/")
+    is_large_event = history.tournament.is_large_event
+    return {
+        pk: Shown(
+            pk,
+            entry.label(names),
+            names.team(entry.team) if entry.team and entry.name and not entry.namesake else "",
+            f"{prefix}{pk}/",
+            entry.withdrawn,
+            entry.number,
+            is_large_event and bool(entry.number),
+            entry.affiliation,
+        )
+        for pk, entry in history.entries.items()
+    }
+
+
+@dataclass(frozen=True)
+class TableRow:
+    """One table in the list of a round.
+
+    `score` is a match's own for people, and in matches for bots. `chances` are per cent.
+    """
+
+    table: int | None
+    stage: str
+    ns: list[Shown]
+    ew: list[Shown]
+    winner: str
+    score: tuple[int, int] | None
+    note: str
+    url: str
+    chances: tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class RoundTable:
+    number: int
+    rows: list[TableRow]
+    byes: list[Shown]
+    absent: list[Shown]
+
+
+def round_table(history: History, shown: dict[int, Shown], number: int) -> RoundTable:
+    byes = history.byes_of(number)
+    resting = set(byes)
+    pairings = [p for p in history.pairings_of(number) if p.entries and p.entries[0] not in resting]
+    chances = _chances(history, [p for p in pairings if p.is_awaited])
+    away = (i.entry for i in history.idle if i.round == number and i.state == Place.State.ABSENT)
+    return RoundTable(
+        number,
+        [table_row(history, shown, pairing, chances.get(pairing.id)) for pairing in pairings],
+        [shown[pk] for pk in byes],
+        [shown[pk] for pk in away if not shown[pk].withdrawn],
+    )
+
+
+def table_row(
+    history: History, shown: dict[int, Shown], pairing: PairingState, chance: float | None = None
+) -> TableRow:
+    tournament, kind = history.tournament, pairing.outcome.kind
+    score, note, url = None, "", ""
+    if kind in (OutcomeKind.FORFEIT, OutcomeKind.DOUBLE_FORFEIT):
+        note = str(UNPLAYED_NAMES[kind])
+    elif any(leg.is_finished for leg in pairing.legs):
+        score = pairing.wins if tournament.for_bots else pairing.figures
+        note = Result.of_match(pairing.legs[0]).note if len(pairing.legs) == 1 else ""
+    elif any(leg.status == Match.Status.REPORTED for leg in pairing.legs):
+        note = str(Match.Status.REPORTED.label)
+    if tournament.for_bots:
+        url = reverse("tournament-pairing", args=[tournament.pk, pairing.id])
+    elif pairing.legs:
+        url = reverse("match", args=[pairing.legs[0].match])
+    # Never 0 or 100: the cards can always go the other way.
+    percent = None if chance is None else min(max(round(100 * chance), 1), 99)
+    return TableRow(
+        pairing.table,
+        _stage(history, pairing),
+        [shown[pk] for pk in pairing.ns],
+        [shown[pk] for pk in pairing.ew],
+        "" if not pairing.winners else "NS" if pairing.winners == pairing.ns else "EW",
+        score,
+        note,
+        url,
+        None if percent is None else (percent, 100 - percent),
+    )
+
+
+def _stage(history: History, pairing: PairingState) -> str:
+    if pairing.stage == Pairing.Stage.POOL:
+        return _("Pool %(number)d") % {"number": history.entries[pairing.entries[0]].pool}
+    return "" if pairing.stage == Pairing.Stage.MAIN else str(Pairing.Stage(pairing.stage).label)
+
+
+def _chances(history: History, pairings: list[PairingState]) -> dict[int, float]:
+    def team(side: tuple[int, ...]) -> Team:
+        entries = [history.entries[pk] for pk in side]
+        a, b = sorted(entry.player_id or 0 for entry in (entries[0], entries[-1]))
+        return entries[0].team or Team(a_id=a, b_id=b)
+
+    if not pairings:
+        return {}
+    target = like_target(history.tournament.target, history.tournament.deals_per_match)
+    chances = win_chances([(team(p.ns), team(p.ew)) for p in pairings], target)
+    return {pairing.id: chance for pairing, chance in zip(pairings, chances, strict=True)}
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a tournament has got.
+
+    `done` and `due` count the matches of the round in view.
+    """
+
+    round: int
+    rounds: int
+    done: int
+    due: int
+    failed: int
+
+
+def progress_of(history: History) -> Progress:
+    legs = [leg for pairing in history.pairings_of(history.round_in_view) for leg in pairing.legs]
+    return Progress(
+        history.round_in_view,
+        history.tournament.total_rounds or 0,
+        sum(leg.is_finished for leg in legs),
+        len(legs),
+        sum(leg.status == Match.Status.FAILED for leg in legs),
+    )

@@ -1,1 +1,0 @@
-"""The pages from which an organiser runs a tournament."""

@@ -1,1 +1,0 @@
-"""A tournament's history, arranged for the templates in `tournaments/parts/`."""
