@@ -20,8 +20,8 @@ from ladder.choosing import choose_pairings
 from ladder.queries import Rung
 from ratings.algorithms.joint import Played, fit_jointly
 from ratings.algorithms.strength import ELO, Estimate
-from tournaments.pairing.budget import tables_in_round
-from tournaments.pairing.least_sure import pair_least_sure
+from tournaments.contests.format import tables_in_round
+from tournaments.contests.pairing import pair_least_sure
 
 ANCHOR = 0
 BUDGET = 750

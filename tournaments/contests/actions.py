@@ -1,5 +1,7 @@
 """Submitting to a contest, following the checks, starting the final, and lifting the seals."""
 
+import hashlib
+import re
 from contextlib import suppress
 from itertools import count
 
@@ -12,15 +14,15 @@ from django.utils.translation import gettext as _
 from clubs.models import Team, User
 from common.errors import Conflict
 from common.names import clean_name, name_key
+from engine.uploads.bundle import Bundle
 from games.bots import shares
 from games.bots.access import playable_versions
 from games.bots.actions import MAX_NAME, add_version, duplicate, lock_uploads, read_upload
 from games.bots.trials import check_next_upload
 from games.models import Bot, BotVersion, Match, MatchKind, Seal
 from games.workers import wake_workers
-from tournaments.contests.access import require_entrant
 from tournaments.contests.format import is_contest
-from tournaments.contests.inspecting import digest_of, imports_house_bot
+from tournaments.contests.queries import require_entrant
 from tournaments.entries.actions import PlannedEntries, lined_up
 from tournaments.formats.field import require_enough
 from tournaments.limits import MOST_CONTEST_ENTRIES
@@ -28,8 +30,31 @@ from tournaments.lock import changing, log
 from tournaments.models import Entry, Round, Submission, Tournament
 from tournaments.rounds.actions import pair_next_round
 
+_HOUSE_BOT = re.compile(
+    rb"""
+    ^[ \t]* (from|import) [ \t]+ engine\.(house|expert)\b
+    | ^[ \t]* from [ \t]+ engine [ \t]+ import [ \t]* (\([^)]{0,1000}? | [^\n#]{0,1000}?)
+      \b(house|house_bot|expert)\b
+    | \bengine\.house_bot\(
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+
 # The duplicates that each submission plays against each house bot. `expert` is slow.
 HOUSE_DUPLICATES = {"random": 1, "steady": 5, "expert": 1}
+
+
+def digest_of(bundle: Bundle) -> str:
+    """A hash of the files' contents, whatever their names, their line ends and their packing."""
+    programs = [content for name, content in bundle.files.items() if name != "bot.toml"]
+    hashes = (hashlib.sha256(data.replace(b"\r\n", b"\n").strip()).digest() for data in programs)
+    return hashlib.sha256(b"".join(sorted(hashes))).hexdigest()
+
+
+def imports_house_bot(bundle: Bundle) -> bool:
+    """Whether a Python file plainly imports a house bot. An author who hides it is not found."""
+    sources = (content for name, content in bundle.files.items() if name.endswith(".py"))
+    return any(_HOUSE_BOT.search(source) for source in sources)
 
 
 def submit_to_contest(

@@ -16,10 +16,9 @@ from common.api import validated
 from games.bots.actions import MAX_NAME
 from games.bots.api import BotSerializer
 from games.models import BotVersion
-from tournaments.contests.access import find_contest, require_entrant
 from tournaments.contests.actions import submit_to_contest
 from tournaments.contests.downloads import sources_download
-from tournaments.contests.queries import authors_in
+from tournaments.contests.queries import authors_in, find_contest, require_entrant
 
 
 class NewSubmissionSerializer(serializers.Serializer[Any]):

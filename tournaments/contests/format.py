@@ -19,7 +19,6 @@ from tournaments.history.strengths import matches_between_entries
 from tournaments.limits import MOST_MATCHES, MOST_MATCHES_PER_PAIRING
 from tournaments.models import Tournament
 from tournaments.models.entry import EntryQuerySet
-from tournaments.pairing.budget import tables_in_round
 from tournaments.ranking.scoring import DRAW, Outcome, OutcomeKind
 from tournaments.ranking.standings import Row
 
@@ -28,6 +27,16 @@ USUAL_MATCHES_PER_ENTRY = 50
 MOST_FULL_ROUNDS = 40
 # A deadline of "now" is this old, at most, when it arrives.
 JUST_NOW = timedelta(minutes=1)
+
+
+def tables_in_round(entries: int, paired: int, budget: int, per_pairing: int) -> int:
+    """How many pairings play next, when `paired` matches of the `budget` have been paired.
+
+    Everybody plays until half of the budget has gone, and then only the less sure half does.
+    """
+    everybody = entries // 2
+    wanted = everybody if 2 * paired < budget else (everybody + 1) // 2
+    return max(0, min(wanted, (budget - paired) // per_pairing))
 
 
 class Contest(Format):
@@ -100,7 +109,7 @@ class Contest(Format):
     def plan_round(self, history: History, number: int) -> RoundPlan:
         # Imported here, so that a site with no bot matches never loads NumPy.
         from ratings.algorithms.joint import fit_jointly
-        from tournaments.pairing.least_sure import pair_least_sure
+        from tournaments.contests.pairing import pair_least_sure
 
         tournament = history.tournament
         here = [pk for pk, entry in history.entries.items() if is_here(tournament, entry)]

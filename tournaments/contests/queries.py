@@ -1,13 +1,38 @@
-"""A contest's submissions, as their authors and its organisers read them."""
+"""A contest's submissions: who may make one, and how authors and organisers read them."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
+from django.http import Http404
+from django.utils.translation import gettext as _
 
+from clubs.access import Viewer, require_user, role_in
 from clubs.models import User
 from games.models import BotVersion
+from tournaments.access import find_tournament
+from tournaments.contests.format import is_contest
 from tournaments.models import Entry, Submission, Tournament
+
+
+def find_contest(pk: int) -> Tournament:
+    tournament = find_tournament(pk)
+    if not is_contest(tournament):
+        raise Http404
+    return tournament
+
+
+def may_enter(viewer: Viewer, contest: Tournament) -> bool:
+    return not contest.members_only or role_in(viewer, contest.club) is not None
+
+
+def require_entrant(viewer: Viewer, contest: Tournament) -> User:
+    user = require_user(viewer)
+    if not may_enter(user, contest):
+        message = _("This contest is for the members of %(club)s. Ask its organiser for the link.")
+        raise PermissionDenied(message % {"club": contest.club.name})
+    return user
 
 
 @dataclass

@@ -3,21 +3,21 @@
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.contests import api as views
-from tournaments.contests import author_pages, organiser_pages
+from tournaments.contests import pages
 
 CONTEST = "tournaments/<int:pk>"
 
 page_urls: list[URLPattern | URLResolver] = [
-    path("clubs/<int:pk>/contests/new/", organiser_pages.new_page, name="contest-new"),
-    path(f"{CONTEST}/submit/", author_pages.submit_page, name="contest-submit"),
-    path(f"{CONTEST}/control/start/", organiser_pages.start_page, name="contest-start"),
-    path(f"{CONTEST}/control/class-link/", organiser_pages.make_link, name="contest-link"),
+    path("clubs/<int:pk>/contests/new/", pages.new_page, name="contest-new"),
+    path(f"{CONTEST}/submit/", pages.submit_page, name="contest-submit"),
+    path(f"{CONTEST}/control/start/", pages.start_page, name="contest-start"),
+    path(f"{CONTEST}/control/class-link/", pages.make_link, name="contest-link"),
     path(
         f"{CONTEST}/authors.<spreadsheet:file_type>",
-        organiser_pages.authors_file,
+        pages.authors_file,
         name="contest-authors",
     ),
-    path(f"{CONTEST}/sources.zip", organiser_pages.sources_file, name="contest-sources"),
+    path(f"{CONTEST}/sources.zip", pages.sources_file, name="contest-sources"),
 ]
 api_urls: list[URLPattern | URLResolver] = [
     path(f"{CONTEST}/submissions/", views.Submissions.as_view(), name="api-contest-submissions"),

@@ -27,9 +27,8 @@ from tests.support.uploads import (
     sent,
     words_of,
 )
-from tournaments.contests.actions import start_due_finals
+from tournaments.contests.actions import digest_of, imports_house_bot, start_due_finals
 from tournaments.contests.format import Contest, budget_of
-from tournaments.contests.inspecting import digest_of, imports_house_bot
 from tournaments.entries.attendance import withdraw
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament

@@ -1,24 +1,33 @@
-"""The organiser's pages of a contest."""
+"""A contest's pages: the organiser's, and the one on which an author submits."""
 
+from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
-from clubs.access import require_organiser
+from clubs.access import require_organiser, require_user
 from clubs.members.actions import invite
-from clubs.models import Club, Membership
+from clubs.models import Club, Membership, User
 from common.forms import posted, refusal_as_message, refusal_on_form
-from games.models import MatchKind
-from tournaments.contests.access import find_contest
+from games.bots.access import visible_matches
+from games.bots.pages import UploadForm
+from games.bots.queries import results_per_opponent, total_of
+from games.models import BotVersion, MatchKind
+from tournaments.contests.actions import submit_to_contest
 from tournaments.contests.downloads import authors_download, sources_download
+from tournaments.contests.queries import entered_version, find_contest, may_enter, submissions_to
 from tournaments.frame import ask, show, to_control
 from tournaments.models import Tournament
 from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import create_tournament
 from tournaments.setup.forms import OptionsForm
+
+MOST_LISTED = 20
 
 
 @login_required
@@ -73,3 +82,41 @@ def sources_file(request: HttpRequest, pk: int) -> FileResponse:
     contest = find_contest(pk)
     require_organiser(request.user, contest.club)
     return sources_download(contest)
+
+
+class SubmissionForm(forms.Form):
+    file = UploadForm.base_fields["file"]
+
+
+@login_required
+def submit_page(request: HttpRequest, pk: int) -> HttpResponse:
+    contest, author = find_contest(pk), require_user(request.user)
+    form = SubmissionForm()
+    if request.method == "POST":
+        form = SubmissionForm(request.POST, request.FILES)
+        if form.is_valid():
+            with refusal_on_form(form):
+                submit_to_contest(author, contest, form.cleaned_data["file"])
+                messages.success(request, gettext_lazy("Your bot is submitted."))
+                return redirect(request.path)
+    context = {
+        "may_enter": may_enter(author, contest),
+        "is_closed": not contest.is_open or contest.is_past_closing_time,
+        **_own(contest, author),
+    }
+    return show(request, "tournaments/contests/submit.html", contest, form=form, **context)
+
+
+def _own(contest: Tournament, author: User) -> dict[str, object]:
+    submissions = submissions_to(contest).filter(version__bot__owner=author)[:MOST_LISTED]
+    versions: list[BotVersion] = [submission.version for submission in submissions]
+    entered = entered_version(contest, author)
+    outside_final = visible_matches(author).filter(leg=None, rated=False)
+    results = results_per_opponent(entered, outside_final) if entered else []
+    return {
+        "versions": versions,
+        "newest": versions[0] if versions else None,
+        "entered": entered,
+        "results": results,
+        "forfeits": total_of(results).forfeits,
+    }
