@@ -245,7 +245,7 @@ TEMPLATES = [
         "DIRS": [_packaged if _packaged.is_dir() else PACKAGE_DIR.parent / "templates"],
         "OPTIONS": {
             "loaders": [("django.template.loaders.cached.Loader", _loaders)],
-            "libraries": {"desk": "tournaments.desk.money", "pages": "sixtyfive.rendering"},
+            "libraries": {"desk": "tournaments.desk.queries", "pages": "sixtyfive.rendering"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",

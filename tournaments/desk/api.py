@@ -19,9 +19,8 @@ from tournaments import limits
 from tournaments.access import find_tournament
 from tournaments.caching import shared_history
 from tournaments.desk import actions
-from tournaments.desk.export import desk_download
-from tournaments.desk.money import takings_of
-from tournaments.desk.outcome import affiliation_standings, awards_of, prizes_of, results_as_text
+from tournaments.desk.prizes import affiliation_standings, awards_of, prizes_of, results_as_text
+from tournaments.desk.queries import desk_download, takings_of
 from tournaments.entries.api import ENTRIES, AdjustmentSerializer, EntrySerializer, entry_answer
 from tournaments.models import Entry
 from tournaments.ranking.prizes import Prize

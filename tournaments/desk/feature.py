@@ -5,9 +5,8 @@ from functools import cached_property
 
 from tournaments.caching import shared_history
 from tournaments.desk import actions
-from tournaments.desk.money import Takings, takings_of
-from tournaments.desk.places import Places, places_of, turn_in_line
-from tournaments.desk.presenters import ClubLine, PrizeLine, club_table, prize_list
+from tournaments.desk.prizes import ClubLine, PrizeLine, club_table, prize_list
+from tournaments.desk.queries import Places, Takings, places_of, takings_of, turn_in_line
 from tournaments.features import Feature
 from tournaments.models import Entry, Tournament
 

@@ -2,30 +2,82 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
 from clubs.models import User
 from clubs.privacy import names_for
-from common.forms import posted, refusal_as_message, refusal_on_form
+from common.forms import EditForm, NumberField, posted, refusal_as_message, refusal_on_form
 from common.names import search_key
+from tournaments import limits
 from tournaments.caching import shared_history
 from tournaments.desk import actions
-from tournaments.desk.export import desk_download
-from tournaments.desk.forms import AdjustmentForm, PrizesForm
-from tournaments.desk.money import takings_of
-from tournaments.desk.outcome import prizes_of, results_as_text
-from tournaments.desk.presenters import prize_list
+from tournaments.desk.prizes import prize_list, prizes_of, results_as_text
+from tournaments.desk.queries import desk_download, takings_of
 from tournaments.display.pages import live_page
 from tournaments.display.rounds import Shown, shown_entries
 from tournaments.entries.changes import update_entry
 from tournaments.frame import entry_page, organiser_page, public_context, show, tell
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
+from tournaments.ranking.prizes import Prize
+from tournaments.setup.forms import AmountField, as_typed
+
+SPARE_PRIZES = 5
+
+
+class PrizesForm(EditForm):
+    def __init__(self, data: QueryDict | None, tournament: Tournament) -> None:
+        prizes = prizes_of(tournament)
+        # A page may have been opened when there were more prizes than now.
+        sent = sum(name.startswith("item") for name in data or ())
+        count = min(max(len(prizes) + SPARE_PRIZES, 2 * SPARE_PRIZES, sent), limits.MOST_PRIZES)
+        self.places = range(1, count + 1)
+        initial: dict[str, object] = {}
+        for place, prize in zip(self.places, prizes + [Prize()] * count, strict=False):
+            initial |= {f"amount{place}": as_typed(prize.amount), f"item{place}": prize.item}
+        super().__init__(data, initial=initial)
+        for place in self.places:
+            amount = AmountField(label=gettext_lazy("Place %(place)d: money") % {"place": place})
+            item = forms.CharField(
+                label=gettext_lazy("Place %(place)d: thing") % {"place": place},
+                max_length=limits.MOST_SHORT_TEXT,
+                required=False,
+            )
+            for name, field in ("amount", amount), ("item", item):
+                field.widget.attrs["aria-label"] = field.label
+                self.fields[f"{name}{place}"] = field
+
+    def rows(self) -> list[tuple[int, forms.BoundField, forms.BoundField]]:
+        return [(place, self[f"amount{place}"], self[f"item{place}"]) for place in self.places]
+
+    def prizes(self) -> list[Prize]:
+        given = self.cleaned_data
+        return [Prize(given[f"amount{place}"], given[f"item{place}"]) for place in self.places]
+
+
+class AdjustmentForm(forms.Form):
+    sign = forms.TypedChoiceField(
+        label=gettext_lazy("Penalty or bonus"),
+        choices=[(-1, gettext_lazy("Penalty")), (1, gettext_lazy("Bonus"))],
+        coerce=int,
+        initial=-1,
+        widget=forms.RadioSelect,
+    )
+    points = NumberField(
+        label=gettext_lazy("Points"), min_value=1, max_value=limits.MOST_ADJUSTMENT
+    )
+    reason = forms.CharField(
+        label=gettext_lazy("Reason"),
+        help_text=gettext_lazy("The standings show it to everyone."),
+        max_length=limits.MOST_SHORT_TEXT,
+    )
 
 
 @entry_page

@@ -1,23 +1,52 @@
-"""What the standings mean for the prizes and for the clubs, and the same as a short text."""
+"""What the standings mean for the prizes and for the clubs, as pages and a short text show it."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from decimal import Decimal
 
 from django.utils import formats
 from django.utils.translation import gettext as _
 
 from clubs.privacy import Names
-from tournaments.desk.money import in_words
+from tournaments.desk.queries import in_words
+from tournaments.display.rounds import Shown
 from tournaments.formats.columns import figure
 from tournaments.history.entries import affiliations_of
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
-from tournaments.ranking.affiliations import AffiliationRow, affiliation_table
 from tournaments.ranking.prizes import Award, Prize, award
 from tournaments.ranking.standings import Row
 from tournaments.standings import standings_of
 
 # The text names those who win a prize, and at least this many.
 LEAST_NAMED = 10
+
+
+@dataclass(frozen=True, slots=True)
+class AffiliationRow:
+    rank: int
+    name: str
+    total: float
+    counted: tuple[int, ...]
+    size: int
+
+
+def affiliation_table(
+    rows: Iterable[Row], affiliations: Mapping[int, str], best: int
+) -> list[AffiliationRow]:
+    """Add up what ranks the `best` entries of each affiliation. Equal totals share a rank."""
+    members: dict[str, list[Row]] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: -row.merit):
+        if row.entry in affiliations:
+            members[affiliations[row.entry]].append(row)
+    totals = {name: round(sum(r.merit for r in own[:best]), 9) for name, own in members.items()}
+    table: list[AffiliationRow] = []
+    for name in sorted(totals, key=lambda name: -totals[name]):
+        rank = table[-1].rank if table and table[-1].total == totals[name] else len(table) + 1
+        counted = tuple(row.entry for row in members[name][:best])
+        table.append(AffiliationRow(rank, name, totals[name], counted, len(members[name])))
+    return table
 
 
 def prizes_of(tournament: Tournament) -> list[Prize]:
@@ -85,3 +114,45 @@ def _name(entry: Entry, names: Names) -> str:
     players = names.team(entry.team) if entry.team and entry.name and not entry.namesake else ""
     about = ", ".join(filter(None, (players, entry.affiliation)))
     return entry.label(names) + (f" ({about})" if about else "")
+
+
+@dataclass(frozen=True)
+class PrizeLine:
+    """A line of the prize list. `entry` is None before anyone has played."""
+
+    rank: int
+    entry: Shown | None
+    prize: str
+
+
+@dataclass(frozen=True)
+class ClubLine:
+    rank: int
+    name: str
+    total: str
+    counted: list[Shown]
+
+
+def prize_list(history: History, shown: dict[int, Shown]) -> list[PrizeLine]:
+    tournament = history.tournament
+    if not tournament.prizes:
+        return []
+    if awards := awards_of(history):
+        return [
+            PrizeLine(won.rank, shown[pk], award_in_words(won, tournament))
+            for won in awards
+            for pk in won.entries
+        ]
+    offered = (
+        Award(rank, (), prize.amount, (prize.item,))
+        for rank, prize in enumerate(prizes_of(tournament), 1)
+        if prize.amount or prize.item
+    )
+    return [PrizeLine(one.rank, None, award_in_words(one, tournament)) for one in offered]
+
+
+def club_table(history: History, shown: dict[int, Shown]) -> list[ClubLine]:
+    return [
+        ClubLine(row.rank, row.name, figure(row.total), [shown[pk] for pk in row.counted])
+        for row in affiliation_standings(history)
+    ]
