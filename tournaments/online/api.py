@@ -14,8 +14,13 @@ from clubs.privacy import FULL_NAMES
 from common.errors import Conflict
 from tournaments.access import find_entry, find_tournament
 from tournaments.caching import shared_history
-from tournaments.online.deals import deal_numbers, shared_deal
-from tournaments.online.queries import open_seats, progress_at, tables_in_order
+from tournaments.online.queries import (
+    deal_numbers,
+    open_seats,
+    progress_at,
+    shared_deal,
+    tables_in_order,
+)
 from tournaments.routes import ENTRY_TOKEN, entry_speaker
 
 

@@ -8,8 +8,7 @@ from games.online.seats import name_at
 from tournaments.features import Feature
 from tournaments.models import Entry, Tournament
 from tournaments.online import actions
-from tournaments.online.deals import deal_numbers
-from tournaments.online.queries import open_seats
+from tournaments.online.queries import deal_numbers, open_seats
 
 
 class OnlineFeature(Feature):

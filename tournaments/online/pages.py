@@ -14,8 +14,7 @@ from tournaments.display.rounds import Shown, table_row
 from tournaments.frame import organiser_page, show
 from tournaments.history.loading import History
 from tournaments.models import Tournament
-from tournaments.online.deals import deal_numbers, shared_deal
-from tournaments.online.queries import progress_at, tables_in_order
+from tournaments.online.queries import deal_numbers, progress_at, shared_deal, tables_in_order
 
 
 @require_safe
