@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-WORK_TASK = "sixtyfive.workers.work"
+WORK_TASK = "sixtyfive.work"
 # Each woken worker drains the queue, so more messages than workers would do nothing.
 MOST_WAKE_UPS = 8
 
