@@ -1,3 +1,5 @@
+"""An organiser runs the rounds from the control page."""
+
 import re
 
 import pytest

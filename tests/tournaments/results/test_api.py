@@ -1,3 +1,5 @@
+"""Entering, reporting and confirming results by API."""
+
 import pytest
 from rest_framework.test import APIClient
 

@@ -1,3 +1,5 @@
+"""Pairing and undoing rounds by API."""
+
 import pytest
 
 from tests.support import tournaments

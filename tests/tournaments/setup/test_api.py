@@ -1,3 +1,5 @@
+"""Creating, changing and finishing a tournament by API."""
+
 import pytest
 
 LIST = "/api/v1/tournaments/"

@@ -1,3 +1,5 @@
+"""Entering, changing and importing entries by API."""
+
 from datetime import timedelta
 
 import pytest

@@ -1,3 +1,5 @@
+"""Reading the standings by API."""
+
 import pytest
 
 from games.scoring.sheets import Sheet

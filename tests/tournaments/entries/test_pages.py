@@ -1,3 +1,5 @@
+"""The pages on which entries are made and changed."""
+
 from django.urls import reverse
 
 from clubs.models import Player

@@ -1,3 +1,5 @@
+"""The pages that create, change and delete a tournament."""
+
 from datetime import UTC, datetime
 
 import pytest

@@ -1,3 +1,5 @@
+"""The score sheet, the slips and the reports."""
+
 import pytest
 
 from games.scoring.results import sheet_of
