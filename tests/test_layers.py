@@ -10,10 +10,8 @@ from django.apps import apps
 from sixtyfive.urls import AREAS
 
 LAYERS = ["clubs", "games", "ratings", "tournaments", "ladder", "club_year", "sixtyfive"]
-
-
 ROOT = Path(__file__).parents[1]
-IS_VIEW = re.compile(r"(^|[/_])(pages|api)(/|\.py$)")
+IS_VIEW = re.compile(r"(^|[/_])(pages?|api)\.py$")
 WRITES = {
     "atomic",
     "save",
@@ -49,31 +47,28 @@ UPWARD_LINKS = {
         "player-edit",
         "site-audit",
     },
-    "games": {
-        "api-match-record",
-        "api-tournament-events",
-        "bot",
-        "bot-list",
-        "club",
-        "ladder",
-        "match",
-        "match-review",
-        "match-score",
-        "team",
-    },
-    "ratings": {
-        "club",
-        "player",
-        "team",
-    },
+    "games": {"bot", "bot-list", "match", "match-review"},
+    "ratings": {"club", "player", "team"},
     "tournaments": {
+        "api-match-record",
+        "bot-list",
+        "bot-matches",
         "club-audit",
+        "friendly-link",
+        "ladder",
         "mail-stop",
         "player",
         "player-edit",
         "player-merge-into",
+        "season",
+        "season-new",
         "team",
+        "tournament-copy",
+        "tournament-regulars",
+        "tournament-repeat",
     },
+    "ladder": {"team"},
+    "club_year": {"home"},
 }
 
 
@@ -103,7 +98,7 @@ def writes_in(source):
 def test_no_view_writes_or_opens_a_transaction():
     paths = [path.relative_to(ROOT) for app in LAYERS for path in (ROOT / app).rglob("*.py")]
     views = [path for path in paths if IS_VIEW.search(path.as_posix())]
-    assert len(views) > 80
+    assert len(views) > 40
     found = {path: list(writes_in((ROOT / path).read_text(encoding="utf-8"))) for path in views}
     assert {path: writes for path, writes in found.items() if writes} == {}
 

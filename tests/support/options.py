@@ -4,8 +4,6 @@ import pytest
 
 MOST_PROCESSES = 4
 
-pytest.register_assert_rewrite("tests.support")
-
 
 def pytest_addoption(parser):
     parser.addoption(

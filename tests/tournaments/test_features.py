@@ -13,8 +13,6 @@ from tournaments.templatetags.slots import blocks_of
 
 ROOT = Path(__file__).parents[2]
 FOLDERS = sorted(path.split(".")[1] for path in FEATURES)
-# What is built on top of tournaments, and may use any of their features.
-ABOVE = {"friendlies", "ladder", "next_week", "seasons"}
 ALLOWED = {
     # The club's page lists everything that a club does.
     "templates/tournaments/setup/club.html",
@@ -40,7 +38,7 @@ def core_files():
     for top, pattern in (("tournaments", "*.py"), ("templates/tournaments", "*.html")):
         for path in sorted((ROOT / top).rglob(pattern)):
             folder = path.relative_to(ROOT / top).parts[0]
-            if folder not in {*FOLDERS, *ABOVE, "migrations"}:
+            if folder not in {*FOLDERS, "migrations"}:
                 yield path.relative_to(ROOT).as_posix(), path.read_text(encoding="utf-8")
 
 

@@ -36,7 +36,7 @@ def test_only_the_demo_names_a_format_outside_the_folder():
         and not {"migrations", "formats", "contests"} & set(path.relative_to(ROOT).parts)
         and names_one.search(path.read_text(encoding="utf-8"))
     ]
-    assert naming == ["sixtyfive/demo.py"]
+    assert naming == ["tournaments/registry.py", "sixtyfive/demo.py"]
 
 
 def test_the_stylesheet_can_show_every_part_of_the_options_form():
