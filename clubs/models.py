@@ -113,6 +113,10 @@ class Club(models.Model):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
+    @property
+    def rates_friendlies(self) -> bool:
+        return self.friendlies != self.Friendlies.NEVER
+
     def touch(self) -> None:
         """Outdate the cached pages that show this club's names."""
         self.save(update_fields=["changed_at"])

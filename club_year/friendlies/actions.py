@@ -55,7 +55,8 @@ def record_friendly(
         deals_per_match = min(max(nearest, 1), limits.MOST_DEALS)
     match = Match(kind=MatchKind.PEOPLE, club=club, target=target, fixed_deals=deals_per_match)
     match.can_draw = bool(deals_per_match)
-    _check_length(match)
+    check_range("target", target, limits.MOST_TARGET)
+    check_range("deals_per_match", deals_per_match, limits.MOST_DEALS)
     check_friendly([*ns, *ew], played_at)
     sheet = complete_for(sheet, match)
     organises = can_organise(actor, club)
@@ -64,35 +65,39 @@ def record_friendly(
     with transaction.atomic():
         match.ns, match.ew = _teams(club, ns, ew)
         match.played_at = played_at or timezone.now()
-        match.rated = club.friendlies != Club.Friendlies.NEVER
+        match.rated = club.rates_friendlies
         match.save()
         Friendly.objects.create(match=match, recorded_by=actor)
-        if organises or club.friendlies != Club.Friendlies.ONCE_CONFIRMED:
-            _store(match, sheet)
-        else:
-            _report(match, sheet)
-        _log_result(actor, "record_friendly", match, None, sheet)
+        waits = not organises and club.friendlies == Club.Friendlies.ONCE_CONFIRMED
+        _write(actor, "record_friendly", match, sheet, waits=waits)
     return match
 
 
-def record_online_friendly(table: Table, sheet: Sheet) -> Match | None:
-    """Record what a club's table came to. The site saw it played, so nobody has to confirm it.
+class FriendlyHost(Host):
+    """Makes a friendly of an online table at which four of a club's players sat."""
 
-    The caller holds the club's lock. There is no match if a player has been deleted meanwhile,
-    or if two of them have been merged.
-    """
-    seats = table.seats.select_related("player__merged_into")
-    at = {seat.seat: seat.player.merged_into or seat.player for seat in seats if seat.player}
-    if len(set(at.values())) < 4:
-        return None
-    match = Match(kind=MatchKind.PEOPLE, mode=Mode.ONLINE, club=table.club, seed=table.seed)
-    match.ns, match.ew = Team.of(at["N"], at["S"]), Team.of(at["E"], at["W"])
-    match.target, match.rated = table.target, table.rated
-    match.save()
-    Friendly.objects.create(match=match)
-    _store(match, sheet)
-    _log_result(None, "record_friendly", match, None, sheet)
-    return match
+    @contextmanager
+    def locked(self, table: Table) -> Iterator[None]:
+        assert table.club
+        lock_club(table.club)
+        yield
+
+    def store(self, table: Table, sheet: Sheet) -> None:
+        """Record the match. The site saw it played, so nobody has to confirm it.
+
+        There is none if a player has been deleted meanwhile, or if two of them have been merged.
+        """
+        seats = table.seats.select_related("player__merged_into")
+        at = {seat.seat: seat.player.merged_into or seat.player for seat in seats if seat.player}
+        if len(set(at.values())) < 4:
+            return
+        match = Match(kind=MatchKind.PEOPLE, mode=Mode.ONLINE, club=table.club, seed=table.seed)
+        match.ns, match.ew = Team.of(at["N"], at["S"]), Team.of(at["E"], at["W"])
+        match.target, match.rated = table.target, table.rated
+        match.save()
+        Friendly.objects.create(match=match)
+        _write(None, "record_friendly", match, sheet)
+        table.match = match
 
 
 def check_friendly(players: Sequence[Someone], played_at: datetime | None) -> None:
@@ -118,9 +123,7 @@ def confirm_friendly(
     """Make a friendly count, if it is as it was read. A second confirmation changes nothing."""
     with _changing(match):
         if not match.is_finished:
-            sheet = awaited_report(match, side, seen, revision)
-            _store(match, sheet)
-            _log_result(actor, "confirm_friendly", match, None, sheet)
+            _write(actor, "confirm_friendly", match, awaited_report(match, side, seen, revision))
 
 
 def decline_friendly(actor: User | None, match: Match, revision: int | None = None) -> None:
@@ -128,9 +131,7 @@ def decline_friendly(actor: User | None, match: Match, revision: int | None = No
     with _changing(match):
         if match.is_finished:
             raise result_in_refusal()
-        sheet = awaited_report(match, revision=revision)
-        _log_result(actor, "decline_friendly", match, sheet, None)
-        Match.objects.filter(pk=match.pk).delete()
+        _delete(actor, "decline_friendly", match, awaited_report(match, revision=revision))
 
 
 def correct_result(
@@ -150,11 +151,7 @@ def correct_result(
         if played_at:
             check_past("played_at", played_at)
             redate(match, played_at)
-        if can_organise(actor, club):
-            _store(match, sheet)
-        else:
-            _report(match, sheet)
-        _log_result(actor, "correct_friendly", match, before, sheet)
+        _write(actor, "correct_friendly", match, sheet, before, waits=not can_organise(actor, club))
 
 
 def correct_match(
@@ -187,9 +184,7 @@ def delete_match(actor: User, match: Match, revision: int | None = None) -> None
         _require_changeable(actor, match)
         if revision is not None:
             require_current(match, revision)
-        _log_result(actor, "delete_match", match, _sheet(match), None)
-        _rate_again(match)
-        Match.objects.filter(pk=match.pk).delete()
+        _delete(actor, "delete_match", match, _sheet(match))
 
 
 @contextmanager
@@ -202,11 +197,6 @@ def _changing(match: Match) -> Iterator[Club]:
         lock_club(club)
         reread(match, lock=True)
         yield club
-
-
-def _check_length(match: Match) -> None:
-    check_range("target", match.target, limits.MOST_TARGET)
-    check_range("deals_per_match", match.fixed_deals, limits.MOST_DEALS)
 
 
 def _require_changeable(actor: User, match: Match) -> None:
@@ -229,19 +219,34 @@ def _sheet(match: Match) -> Sheet:
     return sheet_of(match) or awaited_report(match)
 
 
-def _report(match: Match, sheet: Sheet) -> None:
-    """File the recorder's word, and tell those who can confirm it."""
-    match.reports.all().delete()
-    match.revision += 1
-    file_report(match, side_of_account(match, match.friendly.recorded_by_id) or "NS", sheet)
-    seated = (*match.ns.players, *match.ew.players)
-    opponents = [player for player in seated if player.user and can_confirm(player.user, match)]
-    notices.tell_of_report(match, opponents, match.get_absolute_url())
+def _write(
+    actor: User | None,
+    verb: str,
+    match: Match,
+    sheet: Sheet,
+    before: Sheet | None = None,
+    waits: bool = False,
+) -> None:
+    """Store a score and log it. One that `waits` is only the recorder's report."""
+    if waits:
+        match.reports.all().delete()
+        match.revision += 1
+        file_report(match, side_of_account(match, match.friendly.recorded_by_id) or "NS", sheet)
+        seated = (*match.ns.players, *match.ew.players)
+        opponents = [player for player in seated if player.user and can_confirm(player.user, match)]
+        notices.tell_of_report(match, opponents, match.get_absolute_url())
+    else:
+        store_result(match, sheet)
+        _rate_again(match)
+    old = {"sheet": before.to_json()} if before else None
+    audit.log(match.club, actor, verb, match, old, {"sheet": sheet.to_json(), **_sides(match)})
 
 
-def _store(match: Match, sheet: Sheet) -> None:
-    store_result(match, sheet)
+def _delete(actor: User | None, verb: str, match: Match, sheet: Sheet) -> None:
+    old, new = {"sheet": sheet.to_json()}, {"sheet": None, **_sides(match)}
+    audit.log(match.club, actor, verb, match, old, new)
     _rate_again(match)
+    Match.objects.filter(pk=match.pk).delete()
 
 
 def _rate_again(match: Match) -> None:
@@ -254,22 +259,3 @@ def _sides(match: Match) -> dict[str, list[int]]:
         "ns_players": [match.ns.a_id, match.ns.b_id],
         "ew_players": [match.ew.a_id, match.ew.b_id],
     }
-
-
-def _log_result(
-    actor: User | None, verb: str, match: Match, before: Sheet | None, after: Sheet | None
-) -> None:
-    old = {"sheet": before.to_json()} if before else None
-    new = {"sheet": after.to_json() if after else None, **_sides(match)}
-    audit.log(match.club, actor, verb, match, old, new)
-
-
-class FriendlyHost(Host):
-    @contextmanager
-    def locked(self, table: Table) -> Iterator[None]:
-        assert table.club
-        lock_club(table.club)
-        yield
-
-    def store(self, table: Table, sheet: Sheet) -> None:
-        table.match = record_online_friendly(table, sheet)

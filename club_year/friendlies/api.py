@@ -13,7 +13,6 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from club_year.friendlies import actions, queries
-from club_year.friendlies.queries import splits_of
 from clubs.access import require_member, require_user
 from clubs.models import Club, User
 from clubs.throttling import actor_of
@@ -63,6 +62,8 @@ class RecordedFriendlySerializer(MatchSerializer):
     list_reports=extend_schema(parameters=[FRIENDLY_TOKEN]),
 )
 class AllMatchesViewSet(ArrangedMatches):
+    # The site's `matches/`. Each private step passes a tournament's match up to its base class.
+
     @extend_schema(request=NewFriendlySerializer, responses={201: RecordedFriendlySerializer})
     def create(self, request: Request) -> Response:
         """Record a friendly. An organiser's counts at once, and a member's is `reported`."""
@@ -155,6 +156,6 @@ class FairPairs(APIView):
                 "ew": [player.pk for player in split.ew],
                 "chance": split.chance,
             }
-            for split in splits_of([players[pk] for pk in ids])
+            for split in queries.splits_of([players[pk] for pk in ids])
         ]
         return Response({"pairs": pairs})

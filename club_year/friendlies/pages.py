@@ -1,26 +1,19 @@
 """A club's friendlies: recording one, then confirming, correcting or deleting it."""
 
+from functools import wraps
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from club_year.friendlies import actions, queries
-from club_year.friendlies.actions import check_friendly, record_friendly
 from club_year.friendlies.forms import SEATS, NewFriendlyForm, SeatsForm
-from club_year.friendlies.queries import (
-    friendlies_of,
-    gains_in,
-    recent_players,
-    splits_of,
-    with_players,
-)
-from clubs.access import Viewer, require_member, role_in
+from clubs.access import require_member, role_in
 from clubs.models import Club, Player
 from clubs.privacy import FULL_NAMES, Names, names_for
 from clubs.throttling import actor_of
@@ -33,7 +26,7 @@ from engine.scoring import DEFAULT_TARGET
 from games.models import Match
 from games.scoring.results import sheet_of
 from games.scoring.wording import Result
-from tournaments.frame import ask, explains_gone
+from tournaments.frame import Page, ask
 from tournaments.results.actions import reports_of
 from tournaments.results.forms import (
     RevisionForm,
@@ -50,19 +43,20 @@ RECENT_OFFERED = 12
 @require_safe
 def friendly_list(request: HttpRequest, pk: int) -> HttpResponse:
     club = get_object_or_404(Club, pk=pk)
-    names, page = names_for(request.user, club), page_of(request, friendlies_of(club), 30)
+    names = names_for(request.user, club)
+    page = page_of(request, queries.friendlies_of(club), 30)
     rows = []
     for match in page:
         ns, ew = names.team(match.ns), names.team(match.ew)
         words = Result.of_match(match).sentence(ns, ew) if match.is_finished else ""
         rows.append({"match": match, "ns": ns, "ew": ew, "words": words})
-    context: dict[str, Any] = {
+    context = {
         "club": club,
         "role": role_in(request.user, club),
         "page_obj": page,
         "rows": rows,
+        "noindex": not club.indexable,
     }
-    context["noindex"] = not club.indexable
     with timezone.override(club.zone):
         return render(request, "club_year/friendlies/list.html", context)
 
@@ -82,30 +76,33 @@ def new_friendly(request: HttpRequest, pk: int) -> HttpResponse:
     seats.initial["target"] = DEFAULT_TARGET
     if seats.is_valid():
         try:
-            check_friendly(seats.players(), seats.cleaned_data["played_at"])
+            actions.check_friendly(seats.players(), seats.cleaned_data["played_at"])
         except Invalid as refusal:
             seats.add_error("played_at" if refusal.field == "played_at" else None, refusal.message)
     if not seats.is_valid() or "change" in request.GET:
         return _choose_players(request, seats, own)
 
     players = seats.players()
+    ns, ew = players[:2], players[2:]
     options = {
         "played_at": seats.cleaned_data["played_at"],
         "target": seats.cleaned_data["target"] or DEFAULT_TARGET,
         "deals_per_match": seats.cleaned_data["deals_per_match"],
     }
-    table = Table(0, 0, None, f"{players[0]} & {players[1]}", f"{players[2]} & {players[3]}")
+    table = Table(0, 0, None, f"{ns[0]} & {ns[1]}", f"{ew[0]} & {ew[1]}")
     deals = options["deals_per_match"]
     length = Match(target=options["target"], fixed_deals=deals, can_draw=bool(deals))
     form = sheet_form(posted(request), table, length, None)
     resume_sheet(request, form)
     if form.is_valid() and "add_up" not in request.POST:
         with refusal_on_form(form):
-            match = record_friendly(actor, club, players[:2], players[2:], form.sheet(), **options)
+            match = actions.record_friendly(actor, club, ns, ew, form.sheet(), **options)
             return forget_sheet(request, redirect(match))
     context = {
+        "title": _("Record a friendly"),
         "club": club,
         "table": table,
+        "is_kept": True,
         "back": f"?{seats.query_for(players)}&change",
         "newcomers": _newcomers(seats),
         "fairer": _fairer_pairs(seats),
@@ -118,7 +115,7 @@ def _choose_players(
     request: HttpRequest, seats: NewFriendlyForm, own: Player | None
 ) -> HttpResponse:
     known = seats.known
-    recent = [pk for pk in recent_players(seats.club, own) if pk in known.players]
+    recent = [pk for pk in queries.recent_players(seats.club, own) if pk in known.players]
     labels = [known.label(known.players[pk]) for pk in recent]
     return render_form(
         request,
@@ -148,7 +145,7 @@ def _fairer_pairs(seats: NewFriendlyForm) -> dict[str, Any] | None:
     players = [who for who in seats.players() if isinstance(who, Player)]
     if len(players) < len(SEATS):
         return None
-    splits = splits_of(players)
+    splits = queries.splits_of(players)
     chosen = next(split for split in splits if split.ns[1] == players[1])
     percent = {split: round(100 * split.chance) for split in splits}
     is_fairest = abs(percent[chosen] - 50) <= abs(percent[splits[0]] - 50)
@@ -167,11 +164,12 @@ def match_page(
     viewer = request.user
     context |= {
         "can_change": queries.can_change(viewer, match),
-        "gains": [(names.player(gain.player), gain) for gain in gains_in(match)],
+        "gains": [(names.player(gain.player), gain) for gain in queries.gains_in(match)],
     }
     if not match.is_finished:
         context["can_confirm"] = queries.can_confirm(viewer, match)
-        if context["can_confirm"] or context["can_change"] or _sat_at(viewer, match):
+        played_in_it = queries.side_of_account(match, viewer.pk)
+        if played_in_it or context["can_confirm"] or context["can_change"]:
             context["told"] = _table(match, names).reports[0]
         if queries.is_recorder(viewer, match):
             context["link"] = absolute_url(request, match.friendly.private_path)
@@ -180,14 +178,13 @@ def match_page(
 
 def link_page(request: HttpRequest, token: str) -> HttpResponse:
     """What an opponent opens from the recorder's phone."""
-    match = with_players(Match.objects.filter(friendly__token=token)).first()
+    match = queries.with_players(Match.objects.filter(friendly__token=token)).first()
     if match is None:
         return render(request, "club_year/friendlies/gone.html", status=404)
     if match.is_finished:
         return redirect(match)
     if request.method == "POST":
-        queries.require_confirmer(request.user, match, token)
-        return _answer(request, match) or redirect(request.path)
+        return _answer(request, match, request.path, token)
     context = {
         "match": match,
         # Whoever has the link sat at the table, and must be able to tell who is named.
@@ -198,19 +195,43 @@ def link_page(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "club_year/friendlies/link.html", context)
 
 
-@login_required
-@explains_gone("club_year/friendlies/gone.html")
+def _for_a_match(view: Page) -> Page:
+    """Give a view the match in place of `pk`, if it is outside any tournament. It needs a login."""
+
+    @wraps(view)
+    def found(request: HttpRequest, pk: int) -> HttpResponse:
+        match = queries.with_players(Match.objects.filter(pk=pk)).first()
+        if match is None or not queries.stands_alone(match):
+            return render(request, "club_year/friendlies/gone.html", status=404)
+        return view(request, match)
+
+    return login_required(found)
+
+
+@_for_a_match
 @require_POST
-def confirm_page(request: HttpRequest, pk: int) -> HttpResponse:
-    match = _find(pk)
-    queries.require_confirmer(request.user, match)
-    return _answer(request, match) or redirect(match)
+def confirm_page(request: HttpRequest, match: Match) -> HttpResponse:
+    return _answer(request, match, match.get_absolute_url())
 
 
-@login_required
-@explains_gone("club_year/friendlies/gone.html")
-def correct_page(request: HttpRequest, pk: int) -> HttpResponse:
-    match = _find(pk)
+def _answer(request: HttpRequest, match: Match, back: str, token: str = "") -> HttpResponse:
+    """Confirm or decline the match as the form says. A refusal leads `back`."""
+    queries.require_confirmer(request.user, match, token)
+    form = RevisionForm(request.POST)
+    revision = form.cleaned_data["revision"] if form.is_valid() else None
+    with refusal_as_message(request):
+        if "decline" in request.POST:
+            actions.decline_friendly(actor_of(request), match, revision)
+            messages.success(request, _("The match is deleted. It can be recorded again."))
+            return redirect("friendly-list", match.club_id)
+        actions.confirm_friendly(actor_of(request), match, revision=revision)
+        messages.success(request, _("The match is confirmed."))
+        return redirect(match)
+    return redirect(back)
+
+
+@_for_a_match
+def correct_page(request: HttpRequest, match: Match) -> HttpResponse:
     actor = queries.require_changer(request.user, match)
     table = _table(match, FULL_NAMES)
     start = table.sheet or table.reports[0].sheet
@@ -220,14 +241,18 @@ def correct_page(request: HttpRequest, pk: int) -> HttpResponse:
             actions.correct_result(actor, match, form.sheet(), form.cleaned_data["revision"])
             messages.success(request, _("Saved."))
             return redirect(match)
-    context = {"match": match, "club": match.club, "table": table}
-    return render_form(request, "club_year/friendlies/correct.html", form, **context)
+    context = {
+        "title": _("Correct the score"),
+        "match": match,
+        "club": match.club,
+        "table": table,
+        "back": match.get_absolute_url(),
+    }
+    return render_form(request, "club_year/friendlies/score.html", form, **context)
 
 
-@login_required
-@explains_gone("club_year/friendlies/gone.html")
-def players_page(request: HttpRequest, pk: int) -> HttpResponse:
-    match = _find(pk)
+@_for_a_match
+def players_page(request: HttpRequest, match: Match) -> HttpResponse:
     actor = queries.require_changer(request.user, match)
     assert match.club and match.played_at
     shown_time = match.played_at.astimezone(match.club.zone).strftime(LOCAL_TIME)
@@ -250,10 +275,8 @@ def players_page(request: HttpRequest, pk: int) -> HttpResponse:
     return render_form(request, "club_year/friendlies/correct_players.html", form, **context)
 
 
-@login_required
-@explains_gone("club_year/friendlies/gone.html")
-def delete_page(request: HttpRequest, pk: int) -> HttpResponse:
-    match = _find(pk)
+@_for_a_match
+def delete_page(request: HttpRequest, match: Match) -> HttpResponse:
     actor = queries.require_changer(request.user, match)
     if request.method == "POST":
         with refusal_as_message(request):
@@ -269,32 +292,6 @@ def delete_page(request: HttpRequest, pk: int) -> HttpResponse:
         action=_("Delete the match"),
         cancel_url=match.get_absolute_url(),
     )
-
-
-def _answer(request: HttpRequest, match: Match) -> HttpResponse | None:
-    """Confirm or decline the match as the form says. None if that was refused."""
-    form = RevisionForm(request.POST)
-    revision = form.cleaned_data["revision"] if form.is_valid() else None
-    with refusal_as_message(request):
-        if "decline" in request.POST:
-            actions.decline_friendly(actor_of(request), match, revision)
-            messages.success(request, _("The match is deleted. It can be recorded again."))
-            return redirect("friendly-list", match.club_id)
-        actions.confirm_friendly(actor_of(request), match, revision=revision)
-        messages.success(request, _("The match is confirmed."))
-        return redirect(match)
-    return None
-
-
-def _find(pk: int) -> Match:
-    match = get_object_or_404(with_players(Match.objects.all()), pk=pk)
-    if not queries.stands_alone(match):
-        raise Http404
-    return match
-
-
-def _sat_at(viewer: Viewer, match: Match) -> bool:
-    return bool(queries.side_of_account(match, viewer.pk))
 
 
 def _table(match: Match, names: Names) -> Table:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.utils.crypto import constant_time_compare
@@ -65,28 +64,11 @@ def require_changer(viewer: Viewer, match: Match) -> User:
     return require_user(viewer)
 
 
-def require_confirmer(viewer: Viewer, match: Match, token: str = "") -> User | None:
-    """The account that confirms or declines the match, or None for a visitor with its link."""
+def require_confirmer(viewer: Viewer, match: Match, token: str = "") -> None:
+    """Refuse anyone who may not confirm or decline the match. `token` is that of its link."""
     has_link = hasattr(match, "friendly") and constant_time_compare(token, match.friendly.token)
     if not can_confirm(viewer, match, has_link):
         raise PermissionDenied(_("Only an opponent or an organiser can confirm this match."))
-    return None if isinstance(viewer, AnonymousUser) else viewer
-
-
-@dataclass(frozen=True)
-class Gain:
-    player: Player
-    change: float
-    rating: float
-
-
-@dataclass(frozen=True)
-class Split:
-    """One way to pair four players, with the chance that NS win."""
-
-    ns: tuple[Player, Player]
-    ew: tuple[Player, Player]
-    chance: float
 
 
 def with_players(matches: QuerySet[Match]) -> QuerySet[Match]:
@@ -122,6 +104,13 @@ def recent_players(club: Club, own: Player | None) -> list[int]:
     return list(dict.fromkeys(ids))
 
 
+@dataclass(frozen=True)
+class Gain:
+    player: Player
+    change: float
+    rating: float
+
+
 def gains_in(match: Match) -> list[Gain]:
     """What the match did to each player's rating. Empty until a worker has rated it."""
     assert match.played_at
@@ -134,6 +123,15 @@ def gains_in(match: Match) -> list[Gain]:
     )
     found = {pk: rest for pk, *rest in changes.values_list("rating__player", "gain", "value")}
     return [Gain(player, *found[player.pk]) for player in players if player.pk in found]
+
+
+@dataclass(frozen=True)
+class Split:
+    """One way to pair four players, with the chance that NS win."""
+
+    ns: tuple[Player, Player]
+    ew: tuple[Player, Player]
+    chance: float
 
 
 def splits_of(players: Sequence[Player]) -> list[Split]:

@@ -95,7 +95,7 @@ def _start_if_full(table: Table, seats: Seats) -> None:
     if sum(seat.arrived for seat in seats.values()) < len(SEATS):
         return
     if table.club and not table.host and all(seat.player_id for seat in seats.values()):
-        table.host, table.rated = FRIENDLY, table.club.friendlies != Club.Friendlies.NEVER
+        table.host, table.rated = FRIENDLY, table.club.rates_friendlies
     advance(table, seats, match_of(table))
 
 
