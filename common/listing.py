@@ -4,8 +4,9 @@ A name matches when it holds every word of the query, whatever the case, accents
 punctuation and order: `coeur` finds Cœur, and `obrien` finds O’Brien.
 """
 
+from collections.abc import Sequence
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, Q, QuerySet, TextField, Value
@@ -54,5 +55,7 @@ class Search:
         return rows.filter(pk__in=list(islice(found, MOST_FOUND)))
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Row], size: int = 50) -> "Page[Row]":
+def page_of(
+    request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], size: int = 50
+) -> "Page[Any]":
     return Paginator(rows, size).get_page(request.GET.get("page"))

@@ -7,6 +7,7 @@ from typing import TypedDict, Unpack
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from club_year.seasons.queries import rules_of
 from clubs.audit import log
 from clubs.models import Club, User
 from common.errors import Conflict, Invalid, checked_name
@@ -31,16 +32,16 @@ class SeasonFields(TypedDict, total=False):
 def create_season(actor: User | None, club: Club, **fields: Unpack[SeasonFields]) -> Season:
     season = Season(club=club)
     _write(season, fields)
-    log(club, actor, "create_season", season, after=_described(season))
+    log(club, actor, "create_season", season, after=rules_of(season))
     return season
 
 
 @transaction.atomic
 def update_season(actor: User | None, season: Season, **fields: Unpack[SeasonFields]) -> Season:
     season = _locked(season)
-    before = _described(season)
+    before = rules_of(season)
     _write(season, fields)
-    if (after := _described(season)) != before:
+    if (after := rules_of(season)) != before:
         log(season.club, actor, "update_season", season, before, after)
     return season
 
@@ -49,7 +50,7 @@ def update_season(actor: User | None, season: Season, **fields: Unpack[SeasonFie
 def delete_season(actor: User | None, season: Season) -> None:
     """Delete a season. Its tournaments and their results stay."""
     season = _locked(season)
-    log(season.club, actor, "delete_season", season, before=_described(season))
+    log(season.club, actor, "delete_season", season, before=rules_of(season))
     season.delete()
 
 
@@ -60,11 +61,10 @@ def _locked(season: Season) -> Season:
 
 
 def _write(season: Season, fields: SeasonFields) -> None:
-    season.name = checked_name(fields.get("name", season.name))
-    season.points = fields.get("points", season.points)
-    season.other_points = fields.get("other_points", season.other_points)
-    season.best = fields.get("best", season.best)
-    season.adds_up, season.by = fields.get("adds_up", season.adds_up), fields.get("by", season.by)
+    for name, value in fields.items():
+        if name != "tournaments":
+            setattr(season, name, value)
+    season.name = checked_name(season.name)
     if season.best is not None and not 1 <= season.best <= MAX_TOURNAMENTS:
         message = _("Between 1 and %(most)d results can count. Leave it empty to count them all.")
         raise Invalid("best", message % {"most": MAX_TOURNAMENTS})
@@ -105,15 +105,3 @@ def _check_tournaments(club: Club, tournaments: Sequence[Tournament]) -> None:
         else:
             continue
         raise Invalid("tournaments", message % {"name": tournament.name})
-
-
-def _described(season: Season) -> dict[str, object]:
-    return {
-        "name": season.name,
-        "tournaments": sorted(season.tournaments.values_list("pk", flat=True)),
-        "points": season.points,
-        "other_points": season.other_points,
-        "best": season.best,
-        "adds_up": season.adds_up,
-        "by": season.by,
-    }

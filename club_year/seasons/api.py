@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django_filters import FilterSet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
@@ -13,7 +12,13 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from club_year.seasons import actions
-from club_year.seasons.queries import export_season, table_of, tournaments_of
+from club_year.seasons.queries import (
+    SCORING_RULES,
+    export_season,
+    find_season,
+    table_of,
+    tournaments_of,
+)
 from clubs.access import require_organiser
 from clubs.models import Club
 from clubs.privacy import names_for
@@ -23,7 +28,7 @@ from tournaments.models import Season, Tournament
 from tournaments.routes import IdFilter
 
 
-def some_points(**options: Any) -> serializers.IntegerField:
+def _points_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=actions.MAX_POINTS, **options)
 
 
@@ -32,13 +37,13 @@ class SeasonChangeSerializer(serializers.ModelSerializer[Season]):
         queryset=Tournament.objects.all(), pk_field=id_field(), many=True, required=False
     )
     points = serializers.ListField(
-        child=some_points(),
+        child=_points_field(),
         min_length=1,
         max_length=actions.MAX_PLACES,
         required=False,
         help_text="By final place, from the first.",
     )
-    other_points = some_points(required=False, help_text="For any lower place.")
+    other_points = _points_field(required=False, help_text="For any lower place.")
     best = serializers.IntegerField(
         min_value=1,
         max_value=actions.MAX_TOURNAMENTS,
@@ -49,7 +54,7 @@ class SeasonChangeSerializer(serializers.ModelSerializer[Season]):
 
     class Meta:
         model = Season
-        fields = ["name", "tournaments", "points", "other_points", "best", "adds_up", "by"]
+        fields = ["name", "tournaments", *SCORING_RULES]
 
 
 class SeasonSerializer(SeasonChangeSerializer):
@@ -126,13 +131,13 @@ class SeasonViewSet(viewsets.ModelViewSet[Season]):
                 "total": row.points,
                 "results": [
                     {
-                        "tournament": t.pk,
-                        "place": f.place,
-                        "points": round(f.points),
-                        "value": f.points,
-                        "counted": f.counted,
+                        "tournament": tournament.pk,
+                        "place": finish.place,
+                        "points": round(finish.points),
+                        "value": finish.points,
+                        "counted": finish.counted,
                     }
-                    for t, f in row.results
+                    for tournament, finish in row.finishes.items()
                 ],
             }
             for row in table_of(season, tournaments_of(season))
@@ -147,6 +152,6 @@ class SeasonExport(APIView):
     @extend_schema(parameters=[FileQuery], responses=FILE)
     def get(self, request: Request, pk: int) -> HttpResponse:
         """The season's table, as CSV or XLSX."""
-        season = get_object_or_404(Season.objects.select_related("club"), pk=pk)
+        season = find_season(pk)
         asked = checked(FileQuery, request.query_params)
         return export_season(season, asked["type"], names_for(request.user, season.club))

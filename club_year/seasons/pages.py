@@ -5,24 +5,31 @@ import re
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import formats, timezone
-from django.utils.translation import gettext, gettext_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
 from club_year.seasons.actions import create_season, delete_season, update_season
-from club_year.seasons.queries import export_season, table_of, tournaments_of
+from club_year.seasons.queries import (
+    SCORING_RULES,
+    export_season,
+    find_season,
+    rules_of,
+    table_of,
+    tournaments_of,
+)
 from clubs.access import can_organise, require_organiser
 from clubs.models import Club
 from clubs.privacy import names_for
 from common.forms import EditForm, posted, refusal_as_message, refusal_on_form
-from common.listing import Search
+from common.listing import Search, page_of
 from common.names import MAX_NAME_LENGTH
 from games.models import MatchKind
+from tournaments.frame import ask
 from tournaments.models import Season, Tournament
 
 PAGE_SIZE = 200
@@ -72,15 +79,7 @@ class SeasonForm(EditForm):
     )
 
     def __init__(self, season: Season, data: QueryDict | None) -> None:
-        initial = {
-            "name": season.name,
-            "points": " ".join(map(str, season.points)),
-            "other_points": season.other_points,
-            "best": season.best,
-            "adds_up": season.adds_up,
-            "by": season.by,
-            "tournaments": sorted(one.pk for one in season.tournaments.all()) if season.pk else [],
-        }
+        initial = rules_of(season) | {"points": " ".join(map(str, season.points))}
         super().__init__(data, initial=initial)
         choices = self.fields["tournaments"]
         assert isinstance(choices, TournamentChoices)
@@ -98,13 +97,9 @@ class SeasonForm(EditForm):
         words = re.findall(r"[^\s,;]+", self.cleaned_data["points"])
         for word in words:
             if not word.isdecimal():
-                message = gettext("“%(word)s” is not a whole number of points.")
+                message = _("“%(word)s” is not a whole number of points.")
                 raise forms.ValidationError(message, params={"word": word})
         return [int(word) for word in words]
-
-
-def find_season(pk: int) -> Season:
-    return get_object_or_404(Season.objects.select_related("club"), pk=pk)
 
 
 @require_safe
@@ -121,7 +116,7 @@ def season_page(request: HttpRequest, pk: int) -> HttpResponse:
         "tournaments": tournaments,
         "decimals": "2u" if season.adds_up == Season.AddsUp.AVERAGES else "0u",
         "has_results": bool(table),
-        "page_obj": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page_obj": page_of(request, found, PAGE_SIZE),
         "can_organise": can_organise(request.user, season.club),
         "noindex": not season.club.indexable,
     }
@@ -133,9 +128,8 @@ def new_season(request: HttpRequest, club_id: int) -> HttpResponse:
     club = get_object_or_404(Club, pk=club_id)
     # A club keeps its scale of points from year to year.
     last = club.seasons.first() or Season()
-    rules = Season(club=club, points=last.points, other_points=last.other_points, best=last.best)
-    rules.adds_up, rules.by = last.adds_up, last.by
-    return _season_form(request, rules)
+    kept = {name: getattr(last, name) for name in SCORING_RULES}
+    return _season_form(request, Season(club=club, **kept))
 
 
 @login_required
@@ -164,13 +158,13 @@ def remove_season(request: HttpRequest, pk: int) -> HttpResponse:
             delete_season(actor, season)
             messages.success(request, _("The season has been deleted."))
         return redirect(season.club)
-    context = {
-        "title": _("Delete the season “%(name)s”?") % {"name": season.name},
-        "text": _("Its table goes. Its tournaments and their results stay."),
-        "action": _("Delete the season"),
-        "cancel_url": season.get_absolute_url(),
-    }
-    return render(request, "confirm.html", context)
+    return ask(
+        request,
+        title=_("Delete the season “%(name)s”?") % {"name": season.name},
+        text=_("Its table goes. Its tournaments and their results stay."),
+        action=_("Delete the season"),
+        cancel_url=season.get_absolute_url(),
+    )
 
 
 @require_safe

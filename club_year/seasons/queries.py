@@ -1,16 +1,16 @@
 """A season's table, from its tournaments as they stand, and the same as a spreadsheet."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.cache import cache
 from django.db.models.functions import Coalesce
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from club_year.seasons.ranking import Finish, SeasonRow, add_up, season_table
 from clubs.models import Player, Team
 from clubs.privacy import Names
 from common.downloads import download
@@ -22,32 +22,51 @@ from tournaments.ranking.scoring import OutcomeKind
 from tournaments.ranking.standings import Row
 from tournaments.standings import overall_standings
 
+SCORING_RULES = ("points", "other_points", "best", "adds_up", "by")
+
 
 class Result(NamedTuple):
+    """How a player or a pair did in one tournament, whatever a season makes of it."""
+
     place: int
     points: int
     average: float
 
 
-# By tournament, and then by player or pair.
+# By the id of the tournament, and then by that of the player or pair.
 Results = dict[int, dict[int, Result]]
 
 
 @dataclass(frozen=True)
-class PlayerRow:
+class Finish:
+    """What one tournament earned a player or a pair in a season."""
+
+    place: int
+    points: float
+    counted: bool
+
+
+@dataclass(frozen=True)
+class SeasonRow:
     rank: int
     player: Player | Team
     points: float
-    # Beside each finished tournament of the season, in playing order; None where absent.
-    finishes: list[tuple[Tournament, Finish | None]]
+    finishes: dict[Tournament, Finish]
 
     def name(self, names: Names) -> str:
         who = self.player
         return names.team(who) if isinstance(who, Team) else names.player(who)
 
-    @property
-    def results(self) -> list[tuple[Tournament, Finish]]:
-        return [(tournament, finish) for tournament, finish in self.finishes if finish]
+
+def find_season(pk: int) -> Season:
+    return get_object_or_404(Season.objects.select_related("club"), pk=pk)
+
+
+def rules_of(season: Season) -> dict[str, Any]:
+    """All that an organiser sets, as plain JSON, for the form and the audit log."""
+    chosen = season.tournaments.values_list("pk", flat=True) if season.pk else []
+    scoring = {name: getattr(season, name) for name in SCORING_RULES}
+    return {"name": season.name, "tournaments": sorted(chosen), **scoring}
 
 
 def tournaments_of(season: Season) -> list[Tournament]:
@@ -55,39 +74,47 @@ def tournaments_of(season: Season) -> list[Tournament]:
     return list(dated.select_related("club").order_by("held_at", "id"))
 
 
-def table_of(season: Season, tournaments: Sequence[Tournament]) -> list[PlayerRow]:
+def table_of(season: Season, tournaments: Sequence[Tournament]) -> list[SeasonRow]:
     """A season's table. Only finished tournaments count: until then, a place is not final."""
     finished = [tournament for tournament in tournaments if tournament.is_finished]
-    rows = _ranked(season, _cached_results(finished, season.is_by_pair))
-    ids = [row.player for row in rows]
-    teams = Team.objects.select_related("a", "b")
-    named = teams.in_bulk(ids) if season.is_by_pair else Player.objects.in_bulk(ids)
-    return [
-        PlayerRow(
-            row.rank,
-            named[row.player],
-            row.points,
-            [(tournament, row.finishes.get(tournament.pk)) for tournament in finished],
-        )
-        for row in rows
-        if row.player in named
-    ]
+    results = _cached_results(finished, season.is_by_pair)
+    by_id: dict[int, dict[Tournament, Result]] = defaultdict(dict)
+    for tournament in finished:
+        for pk, result in results[tournament.pk].items():
+            if season.is_by_place or result.points:
+                by_id[pk][tournament] = result
+    ranked = Team.objects.select_related("a", "b") if season.is_by_pair else Player.objects.all()
+    return add_up(season, {who: by_id[who.pk] for who in ranked.in_bulk(by_id).values()})
 
 
-def _ranked(season: Season, results: Results) -> list[SeasonRow]:
+def add_up(
+    season: Season, results: Mapping[Player | Team, Mapping[Tournament, Result]]
+) -> list[SeasonRow]:
+    """Rank players or pairs on their results, which are in playing order.
+
+    Of two equal results the earlier counts first, and equal totals share a rank.
+    """
+    finishes, totals = {}, {}
+    for who, own in results.items():
+        earned = {tournament: _worth(season, result) for tournament, result in own.items()}
+        counted = sorted(earned, key=earned.__getitem__, reverse=True)[: season.best]
+        finishes[who] = {t: Finish(own[t].place, earned[t], t in counted) for t in own}
+        totals[who] = round(sum(earned[tournament] for tournament in counted), 2)
+
+    rows: list[SeasonRow] = []
+    for who in sorted(totals, key=lambda who: (-totals[who], who.pk)):
+        is_level = rows and rows[-1].points == totals[who]
+        rank = rows[-1].rank if is_level else len(rows) + 1
+        rows.append(SeasonRow(rank, who, totals[who], finishes[who]))
+    return rows
+
+
+def _worth(season: Season, result: Result) -> float:
+    """What a result earns. All who share a place get its points in full."""
     if season.is_by_place:
-        places = {t: {pk: one.place for pk, one in own.items()} for t, own in results.items()}
-        return season_table(places, season.points, season.other_points, season.best)
-    by_average = season.adds_up == Season.AddsUp.AVERAGES
-    earned = {
-        tournament: {
-            pk: (one.place, one.average if by_average else one.points)
-            for pk, one in own.items()
-            if one.points
-        }
-        for tournament, own in results.items()
-    }
-    return add_up(earned, season.best)
+        scale: list[int] = season.points
+        return scale[result.place - 1] if result.place <= len(scale) else season.other_points
+    return result.average if season.adds_up == Season.AddsUp.AVERAGES else result.points
 
 
 def _cached_results(tournaments: Sequence[Tournament], by_pair: bool) -> Results:
@@ -158,9 +185,9 @@ def export_season(season: Season, file_type: str, names: Names) -> HttpResponse:
     places: list[list[Cell]] = [[who, _("Tournament"), _("Place"), _("Points"), _("Counts")]]
     for row in table_of(season, tournaments):
         name = row.name(names)
-        earned = (finish.points if finish else None for _tournament, finish in row.finishes)
+        earned = (row.finishes[t].points if t in row.finishes else None for t in tournaments)
         table.append([row.rank, name, row.points, *earned])
-        for tournament, finish in row.results:
+        for tournament, finish in row.finishes.items():
             counts = _("yes") if finish.counted else _("no")
             places.append([name, tournament.name, finish.place, finish.points, counts])
     return download(season.name, file_type, {_("Standings"): table, _("Places"): places})

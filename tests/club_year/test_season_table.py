@@ -1,8 +1,20 @@
-from club_year.seasons.ranking import season_table
+from club_year.seasons.queries import Result, add_up
+from clubs.models import Player
+from tournaments.models import Season, Tournament
+
+
+def season_table(places, points, **rules):
+    """The table of these places, which are by tournament and then by player."""
+    results = {}
+    for tournament, placed in places.items():
+        for player, place in placed.items():
+            own = results.setdefault(Player(pk=player), {})
+            own[Tournament(pk=tournament)] = Result(place, 0, 0)
+    return add_up(Season(points=points, **rules), results)
 
 
 def totals(rows):
-    return [(row.rank, row.player, row.points) for row in rows]
+    return [(row.rank, row.player.pk, row.points) for row in rows]
 
 
 def test_a_shared_place_gives_its_points_to_all_and_lower_places_the_rest():
