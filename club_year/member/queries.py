@@ -56,29 +56,24 @@ class Event:
 def overview_of(user: User) -> dict[str, object]:
     """The four parts of a member's page, under the names that the template and the API use."""
     return {
-        "next_matches": next_matches(user),
-        "to_confirm": to_confirm(user),
-        "standings": standings_of(user),
+        "next_matches": _next_matches(user),
+        "to_confirm": _to_confirm(user),
+        "standings": _standings_of(user),
         "events": events_for(user),
     }
 
 
-def next_matches(user: User) -> list[Item]:
+def _next_matches(user: User) -> list[Item]:
     """The member's unplayed matches: those in a hall now, then a league's in order of date."""
-    places = _unplayed_places(user, Match.Status.PENDING)
-    own = {place.pairing_id: place for place in places}
-    legs = Leg.objects.filter(Q(pairing__in=own) | Q(match__in=_fixtures_seating(user)))
-    fixtures = soonest_first(read_fixtures(legs))
+    pending = _own_legs(user, Match.Status.PENDING)
+    own = Q(pk__in=[leg.pk for leg, _place in pending]) | Q(match__in=_fixtures_seating(user))
+    fixtures = soonest_first(read_fixtures(Leg.objects.filter(own)))
     dated = {fixture.match.pk: fixture for fixture in fixtures if fixture.last_day}
     items = []
-    for leg in _legs(own):
-        place = own[leg.pairing_id]
-        where = place.round.tournament.name
+    for leg, place in pending:
         if leg.match_id not in dated:
-            detail = _("%(tournament)s, table %(table)s") % {
-                "tournament": where,
-                "table": leg.pairing.table,
-            }
+            where = {"tournament": place.round.tournament.name, "table": leg.pairing.table}
+            detail = _("%(tournament)s, table %(table)s") % where
             items.append(Item(leg.match_id, _title(leg.match), detail, place.entry.private_path))
     for fixture in dated.values():
         match = fixture.match
@@ -92,23 +87,20 @@ def next_matches(user: User) -> list[Item]:
     return items[:MOST_LISTED]
 
 
-def to_confirm(user: User) -> list[Item]:
+def _to_confirm(user: User) -> list[Item]:
     """The results and the proposed times that wait for this member."""
     items = []
     for match in awaiting(user):
         (sheet,) = reports_of(match).values()
         words = Result.of_sheet(sheet).sentence(*_sides(match))
         items.append(Item(match.pk, words, _("Friendly"), match.get_absolute_url()))
-    own = {place.pairing_id: place for place in _unplayed_places(user, Match.Status.REPORTED)}
-    for leg in _legs(own):
-        place = own[leg.pairing_id]
+    for leg, place in _own_legs(user, Match.Status.REPORTED):
         if theirs := reports_of(leg.match).get(other_side(place.side)):
             words = Result.of_sheet(theirs).sentence(*_sides(leg.match))
             where = place.round.tournament.name
             items.append(Item(leg.match_id, words, where, place.entry.private_path))
-    own = {place.pairing_id: place for place in _unplayed_places(user, Match.Status.PENDING)}
-    for leg in _legs(own):
-        place, appointment = own[leg.pairing_id], getattr(leg.match, "appointment", None)
+    for leg, place in _own_legs(user, Match.Status.PENDING):
+        appointment = getattr(leg.match, "appointment", None)
         if appointment and appointment.proposed_by == other_side(place.side):
             when = moment_in_words(appointment.proposed_at, place.round.tournament)
             detail = _("Your opponents propose:") + " " + when
@@ -116,7 +108,7 @@ def to_confirm(user: User) -> list[Item]:
     return items
 
 
-def standings_of(user: User) -> list[Standing]:
+def _standings_of(user: User) -> list[Standing]:
     """The rating of each of the member's players, and its place in the club's latest season."""
     standings = []
     for player in user.players.select_related("club").order_by("club__search"):
@@ -175,17 +167,15 @@ def _fixtures_seating(user: User) -> QuerySet[Match]:
     )
 
 
-def _unplayed_places(user: User, status: str) -> list[Place]:
+def _own_legs(user: User, status: str) -> list[tuple[Leg, Place]]:
+    """The member's matches of that status in running tournaments, each with the member's place."""
     running = Entry.objects.filter(_is_theirs(user), tournament__status=Tournament.Status.RUNNING)
     places = Place.objects.filter(entry__in=running, pairing__legs__match__status=status)
-    return list(places.select_related("entry", "round__tournament__club"))
-
-
-def _legs(pairings: Iterable[int | None]) -> list[Leg]:
+    own = {one.pairing_id: one for one in places.select_related("entry", "round__tournament__club")}
     sides = ("match__ns__a", "match__ns__b", "match__ew__a", "match__ew__b")
-    legs = Leg.objects.filter(pairing__in=pairings).order_by("pk")
+    legs = Leg.objects.filter(pairing__in=own).order_by("pk").prefetch_related("match__reports")
     loaded = legs.select_related("pairing", "match__appointment", *sides)
-    return list(loaded.prefetch_related("match__reports"))
+    return [(leg, own[leg.pairing_id]) for leg in loaded]
 
 
 def _sides(match: Match) -> tuple[str, str]:

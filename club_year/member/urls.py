@@ -1,4 +1,4 @@
-"""The addresses of the pages and API routes for member."""
+"""The addresses of the pages and API routes for a member's own page."""
 
 from django.urls import URLPattern, URLResolver, path
 

@@ -18,6 +18,64 @@ from tournaments.models import Entry, Merge, Place, Round, Tournament
 from tournaments.namesakes import mark_namesakes_beside
 
 
+def lock_tournaments(club: Club) -> None:
+    """Lock all the club's tournaments, since any could be taking this player's entry right now."""
+    list(club.tournaments.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+
+
+class PlayerChanges(TypedDict, total=False):
+    name: str
+    user: User | None
+
+
+@transaction.atomic
+def update_player(
+    actor: User, player: Player, namesake: bool = False, **changes: Unpack[PlayerChanges]
+) -> Player:
+    """Rename a player and link it to an account, both or neither."""
+    assert player.club
+    lock_tournaments(player.club)
+    if "name" in changes:
+        rename_player(actor, player, changes["name"], namesake)
+        mark_namesakes_beside(entries_of(player))
+    if "user" in changes:
+        link_player(actor, player, changes["user"])
+    return player
+
+
+@transaction.atomic
+def delete_player(actor: User | None, player: Player) -> None:
+    """Delete a player made by mistake, who is in no entry and no match."""
+    assert player.club
+    lock_tournaments(player.club)
+    club = lock_player(player)
+    if reason := why_player_stays(player):
+        raise Conflict(reason, "in_use")
+    # The log keeps that it happened, and not the name: there is nobody left to anonymise.
+    club.events.filter(subject=subject_of(player)).update(before=None, after=None)
+    log(club, actor, "delete_player", player)
+    Team.with_player(player).delete()
+    player.delete()
+
+
+def why_player_stays(player: Player) -> str:
+    """Why the player cannot be deleted and what to do instead, or nothing if it can be."""
+    facts = {"name": player.name}
+    if matches_played_by(player).exists():
+        message = _("%(name)s is in a match. Merge this player into another, or anonymise it.")
+    elif entry := entries_of(player).select_related("tournament").first():
+        message = _(
+            "%(name)s is entered in %(tournament)s. Remove that entry or replace the player in "
+            "it, or else anonymise the player."
+        )
+        facts["tournament"] = entry.tournament.name
+    elif Merge.objects.filter(target=player).exists():
+        message = _("Another player was merged into %(name)s. Undo that merge first.")
+    else:
+        return ""
+    return message % facts
+
+
 @transaction.atomic
 def merge_players(actor: User | None, source: Player, target: Player) -> Merge:
     """Merge two players who are one person.
@@ -77,11 +135,6 @@ def undo_merge(actor: User | None, merge: Merge) -> Player:
     return source
 
 
-def lock_tournaments(club: Club) -> None:
-    """Lock all the club's tournaments, since any could be taking this player's entry right now."""
-    list(club.tournaments.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-
-
 def _check_one_person(source: Player, target: Player) -> None:
     if source.user_id and target.user_id:
         raise Conflict(_("Each is linked to an account. Unlink one of them first."))
@@ -135,56 +188,3 @@ def _move(
     mark_namesakes_beside(entries_of(new))
     club.touch()
     mark_pool_stale(club)
-
-
-class PlayerChanges(TypedDict, total=False):
-    name: str
-    user: User | None
-
-
-@transaction.atomic
-def update_player(
-    actor: User, player: Player, namesake: bool = False, **changes: Unpack[PlayerChanges]
-) -> Player:
-    """Rename a player and link it to an account, both or neither."""
-    assert player.club
-    lock_tournaments(player.club)
-    if "name" in changes:
-        rename_player(actor, player, changes["name"], namesake)
-        mark_namesakes_beside(entries_of(player))
-    if "user" in changes:
-        link_player(actor, player, changes["user"])
-    return player
-
-
-@transaction.atomic
-def delete_player(actor: User | None, player: Player) -> None:
-    """Delete a player made by mistake, who is in no entry and no match."""
-    assert player.club
-    lock_tournaments(player.club)
-    club = lock_player(player)
-    if reason := why_player_stays(player):
-        raise Conflict(reason, "in_use")
-    # The log keeps that it happened, and not the name: there is nobody left to anonymise.
-    club.events.filter(subject=subject_of(player)).update(before=None, after=None)
-    log(club, actor, "delete_player", player)
-    Team.with_player(player).delete()
-    player.delete()
-
-
-def why_player_stays(player: Player) -> str:
-    """Why the player cannot be deleted and what to do instead, or nothing if it can be."""
-    facts = {"name": player.name}
-    if matches_played_by(player).exists():
-        message = _("%(name)s is in a match. Merge this player into another, or anonymise it.")
-    elif entry := entries_of(player).select_related("tournament").first():
-        message = _(
-            "%(name)s is entered in %(tournament)s. Remove that entry or replace the player in "
-            "it, or else anonymise the player."
-        )
-        facts["tournament"] = entry.tournament.name
-    elif Merge.objects.filter(target=player).exists():
-        message = _("Another player was merged into %(name)s. Undo that merge first.")
-    else:
-        return ""
-    return message % facts

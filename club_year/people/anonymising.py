@@ -71,9 +71,8 @@ def _erase_team_names(club: Club, player: Player, ids: list[int]) -> None:
     others = {f"entry:{pk}" for pk in remaining if pk not in entries}
     for event in club.events.filter(subject__startswith="entry:", after__has_key="name"):
         if event.subject not in others:
-            event.before, event.after = (
-                {**f, "name": ""} for f in (event.before or {}, event.after or {})
-            )
+            event.before = {**(event.before or {}), "name": ""}
+            event.after = {**(event.after or {}), "name": ""}
             event.save()
     for event in club.events.filter(verb="delete_tournament", after__has_key="roster"):
         assert event.after
@@ -85,8 +84,8 @@ def _erase_desk_notes(club: Club, entries: list[Entry]) -> None:
     """Erase these entries' contacts, notes, paid marks, and reasons for bonuses and penalties."""
     cancel_mail(entries)
     for entry in entries:
-        entry.contact, entry.note, entry.paid = "", "", False
-        entry.shared_contact = ""
+        entry.contact = entry.shared_contact = entry.note = ""
+        entry.paid = False
         entry.adjustments = [{**one, "reason": ""} for one in entry.adjustments]
         entry.save(update_fields=["contact", "shared_contact", "note", "paid", "adjustments"])
     for event in club.events.filter(subject__in=map(subject_of, entries)):
@@ -105,17 +104,15 @@ def _erase_from_titles(club: Club, player: Player, names: Collection[str]) -> No
     wanted = {order for words in spelled if len(words) > 1 for order in (words, words[::-1])}
     namesakes = club.players.filter(search__in=map(" ".join, wanted)).exclude(pk=player.pk)
     theirs = Q(team__a__in=namesakes) | Q(team__b__in=namesakes)
-    entries = Entry.objects.filter(tournament__club=club).exclude(name="").exclude(theirs)
+    entries = Entry.objects.filter(tournament__club=club)
     mark = f"#{player.pk}"
-    for rows in club.tournaments.all(), club.seasons.all(), entries:
-        for pk, title in rows.values_list("pk", "name"):
-            if (erased := _without(title, wanted, mark)) != title:
-                rows.filter(pk=pk).update(name=erased[:100])
-    noted = Entry.objects.filter(tournament__club=club)
     for texts, field in (
+        (club.tournaments.all(), "name"),
         (club.tournaments.all(), "description"),
-        (noted, "contact"),
-        (noted, "note"),
+        (club.seasons.all(), "name"),
+        (entries.exclude(theirs), "name"),
+        (entries, "contact"),
+        (entries, "note"),
     ):
         most = texts.model._meta.get_field(field).max_length  # type: ignore[union-attr]
         for pk, text in texts.exclude(**{field: ""}).values_list("pk", field):
@@ -131,6 +128,7 @@ def _erase_from_titles(club: Club, player: Player, names: Collection[str]) -> No
 
 
 def _without(title: str, names: Collection[Words], mark: str) -> str:
+    """The title with `mark` in place of each name, whatever its accents and punctuation."""
     for name in names:
         words = list(re.finditer(r"[^\W_]+", title))
         keys = tuple(search_key(word[0]) for word in words)

@@ -1,4 +1,4 @@
-"""Changing, deleting, merging and anonymising a club's players."""
+"""API routes that change, delete, merge and anonymise a club's players."""
 
 from typing import Any
 

@@ -4,9 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, date
 from itertools import groupby
-from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -15,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from clubs.access import can_organise
 from clubs.models import Player, Team
+from common.listing import page_of
 from games.models import Match
 from games.scoring.wording import Result
 from ratings.algorithms.strength import PROVISIONAL_DEVIATION
@@ -23,8 +22,6 @@ from tournaments.models import Leg
 
 # Between these chances, neither side is called the favourite.
 EVEN = 0.42, 0.58
-
-
 PAGE_SIZE = 25
 RECORDS_LISTED = 30
 
@@ -51,7 +48,42 @@ class Event:
     draws: int
 
 
-def by_event(career: Career, shown: list[Outing]) -> list[Event]:
+@require_safe
+def player_page(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player.objects.select_related("club", "bot_version"), pk=pk)
+    if player.merged_into_id:
+        return redirect("player", player.merged_into_id)
+    return _page(request, Career(request.user, player))
+
+
+@require_safe
+def team_page(request: HttpRequest, pk: int) -> HttpResponse:
+    team = get_object_or_404(Team.objects.select_related("a__club", "b"), pk=pk)
+    return _page(request, Career(request.user, team))
+
+
+def _page(request: HttpRequest, career: Career) -> HttpResponse:
+    club, row = career.club, career.row
+    page = page_of(request, career.outings, PAGE_SIZE)
+    context = {
+        "career": career,
+        "row": row,
+        "club": club,
+        "zone": club.zone if club else "UTC",
+        "is_team": career.ranking.teams,
+        "subject": "team" if career.ranking.teams else "player",
+        "page_obj": page,
+        "events": _by_event(career, list(page.object_list)),
+        "partners": career.partners[:RECORDS_LISTED],
+        "opponents": career.opponents[:RECORDS_LISTED],
+        "recent": RECENT_MATCHES if row.matches > RECENT_MATCHES else None,
+        "organises": club and can_organise(request.user, club),
+        "noindex": club and not club.indexable,
+    }
+    return render(request, "club_year/people/career.html", context)
+
+
+def _by_event(career: Career, shown: list[Outing]) -> list[Event]:
     """Group `shown`, one page of a career's matches with the newest first, by event."""
     known = {outing.match: outing for outing in (*career.recent, *shown)}
     legs = Leg.objects.filter(match__in=known)
@@ -109,39 +141,3 @@ def _reasons(outing: Outing, result: Result) -> list[str]:
     if outing.deviation > PROVISIONAL_DEVIATION:
         reasons.append(_("An unsettled rating moves faster."))
     return reasons
-
-
-@require_safe
-def player_page(request: HttpRequest, pk: int) -> HttpResponse:
-    player = get_object_or_404(Player.objects.select_related("club", "bot_version"), pk=pk)
-    if player.merged_into_id:
-        return redirect("player", player.merged_into_id)
-    return _page(request, Career(request.user, player))
-
-
-@require_safe
-def team_page(request: HttpRequest, pk: int) -> HttpResponse:
-    team = get_object_or_404(Team.objects.select_related("a__club", "b"), pk=pk)
-    return _page(request, Career(request.user, team))
-
-
-def _page(request: HttpRequest, career: Career) -> HttpResponse:
-    club, row = career.club, career.row
-    outings: Any = career.outings
-    page = Paginator(outings, PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {
-        "career": career,
-        "row": row,
-        "club": club,
-        "zone": club.zone if club else "UTC",
-        "is_team": career.ranking.teams,
-        "subject": "team" if career.ranking.teams else "player",
-        "page_obj": page,
-        "events": by_event(career, list(page.object_list)),
-        "partners": career.partners[:RECORDS_LISTED],
-        "opponents": career.opponents[:RECORDS_LISTED],
-        "recent": RECENT_MATCHES if row.matches > RECENT_MATCHES else None,
-        "organises": club and can_organise(request.user, club),
-        "noindex": club and not club.indexable,
-    }
-    return render(request, "club_year/people/career.html", context)

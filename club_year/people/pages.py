@@ -18,14 +18,15 @@ from club_year.people.actions import (
     why_player_stays,
 )
 from club_year.people.anonymising import anonymise_player
-from clubs.access import player_to_change, require_organiser
+from clubs.access import organised_club, player_to_change
 from clubs.listing import find_players, lookalikes_in, lookalikes_of
-from clubs.models import Club, User
+from clubs.models import User
 from clubs.players.pages import NameForm
 from clubs.privacy import FULL_NAMES
 from common.forms import EditForm, posted, refusal_as_message, refusal_on_form, render_form
 from common.listing import page_of
 from tournaments.access import entries_of, matches_played_by
+from tournaments.frame import ask
 from tournaments.models import Merge
 
 
@@ -73,20 +74,18 @@ def delete_page(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, _("The player %(name)s is deleted.") % facts)
             return redirect("club-players", club.pk)
         return redirect(back)
-    context = {
-        "title": _("Delete %(name)s?") % facts,
-        "text": _("This is for a player made by mistake, who is in no entry and no match."),
-        "action": _("Delete the player"),
-        "cancel_url": back,
-        "noindex": True,
-    }
-    return render(request, "confirm.html", context)
+    return ask(
+        request,
+        title=_("Delete %(name)s?") % facts,
+        text=_("This is for a player made by mistake, who is in no entry and no match."),
+        action=_("Delete the player"),
+        cancel_url=back,
+    )
 
 
 @login_required
 def merge_list(request: HttpRequest, pk: int) -> HttpResponse:
-    club = get_object_or_404(Club, pk=pk)
-    require_organiser(request.user, club)
+    club = organised_club(request, pk)
     merges = Merge.objects.filter(source__club=club).select_related("source", "target")
     context = {
         "club": club,
@@ -150,16 +149,15 @@ def anonymise_page(request: HttpRequest, pk: int) -> HttpResponse:
             name = FULL_NAMES.player(anonymise_player(actor, player))
             messages.success(request, _("The player now appears as %(name)s.") % {"name": name})
         return redirect("club-players", club.pk)
-    context = {
-        "title": _("Anonymise %(name)s?") % {"name": player.name},
-        "text": _("This cannot be undone. Results and ratings stay, under a number."),
-        "removes": [
+    return ask(
+        request,
+        title=_("Anonymise %(name)s?") % {"name": player.name},
+        text=_("This cannot be undone. Results and ratings stay, under a number."),
+        removes=[
             _("The name, and its earlier spellings, from every page, export and the audit log"),
             _("The names of the teams that this player was in"),
             _("The link to an account"),
         ],
-        "action": _("Anonymise"),
-        "cancel_url": reverse("player-edit", args=[pk]),
-        "noindex": True,
-    }
-    return render(request, "confirm.html", context)
+        action=_("Anonymise"),
+        cancel_url=reverse("player-edit", args=[pk]),
+    )

@@ -1,4 +1,4 @@
-"""The addresses of the pages and API routes for people."""
+"""The addresses of the pages and API routes for a club's players and teams."""
 
 from django.urls import URLPattern, URLResolver, path
 

@@ -21,51 +21,12 @@ from tournaments.options import options_of
 from tournaments.setup.actions import create_tournament
 
 WEEK = timedelta(weeks=1)
-
 # A tournament that is never finished counts as over this long after its start.
 OVER_AFTER = timedelta(days=1)
 # A repeat stops by itself once this many in a row have gone unplayed.
 MOST_UNPLAYED = 3
 
 logger = logging.getLogger(__name__)
-
-
-def next_start(start: datetime, every: str) -> datetime:
-    """The first time to come that follows the local time `start` by whole weeks or months.
-
-    A month later means the same weekday in the same week, such as the second Friday. A fifth
-    weekday becomes the last one of the next month.
-    """
-    following = start
-    while True:
-        following = following + WEEK if every == Repeat.Every.WEEK else _month_on(following, start)
-        if following > timezone.now():
-            return _existing(following)
-
-
-def moved_like(
-    moment: datetime | None, tournament: Tournament, starts_at: datetime | None
-) -> datetime | None:
-    """The moment that is as long before `starts_at` as `moment` is before the tournament."""
-    if moment is None or tournament.starts_at is None or starts_at is None:
-        return None
-    zone = tournament.club.zone
-    # Times in one zone subtract and add as the clock reads.
-    lead = tournament.starts_at.astimezone(zone) - moment.astimezone(zone)
-    return _existing(starts_at.astimezone(zone) - lead)
-
-
-def _month_on(moment: datetime, pattern: datetime) -> datetime:
-    year, month = moment.year + moment.month // 12, moment.month % 12 + 1
-    weeks = calendar.monthcalendar(year, month)
-    days = [week[pattern.weekday()] for week in weeks if week[pattern.weekday()]]
-    nth = min((pattern.day - 1) // 7, len(days) - 1)
-    return moment.replace(year=year, month=month, day=days[nth])
-
-
-def _existing(local: datetime) -> datetime:
-    """The same local time, or an hour later if the clocks skip it that night."""
-    return local.astimezone(UTC).astimezone(local.tzinfo)
 
 
 @transaction.atomic
@@ -82,7 +43,7 @@ def copy_tournament(
     """
     reread(tournament, lock=True)
     options = options_of(tournament)
-    closes_at = moved_like(tournament.entries_close_at, tournament, starts_at)
+    closes_at = _moved_like(tournament.entries_close_at, tournament, starts_at)
     options |= {"name": name, "starts_at": starts_at, "entries_close_at": closes_at}
     try:
         copy = create_tournament(actor, tournament.club, **options)
@@ -98,6 +59,30 @@ def copy_tournament(
         _copy_entries(actor, list(staying.order_by("waiting", "pk")), copy)
     log(actor, copy, "copy_tournament", tournaments=[tournament.pk])
     return copy
+
+
+def _copy_entries(actor: User | None, entries: list[Entry], copy: Tournament) -> None:
+    if copy.for_bots:
+        assert actor
+        for entry in entries:
+            versions = [BotVersion.objects.get(player=player) for player in entry.players]
+            enter_bots(actor, copy, versions, entry.name)
+        return
+    entries = [e for e in entries if not any(player.anonymised for player in e.players)]
+    if not entries:
+        return
+    new = [
+        NewEntry(e.players, e.name if e.team else "", details=Details(e.affiliation, e.contact))
+        for e in entries
+    ]
+    made = add_entries(actor, copy, new)
+    kept = ["pinned_table", "language", "takes_reminders"]
+    if copy.seeding == Tournament.Seeding.HAND:
+        kept.append("seeding")
+    for old, entry in zip(entries, made, strict=True):
+        for field in kept:
+            setattr(entry, field, getattr(old, field))
+    update_rows(made, kept)
 
 
 def set_repeat(actor: User, tournament: Tournament, every: str, entries: bool = False) -> None:
@@ -154,25 +139,39 @@ def _pass_on(tournament: Tournament) -> None:
         repeat.save()
 
 
-def _copy_entries(actor: User | None, entries: list[Entry], copy: Tournament) -> None:
-    if copy.for_bots:
-        assert actor
-        for entry in entries:
-            versions = [BotVersion.objects.get(player=player) for player in entry.players]
-            enter_bots(actor, copy, versions, entry.name)
-        return
-    entries = [e for e in entries if not any(player.anonymised for player in e.players)]
-    if not entries:
-        return
-    new = [
-        NewEntry(e.players, e.name if e.team else "", details=Details(e.affiliation, e.contact))
-        for e in entries
-    ]
-    made = add_entries(actor, copy, new)
-    kept = ["pinned_table", "language", "takes_reminders"]
-    if copy.seeding == Tournament.Seeding.HAND:
-        kept.append("seeding")
-    for old, entry in zip(entries, made, strict=True):
-        for field in kept:
-            setattr(entry, field, getattr(old, field))
-    update_rows(made, kept)
+def next_start(start: datetime, every: str) -> datetime:
+    """The first time to come that follows the local time `start` by whole weeks or months.
+
+    A month later means the same weekday in the same week, such as the second Friday. A fifth
+    weekday becomes the last one of the next month.
+    """
+    following = start
+    while True:
+        following = following + WEEK if every == Repeat.Every.WEEK else _month_on(following, start)
+        if following > timezone.now():
+            return _existing(following)
+
+
+def _moved_like(
+    moment: datetime | None, tournament: Tournament, starts_at: datetime | None
+) -> datetime | None:
+    """The moment that is as long before `starts_at` as `moment` is before the tournament."""
+    if moment is None or tournament.starts_at is None or starts_at is None:
+        return None
+    zone = tournament.club.zone
+    # Times in one zone subtract and add as the clock reads.
+    lead = tournament.starts_at.astimezone(zone) - moment.astimezone(zone)
+    return _existing(starts_at.astimezone(zone) - lead)
+
+
+def _month_on(moment: datetime, pattern: datetime) -> datetime:
+    year, month = moment.year + moment.month // 12, moment.month % 12 + 1
+    weeks = calendar.monthcalendar(year, month)
+    days = [week[pattern.weekday()] for week in weeks if week[pattern.weekday()]]
+    nth = min((pattern.day - 1) // 7, len(days) - 1)
+    return moment.replace(year=year, month=month, day=days[nth])
+
+
+def _existing(local: datetime) -> datetime:
+    """The same local time, or an hour later if the clocks skip it that night."""
+    return local.astimezone(UTC).astimezone(local.tzinfo)

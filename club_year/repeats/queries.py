@@ -19,6 +19,7 @@ class Regular:
 
     @property
     def key(self) -> str:
+        """What its box on the page sends back."""
         return "-".join(str(player.pk) for player in self.players)
 
 
