@@ -19,7 +19,6 @@ from games.bots.sandbox import sandbox_state
 from games.models import Archive, BotVersion, Match, Review, RoundLog, SeatLog
 from games.workers import wake_workers
 from ladder import queries
-from ladder.queries import is_at_rest, ladder_versions
 from tournaments.models import Entry, Tournament
 from tournaments.models.bots import Ladder
 
@@ -43,10 +42,11 @@ def set_budget(actor: User, matches_per_hour: int) -> Ladder:
 
 def schedule_ladder() -> int:
     """Queue the next duplicates, and return how many. It writes nothing while the ladder rests."""
-    if not playable_versions().exclude(bot__owner=None).exists() or not _room(Ladder.current()):
+    has_uploads = playable_versions().exclude(bot__owner=None).exists()
+    if not has_uploads or not _room(Ladder.current()):
         return 0
     rungs = [row.rung for row in queries.rated(queries.ladder_versions())]
-    if is_at_rest(rungs) or not sandbox_state().runs_bots:
+    if queries.is_at_rest(rungs) or not sandbox_state().runs_bots:
         return 0
     # Imported here, so that a site with no bot matches never loads NumPy.
     from ladder.choosing import choose_pairings, uncertainty_of
@@ -71,6 +71,7 @@ def schedule_ladder() -> int:
 
 
 def _room(ladder: Ladder) -> int:
+    """How many more duplicates may be queued now."""
     by_budget = (ladder.matches_per_hour - queries.matches_this_hour()) // 2
     return max(0, min(by_budget, MOST_PAIRINGS_AT_ONCE - queries.unplayed().count() // 2))
 
@@ -128,7 +129,7 @@ def discard_version(actor: User, version: BotVersion) -> None:
     """Delete the files of a version that has nothing left to play. Its results stay."""
     if version.status != BotVersion.Status.READY:
         raise Conflict(_("Only a version that passed its check has files to delete."))
-    if ladder_versions().filter(pk=version.pk).exists():
+    if queries.ladder_versions().filter(pk=version.pk).exists():
         raise Conflict(_("This version is on the ladder. Upload a newer one, or retire the bot."))
     teams = teams_of(version)
     entries = Entry.objects.filter(team__in=teams, withdrawn=False)

@@ -16,15 +16,8 @@ from common.errors import Invalid
 from games.bots.access import require_author, visible_versions
 from games.bots.actions import MOST_MATCHES, USUAL_MATCHES, challenge_bot
 from games.models import BotVersion, Challenge
+from ladder import queries
 from ladder.actions import discard_version, set_budget
-from ladder.queries import (
-    activity,
-    challenges_of,
-    ladder_standings,
-    matches_this_hour,
-    progress_of,
-    standing_of,
-)
 from tournaments.models.bots import Ladder
 
 
@@ -71,8 +64,8 @@ class LadderView(APIView):
         ladder = Ladder.current()
         state = {
             "matches_per_hour": ladder.matches_per_hour,
-            "matches_this_hour": matches_this_hour(),
-            "activity": activity(ladder, ladder_standings()),
+            "matches_this_hour": queries.matches_this_hour(),
+            "activity": queries.activity(ladder, queries.ladder_standings()),
         }
         return Response(LadderSerializer(state).data)
 
@@ -90,7 +83,7 @@ class LadderStandingsView(generics.ListAPIView[Any]):
     filter_backends = ()
 
     def get_queryset(self) -> Any:
-        return [] if getattr(self, "swagger_fake_view", False) else ladder_standings()
+        return [] if getattr(self, "swagger_fake_view", False) else queries.ladder_standings()
 
 
 class RatingView(APIView):
@@ -98,7 +91,9 @@ class RatingView(APIView):
     def get(self, request: Request, pk: int) -> Response:
         """A version's rating, and whether it is better than the version before it."""
         version = get_object_or_404(visible_versions(request.user), pk=pk)
-        return Response(VersionRatingSerializer(standing_of(version, ladder_standings())).data)
+        return Response(
+            VersionRatingSerializer(queries.standing_of(version, queries.ladder_standings())).data
+        )
 
 
 class DiscardView(APIView):
@@ -137,8 +132,10 @@ class Challenges(generics.GenericAPIView[Challenge]):
     def get(self, request: Request, pk: int) -> Response:
         """The challenges that this version has made or received, newest first."""
         version = get_object_or_404(visible_versions(request.user), pk=pk)
-        page = self.paginate_queryset(challenges_of(version)) or []
-        return self.get_paginated_response(ChallengeSerializer(progress_of(page), many=True).data)
+        page = self.paginate_queryset(queries.challenges_of(version)) or []
+        return self.get_paginated_response(
+            ChallengeSerializer(queries.progress_of(page), many=True).data
+        )
 
     @extend_schema(request=NewChallengeSerializer, responses={201: ChallengeSerializer})
     def post(self, request: Request, pk: int) -> Response:
@@ -151,5 +148,5 @@ class Challenges(generics.GenericAPIView[Challenge]):
         if opponent is None:
             raise Invalid("opponent", _("There is no bot %(id)d.") % {"id": given["opponent"]})
         challenge = challenge_bot(author, version, opponent, given["matches"])
-        (progress,) = progress_of([challenge])
+        (progress,) = queries.progress_of([challenge])
         return Response(ChallengeSerializer(progress).data, status.HTTP_201_CREATED)

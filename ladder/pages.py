@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import Exists, Max, OuterRef, Q
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,7 +15,7 @@ from django.views.decorators.http import require_safe
 from clubs.access import require_admin
 from clubs.models import Team
 from common.forms import NumberField, posted, refusal_as_message, refusal_on_form, render_form
-from common.listing import Search
+from common.listing import Search, page_of
 from games.bots.access import (
     owns,
     playable_versions,
@@ -31,16 +30,9 @@ from games.bots.queries import OUTCOMES, SEATS, finished_matches, results_per_op
 from games.bots.waiting import waits_of_uploads
 from games.models import BotVersion, Match
 from games.scoring.wording import Result
+from ladder import queries
 from ladder.actions import discard_version, set_budget
-from ladder.queries import (
-    activity,
-    challenges_of,
-    ladder_standings,
-    ladder_versions,
-    progress_of,
-    rated,
-    standing_of,
-)
+from tournaments.frame import ask
 from tournaments.models import Entry
 from tournaments.models.bots import Ladder
 
@@ -48,6 +40,16 @@ LISTED_MATCHES = 10
 MOST_CHALLENGES = 5
 MOST_VERSIONS = MOST_OPPONENTS = MOST_TOURNAMENTS = 50
 LEFT_BEFORE_START = Q(withdrawn=True, tournament__status="open")
+
+
+@require_safe
+def ladder_page(request: HttpRequest) -> HttpResponse:
+    standings = queries.ladder_standings()
+    context = {
+        "activity": queries.activity(Ladder.current(), standings),
+        "page_obj": page_of(request, standings, 100),
+    }
+    return render(request, "ladder/ladder.html", context)
 
 
 class BudgetForm(forms.Form):
@@ -59,16 +61,6 @@ class BudgetForm(forms.Form):
     )
 
 
-@require_safe
-def ladder(request: HttpRequest) -> HttpResponse:
-    standings = ladder_standings()
-    context = {
-        "activity": activity(Ladder.current(), standings),
-        "page_obj": Paginator(standings, 100).get_page(request.GET.get("page")),
-    }
-    return render(request, "ladder/ladder.html", context)
-
-
 @login_required
 def budget(request: HttpRequest) -> HttpResponse:
     admin = require_admin(request.user)
@@ -78,8 +70,7 @@ def budget(request: HttpRequest) -> HttpResponse:
         with refusal_on_form(form):
             set_budget(admin, **form.cleaned_data)
             return redirect("ladder")
-    words = {"title": gettext_lazy("The ladder's budget"), "action": gettext_lazy("Save")}
-    return render_form(request, "clubs/form.html", form, **words)
+    return render_form(request, "clubs/form.html", form, title=_("The ladder's budget"))
 
 
 @require_safe
@@ -91,7 +82,7 @@ def bot_list(request: HttpRequest) -> HttpResponse:
     others = search.in_fields(bots.filter(Exists(ready)), "name", "owner__username")
     context = {
         "mine": bots.filter(owner=request.user) if request.user.is_authenticated else [],
-        "page_obj": Paginator(others, 50).get_page(request.GET.get("page")),
+        "page_obj": page_of(request, others),
     }
     return render(request, "ladder/list.html", context)
 
@@ -102,7 +93,7 @@ def bot_page(request: HttpRequest, pk: int) -> HttpResponse:
     bot = get_object_or_404(visible_bots(request.user).select_related("owner"), pk=pk)
     versions = list(bot.versions.select_related("player", "trial").order_by("-number"))
     ready = [version for version in versions if version.status == BotVersion.Status.READY]
-    ladder = ladder_standings()
+    ladder = queries.ladder_standings()
     playing = next((row.version for row in ladder if row.version.bot_id == bot.pk), None)
     asked = (version for version in ready if str(version.number) == request.GET.get("version"))
     shown = next(asked, playing or next(iter(ready), None))
@@ -116,15 +107,15 @@ def bot_page(request: HttpRequest, pk: int) -> HttpResponse:
         "trial": getattr(versions[0], "trial", None) if is_author else None,
         "wait": waits_of_uploads().get(versions[0].pk),
         "playing": playing,
-        "versions": Paginator(versions, MOST_VERSIONS).get_page(request.GET.get("page")),
+        "versions": page_of(request, versions, MOST_VERSIONS),
         "entries": entries.exclude(LEFT_BEFORE_START).order_by("-tournament")[:MOST_TOURNAMENTS],
     }
-    context["rows"] = rated(context["versions"])
+    context["rows"] = queries.rated(context["versions"])
     if shown:
-        standing = standing_of(shown, ladder)
+        standing = queries.standing_of(shown, ladder)
         context |= _results(request, shown, is_author) | {"shown": standing}
         if shown == playing and not standing.rung.is_settled:
-            context["activity"] = activity(Ladder.current(), ladder)
+            context["activity"] = queries.activity(Ladder.current(), ladder)
         context["previous"] = next((v for v in ready if v.number == standing.previous), None)
     return render(request, "ladder/bot.html", context)
 
@@ -140,7 +131,7 @@ def _results(request: HttpRequest, version: BotVersion, is_author: bool) -> dict
         "total": total_of(opponents),
         "matches": [_from_side_of(version, match) for match in latest],
         "last_fault": faults.first() if is_author else None,
-        "challenges": progress_of(list(challenges_of(version)[:MOST_CHALLENGES])),
+        "challenges": queries.progress_of(list(queries.challenges_of(version)[:MOST_CHALLENGES])),
     }
 
 
@@ -150,7 +141,7 @@ def match_list(request: HttpRequest, pk: int) -> HttpResponse:
     version = get_object_or_404(visible_versions(request.user).select_related("bot__owner"), pk=pk)
     outcome = request.GET.get("outcome", "")
     matches = finished_matches(version, visible_matches(request.user), outcome)
-    page = Paginator(matches.select_related(*SEATS), 50).get_page(request.GET.get("page"))
+    page = page_of(request, matches.select_related(*SEATS))
     context = {
         "version": version,
         "outcome": outcome if outcome in OUTCOMES else "",
@@ -178,13 +169,13 @@ def discard(request: HttpRequest, pk: int) -> HttpResponse:
         with refusal_as_message(request):
             discard_version(author, version)
         return redirect(version)
-    context = {
-        "title": _("Delete the files of %(bot)s?") % {"bot": version},
-        "text": _("This version will never play again. Its results and its rating stay."),
-        "action": _("Delete the files"),
-        "cancel_url": version.get_absolute_url(),
-    }
-    return render(request, "confirm.html", context)
+    return ask(
+        request,
+        title=_("Delete the files of %(bot)s?") % {"bot": version},
+        text=_("This version will never play again. Its results and its rating stay."),
+        action=_("Delete the files"),
+        cancel_url=version.get_absolute_url(),
+    )
 
 
 class ChallengeForm(forms.Form):
@@ -200,7 +191,7 @@ class ChallengeForm(forms.Form):
     def __init__(self, data: QueryDict | None, version: BotVersion, opponent: str) -> None:
         super().__init__(data, initial={"opponent": opponent})
         own = playable_versions().filter(bot__owner=version.bot.owner_id)
-        offered = playable_versions().filter(pk__in=ladder_versions().values("pk")) | own
+        offered = playable_versions().filter(pk__in=queries.ladder_versions().values("pk")) | own
         field: Any = self.fields["opponent"]
         offered = offered.exclude(pk=version.pk).select_related("bot__owner", "player")
         field.queryset = offered.order_by("bot__name", "bot", "-number")
@@ -219,16 +210,8 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusal_on_form(form):
             challenge_bot(author, version, **form.cleaned_data)
-            messages.success(
-                request, gettext_lazy("The matches are queued. Their results will show here.")
-            )
+            messages.success(request, _("The matches are queued. Their results will show here."))
             return redirect(back)
-    words = {
-        "title": gettext_lazy("Challenge a bot"),
-        "text": gettext_lazy(
-            "%(bot)s will play rated matches, on each set of cards from both sides."
-        )
-        % {"bot": version},
-        "action": gettext_lazy("Play the matches"),
-    }
-    return render_form(request, "clubs/form.html", form, back=back, **words)
+    text = _("%(bot)s will play rated matches, on each set of cards from both sides.")
+    words = {"title": _("Challenge a bot"), "action": _("Play the matches"), "back": back}
+    return render_form(request, "clubs/form.html", form, text=text % {"bot": version}, **words)

@@ -22,6 +22,8 @@ SETTLED_MATCHES = 500
 
 @dataclass(frozen=True)
 class Rung:
+    """What the choice of pairings needs to know of a bot."""
+
     player: int
     author: int | None
     """None for the house."""
@@ -41,6 +43,8 @@ def is_at_rest(rungs: Sequence[Rung]) -> bool:
 
 @dataclass
 class Standing:
+    """A version's rating, as the ladder and its own page show it."""
+
     version: BotVersion
     rating: float
     deviation: float
@@ -65,6 +69,7 @@ class Standing:
 
 
 def rated(versions: Iterable[BotVersion]) -> list[Standing]:
+    """These versions with their ratings, in the same order and with no ranks."""
     versions = list(versions)
     players = [version.player_id for version in versions]
     ratings = Ratings(players=players)
@@ -147,8 +152,8 @@ def progress_of(challenges: Sequence[Challenge]) -> list[Progress]:
 
     matches = Match.objects.filter(challenges__in=challenges)
     states = list(matches.values_list("challenges", "status", "winner", "ns__a"))
-    rated = Match.objects.filter(RATED, challenges__in=challenges)
-    results = list(rated.values_list("challenges", *COLUMNS))
+    counted = Match.objects.filter(RATED, challenges__in=challenges)
+    results = list(counted.values_list("challenges", *COLUMNS))
     found = []
     for challenge in challenges:
         ours, theirs = (

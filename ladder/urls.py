@@ -1,4 +1,4 @@
-"""The addresses of the pages and API routes for ladder."""
+"""The addresses of the pages and API routes for the ladder and its bots."""
 
 from django.urls import URLPattern, URLResolver, path
 
@@ -10,7 +10,7 @@ page_urls: list[URLPattern | URLResolver] = [
     path("bots/versions/<int:pk>/discard/", pages.discard, name="bot-discard"),
     path("bots/versions/<int:pk>/matches/", pages.match_list, name="bot-matches"),
     path("bots/versions/<int:pk>/challenge/", pages.challenge, name="bot-challenge"),
-    path("ladder/", pages.ladder, name="ladder"),
+    path("ladder/", pages.ladder_page, name="ladder"),
     path("ladder/budget/", pages.budget, name="ladder-budget"),
 ]
 
