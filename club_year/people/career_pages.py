@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, date
 from itertools import groupby
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -64,7 +65,8 @@ def team_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _page(request: HttpRequest, career: Career) -> HttpResponse:
     club, row = career.club, career.row
-    page = page_of(request, career.outings, PAGE_SIZE)
+    outings: Any = career.outings
+    page = page_of(request, outings, PAGE_SIZE)
     context = {
         "career": career,
         "row": row,
