@@ -51,11 +51,15 @@ TO_A_TARGET = Scope(
 
 
 class Lock(Enum):
+    """From when an option can no longer change."""
+
     NEVER = auto()
     ROUND_1 = auto()
     ROUND_1_FOR_BOTS = auto()
     # After round 1 it can still be turned off, and no longer on.
     ROUND_1_IF_OFF = auto()
+    # Once a bracket's last round is paired.
+    FINAL = auto()
 
 
 class Part(Enum):
@@ -114,7 +118,10 @@ class Option:
             return False
         if self.lock is Lock.ROUND_1_FOR_BOTS:
             return tournament.for_bots
-        return not tournament.rules.can_change_late(tournament, self.name)
+        if self.lock is Lock.FINAL:
+            final_is_paired = tournament.rounds.count() >= (tournament.total_rounds or 0)
+            return final_is_paired or tournament.published_seed is not None
+        return True
 
     def words_for(self, tournament: Tournament) -> tuple[StrOrPromise, StrOrPromise]:
         """Its label and help, which the tournament's format may put in its own way."""
@@ -176,7 +183,7 @@ _TABLE = (
         most=limits.MOST_DAYS, by_format=True, lock=Lock.ROUND_1,
     ),
     Option("double", _("Everyone meets twice"), by_format=True, lock=Lock.ROUND_1),
-    Option("third_place", _("Play a match for third place"), by_format=True, lock=Lock.ROUND_1),
+    Option("third_place", _("Play a match for third place"), by_format=True, lock=Lock.FINAL),
     Option(
         "consolation", _("Play a consolation bracket for those who lose their first match"),
         by_format=True, lock=Lock.ROUND_1,
@@ -345,7 +352,7 @@ def _has_already(tournament: Tournament, name: str, value: object) -> bool:
 def _require_unlocked(tournament: Tournament, option: Option, value: object) -> None:
     if not option.is_locked(tournament) or (option.lock is Lock.ROUND_1_IF_OFF and not value):
         return
-    if option.name == "third_place":
+    if option.lock is Lock.FINAL:
         raise Conflict(
             gettext(
                 "The match for third place is fixed once the final is paired. Undo the final first."

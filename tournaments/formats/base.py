@@ -117,10 +117,6 @@ class Format(ABC):
     def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:  # noqa: B027
         """Apply its own rules to options that have just been set. It may refuse them."""
 
-    def can_change_late(self, tournament: Tournament, option: str) -> bool:
-        """Whether an option that round 1 usually fixes can still be changed."""
-        return False
-
     def check_leaving(self, tournament: Tournament) -> None:  # noqa: B027
         """Raise `Conflict` if the tournament cannot take another format."""
 

@@ -20,12 +20,6 @@ class Knockout(BracketFormat):
     def bracket_rounds(self, size: int) -> int:
         return knockout_rounds(size)
 
-    def can_change_late(self, tournament: Tournament, option: str) -> bool:
-        """The match for third place can change until the final is paired."""
-        final_is_paired = tournament.rounds.count() >= (tournament.total_rounds or 0)
-        is_closed = tournament.is_finished and tournament.site_deals
-        return option == "third_place" and not (final_is_paired or is_closed)
-
     def count_pairings(self, tournament: Tournament, size: int, rounds: int) -> int:
         return size * 3 // 2 if tournament.consolation else size
 

@@ -50,6 +50,7 @@ LOCKS = {
     Lock.ROUND_1: "Round 1 fixes it.",
     Lock.ROUND_1_FOR_BOTS: "For bots, round 1 fixes it.",
     Lock.ROUND_1_IF_OFF: "After round 1 it can only be turned off.",
+    Lock.FINAL: "It can change until the final is paired.",
 }
 
 
