@@ -1,40 +1,34 @@
 """All that has happened in a tournament, read in a fixed number of queries."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self, TypeVar
 
 from django.db import connection
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import Http404
 
-from common.bulk import plain_rows
 from tournaments.history.pairings import LegState, PairingState
 from tournaments.models import Entry, Leg, Pairing, Place, Round, Tournament
 from tournaments.ranking.scoring import Outcome, OutcomeKind
 
 Figures = TypeVar("Figures")
+Rows = list[tuple[Any, ...]]
 
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Have a block's reads all see one moment.
-
-    Unlike `atomic`, it takes no write lock on SQLite.
-    """
-    if connection.in_atomic_block:
-        yield
-        return
-    on_sqlite = connection.vendor == "sqlite"
-    with connection.cursor() as cursor:
-        cursor.execute("BEGIN" if on_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
+_ENTRIES = Entry.objects.with_players().order_by(F("seeding").asc(nulls_last=True), "id")
+_PAIRINGS = Pairing.objects.order_by(
+    "round__number", F("table").asc(nulls_last=True), "id"
+).values_list("id", "round", "stage", "table", "slot", "feeders")
+_PLACES = Place.objects.order_by("id").values_list(
+    "round", "entry", "pairing", "side", "state", "left"
+)
+_LEGS = Leg.objects.order_by("number").values_list(
+    "pairing", "match", "number", "swapped", *(f"match__{name}" for name in LegState._fields[3:])
+)
 
 
 class Deleted(Tournament.DoesNotExist, Http404):
@@ -76,16 +70,20 @@ class History:
     def of_many(cls, tournaments: Iterable[Tournament]) -> list[Self]:
         """Read several histories in as few queries as one. A deleted tournament is left out."""
         ids = [tournament.pk for tournament in tournaments]
-        with snapshot():
+        with _snapshot():
             stored = Tournament.objects.select_related("club").filter(pk__in=ids)
             histories = {tournament.pk: cls(tournament) for tournament in stored}
-            entries = Entry.objects.with_players().filter(tournament__in=histories)
-            for entry in entries.order_by(F("seeding").asc(nulls_last=True), "id"):
+            if not histories:
+                return []
+            for entry in _ENTRIES.filter(tournament__in=histories):
                 history = histories[entry.tournament_id]
                 (history.waiting if entry.waiting else history.entries)[entry.pk] = entry
-            rows = _fetch_rounds(histories)
+            rounds = list(Round.objects.filter(tournament__in=histories))
+            pairings = _read(_PAIRINGS, "round__tournament", list(histories))
+            places = _read(_PLACES, "round__tournament", list(histories))
+            legs = _read(_LEGS, "pairing__round__tournament", list(histories))
         # Outside the snapshot, which keeps writers waiting where SQLite has no write-ahead log.
-        _add_rounds(histories, rows)
+        _add_rounds(histories, rounds, pairings, places, legs)
         return list(histories.values())
 
     def once(self, work_out: Callable[["History"], Figures]) -> Figures:
@@ -107,6 +105,10 @@ class History:
 
     def pairings_of(self, number: int) -> list[PairingState]:
         return self._pairings_by_round.get(number, [])
+
+    def seated_in(self, number: int) -> set[int]:
+        """The entries that are in a pairing of round `number`."""
+        return {pk for pairing in self.pairings_of(number) for pk in pairing.entries}
 
     def byes_of(self, number: int) -> list[int]:
         return [i.entry for i in self.idle if i.round == number and i.state == Place.State.BYE]
@@ -176,6 +178,10 @@ class History:
     def withdrawn(self) -> set[int]:
         return {pk for pk, entry in self.entries.items() if entry.withdrawn}
 
+    @property
+    def in_the_draw(self) -> set[int]:
+        return {pk for members in self.groups.values() for pk in members}
+
     @cached_property
     def groups(self) -> dict[int | None, list[int]]:
         """Those who are in the draw, by pool. Where there are no pools, the one key is None."""
@@ -211,61 +217,6 @@ class History:
         return by_round
 
 
-class _Rows(NamedTuple):
-    rounds: list[Round]
-    pairings: list[tuple[Any, ...]]
-    places: list[tuple[Any, ...]]
-    legs: list[tuple[Any, ...]]
-
-
-def _fetch_rounds(tournaments: Iterable[int]) -> _Rows:
-    ids = list(tournaments)
-    pairings = Pairing.objects.filter(round__tournament__in=ids).order_by(
-        "round__number", F("table").asc(nulls_last=True), "id"
-    )
-    places = Place.objects.filter(round__tournament__in=ids).order_by("id")
-    legs = Leg.objects.filter(pairing__round__tournament__in=ids).order_by("number")
-    of_match = (f"match__{name}" for name in LegState._fields[3:])
-    return _Rows(
-        list(Round.objects.filter(tournament__in=ids)),
-        list(pairings.values_list("id", "round", "stage", "table", "slot", "feeders")),
-        plain_rows(places.values_list("round", "entry", "pairing", "side", "state", "left")),
-        plain_rows(legs.values_list("pairing", "match", "number", "swapped", *of_match)),
-    )
-
-
-def _add_rounds(histories: Mapping[int, History], rows: _Rows) -> None:
-    """Fill the histories with the rounds, pairings, places and legs that were read."""
-    rounds: dict[int, tuple[History, int]] = {}
-    for round in rows.rounds:
-        history = histories[round.tournament_id]
-        history.rounds.append(round)
-        rounds[round.pk] = history, round.number
-
-    pairings: dict[int, PairingState] = {}
-    for pk, round_id, stage, table, slot, feeders in rows.pairings:
-        history, number = rounds[round_id]
-        legs_due = history.tournament.matches_per_pairing
-        pairings[pk] = PairingState(pk, number, stage, table, slot, feeders, legs_due)
-        pairings[pk].level_score = history.tournament.rules.level_score
-        history.pairings.append(pairings[pk])
-
-    plays = Place.State.PLAYS.value
-    for round_id, entry_id, pairing, side, state, left in rows.places:
-        history, number = rounds[round_id]
-        if left:
-            history.left.add((number, entry_id))
-        if state != plays:
-            history.idle.append(Idle(number, entry_id, state))
-        if side == "NS":
-            pairings[pairing].ns += (entry_id,)
-        elif side == "EW":
-            pairings[pairing].ew += (entry_id,)
-
-    for leg in rows.legs:
-        pairings[leg[0]].legs.append(LegState._make(leg[1:]))
-
-
 def read_ahead(tournament: Tournament) -> Callable[[], History]:
     """Read a history before the lock is taken, and return a function that gives it.
 
@@ -283,3 +234,70 @@ def read_ahead(tournament: Tournament) -> Callable[[], History]:
         return History.of(tournament)
 
     return current
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Have a block's reads all see one moment.
+
+    Unlike `atomic`, it takes no write lock on SQLite.
+    """
+    if connection.in_atomic_block:
+        yield
+        return
+    on_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if on_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _read(rows: QuerySet[Any, Any], path: str, tournaments: list[int]) -> Rows:
+    """The `rows` whose `path` leads to one of these tournaments, as the driver gives them."""
+    with connection.cursor() as cursor:
+        cursor.execute(_statement(rows, path, len(tournaments)), tournaments)
+        return list(cursor.fetchall())
+
+
+# The ORM takes longer to write one of these statements than the database takes to answer it.
+@lru_cache
+def _statement(rows: QuerySet[Any, Any], path: str, count: int) -> str:
+    """The SQL for `_read`, whose only parameters are the ids of `count` tournaments."""
+    return rows.filter(**{f"{path}__in": range(1, count + 1)}).query.sql_with_params()[0]
+
+
+def _add_rounds(
+    histories: Mapping[int, History], rounds: list[Round], pairings: Rows, places: Rows, legs: Rows
+) -> None:
+    """Fill the histories with the rows that were read."""
+    round_of: dict[int, tuple[History, int]] = {}
+    for round in rounds:
+        history = histories[round.tournament_id]
+        history.rounds.append(round)
+        round_of[round.pk] = history, round.number
+
+    states: dict[int, PairingState] = {}
+    for pk, round_id, stage, table, slot, stored_feeders in pairings:
+        history, number = round_of[round_id]
+        feeders = json.loads(stored_feeders) if stored_feeders else None
+        legs_due = history.tournament.matches_per_pairing
+        states[pk] = PairingState(pk, number, stage, table, slot, feeders, legs_due)
+        states[pk].level_score = history.tournament.rules.level_score
+        history.pairings.append(states[pk])
+
+    plays = Place.State.PLAYS.value
+    for round_id, entry_id, pairing, side, state, left in places:
+        history, number = round_of[round_id]
+        if left:
+            history.left.add((number, entry_id))
+        if state != plays:
+            history.idle.append(Idle(number, entry_id, state))
+        if side == "NS":
+            states[pairing].ns += (entry_id,)
+        elif side == "EW":
+            states[pairing].ew += (entry_id,)
+
+    for leg in legs:
+        states[leg[0]].legs.append(LegState._make(leg[1:]))
