@@ -12,11 +12,7 @@ from random import Random
 import rustworkx
 
 Pair = tuple[int, int]
-
-
 Matching = tuple[Pair, ...]
-
-
 # Given the rounds planned so far, a random next round without a repeat, or None if there is none.
 NextRound = Callable[[Sequence[Matching]], Matching | None]
 
@@ -43,7 +39,7 @@ def cheapest(size: int, costs: Mapping[Pair, int]) -> Matching | None:
     found = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
     if 2 * len(found) < size:
         return None
-    return tuple(sorted((min(pair), max(pair)) for pair in found))
+    return tuple(sorted(unordered(*pair) for pair in found))
 
 
 def cheapest_first(size: int, costs: Mapping[Pair, int]) -> Iterator[Matching]:
@@ -73,7 +69,7 @@ def neighbours(line: Sequence[int], window: int) -> Iterator[Pair]:
     """The pairs that stand at most `window` apart in `line`, the lower number first."""
     for index, a in enumerate(line):
         for b in line[index + 1 : index + 1 + window]:
-            yield (a, b) if a < b else (b, a)
+            yield unordered(a, b)
 
 
 def longest_plan(next_round: NextRound, rounds: int, tries: int, rng: Random) -> list[Matching]:

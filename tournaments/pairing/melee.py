@@ -21,8 +21,6 @@ Table = tuple[Pair, Pair]
 SEATING_WINDOW = 32
 # One repeated partner is worse than any number of repeated opponents.
 REPEATED_PARTNER = 10**9
-
-
 # Above this many players repeats are easy to avoid: one try, among near neighbours, will do.
 LARGE, WINDOW = 64, 12
 # A matching takes time that grows with the square of its size. Among this many players, each has
@@ -33,73 +31,12 @@ PLAN_TRIES, CANDIDATE_TRIES = 300, 16
 NOISE = 256
 
 
-class Seating:
-    """Prices tables by how often their players have been partners and opponents."""
-
-    def __init__(self, partnered: Mapping[Pair, int], opposed: Mapping[Pair, int]) -> None:
-        self._partnered = _both_ways({p: n * REPEATED_PARTNER for p, n in partnered.items()})
-        # Squared, so that a third meeting is worse than two second ones.
-        self._opposed = _both_ways({pair: times**2 for pair, times in opposed.items()})
-
-    def cost(self, tables: Iterable[Table]) -> int:
-        return sum(self._table_cost(*ns, *ew) for ns, ew in tables)
-
-    def tables(self, sides: Sequence[Pair], rng: Random) -> tuple[Table, ...]:
-        """The best tables for partners who stay together."""
-        line = rng.sample(sides, len(sides))
-        costs = {
-            (a, b): self._table_cost(*line[a], *line[b]) % REPEATED_PARTNER
-            for a, b in neighbours(range(len(line)), SEATING_WINDOW)
-        }
-        found = cheapest(len(line), costs)
-        assert found is not None  # any two sides may meet
-        return tuple((line[a], line[b]) for a, b in found)
-
-    def arrange(self, sides: Sequence[Pair], rng: Random) -> tuple[Table, ...]:
-        """Tables for these partners, then players swapped for as long as that saves a repeat."""
-        tables = [[*ns, *ew] for ns, ew in self.tables(sides, rng)]
-        improved = True
-        while improved:
-            improved = False
-            for table in tables:
-                for other in tables:
-                    if not self._table_cost(*table):
-                        break
-                    improved |= self._swap(table, other)
-        return tuple((unordered(n, s), unordered(e, w)) for n, s, e, w in tables)
-
-    def _swap(self, table: list[int], other: list[int]) -> bool:
-        before = self._table_cost(*table) + self._table_cost(*other)
-        for here, there in product(range(4), repeat=2):
-            table[here], other[there] = other[there], table[here]
-            if self._table_cost(*table) + self._table_cost(*other) < before:
-                return True
-            table[here], other[there] = other[there], table[here]
-        return False
-
-    def _table_cost(self, n: int, s: int, e: int, w: int) -> int:
-        partnered, opposed = self._partnered.get, self._opposed.get
-        return (
-            partnered((n, s), 0)
-            + partnered((e, w), 0)
-            + opposed((n, e), 0)
-            + opposed((n, w), 0)
-            + opposed((s, e), 0)
-            + opposed((s, w), 0)
-        )
-
-
-def _both_ways(costs: dict[Pair, int]) -> dict[Pair, int]:
-    return costs | {(b, a): cost for (a, b), cost in costs.items()}
-
-
 @dataclass(frozen=True, slots=True)
 class MeleeDraw:
-    """Each table's NS and EW partners, who sits out, and the partners who could not be new."""
+    """Each table's NS and EW partners, and who sits out."""
 
     tables: tuple[Table, ...]
     sitting_out: tuple[int, ...] = ()
-    repeated_partners: tuple[Pair, ...] = ()
 
 
 def pair_melee(
@@ -111,17 +48,18 @@ def pair_melee(
     room = _Room(sorted(players), list(history), seed)
     candidates = []
     for _ in range(CANDIDATES if len(players) <= LARGE else 1):
-        candidates.append(room.seating.arrange(room.partners(()), room.rng))
-        if not room.seating.cost(candidates[-1]) and room.is_roomy(rounds_left):
+        candidates.append(room.prices.arrange(room.partners(()), room.rng))
+        if not room.prices.cost(candidates[-1]) and room.is_roomy(rounds_left):
             break
-    candidates.sort(key=room.seating.cost)
+    candidates.sort(key=room.prices.cost)
     tables = _looking_ahead(room, candidates, rounds_left)
     sides = list(chain.from_iterable(tables))
-    return MeleeDraw(
-        tables,
-        tuple(sorted(set(players).difference(*sides))),
-        tuple(side for side in sides if unordered(*side) in room.partnered),
-    )
+    return MeleeDraw(tables, tuple(sorted(set(players).difference(*sides))))
+
+
+def default_melee_rounds(size: int) -> int:
+    """An evening's four rounds, or three where four players would run out of partners."""
+    return 3 if size <= 4 else 4
 
 
 class _Room:
@@ -133,7 +71,7 @@ class _Room:
         tables = [table for draw in history for table in draw.tables]
         self.partnered = Counter(unordered(*side) for table in tables for side in table)
         opposed = Counter(unordered(a, b) for ns, ew in tables for a, b in product(ns, ew))
-        self.seating = Seating(self.partnered, opposed)
+        self.prices = _Prices(self.partnered, opposed)
         self.rests = Counter(player for draw in history for player in draw.sitting_out)
         self.matches = Counter(player for ns, ew in tables for player in ns + ew)
 
@@ -198,6 +136,66 @@ class _Room:
         return line, {player for player in line if rests[player] == limit}, len(line) % 4
 
 
+class _Prices:
+    """Prices tables by how often their players have been partners and opponents."""
+
+    def __init__(self, partnered: Mapping[Pair, int], opposed: Mapping[Pair, int]) -> None:
+        self._partnered = _both_ways({p: n * REPEATED_PARTNER for p, n in partnered.items()})
+        # Squared, so that a third meeting is worse than two second ones.
+        self._opposed = _both_ways({pair: times**2 for pair, times in opposed.items()})
+
+    def cost(self, tables: Iterable[Table]) -> int:
+        return sum(self._table_cost(*ns, *ew) for ns, ew in tables)
+
+    def tables(self, sides: Sequence[Pair], rng: Random) -> tuple[Table, ...]:
+        """The best tables for partners who stay together."""
+        line = rng.sample(sides, len(sides))
+        costs = {
+            (a, b): self._table_cost(*line[a], *line[b]) % REPEATED_PARTNER
+            for a, b in neighbours(range(len(line)), SEATING_WINDOW)
+        }
+        found = cheapest(len(line), costs)
+        assert found is not None  # any two sides may meet
+        return tuple((line[a], line[b]) for a, b in found)
+
+    def arrange(self, sides: Sequence[Pair], rng: Random) -> tuple[Table, ...]:
+        """Tables for these partners, then players swapped for as long as that saves a repeat."""
+        tables = [[*ns, *ew] for ns, ew in self.tables(sides, rng)]
+        improved = True
+        while improved:
+            improved = False
+            for table in tables:
+                for other in tables:
+                    if not self._table_cost(*table):
+                        break
+                    improved |= self._swap(table, other)
+        return tuple((unordered(n, s), unordered(e, w)) for n, s, e, w in tables)
+
+    def _swap(self, table: list[int], other: list[int]) -> bool:
+        before = self._table_cost(*table) + self._table_cost(*other)
+        for here, there in product(range(4), repeat=2):
+            table[here], other[there] = other[there], table[here]
+            if self._table_cost(*table) + self._table_cost(*other) < before:
+                return True
+            table[here], other[there] = other[there], table[here]
+        return False
+
+    def _table_cost(self, n: int, s: int, e: int, w: int) -> int:
+        partnered, opposed = self._partnered.get, self._opposed.get
+        return (
+            partnered((n, s), 0)
+            + partnered((e, w), 0)
+            + opposed((n, e), 0)
+            + opposed((n, w), 0)
+            + opposed((s, e), 0)
+            + opposed((s, w), 0)
+        )
+
+
+def _both_ways(costs: dict[Pair, int]) -> dict[Pair, int]:
+    return costs | {(b, a): cost for (a, b), cost in costs.items()}
+
+
 def _looking_ahead(
     room: _Room, candidates: list[tuple[Table, ...]], rounds: int
 ) -> tuple[Table, ...]:
@@ -221,9 +219,4 @@ def _looking_ahead(
     for tables in candidates:
         if leaves_room(tables, len(plan)):
             return tables
-    return room.seating.tables(plan[0], room.rng)
-
-
-def default_melee_rounds(size: int) -> int:
-    """An evening's four rounds, or three where four players would run out of partners."""
-    return 3 if size <= 4 else 4
+    return room.prices.tables(plan[0], room.rng)

@@ -37,10 +37,10 @@ class Penalties(NamedTuple):
 
     rematch: int = 0  # times that the two have met
     second_bye: int = 0  # byes that the entry has had
+    clubmates: int = 0  # 1 if they are of one club
     high_bye: int = 0  # entries placed below the one with the bye
     score_gap: int = 0  # the gap in half points, squared, so that two small gaps beat a large one
     displacement: int = 0  # distance from "top half meets bottom half" within a score
-    clubmates: int = 0  # 1 if they are of one club; out of order, as it comes after `second_bye`
 
 
 class Field:
@@ -80,7 +80,7 @@ class Field:
             return Penalties(second_bye=met, high_bye=b - 1 - a)
         gap = self._halves[a] - self._halves[b]
         displacement = abs(self._spot[a] - self._spot[b]) - 1
-        return Penalties(met, 0, 0, gap * gap, displacement, self.are_clubmates(pair))
+        return Penalties(met, 0, self.are_clubmates(pair), 0, gap * gap, displacement)
 
     def are_clubmates(self, pair: Pair) -> bool:
         club = self._clubs[pair[0]]
@@ -91,7 +91,7 @@ class Field:
         return sum(map(self.are_clubmates, pairs)) <= self._fewest_clubmates
 
     def cost(self, pair: Pair) -> int:
-        rematch, second_bye, high_bye, score_gap, displacement, clubmates = self.penalties(pair)
+        rematch, second_bye, clubmates, high_bye, score_gap, displacement = self.penalties(pair)
         return (
             rematch * self._rematch_unit
             + second_bye * self.repeat_unit
@@ -144,10 +144,9 @@ class Field:
 
 @dataclass(frozen=True, slots=True)
 class SwissDraw(Draw):
-    """A round, with the repeats that no pairing could avoid."""
+    """A round, with the rematches that no pairing could avoid."""
 
     rematches: tuple[Pair, ...] = ()
-    second_byes: tuple[int, ...] = ()
 
 
 def pair_swiss(
@@ -174,18 +173,26 @@ def pair_swiss(
         matching = _looking_ahead(field, matching, rounds_left, field.met)
     entries = field.entries
     tables = [(a, b) for a, b in matching if b != field.bye]
-    resting = [(a, b) for a, b in matching if b == field.bye]
     return SwissDraw(
         pairs=tuple((entries[a], entries[b]) for a, b in tables),
-        byes=tuple(entries[a] for a, _ in resting),
+        byes=tuple(entries[a] for a, b in matching if b == field.bye),
         rematches=tuple((entries[a], entries[b]) for a, b in tables if (a, b) in field.met),
-        second_byes=tuple(entries[a] for a, b in resting if (a, b) in field.met),
     )
 
 
 def as_neighbours(ranked: Sequence[int]) -> dict[int, float]:
     """Scores that make `pair_swiss` pair first with second, third with fourth, and so on."""
     return {entry: -place / 2 for place, entry in enumerate(ranked)}
+
+
+def most_swiss_rounds(size: int) -> int:
+    """The most rounds that `size` entries can play with no rematch and no second bye."""
+    return round_robin_rounds(size)
+
+
+def default_swiss_rounds(size: int) -> int:
+    """Enough to leave one entry unbeaten at most, and three where the field allows."""
+    return min(max(knockout_rounds(size), 3), most_swiss_rounds(size))
 
 
 def _best(field: Field) -> Matching:
@@ -239,13 +246,3 @@ def _looking_ahead(field: Field, best: Matching, rounds: int, barred: Collection
             return candidate
     # A plan's rounds can be played in any order.
     return min(plan, key=lambda matching: sum(costs[pair] for pair in matching))
-
-
-def most_swiss_rounds(size: int) -> int:
-    """The most rounds that `size` entries can play with no rematch and no second bye."""
-    return round_robin_rounds(size)
-
-
-def default_swiss_rounds(size: int) -> int:
-    """Enough to leave one entry unbeaten at most, and three where the field allows."""
-    return min(max(knockout_rounds(size), 3), most_swiss_rounds(size))

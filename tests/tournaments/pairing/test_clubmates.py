@@ -43,7 +43,8 @@ def test_a_swiss_round_has_the_fewest_clubmates_and_no_rematch(on_points):
             draw = pair_swiss(ranked, scores, history, 1, clubs)
             fresh = [m for m in matchings([*range(size), *[BYE] * (size % 2)]) if met.isdisjoint(m)]
             if fresh:
-                assert not draw.rematches and not draw.second_byes
+                assert not draw.rematches
+                assert not any(set(draw.byes) & set(past.byes) for past in history)
                 assert clubmates(draw.pairs, clubs) == min(clubmates(m, clubs) for m in fresh)
             history.append(draw)
             met |= {unordered(*pair) for pair in draw.pairs} | {(BYE, e) for e in draw.byes}

@@ -41,9 +41,9 @@ def test_partners_are_new_for_as_long_as_arithmetic_allows(size, rounds):
         assert max(partners(play(size, rounds, seed)).values()) == 1
 
 
-def test_partners_who_must_repeat_are_named():
+def test_partners_repeat_only_once_all_have_been_partners():
     history = play(4, 6)
-    assert [len(draw.repeated_partners) for draw in history] == [0, 0, 0, 2, 2, 2]
+    assert set(partners(history[:3]).values()) == {1}
     assert set(partners(history).values()) == {2}
 
 

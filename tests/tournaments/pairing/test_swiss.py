@@ -72,7 +72,6 @@ def test_it_is_as_good_as_the_best_of_all_pairings():
         draw = pair_swiss(range(size), scores, history)
         assert faults([*draw.pairs, *((a, None) for a in draw.byes)]) == min(map(faults, options))
         assert draw.rematches == tuple(pair for pair in draw.pairs if met[pair])
-        assert draw.second_byes == tuple(a for a in draw.byes if met[a, None])
 
 
 def test_six_teams_get_stuck_without_looking_ahead():
