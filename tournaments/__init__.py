@@ -1,0 +1,1 @@
+"""Tournaments of every format: one folder for each feature, and what they share beside them."""

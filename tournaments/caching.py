@@ -21,6 +21,8 @@ from tournaments.access import find_tournament
 from tournaments.history.loading import History
 
 _MOST_BYTES = 64 * 2**20
+# A tournament at the limits has about 105,000 entries, pairings and matches.
+_MOST_ROWS = 150_000
 _KEPT_HEADERS = ("Content-Type", "Content-Disposition", "X-Robots-Tag")
 # Through the ORM, building this query would cost more than all the rest of a cached answer.
 _STAMPS = """
@@ -28,9 +30,6 @@ _STAMPS = """
         CAST(t.changed_at AS TEXT), CAST(c.changed_at AS TEXT)
     FROM tournaments_tournament t JOIN clubs_club c ON c.id = t.club_id WHERE t.id IN ({})
 """
-
-# A tournament at the limits has about 105,000 entries, pairings and matches.
-_MOST_ROWS = 150_000
 
 
 def _read_stamps(ids: list[int]) -> list[tuple[Any, ...]]:

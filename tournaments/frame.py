@@ -1,8 +1,4 @@
-"""What a tournament's pages share: who may see them, how they answer, and private links.
-
-They are in a cookie and not in the session, with which public pages could not come from the cache.
-Those pages depend only on whether the cookie is there, and link to `/your-table/`.
-"""
+"""What a tournament's pages share: who may see them, how they answer, and private links."""
 
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -29,6 +25,8 @@ from tournaments.models import Entry, Tournament
 
 Page = Callable[..., HttpResponse]
 
+# The private links that a browser has opened. With a session instead, public pages could not come
+# from the cache: they depend only on whether this cookie is there, and link to `/your-table/`.
 LINKS_COOKIE = "entry_links"
 MOST_LINKS = 20
 KEPT_IN_PLAY = timedelta(days=90)
@@ -62,40 +60,6 @@ def entry_page(view: Page) -> Page:
     return login_required(checked)
 
 
-def explains_gone(template: str) -> Callable[[Page], Page]:
-    """Answer a view's 404 with a template that says why, such as for a round that was undone."""
-
-    def decorate(view: Page) -> Page:
-        @wraps(view)
-        def explained(request: HttpRequest, **arguments: object) -> HttpResponse:
-            try:
-                return view(request, **arguments)
-            except Http404:
-                return render(request, template, status=404)
-
-        return explained
-
-    return decorate
-
-
-def show(
-    request: HttpRequest, template: str, tournament: Tournament, /, **more: object
-) -> HttpResponse:
-    context = {"tournament": tournament, "club": tournament.club, "noindex": True, **more}
-    with timezone.override(tournament.club.zone):
-        if isinstance(form := context.pop("form", None), BaseForm):
-            return render_form(request, template, form, **context)
-        return render(request, template, context)
-
-
-def ask(request: HttpRequest, **question: object) -> HttpResponse:
-    return render(request, "confirm.html", {"noindex": True, **question})
-
-
-def to_control(tournament: Tournament) -> HttpResponse:
-    return redirect("tournament-control", tournament.pk)
-
-
 def private_page(view: Page) -> Page:
     """Put a view behind an entry's private link. It gets the entry in place of `token`.
 
@@ -126,6 +90,84 @@ def _fate(entry: str) -> str:
     return "replaced" if Entry.objects.filter(pk=int(entry)).exists() else "removed"
 
 
+def explains_gone(template: str) -> Callable[[Page], Page]:
+    """Answer a view's 404 with a template that says why, such as for a round that was undone."""
+
+    def decorate(view: Page) -> Page:
+        @wraps(view)
+        def explained(request: HttpRequest, **arguments: object) -> HttpResponse:
+            try:
+                return view(request, **arguments)
+            except Http404:
+                return render(request, template, status=404)
+
+        return explained
+
+    return decorate
+
+
+def show(
+    request: HttpRequest, template: str, tournament: Tournament, /, **more: object
+) -> HttpResponse:
+    """Render one of a tournament's pages, in its club's time zone."""
+    context = {"tournament": tournament, "club": tournament.club, "noindex": True, **more}
+    with timezone.override(tournament.club.zone):
+        if isinstance(form := context.pop("form", None), BaseForm):
+            return render_form(request, template, form, **context)
+        return render(request, template, context)
+
+
+def ask(request: HttpRequest, **question: object) -> HttpResponse:
+    """The page that asks whether to go ahead."""
+    return render(request, "confirm.html", {"noindex": True, **question})
+
+
+def to_control(tournament: Tournament) -> HttpResponse:
+    return redirect("tournament-control", tournament.pk)
+
+
+def sentences_of(consequences: Sequence[Consequence]) -> list[str]:
+    """A sentence for each consequence, with the full names that an organiser sees."""
+    ids = {pk for consequence in consequences for pk in consequence.entries}
+    entries = Entry.objects.with_players().in_bulk(ids)
+
+    def name_entries(ids: Sequence[int]) -> str:
+        return ", ".join(str(entries.get(pk, f"#{pk}")) for pk in ids)
+
+    return [consequence.sentence(name_entries) for consequence in consequences]
+
+
+def tell(request: HttpRequest, consequences: Sequence[Consequence]) -> None:
+    """Show the consequences as messages on the next page."""
+    for sentence in sentences_of(consequences[:MOST_MESSAGES]):
+        messages.warning(request, sentence)
+    if (more := len(consequences) - MOST_MESSAGES) > 0:
+        message = ngettext(
+            "The audit log lists %(count)d more change.",
+            "The audit log lists %(count)d more changes.",
+            more,
+        )
+        messages.warning(request, message % {"count": more})
+
+
+def public_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    """What every public page of a tournament shows, its own address included."""
+    address = absolute_url(request, tournament.get_absolute_url())
+    return {
+        "tournament": tournament,
+        "club": tournament.club,
+        "address": address,
+        "short_address": address.partition("//")[2].rstrip("/"),
+        "is_local": is_loopback(urlsplit(address).hostname or ""),
+        "noindex": True,
+    }
+
+
+def in_a_list(tournament: Tournament, entry: Entry) -> str:
+    """An entry's name in a drop-down list. Where numbers are called, typing one finds it."""
+    return f"{entry.number} · {entry}" if tournament.is_large_event and entry.number else str(entry)
+
+
 def remembered_tokens(request: HttpRequest) -> list[str]:
     """The tokens of the private links that this browser has opened, the latest first."""
     parts = request.COOKIES.get(LINKS_COOKIE, "").split(".")[:MOST_LINKS]
@@ -154,44 +196,3 @@ def remember(response: HttpResponse, entries: list[Entry]) -> None:
         httponly=True,
         samesite="Lax",
     )
-
-
-def sentences_of(consequences: Sequence[Consequence]) -> list[str]:
-    """A sentence for each consequence, with the full names that an organiser sees."""
-    ids = {pk for consequence in consequences for pk in consequence.entries}
-    entries = Entry.objects.with_players().in_bulk(ids)
-
-    def name_entries(ids: Sequence[int]) -> str:
-        return ", ".join(str(entries.get(pk, f"#{pk}")) for pk in ids)
-
-    return [consequence.sentence(name_entries) for consequence in consequences]
-
-
-def tell(request: HttpRequest, consequences: Sequence[Consequence]) -> None:
-    """Show the consequences as messages on the next page."""
-    for sentence in sentences_of(consequences[:MOST_MESSAGES]):
-        messages.warning(request, sentence)
-    if (more := len(consequences) - MOST_MESSAGES) > 0:
-        message = ngettext(
-            "The audit log lists %(count)d more change.",
-            "The audit log lists %(count)d more changes.",
-            more,
-        )
-        messages.warning(request, message % {"count": more})
-
-
-def public_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
-    address = absolute_url(request, tournament.get_absolute_url())
-    return {
-        "tournament": tournament,
-        "club": tournament.club,
-        "address": address,
-        "short_address": address.partition("//")[2].rstrip("/"),
-        "is_local": is_loopback(urlsplit(address).hostname or ""),
-        "noindex": True,
-    }
-
-
-def in_a_list(tournament: Tournament, entry: Entry) -> str:
-    """An entry's name in a drop-down list. Where numbers are called, typing one finds it."""
-    return f"{entry.number} · {entry}" if tournament.is_large_event and entry.number else str(entry)

@@ -70,6 +70,7 @@ class EntryIdsSerializer(serializers.Serializer[Any]):
 
 
 def organised(request: Request, pk: int) -> tuple[User, Tournament]:
+    """The organiser who is asking, and the tournament. Anyone else is refused."""
     tournament = find_tournament(pk)
     return require_organiser(request.user, tournament.club), tournament
 
@@ -79,20 +80,6 @@ def entries_by_id(tournament: Tournament, ids: list[int]) -> list[Entry]:
     if unknown := [pk for pk in ids if pk not in entries]:
         raise Invalid("entries", _("This tournament has no entry %(id)d.") % {"id": unknown[0]})
     return [entries[pk] for pk in ids]
-
-
-class ConsequenceSerializer(serializers.Serializer[Any]):
-    kind = serializers.CharField(help_text=f"One of: {', '.join(Effect)}.")
-    round = serializers.IntegerField(allow_null=True)
-    table = serializers.IntegerField(allow_null=True)
-    entries = serializers.ListField(child=serializers.IntegerField())
-    text = serializers.CharField(help_text="In the request's language.")
-
-
-def also_field() -> ConsequenceSerializer:
-    """The field of an answer that `telling.with_consequences` fills."""
-    help_text = "After a write: what else it changed. Left out if nothing."
-    return ConsequenceSerializer(many=True, required=False, help_text=help_text)
 
 
 def organiser_of(request: Request, match: Match) -> User:
@@ -115,6 +102,20 @@ def entry_speaker(request: Request, entry: Entry) -> User | None:
     if plays or constant_time_compare(request.headers.get("Entry-Token", ""), entry.token):
         return actor_of(request)
     return require_organiser(request.user, entry.tournament.club)
+
+
+class ConsequenceSerializer(serializers.Serializer[Any]):
+    kind = serializers.CharField(help_text=f"One of: {', '.join(Effect)}.")
+    round = serializers.IntegerField(allow_null=True)
+    table = serializers.IntegerField(allow_null=True)
+    entries = serializers.ListField(child=serializers.IntegerField())
+    text = serializers.CharField(help_text="In the request's language.")
+
+
+def also_field() -> ConsequenceSerializer:
+    """The field of an answer that `with_consequences` fills."""
+    help_text = "After a write: what else it changed. Left out if nothing."
+    return ConsequenceSerializer(many=True, required=False, help_text=help_text)
 
 
 def with_consequences(

@@ -1,4 +1,4 @@
 """Tournament formats: one class each, found through `registry`. Nothing here writes.
 
-Code elsewhere asks `tournament.rules` what a format can do, and never names one.
+Code elsewhere calls the methods of `tournament.rules`, and never names a format.
 """

@@ -24,29 +24,6 @@ from tournaments.ranking.scoring import OutcomeKind
 from tournaments.ranking.standings import Row, with_places
 
 
-def feeder(source: Source) -> dict[str, int | str] | None:
-    match source:
-        case Seed(number):
-            return {"seed": number}
-        case WinnerOf(key):
-            return {"winner": key}
-        case LoserOf(key):
-            return {"loser": key}
-    return None
-
-
-def sources_of(feeders: Sequence[Any]) -> tuple[Source, Source]:
-    return _source(feeders[0]), _source(feeders[1])
-
-
-def _source(stored: Any) -> Source:
-    if stored is None:
-        return None
-    if "seed" in stored:
-        return Seed(stored["seed"])
-    return WinnerOf(stored["winner"]) if "winner" in stored else LoserOf(stored["loser"])
-
-
 class BracketFormat(Format, ABC):
     entry_options: ClassVar[tuple[str, ...]] = ()
     places_follow_merit = False
@@ -107,7 +84,7 @@ class BracketFormat(Format, ABC):
         if not history.tournament.bracket_size:
             return {}
         stored = {pairing.slot: pairing for pairing in history.pairings if pairing.slot}
-        drawn = {key: sources_of(pairing.feeders) for key, pairing in stored.items()}
+        drawn = {key: (_source(p.feeders[0]), _source(p.feeders[1])) for key, p in stored.items()}
         winners = {
             key: next(iter(pairing.winners), None)
             for key, pairing in stored.items()
@@ -155,10 +132,30 @@ def _planned(meeting: Meeting) -> PlannedPairing:
         _side(meeting.sides[1]),
         slot.stage,
         slot.key,
-        [feeder(source) for source in slot.sources],
+        [_feeder(source) for source in slot.sources],
         is_bye=meeting.state is State.BYE,
     )
 
 
 def _side(occupant: Occupant) -> Side:
     return (occupant,) if isinstance(occupant, int) else ()
+
+
+def _feeder(source: Source) -> dict[str, int | str] | None:
+    """A source as a pairing stores it."""
+    match source:
+        case Seed(number):
+            return {"seed": number}
+        case WinnerOf(key):
+            return {"winner": key}
+        case LoserOf(key):
+            return {"loser": key}
+    return None
+
+
+def _source(stored: Any) -> Source:
+    if stored is None:
+        return None
+    if "seed" in stored:
+        return Seed(stored["seed"])
+    return WinnerOf(stored["winner"]) if "winner" in stored else LoserOf(stored["loser"])

@@ -7,14 +7,13 @@ from django.utils.translation import gettext as _
 from common.errors import Invalid
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan
 from tournaments.history.loading import History
-from tournaments.models import Pairing
 
 
 def as_given(history: History, number: int, given: GivenPairings) -> RoundPlan:
     """The plan of a round outside any bracket."""
     if not any(ew for _ns, ew in given):
         raise Invalid("pairings", _("Give at least one table."))
-    stage = Pairing.Stage.POOL if history.tournament.pool_rounds else Pairing.Stage.MAIN
+    stage = history.tournament.stage_before_bracket
     return RoundPlan(
         number,
         [PlannedPairing(ns, ew, stage) for ns, ew in given if ew],
@@ -51,11 +50,14 @@ def rearranged(plan: RoundPlan, given: GivenPairings) -> RoundPlan:
             pairings.append(old)
             continue
         pair = next((pair for pair in left if stage_of[pair[0][0]] == old.stage), None)
-        if pair is None or not (pair[1] or vacant[old.stage]):
+        if pair is None:
+            raise wrong
+        is_bye = not pair[1]
+        if is_bye and not vacant[old.stage]:
             raise wrong
         left.remove(pair)
         feeders = [feeder_of[side] if side else vacant[old.stage].pop(0) for side in pair]
-        pairings.append(PlannedPairing(*pair, old.stage, old.slot, feeders, is_bye=not pair[1]))
+        pairings.append(PlannedPairing(*pair, old.stage, old.slot, feeders, is_bye=is_bye))
     if left:
         raise wrong
     return RoundPlan(plan.number, pairings)
@@ -71,8 +73,7 @@ def refuse_withdrawn(history: History, given: GivenPairings) -> None:
 
 def require_whole_draw(history: History, given: GivenPairings) -> None:
     """Raise `Invalid` unless the round holds everyone in the draw, each within its own pool."""
-    named = _named(given)
-    drawn = {pk for members in history.groups.values() for pk in members}
+    named, drawn = _named(given), history.in_the_draw
     _refuse(history, named - drawn, _("%(entry)s is not in the draw."))
     _refuse(history, drawn - named - history.withdrawn, _("%(entry)s is missing."))
     for ns, ew in given:
@@ -84,7 +85,8 @@ def check_sides(history: History, given: GivenPairings) -> None:
     """Raise `Invalid` unless each side has the right size, and no entry is unknown or repeated."""
     size = history.tournament.entries_per_side
     for row, (ns, ew) in enumerate(given, 1):
-        if not (len(ns) == len(ew) == size or (len(ns) == 1 and not ew)):
+        is_table, is_bye = len(ns) == len(ew) == size, len(ns) == 1 and not ew
+        if not (is_table or is_bye):
             if history.tournament.rules.players_enter_alone:
                 message = _("Pairing %(row)d: give two players a side, or one who sits out.")
             else:

@@ -31,8 +31,7 @@ def without_a_table(history: History) -> list[Entry]:
     last = history.last_round
     if history.tournament.is_bracket_round(last):
         return []
-    playing = {pk for pairing in history.pairings_of(last) for pk in pairing.entries}
-    byes = set(history.byes_of(last))
+    playing, byes = history.seated_in(last), set(history.byes_of(last))
     free = (
         entry
         for entry in history.entries.values()
@@ -41,25 +40,23 @@ def without_a_table(history: History) -> list[Entry]:
     return sorted(free, key=lambda entry: entry.pk not in byes)
 
 
-def took_no_part(history: History, row: Row) -> bool:
+def with_absent_last(history: History, rows: list[Row]) -> list[Row]:
+    """The standings, with the entries that took no part sharing the last rank."""
+    if not history.rounds:
+        return rows
+    return with_last(rows, {row.entry for row in rows if _took_no_part(history, row)})
+
+
+def _took_no_part(history: History, row: Row) -> bool:
     """Whether an entry never had a seat, or withdrew without playing or scoring."""
     entry = history.entries[row.entry]
     has_scored = row.score or entry.starting_score
     if row.won or (has_scored and is_here(history.tournament, entry)):
         return False
-    missed = (
-        {OutcomeKind.ABSENT, OutcomeKind.FORFEIT, OutcomeKind.DOUBLE_FORFEIT}
-        if entry.withdrawn
-        else {OutcomeKind.ABSENT}
-    )
+    missed = {OutcomeKind.ABSENT}
+    if entry.withdrawn:
+        missed |= {OutcomeKind.FORFEIT, OutcomeKind.DOUBLE_FORFEIT}
     return all(line.kind in missed for line in row.lines)
-
-
-def with_absent_last(history: History, rows: list[Row]) -> list[Row]:
-    """The standings, with the entries that took no part sharing the last rank."""
-    if not history.rounds:
-        return rows
-    return with_last(rows, {row.entry for row in rows if took_no_part(history, row)})
 
 
 def require_enough(tournament: Tournament, count: int) -> None:

@@ -14,7 +14,7 @@ from tournaments.formats.base import Format
 from tournaments.formats.field import require_enough
 from tournaments.formats.plan import PlannedPairing, RoundPlan, Shape
 from tournaments.history.loading import History
-from tournaments.models import Pairing, Tournament
+from tournaments.models import Tournament
 from tournaments.pairing.berger import berger_round, round_robin_rounds, rounds_of_cycle_before
 from tournaments.pairing.matching import Draw, unordered
 from tournaments.pairing.swiss import pair_swiss
@@ -23,9 +23,52 @@ from tournaments.ranking.standings import Row
 from tournaments.ranking.tiebreaks import AMONG_EQUALS
 
 
+class RoundRobin(Format):
+    summary = gettext_lazy("Every team meets every other. Best for up to 8 teams.")
+    options: ClassVar[tuple[str, ...]] = ("planned_rounds", "double")
+    usual_tiebreaks = AMONG_EQUALS
+
+    def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:
+        # A number of rounds that suited the old format would cut the draw short.
+        if "format" in changed and "planned_rounds" not in changed:
+            tournament.planned_rounds = None
+
+    def shape(self, tournament: Tournament, size: int) -> Shape:
+        whole = round_robin_rounds(size, double=tournament.double)
+        return Shape(tournament.planned_rounds or whole)
+
+    def rounds_warning(self, tournament: Tournament, size: int) -> str | None:
+        asked, cycle = tournament.planned_rounds or 0, round_robin_rounds(size)
+        if asked <= cycle or asked % cycle == 0:
+            return None
+        return _(
+            "A round robin of %(size)d entries takes %(most)d rounds: in %(asked)d, some would "
+            "meet more often than others. Change the rounds, or accept the rematches."
+        ) % {"size": size, "asked": asked, "most": cycle}
+
+    def plan_round(self, history: History, number: int) -> RoundPlan:
+        return plan_all_play_all(history, number)
+
+    def check_reseating(self, history: History, planned: Sequence[PlannedPairing]) -> None:
+        refuse_rematches(history, planned)
+
+    def scoring(self, tournament: Tournament) -> Scoring:
+        return Scoring(all_meet_until=math.inf)
+
+    def standings(self, history: History) -> list[Row]:
+        """Rank the entries. Those that missed the draw come last, below the teams that lost."""
+        if not history.rounds:
+            return super().standings(history)
+        others = [pk for pk, entry in history.entries.items() if not entry.seeding]
+        outcomes = [outcome for outcome in history.outcomes if outcome.a[0] not in others]
+        rows = self.rank(history, history.groups[None], outcomes)
+        absent = self.rank(history, others, [])
+        return rows + [replace(row, rank=len(rows) + 1) for row in absent]
+
+
 def plan_all_play_all(history: History, number: int) -> RoundPlan:
-    drawn = {pk for members in history.groups.values() for pk in members}
-    require_enough(history.tournament, len(drawn - history.withdrawn))
+    """The next round of a round robin, or of one in each pool."""
+    require_enough(history.tournament, len(history.in_the_draw - history.withdrawn))
     plan = RoundPlan(number)
     earlier = _draws_by_pool(history)
     for pool, members in history.groups.items():
@@ -33,7 +76,7 @@ def plan_all_play_all(history: History, number: int) -> RoundPlan:
             plan.byes += members
             continue
         draw, rematches = _draw(members, number, earlier[pool])
-        stage = Pairing.Stage.POOL if pool else Pairing.Stage.MAIN
+        stage = history.tournament.stage_before_bracket
         plan.pairings += [PlannedPairing((ns,), (ew,), stage) for ns, ew in draw.pairs]
         plan.byes += draw.byes
         plan.rematches += rematches
@@ -85,46 +128,3 @@ def _draw(
 
 def _pairs(draw: Draw) -> set[tuple[int, int]]:
     return {unordered(*pair) for pair in draw.pairs}
-
-
-class RoundRobin(Format):
-    summary = gettext_lazy("Every team meets every other. Best for up to 8 teams.")
-    options: ClassVar[tuple[str, ...]] = ("planned_rounds", "double")
-    usual_tiebreaks = AMONG_EQUALS
-
-    def settle_options(self, tournament: Tournament, changed: Collection[str]) -> None:
-        # A number of rounds that suited the old format would cut the draw short.
-        if "format" in changed and "planned_rounds" not in changed:
-            tournament.planned_rounds = None
-
-    def shape(self, tournament: Tournament, size: int) -> Shape:
-        whole = round_robin_rounds(size, double=tournament.double)
-        return Shape(tournament.planned_rounds or whole)
-
-    def rounds_warning(self, tournament: Tournament, size: int) -> str | None:
-        asked, cycle = tournament.planned_rounds or 0, round_robin_rounds(size)
-        if asked <= cycle or asked % cycle == 0:
-            return None
-        return _(
-            "A round robin of %(size)d entries takes %(most)d rounds: in %(asked)d, some would "
-            "meet more often than others. Change the rounds, or accept the rematches."
-        ) % {"size": size, "asked": asked, "most": cycle}
-
-    def plan_round(self, history: History, number: int) -> RoundPlan:
-        return plan_all_play_all(history, number)
-
-    def check_reseating(self, history: History, planned: Sequence[PlannedPairing]) -> None:
-        refuse_rematches(history, planned)
-
-    def scoring(self, tournament: Tournament) -> Scoring:
-        return Scoring(all_meet_until=math.inf)
-
-    def standings(self, history: History) -> list[Row]:
-        """Rank the entries. Those that missed the draw come last, below the teams that lost."""
-        if not history.rounds:
-            return super().standings(history)
-        others = [pk for pk, entry in history.entries.items() if not entry.seeding]
-        outcomes = [outcome for outcome in history.outcomes if outcome.a[0] not in others]
-        rows = self.rank(history, history.groups[None], outcomes)
-        absent = self.rank(history, others, [])
-        return rows + [replace(row, rank=len(rows) + 1) for row in absent]

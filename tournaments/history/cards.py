@@ -16,6 +16,7 @@ BATCH = 200
 
 
 def record_with_proof(match: Match, reader: int | None = None) -> MatchRecord:
+    """A match's record, with the proof of its cards if it is part of a tournament."""
     return _proven(record_of(match, reader), match)
 
 

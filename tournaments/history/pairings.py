@@ -118,7 +118,7 @@ class PairingState:
     def figures(self) -> Score:
         """The score to show: points in matches of fixed length, and else victory points."""
         is_fixed = any(leg.fixed_deals for leg in self.legs)
-        return self.points or (0, 0) if is_fixed else self.victory_points
+        return (self.points or (0, 0)) if is_fixed else self.victory_points
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -141,10 +141,8 @@ class PairingState:
 
     @property
     def winners(self) -> tuple[int, ...]:
-        if (
-            self.outcome.kind not in (OutcomeKind.PLAYED, OutcomeKind.FORFEIT)
-            or self.outcome.score == DRAW
-        ):
+        is_decided = self.outcome.kind in (OutcomeKind.PLAYED, OutcomeKind.FORFEIT)
+        if not is_decided or self.outcome.score == DRAW:
             return ()
         return self.ns if self.outcome.score == WIN else self.ew
 

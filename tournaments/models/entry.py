@@ -1,4 +1,4 @@
-"""An entry: a team, or in a mêlée a player, in one tournament."""
+"""An entry in a tournament, and how it is told from another of the same name."""
 
 import secrets
 from collections import Counter
@@ -18,6 +18,7 @@ from common.names import name_key, search_key
 from tournaments.consequences import Consequence
 from tournaments.models.tournament import Tournament
 
+# What `marks_of` needs of each entry.
 COLUMNS = ("pk", "name", "team__a__search", "team__b__search", "player__search")
 
 
@@ -27,38 +28,6 @@ class Namesake(IntEnum):
     NEVER = 0
     IN_INITIALS = 1
     ALWAYS = 2
-
-
-def marks_of(rows: Iterable[tuple[Any, ...]]) -> dict[int, Namesake]:
-    """The mark of each entry, from the `COLUMNS` of all the entries of one tournament."""
-    in_full: dict[int, tuple[str, ...]] = {}
-    in_initials: dict[int, tuple[str, ...]] = {}
-    for pk, name, *players in rows:
-        if name:
-            in_full[pk] = in_initials[pk] = ("team", team_key(name))
-        else:
-            in_full[pk] = tuple(sorted(filter(None, players)))
-            in_initials[pk] = tuple(sorted(map(_initials, in_full[pk])))
-    marks = dict.fromkeys(in_full, Namesake.NEVER)
-    marks |= dict.fromkeys(_repeated(in_initials), Namesake.IN_INITIALS)
-    return marks | dict.fromkeys(_repeated(in_full), Namesake.ALWAYS)
-
-
-def _repeated(keys: dict[int, tuple[str, ...]]) -> Iterable[int]:
-    counts = Counter(keys.values())
-    return (pk for pk, key in keys.items() if counts[key] > 1)
-
-
-def _initials(words: str) -> str:
-    return "".join(word[0] for word in words.split())
-
-
-# Every new entry compares all the names of its tournament.
-@lru_cache(maxsize=10_000)
-def team_key(name: str) -> str:
-    """A team name as it is compared, without regard to case, accents, spaces or punctuation."""
-    # A name of emoji alone has no letters, and is compared as it is.
-    return search_key(name).replace(" ", "") or name_key(name)
 
 
 def new_token() -> str:
@@ -86,7 +55,7 @@ class Entry(models.Model):
         Player, models.PROTECT, null=True, blank=True, related_name="entries"
     )
     name = models.CharField(_("team name"), max_length=100, blank=True)
-    # A `Namesake`, which `actions.namesakes` keeps, so that naming an entry takes no query.
+    # A `Namesake`, which `tournaments.namesakes` keeps, so that naming an entry takes no query.
     namesake = models.PositiveSmallIntegerField(default=0)
     # Bots can fill several places in a draw, under different names. People are always copy 0.
     copy = models.PositiveSmallIntegerField(default=0)
@@ -175,3 +144,35 @@ class Entry(models.Model):
     @property
     def private_path(self) -> str:
         return reverse("entry-link", args=[self.token])
+
+
+def marks_of(rows: Iterable[tuple[Any, ...]]) -> dict[int, Namesake]:
+    """The mark of each entry, from the `COLUMNS` of all the entries of one tournament."""
+    in_full: dict[int, tuple[str, ...]] = {}
+    in_initials: dict[int, tuple[str, ...]] = {}
+    for pk, name, *players in rows:
+        if name:
+            in_full[pk] = in_initials[pk] = ("team", team_key(name))
+        else:
+            in_full[pk] = tuple(sorted(filter(None, players)))
+            in_initials[pk] = tuple(sorted(map(_initials, in_full[pk])))
+    marks = dict.fromkeys(in_full, Namesake.NEVER)
+    marks |= dict.fromkeys(_repeated(in_initials), Namesake.IN_INITIALS)
+    return marks | dict.fromkeys(_repeated(in_full), Namesake.ALWAYS)
+
+
+def _repeated(keys: dict[int, tuple[str, ...]]) -> Iterable[int]:
+    counts = Counter(keys.values())
+    return (pk for pk, key in keys.items() if counts[key] > 1)
+
+
+def _initials(words: str) -> str:
+    return "".join(word[0] for word in words.split())
+
+
+# Every new entry compares all the names of its tournament.
+@lru_cache(maxsize=10_000)
+def team_key(name: str) -> str:
+    """A team name as it is compared, without regard to case, accents, spaces or punctuation."""
+    # A name of emoji alone has no letters, and is compared as it is.
+    return search_key(name).replace(" ", "") or name_key(name)

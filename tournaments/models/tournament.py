@@ -210,6 +210,11 @@ class Tournament(models.Model):
     def is_finished(self) -> bool:
         return self.status == self.Status.FINISHED
 
+    @property
+    def stage_before_bracket(self) -> str:
+        """The stage of any pairing that is not part of a bracket."""
+        return registry.Stage.POOL if self.pool_rounds else registry.Stage.MAIN
+
     def is_bracket_round(self, number: int) -> bool:
         return self.rules.is_bracket_round(self, number)
 

@@ -18,7 +18,7 @@ class OutcomeKind(StrEnum):
     DOUBLE_FORFEIT = "double_forfeit"
     PENDING = "pending"  # paired, with no result yet
     BYE = "bye"
-    HALF_BYE = "half_bye"
+    HALF_BYE = "half_bye"  # the site gives none, but FIDE's worked examples of tie-breaks do
     ABSENT = "absent"  # skipped, not yet entered, or withdrawn
     SIT_OUT = "sit_out"  # in a mêlée
 

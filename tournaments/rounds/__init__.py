@@ -1,0 +1,1 @@
+"""Pairing, reseating and undoing rounds, and carrying their results forward."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
 from clubs.models import User
@@ -60,15 +59,6 @@ def too_many_rounds(history: History) -> str | None:
     return tournament.rules.rounds_warning(tournament, size) if size >= 2 else None
 
 
-def clear_the_field(tournament: Tournament) -> None:
-    """Remove the bot entries that withdrew before the start, so that they leave no row."""
-    if tournament.for_bots and tournament.entries.filter(withdrawn=True).exists():
-        with changing(tournament):
-            if tournament.is_open:
-                tournament.entries.filter(withdrawn=True).delete()
-                mark_namesakes(tournament)
-
-
 def absent_bots(tournament: Tournament) -> list[tuple[BotVersion, str]]:
     """The entered versions that can no longer be run, each with the reason in words."""
     if not tournament.for_bots:
@@ -78,7 +68,7 @@ def absent_bots(tournament: Tournament) -> list[tuple[BotVersion, str]]:
     versions = (
         BotVersion.objects.filter(entered).select_related("bot__owner", "player").order_by("pk")
     )
-    return [(version, why.text(gettext)) for version in versions if (why := absence_of(version))]
+    return [(version, why.text(_)) for version in versions if (why := absence_of(version))]
 
 
 def pair_next_round(
@@ -101,10 +91,11 @@ def pair_next_round(
         return _NewRound(history, plan_next_round(history, pairings, accept_rematches))
 
     if tournament.is_open and number in (None, 1):
-        for feature in features_of(tournament) if pairings is None else ():
-            if put_off := feature.before_start(actor):
-                return put_off
-        clear_the_field(tournament)
+        if pairings is None:
+            for feature in features_of(tournament):
+                if put_off := feature.before_start(actor):
+                    return put_off
+        _remove_withdrawn_bots(tournament)
     # On SQLite the lock stops the whole site's writes, so all but the writing is done before it.
     ready = prepare()
     if isinstance(ready, _NewRound) and ready.is_outdated():
@@ -117,11 +108,19 @@ def pair_next_round(
             if isinstance(ready, Round):
                 return ready
         round = ready.store(tournament)
-        facts = {"round": round.number, "by_hand": pairings is not None}
-        verb = tournament.rules.words.pairing_verb
-        log(actor, tournament, verb, None, None, round.consequences, **facts)
+        verb, by_hand = tournament.rules.words.pairing_verb, pairings is not None
+        log(actor, tournament, verb, also=round.consequences, round=round.number, by_hand=by_hand)
         settle(tournament)
     return round
+
+
+def _remove_withdrawn_bots(tournament: Tournament) -> None:
+    """Remove the bot entries that withdrew before the start, so that they leave no row."""
+    if tournament.for_bots and tournament.entries.filter(withdrawn=True).exists():
+        with changing(tournament):
+            if tournament.is_open:
+                tournament.entries.filter(withdrawn=True).delete()
+                mark_namesakes(tournament)
 
 
 class _NewRound:

@@ -27,7 +27,6 @@ from tournaments.history.progress import wait_of
 from tournaments.limits import MOST_ENTRIES
 from tournaments.models import Leg, Place, Round, Tournament
 from tournaments.rounds import actions, seating
-from tournaments.rounds.actions import order_tie
 from tournaments.rounds.match_shapes import MatchSerializer, matches_as_json, with_details
 from tournaments.routes import (
     ID_SCHEMA,
@@ -100,6 +99,7 @@ def _answer(
     code: int = status.HTTP_200_OK,
     also: Sequence[Consequence] = (),
 ) -> HttpResponse:
+    """A round with its matches. A very large one is built only once for each revision."""
     round = get_object_or_404(ROUNDS, tournament=pk, number=number)
     summary = with_consequences(_summary(round), also)
     legs = Leg.objects.filter(pairing__round=round).order_by("pairing__table", "number")
@@ -216,7 +216,7 @@ class Ties(generics.GenericAPIView[Any]):
         """Put the entries of one tie in order, best first."""
         actor, tournament = organised(request, pk)
         order = validated(EntryIdsSerializer, request)["entries"]
-        return _ties_answer(tournament, order_tie(actor, tournament, order))
+        return _ties_answer(tournament, actions.order_tie(actor, tournament, order))
 
 
 def _ties_answer(tournament: Tournament, also: Sequence[Consequence] = ()) -> Response:

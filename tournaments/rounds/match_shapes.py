@@ -1,4 +1,4 @@
-"""Matches as JSON. They are built by hand, since a round of 500 must be answered at once."""
+"""Matches and their results as the API takes and gives them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from rest_framework import serializers
 
 from clubs.access import Viewer
 from clubs.models import Team
-from clubs.privacy import Names, names_for
+from clubs.privacy import names_for
 from common.api import MomentField, id_field
 from engine import SIDES, other_side
 from games.models import Match, MatchKind, RoundLog
@@ -127,7 +127,10 @@ def match_as_json(viewer: Viewer, pk: int) -> dict[str, Any]:
 
 
 def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, Any]]:
-    """Some matches as the API gives them. `matches` come from `with_details`."""
+    """Some matches from `with_details`, as `MatchSerializer` describes them.
+
+    They are built by hand, since a round of 500 must be answered at once.
+    """
     pairings = {match.leg.pairing_id for match in matches if hasattr(match, "leg")}
     seats: dict[tuple[int, str], list[tuple[int, str]]] = defaultdict(list)
     places = Place.objects.filter(pairing__in=pairings).order_by("id")
@@ -142,18 +145,22 @@ def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, 
     names_in = {club: names_for(viewer, club) for club in {match.club for match in matches}}
 
     def as_json(match: Match) -> dict[str, Any]:
-        leg = match.leg if hasattr(match, "leg") else None
+        leg = getattr(match, "leg", None)
         appointment = getattr(match, "appointment", None)
         to_target = match.is_finished and not match.fixed_deals
         on_points = match.is_finished and match.fixed_deals and not match.forfeit
 
-        def side(team: Team, sits: str, names: Names = names_in[match.club]) -> dict[str, Any]:
-            entries = (
-                seats[leg.pairing_id, other_side(sits) if leg.swapped else sits] if leg else []
-            )
+        def side(team: Team, sits: str) -> dict[str, Any]:
+            entries = []
+            if leg:
+                entries = seats[leg.pairing_id, other_side(sits) if leg.swapped else sits]
             name = entries[0][1] if len(entries) == 1 else ""
             ids = [pk for pk, _ in entries]
-            return {"team": team.pk, "name": name or names.team(team), "entries": ids}
+            return {
+                "team": team.pk,
+                "name": name or names_in[match.club].team(team),
+                "entries": ids,
+            }
 
         return {
             "id": match.pk,

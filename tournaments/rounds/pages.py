@@ -25,12 +25,11 @@ from tournaments.history.loading import History
 from tournaments.history.progress import matches_of, name_tables
 from tournaments.models import Entry, Pairing, Tournament
 from tournaments.rounds import actions
-from tournaments.rounds.actions import order_tie, pair_next_round, plan_next_round
 from tournaments.rounds.bot_matches import retry_match
 from tournaments.rounds.seating import seat_entries, swap_entries
 
 # Every seat lists every entry, so the page grows with the square of the field.
-MOST_ENTRIES = 200
+MOST_ENTRIES_BY_HAND = 200
 
 
 class PairForm(forms.Form):
@@ -123,6 +122,8 @@ def retry_page(request: HttpRequest, actor: User, tournament: Tournament) -> Htt
 
 
 class ByHandForm(forms.Form):
+    """A list of entries for each seat, which starts as the site would `plan` the round."""
+
     left_out = forms.ChoiceField(
         label=gettext_lazy("Entries left out"),
         choices=[("bye", gettext_lazy("Have a bye")), ("absent", gettext_lazy("Are absent"))],
@@ -130,7 +131,8 @@ class ByHandForm(forms.Form):
         widget=forms.RadioSelect,
     )
 
-    def fill(self, history: History, plan: RoundPlan) -> None:
+    def __init__(self, data: QueryDict | None, history: History, plan: RoundPlan) -> None:
+        super().__init__(data)
         tournament = history.tournament
         self.due = [pk for p in plan.pairings for pk in p.ns + p.ew] + list(plan.byes)
         free = tournament.rules.free_to_pair(history)
@@ -139,7 +141,7 @@ class ByHandForm(forms.Form):
             del self.fields["left_out"]
         named = ((str(pk), in_a_list(tournament, history.entries[pk])) for pk in offered)
         self.choices = sorted(named, key=lambda choice: search_key(choice[1]))
-        self.half = tournament.entries_per_side
+        self.half, self.labels = tournament.entries_per_side, _seat_labels(tournament)
         proposed = [p.ns + p.ew for p in plan.pairings if p.ns and p.ew]
         seated = {pk for entries in proposed for pk in entries}
         self.left_over = [history.entries[pk] for pk in self.due if pk not in seated]
@@ -155,11 +157,11 @@ class ByHandForm(forms.Form):
                 self.initial.update(zip(seats, map(str, proposed[table]), strict=True))
 
     def rows(self) -> list[list[tuple[str, str, Any]]]:
-        labels = [_("North–South"), _("East–West")]
-        if self.half == 2:
-            labels = [_("North"), _("South"), _("East"), _("West")]
         return [
-            [(name, label, self[name].value()) for name, label in zip(seats, labels, strict=True)]
+            [
+                (seat, label, self[seat].value())
+                for seat, label in zip(seats, self.labels, strict=True)
+            ]
             for seats in self.tables
         ]
 
@@ -184,26 +186,32 @@ def by_hand_page(
     if number != history.last_round + 1:
         facts = {"next": history.last_round + 1, "asked": number}
         messages.warning(request, _("The next round is round %(next)d, not %(asked)d.") % facts)
-    elif len(history.entries) > MOST_ENTRIES:
+        return to_control(tournament)
+    if len(history.entries) > MOST_ENTRIES_BY_HAND:
         message = _("This page takes %(most)d entries. Pair the round, then swap entries.")
-        messages.error(request, message % {"most": MOST_ENTRIES})
-    else:
-        with refusal_as_message(request):
-            form = ByHandForm(posted(request))
-            form.fill(history, plan_next_round(history, None, accept_rematches=True))
-            if form.is_valid():
-                with refusal_on_form(form):
-                    given = form.pairings()
-                    round = pair_next_round(
-                        actor, tournament, given, number=number, accept_rematches=True
-                    )
-                    messages.success(request, _("Round %(round)d is paired.") % {"round": number})
-                    tell(request, round.consequences)
-                    return to_control(tournament)
-            return show(
-                request, "tournaments/rounds/by_hand.html", tournament, form=form, number=number
-            )
+        messages.error(request, message % {"most": MOST_ENTRIES_BY_HAND})
+        return to_control(tournament)
+    with refusal_as_message(request):
+        plan = actions.plan_next_round(history, None, accept_rematches=True)
+        form = ByHandForm(posted(request), history, plan)
+        if form.is_valid():
+            with refusal_on_form(form):
+                round = actions.pair_next_round(
+                    actor, tournament, form.pairings(), number=number, accept_rematches=True
+                )
+                messages.success(request, _("Round %(round)d is paired.") % {"round": number})
+                tell(request, round.consequences)
+                return to_control(tournament)
+        template = "tournaments/rounds/by_hand.html"
+        return show(request, template, tournament, form=form, number=number)
     return to_control(tournament)
+
+
+def _seat_labels(tournament: Tournament) -> list[str]:
+    """What the places for entries at one table are called, North–South's first."""
+    if tournament.rules.players_enter_alone:
+        return [_("North"), _("South"), _("East"), _("West")]
+    return [_("North–South"), _("East–West")]
 
 
 class SeatsForm(forms.Form):
@@ -234,7 +242,7 @@ class SeatsForm(forms.Form):
 def swap_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     history = History.of(tournament)
     # One that has just left still has a seat, which an entry without a table can take.
-    seated = {pk for pairing in history.pairings_of(history.last_round) for pk in pairing.entries}
+    seated = history.seated_in(history.last_round)
     offered = [e for e in history.entries.values() if not e.withdrawn or e.pk in seated]
     form = SeatsForm(posted(request), initial=request.GET.dict())
     form.fill(history, [_("Swap"), _("With")], sorted(offered, key=lambda e: search_key(str(e))))
@@ -252,10 +260,7 @@ def swap_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
 @organiser_page
 def seat_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     history = History.of(tournament)
-    free = without_a_table(history)
-    labels = [_("North–South"), _("East–West")]
-    if tournament.rules.players_enter_alone:
-        labels = [_("North"), _("South"), _("East"), _("West")]
+    free, labels = without_a_table(history), _seat_labels(tournament)
     initial = {f"entry{number}": entry.pk for number, entry in enumerate(free, 1)}
     form = SeatsForm(posted(request), initial=initial)
     form.fill(history, labels, free)
@@ -264,13 +269,8 @@ def seat_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
             seat_entries(actor, tournament, form.chosen())
             messages.success(request, _("The new table is in the list below."))
             return to_control(tournament)
-    return show(
-        request,
-        "tournaments/rounds/seat.html",
-        tournament,
-        form=form,
-        enough=len(free) >= len(labels),
-    )
+    enough = len(free) >= len(labels)
+    return show(request, "tournaments/rounds/seat.html", tournament, form=form, enough=enough)
 
 
 class TieForm(forms.Form):
@@ -299,7 +299,7 @@ def tie_page(request: HttpRequest, actor: User, tournament: Tournament, entry: i
     form = TieForm(posted(request), history, tie)
     if form.is_valid():
         with refusal_on_form(form):
-            also = order_tie(actor, tournament, form.order())
+            also = actions.order_tie(actor, tournament, form.order())
             messages.success(request, _("The order is saved."))
             tell(request, also)
             return to_control(tournament)

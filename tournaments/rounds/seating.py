@@ -1,4 +1,4 @@
-"""Changing who sits where in the round that is being played."""
+"""Changing who sits where in the round that is being played, and seating a latecomer."""
 
 from collections.abc import Callable, Sequence
 
@@ -15,7 +15,7 @@ from tournaments.lock import changing, log
 from tournaments.models import Entry, Pairing, Place, Tournament
 from tournaments.refusals import finished_refusal
 from tournaments.rounds.settling import require_unplayed, settle
-from tournaments.rounds.tables import add_pairings, reseat
+from tournaments.rounds.tables import new_tables, reseat
 
 
 def swap_entries(
@@ -27,10 +27,10 @@ def swap_entries(
     """
     read = read_ahead(tournament)
     with changing(tournament):
-        history = _current(tournament, read, [one, other])
+        history = _history_to_reseat(tournament, read, [one, other])
         number, both = history.last_round, {one.pk, other.pk}
         touched = [p for p in history.pairings_of(number) if not both.isdisjoint(p.entries)]
-        seated = both & {pk for pairing in touched for pk in pairing.entries}
+        seated = both & history.seated_in(number)
         loose = {entry.pk for entry in (one, other) if not tournament.rules.holds_place(entry)}
         giving_way = seated & loose if len(seated) == 1 else set()
         _require_present(history, both - giving_way)
@@ -61,7 +61,7 @@ def seat_entries(actor: User | None, tournament: Tournament, entries: Sequence[E
     """Open a table for entries that have none, such as a latecomer and the bye. NS come first."""
     read = read_ahead(tournament)
     with changing(tournament):
-        history = _current(tournament, read, entries)
+        history = _history_to_reseat(tournament, read, entries)
         _require_present(history, {entry.pk for entry in entries})
         half = tournament.entries_per_side
         if len(entries) != 2 * half:
@@ -69,7 +69,7 @@ def seat_entries(actor: User | None, tournament: Tournament, entries: Sequence[E
         if tournament.is_bracket_round(history.last_round):
             raise Conflict(_("In a bracket, swap entries instead."))
         _check_same_group(history, entries)
-        playing = {pk for p in history.pairings_of(history.last_round) for pk in p.entries}
+        playing = history.seated_in(history.last_round)
         if busy := [entry for entry in entries if entry.pk in playing]:
             message = _("%(entry)s already has a table in this round. Swap entries instead.")
             raise Conflict(message % {"entry": busy[0]})
@@ -80,19 +80,48 @@ def seat_entries(actor: User | None, tournament: Tournament, entries: Sequence[E
         settle(tournament)
 
 
+def admit(tournament: Tournament, entry: Entry) -> list[Consequence]:
+    """Put a late entry in the draw: from the next round, or in the place of a bye."""
+    if tournament.is_open or entry.seeding or entry.waiting:
+        return []
+    if tournament.total_rounds is None:
+        return []  # It has begun, but the draw of round 1 was put off.
+    if tournament.for_bots:
+        raise Conflict(_("This tournament has started: its entries are closed."), "closed")
+    entry.seeding = next_seeding(tournament)
+    entry.save()
+    if not tournament.rules.holds_place(entry):
+        return []
+    history = History.of(tournament)
+    opponent = tournament.rules.opponent_for_latecomer(history)
+    check_size(tournament, len(history.in_the_draw), tournament.total_rounds)
+    if tournament.bracket_size:
+        tournament.bracket_size += 1
+        entry.bracket_seeding = tournament.bracket_size
+        entry.save()
+        bye = next(p for p in history.pairings_of(1) if opponent.pk in p.entries)
+        feeders = [source or {"seed": entry.bracket_seeding} for source in bye.feeders]
+        Pairing.objects.filter(pk=bye.id).update(feeders=feeders)
+        return settle(tournament)
+    entry.pool = opponent.pool
+    entry.save()
+    return open_table(history, (opponent.pk,), (entry.pk,)) + settle(tournament)
+
+
 def open_table(history: History, ns: Side, ew: Side) -> list[Consequence]:
     """Add a table to the last round, in place of its entries' byes or absences."""
     round = history.rounds[-1]
     Place.objects.filter(round=round, entry__in=ns + ew).delete()
-    stage = Pairing.Stage.POOL if history.tournament.pool_rounds else Pairing.Stage.MAIN
-    forfeits = add_pairings(history, round, [PlannedPairing(ns, ew, stage)])
+    stage = history.tournament.stage_before_bracket
+    forfeits = new_tables(history, round, [PlannedPairing(ns, ew, stage)]).insert()
     table = round.pairings.get(places__entry=ns[0]).table
     return [Consequence(Effect.REDRAWN, round.number, table, ns + ew), *forfeits]
 
 
-def _current(
+def _history_to_reseat(
     tournament: Tournament, read: Callable[[], History], entries: Sequence[Entry]
 ) -> History:
+    """The history as it is under the lock. Refuses unless these entries can be moved now."""
     if tournament.is_automatic:
         raise Conflict(_("The rounds of a bot tournament follow by themselves."))
     history = read()
@@ -150,32 +179,3 @@ def _swap_feeders(touched: list[PairingState], one: int, other: int) -> None:
     first.feeders[i], second.feeders[j] = second.feeders[j], first.feeders[i]
     for pairing in touched:
         Pairing.objects.filter(pk=pairing.id).update(feeders=pairing.feeders)
-
-
-def admit(tournament: Tournament, entry: Entry) -> list[Consequence]:
-    """Put a late entry in the draw: from the next round, or in the place of a bye."""
-    if tournament.is_open or entry.seeding or entry.waiting:
-        return []
-    if tournament.total_rounds is None:
-        return []  # It has begun, but the draw of round 1 was put off.
-    if tournament.for_bots:
-        raise Conflict(_("This tournament has started: its entries are closed."), "closed")
-    entry.seeding = next_seeding(tournament)
-    entry.save()
-    if not tournament.rules.holds_place(entry):
-        return []
-    history = History.of(tournament)
-    opponent = tournament.rules.opponent_for_latecomer(history)
-    size = sum(bool(each.seeding) for each in history.entries.values())
-    check_size(tournament, size, tournament.total_rounds or 0)
-    if tournament.bracket_size:
-        tournament.bracket_size += 1
-        entry.bracket_seeding = tournament.bracket_size
-        entry.save()
-        bye = next(p for p in history.pairings_of(1) if opponent.pk in p.entries)
-        feeders = [source or {"seed": entry.bracket_seeding} for source in bye.feeders]
-        Pairing.objects.filter(pk=bye.id).update(feeders=feeders)
-        return settle(tournament)
-    entry.pool = opponent.pool
-    entry.save()
-    return open_table(history, (opponent.pk,), (entry.pk,)) + settle(tournament)

@@ -34,14 +34,9 @@ def settle(tournament: Tournament) -> list[Consequence]:
 def _may_be_over(tournament: Tournament) -> bool:
     """Whether the tournament could be over: a cheap test, before the whole history is read."""
     last = tournament.rounds.last()
-    if last and last.number < tournament.rules.least_rounds(tournament):
-        return False
-    return not (last and has_unfinished(last.pk))
-
-
-def is_walkover(history: History, pairing: PairingState) -> bool:
-    """Whether the site forfeited a pairing for an entry that was away, so nobody entered it."""
-    return history.is_walkover(pairing)
+    if last is None:
+        return True
+    return last.number >= tournament.rules.least_rounds(tournament) and not has_unfinished(last.pk)
 
 
 def require_unplayed(history: History, pairings: list[PairingState]) -> None:
@@ -127,7 +122,8 @@ def _remove(history: History, pairings: list[PairingState]) -> None:
 
 
 def _differ(old: PairingState, new: PlannedPairing, byes: set[int]) -> bool:
-    return (old.ns, old.ew, not byes.isdisjoint(old.entries)) != (new.ns, new.ew, new.is_bye)
+    was_bye = not byes.isdisjoint(old.entries)
+    return (old.ns, old.ew, was_bye) != (new.ns, new.ew, new.is_bye)
 
 
 def _played(history: History, pairings: list[PairingState]) -> list[PairingState]:

@@ -24,32 +24,44 @@ from tournaments.history.pairings import PairingState
 from tournaments.models import Leg, Pairing, Place, Round
 
 
-def assign_tables(
-    pairings: Sequence[Iterable[int]], pins: Mapping[int, int], taken: Collection[int] = ()
-) -> list[int]:
-    """A table for each pairing (given as its entries): a pinned one, or else the lowest free.
+class Seating:
+    """The places and matches of some pairings of one round, ready to be inserted."""
 
-    Where two pinned entries meet, the lower table is used; where two pairings want one table,
-    the earlier gets it.
-    """
-    used = set(taken)
-    pinned: dict[int, int] = {}
-    for index, entries in enumerate(pairings):
-        if wanted := {pins[entry] for entry in entries if entry in pins} - used:
-            pinned[index] = min(wanted)
-            used.add(pinned[index])
-    free = (table for table in count(1) if table not in used)
-    return [pinned[index] if index in pinned else next(free) for index in range(len(pairings))]
+    def __init__(
+        self, history: History, round: Round, seats: list[tuple[Pairing, PlannedPairing]]
+    ) -> None:
+        self._history, self._number = history, round.number
+        self._pairings = NewRows(row for row, _ in seats if row.pk is None)
+        self._places = NewRows(_places(history, round, seats))
+        played = [(row, p) for row, p in seats if p.ns and p.ew]
+        teams = _teams(history, [side for _, p in played for side in (p.ns, p.ew)])
+        numbers = range(1, history.tournament.matches_per_pairing + 1)
+        self._games = [
+            (p, _legs(history, row, (teams[p.ns], teams[p.ew]), numbers)) for row, p in played
+        ]
+        self._legs = _rows_of(history, [leg for _, legs in self._games for leg in legs])
+
+    def insert(self) -> list[Consequence]:
+        """Write them, and return the forfeits of the sides that are away."""
+        history, number = self._history, self._number
+        self._pairings.insert()
+        self._places.insert()
+        for rows in self._legs:
+            rows.insert()
+        also = []
+        for p, legs in self._games:
+            ns_away, ew_away = (
+                tuple(pk for pk in side if history.is_away([pk], number)) for side in (p.ns, p.ew)
+            )
+            if ns_away or ew_away:
+                forfeit_unplayed(legs, bool(ns_away), bool(ew_away))
+                also.append(forfeit_at(number, legs[0].pairing.table, ns_away, ew_away))
+        if history.tournament.is_automatic:
+            wake_workers(sum(len(legs) for _, legs in self._games))
+        return also
 
 
-def add_pairings(
-    history: History, round: Round, planned: Sequence[PlannedPairing]
-) -> list[Consequence]:
-    """Add tables to a round, and return the forfeits of the sides that are away."""
-    return new_tables(history, round, planned).insert()
-
-
-def new_tables(history: History, round: Round, planned: Sequence[PlannedPairing]) -> "Seating":
+def new_tables(history: History, round: Round, planned: Sequence[PlannedPairing]) -> Seating:
     """Tables for a round, which may itself be unsaved. Only inserting them needs the lock."""
     rows = [Pairing(round=round, stage=p.stage, slot=p.slot, feeders=p.feeders) for p in planned]
     seats = list(zip(rows, planned, strict=True))
@@ -110,7 +122,8 @@ def forfeit_unplayed(legs: Iterable[Leg], ns_away: bool, ew_away: bool) -> None:
         match = leg.match
         is_no_show = match.forfeit and not match.forfeit_seat
         if is_no_show or match.status not in (Match.Status.FINISHED, Match.Status.REPORTED):
-            side = "both" if ns_away and ew_away else "NS" if ns_away != leg.swapped else "EW"
+            sits = "NS" if ns_away != leg.swapped else "EW"
+            side = "both" if ns_away and ew_away else sits
             # Not a bot's own fault, so it must not cost the bot its rating.
             match.rated = match.rated and match.takes_sheets
             sheet = complete(Sheet(forfeit=side), match.target)
@@ -133,53 +146,35 @@ def _number_tables(
         row.table = table
 
 
-class Seating:
-    """The places and matches of some pairings of one round, ready to be inserted."""
+def assign_tables(
+    pairings: Sequence[Iterable[int]], pins: Mapping[int, int], taken: Collection[int] = ()
+) -> list[int]:
+    """A table for each pairing (given as its entries): a pinned one, or else the lowest free.
 
-    def __init__(
-        self, history: History, round: Round, seats: list[tuple[Pairing, PlannedPairing]]
-    ) -> None:
-        self._history, self._number = history, round.number
-        self._pairings = NewRows(row for row, _ in seats if row.pk is None)
-        self._places = NewRows(_places(history, round, seats))
-        played = [(row, p) for row, p in seats if p.ns and p.ew]
-        teams = _teams(history, [side for _, p in played for side in (p.ns, p.ew)])
-        numbers = range(1, history.tournament.matches_per_pairing + 1)
-        self._games = [
-            (p, _legs(history, row, (teams[p.ns], teams[p.ew]), numbers)) for row, p in played
-        ]
-        self._legs = _rows_of(history, [leg for _, legs in self._games for leg in legs])
-
-    def insert(self) -> list[Consequence]:
-        """Write them, and return the forfeits of the sides that are away."""
-        history, number = self._history, self._number
-        self._pairings.insert()
-        self._places.insert()
-        for rows in self._legs:
-            rows.insert()
-        also = []
-        for p, legs in self._games:
-            ns_away, ew_away = (
-                tuple(pk for pk in side if history.is_away([pk], number)) for side in (p.ns, p.ew)
-            )
-            if ns_away or ew_away:
-                forfeit_unplayed(legs, bool(ns_away), bool(ew_away))
-                also.append(forfeit_at(number, legs[0].pairing.table, ns_away, ew_away))
-        if history.tournament.is_automatic:
-            wake_workers(sum(len(legs) for _, legs in self._games))
-        return also
+    Where two pinned entries meet, the lower table is used; where two pairings want one table,
+    the earlier gets it.
+    """
+    used = set(taken)
+    pinned: dict[int, int] = {}
+    for index, entries in enumerate(pairings):
+        if wanted := {pins[entry] for entry in entries if entry in pins} - used:
+            pinned[index] = min(wanted)
+            used.add(pinned[index])
+    free = (table for table in count(1) if table not in used)
+    return [pinned[index] if index in pinned else next(free) for index in range(len(pairings))]
 
 
 def _places(
     history: History, round: Round, seats: list[tuple[Pairing, PlannedPairing]]
 ) -> list[Place]:
-    placed = {pk for pairing in history.pairings_of(round.number) for pk in pairing.entries}
+    placed = history.seated_in(round.number)
 
     def has_left(entry: int, planned: PlannedPairing) -> bool:
+        if (round.number, entry) in history.left:
+            return True
         # An entry that was there for this round keeps a bye, even if it has withdrawn since.
-        if entry in placed and not (planned.ns and planned.ew):
-            return (round.number, entry) in history.left
-        return (round.number, entry) in history.left or history.entries[entry].withdrawn
+        keeps_bye = entry in placed and not (planned.ns and planned.ew)
+        return history.entries[entry].withdrawn and not keeps_bye
 
     return [
         Place(
