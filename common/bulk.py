@@ -1,4 +1,4 @@
-"""Reading, writing and deleting tens of thousands of rows while holding a lock only briefly.
+"""Writing and deleting tens of thousands of rows while holding a lock only briefly.
 
 On SQLite a transaction stops every other writer, and the ORM spends ten times as long on a row as
 the database does. These do the ORM's part beforehand, or leave it out.
@@ -10,7 +10,6 @@ from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
-from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 
 Row = TypeVar("Row", bound=models.Model)
@@ -97,17 +96,6 @@ def _stored_values(field: Any, rows: Sequence[models.Model]) -> list[Any]:
     if isinstance(field, models.DateTimeField):
         convert = cache(stored)
     return [convert(field.pre_save(row, True)) for row in rows]
-
-
-def plain_rows(rows: models.QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
-    """The rows of a `values_list` of numbers, text and booleans, as the driver gives them."""
-    try:
-        sql, values = rows.query.sql_with_params()
-    except EmptyResultSet:
-        return []
-    with connection.cursor() as cursor:
-        cursor.execute(sql, values)
-        return list(cursor.fetchall())
 
 
 def update_rows(rows: Sequence[models.Model], names: Sequence[str]) -> None:
