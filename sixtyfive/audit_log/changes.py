@@ -16,8 +16,7 @@ from clubs.models import AuditEvent, Membership
 from games.scoring.sheets import Sheet
 from games.scoring.wording import Result
 from sixtyfive.audit_log.labels import REFERENCES, Labels, starting_scores
-from tournaments.formats.columns import figure
-from tournaments.history.labels import TIEBREAK_NAMES
+from tournaments.formats.columns import TIEBREAK_NAMES, figure
 from tournaments.models import Tournament
 from tournaments.options import OPTIONS
 

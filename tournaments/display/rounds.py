@@ -11,7 +11,7 @@ from games.models import Match
 from games.scoring.wording import Result
 from ratings.algorithms.results import like_target
 from ratings.rankings.lookup import win_chances
-from tournaments.history.labels import UNPLAYED_NAMES
+from tournaments.formats.columns import UNPLAYED_NAMES
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.models import Pairing, Place

@@ -8,8 +8,7 @@ from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
 from tournaments.display.rounds import Shown, table_row
-from tournaments.formats.columns import Column, Role, Room, figure
-from tournaments.history.labels import UNPLAYED_NAMES
+from tournaments.formats.columns import UNPLAYED_NAMES, Column, Role, Room, figure
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.pairing.knockout import Vacancy

@@ -1,4 +1,4 @@
-"""The columns that standings can have, and how a figure is written."""
+"""The columns that standings can have, the words in them, and how a figure is written."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,12 +11,42 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from ratings.templatetags.ratings import percent
-from tournaments.history.labels import TIEBREAK_MEANINGS, TIEBREAK_NAMES
 from tournaments.history.loading import History
 from tournaments.history.strengths import Strength, strengths_of
 from tournaments.models import Tournament
+from tournaments.ranking import tiebreaks
+from tournaments.ranking.scoring import OutcomeKind
 from tournaments.ranking.standings import Row
-from tournaments.ranking.tiebreaks import DIFFERENCES, WINS
+
+TIEBREAK_NAMES = {
+    tiebreaks.WINS: _("Wins"),
+    tiebreaks.BUCHHOLZ: _("Buchholz"),
+    tiebreaks.BUCHHOLZ_CUT1: _("Buchholz cut 1"),
+    tiebreaks.SONNEBORN_BERGER: _("Sonneborn-Berger"),
+    tiebreaks.HEAD_TO_HEAD: _("Head-to-head"),
+    tiebreaks.VICTORY_POINT_DIFFERENCE: _("Victory point difference"),
+    tiebreaks.POINT_DIFFERENCE: _("Point difference"),
+}
+TIEBREAK_MEANINGS = {
+    tiebreaks.WINS: _("Where points rank: 1 for a win, and a half for a draw."),
+    tiebreaks.BUCHHOLZ: _("The sum of its opponents' scores."),
+    tiebreaks.BUCHHOLZ_CUT1: _("The sum of its opponents' scores, without the lowest."),
+    tiebreaks.SONNEBORN_BERGER: _(
+        "The sum of the scores of the opponents that it beat, and half for a draw."
+    ),
+    tiebreaks.HEAD_TO_HEAD: _("How many level entries it goes ahead of, on their own matches."),
+    tiebreaks.VICTORY_POINT_DIFFERENCE: _("Victory points for, less victory points against."),
+    tiebreaks.POINT_DIFFERENCE: _("Points for, less points against."),
+}
+UNPLAYED_NAMES = {
+    OutcomeKind.FORFEIT: _("Forfeit"),
+    OutcomeKind.DOUBLE_FORFEIT: _("Both forfeit"),
+    OutcomeKind.PENDING: _("To be played"),
+    OutcomeKind.BYE: _("Bye"),
+    OutcomeKind.HALF_BYE: _("Bye"),
+    OutcomeKind.ABSENT: _("Absent"),
+    OutcomeKind.SIT_OUT: _("Sits out"),
+}
 
 STRENGTH = "strength"
 
@@ -84,7 +114,7 @@ class Column:
 def count_columns(tournament: Tournament) -> list[Column]:
     """The matches played, won and, where they can end level, drawn."""
     # As a tie-break, the wins have a column already.
-    room = Room.SPREADSHEET if WINS in tournament.tiebreaks else Room.DESK
+    room = Room.SPREADSHEET if tiebreaks.WINS in tournament.tiebreaks else Room.DESK
     columns = [
         Column("played", _("Played"), Role.COUNT, attrgetter("played"), write=str),
         Column("won", _("Won"), Role.COUNT, attrgetter("won"), room, write=str),
@@ -103,7 +133,7 @@ def tiebreak_columns(tournament: Tournament) -> list[Column]:
             Role.TIEBREAK,
             partial(_tiebreak, name),
             Room.DESK if place else Room.PHONE,
-            _signed if name in DIFFERENCES else figure,
+            _signed if name in tiebreaks.DIFFERENCES else figure,
             meaning=TIEBREAK_MEANINGS[name],
         )
         for place, name in enumerate(tournament.tiebreaks)

@@ -23,11 +23,11 @@ from tournaments.formats.columns import (
     strength_columns,
     tiebreak_columns,
 )
-from tournaments.history.field import round_percentages
 from tournaments.history.loading import History
+from tournaments.history.matchpoints import round_percentages
 from tournaments.history.strengths import strengths_of
 from tournaments.limits import MOST_ROUNDS
-from tournaments.ranking.field import Percentages, averages
+from tournaments.ranking.matchpoints import Percentages, averages
 from tournaments.ranking.scoring import Line, Outcome, OutcomeKind, RankedOn, Scoring
 from tournaments.ranking.standings import Row, rank_entries
 

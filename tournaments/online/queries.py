@@ -12,12 +12,12 @@ from engine.scoring import DEAL_POINTS
 from games.cards import in_hand_order
 from games.models import Seat, Table
 from games.online.seats import name_at
-from tournaments.history.field import compared_tables
 from tournaments.history.loading import History
+from tournaments.history.matchpoints import compared_tables
 from tournaments.history.pairings import PairingState
 from tournaments.models import Entry, Tournament
 from tournaments.online.actions import tables_in
-from tournaments.ranking.field import deal_percentages
+from tournaments.ranking.matchpoints import deal_percentages
 
 
 class Progress(NamedTuple):

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy
 from common.forms import EditForm, NumberField
 from common.moments import LocalTimeField
 from tournaments.formats.base import Format
-from tournaments.history.labels import TIEBREAK_MEANINGS, TIEBREAK_NAMES
+from tournaments.formats.columns import TIEBREAK_MEANINGS, TIEBREAK_NAMES
 from tournaments.limits import MOST_AMOUNT
 from tournaments.models import Tournament
 from tournaments.options import OPTIONS, Option, Part, shown_value

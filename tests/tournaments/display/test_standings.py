@@ -20,7 +20,7 @@ from tests.support.factories import api_client, house, make_club, make_user
 from tests.support.online import play_match
 from tests.support.uploads import make_contest
 from tournaments.entries.actions import enter_bots
-from tournaments.history.labels import TIEBREAK_NAMES
+from tournaments.formats.columns import TIEBREAK_NAMES
 from tournaments.models import Tournament
 from tournaments.registry import formats_for
 from tournaments.rounds.actions import pair_next_round

@@ -8,7 +8,12 @@ from django.db.models import F
 from games.models import RoundLog
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
-from tournaments.ranking.field import AVERAGE, Percentages, match_percentages, outcome_percentages
+from tournaments.ranking.matchpoints import (
+    AVERAGE,
+    Percentages,
+    match_percentages,
+    outcome_percentages,
+)
 
 
 class Compared(NamedTuple):

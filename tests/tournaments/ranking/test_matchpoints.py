@@ -1,6 +1,6 @@
 import pytest
 
-from tournaments.ranking.field import averages, deal_percentages, match_percentages
+from tournaments.ranking.matchpoints import averages, deal_percentages, match_percentages
 
 
 def test_a_deal_is_scored_as_a_bridge_traveller():
