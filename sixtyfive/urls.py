@@ -32,7 +32,6 @@ AREAS = (
     "tournaments.online.urls",
     "tournaments.setup.urls",
     "tournaments.display.urls",
-    "tournaments.entries.importing.urls",
     "tournaments.entries.urls",
     "tournaments.rounds.urls",
     "tournaments.results.urls",

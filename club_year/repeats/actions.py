@@ -13,8 +13,7 @@ from clubs.models import User
 from common.bulk import update_rows
 from common.errors import Conflict, Invalid, Refusal, check_choice
 from games.models import BotVersion
-from tournaments.entries.actions import NewEntry, add_entries, enter_bots
-from tournaments.entries.details import Details
+from tournaments.entries.actions import Details, NewEntry, add_entries, enter_bots
 from tournaments.lock import changing, log, reread
 from tournaments.models import Entry, Repeat, Tournament
 from tournaments.options import options_of

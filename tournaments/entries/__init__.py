@@ -1,0 +1,1 @@
+"""Who plays in a tournament: entering, changing an entry, withdrawing and coming back."""

@@ -1,11 +1,14 @@
-"""Entering a tournament."""
+"""Entering a tournament: by an organiser, by a team that registers itself, or by a bot's author.
+
+Every way in first plans its rows, which writes nothing, and then stores them as `PlannedEntries`.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import F, Max, Q
+from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -16,12 +19,11 @@ from clubs.models import Player, Team, User
 from clubs.players.actions import Someone, players_for, teams_for
 from clubs.privacy import FULL_NAMES, names_for
 from common.bulk import NewRows
-from common.errors import Conflict, Invalid, checked_name
-from common.names import name_key, own_team_name
+from common.errors import Conflict, Invalid, check_length, checked_name
+from common.names import clean_name, name_key, own_team_name
 from games.bots.access import check_can_enter
 from games.models import BotVersion
 from tournaments.access import REGISTRATIONS
-from tournaments.entries.details import DETAILS, NO_DETAILS, Details, check_details
 from tournaments.features import features_of
 from tournaments.limits import MOST_ENTRIES
 from tournaments.lock import changing, log, raise_revision
@@ -30,6 +32,24 @@ from tournaments.namesakes import check_name_is_free, mark_namesakes
 from tournaments.refusals import finished_refusal
 from tournaments.rounds.seating import admit
 
+DETAILS = ("affiliation", "contact", "note", "paid")
+# Free text about people. The audit log says that it changed, and never what it holds.
+UNLOGGED = ("contact", "note")
+LONGEST = {"affiliation": 100, "contact": 200, "note": 500}
+
+
+@dataclass(frozen=True)
+class Details:
+    """What an organiser notes about an entry."""
+
+    affiliation: str = ""
+    contact: str = ""
+    note: str = ""
+    paid: bool = False
+
+    def filled_from(self, other: "Details") -> "Details":
+        return replace(other, **{name: value for name, value in vars(self).items() if value})
+
 
 @dataclass(frozen=True)
 class NewEntry:
@@ -37,7 +57,7 @@ class NewEntry:
     name: str = ""
     starting_score: float = 0
     checked_in: bool = False
-    details: Details = NO_DETAILS
+    details: Details = Details()
 
 
 def add_entry(
@@ -45,12 +65,10 @@ def add_entry(
     tournament: Tournament,
     players: Sequence[Someone],
     name: str = "",
-    starting_score: float = 0,
-    checked_in: bool = False,
-    details: Details = NO_DETAILS,
+    **more: Any,
 ) -> Entry:
-    new = NewEntry(players, name, starting_score, checked_in, details)
-    return add_entries(actor, tournament, [new])[0]
+    """Add one entry. `more` gives any other fields of `NewEntry`."""
+    return add_entries(actor, tournament, [NewEntry(players, name, **more)])[0]
 
 
 def add_entries(actor: User | None, tournament: Tournament, new: Sequence[NewEntry]) -> list[Entry]:
@@ -120,38 +138,12 @@ def enter_bots(
             # An entry that withdrew before the start makes way for the new one.
             tournament.entries.filter(team=entry.team, withdrawn=True).delete()
         copies = list(tournament.entries.filter(team=entry.team))
-        if copies and (not organises or entry.name in ("", *(copy.name for copy in copies))):
+        has_new_name = entry.name and all(entry.name != copy.name for copy in copies)
+        if copies and not (organises and has_new_name):
             message = _("%(entry)s is already entered. An organiser can add it under a new name.")
             raise Conflict(message % {"entry": entry.team}, "entered")
         entry.copy = max((copy.copy + 1 for copy in copies), default=0)
         return PlannedEntries([], lined_up(tournament, [entry])).store(actor, tournament)[0]
-
-
-def require_not_entered(tournament: Tournament, players: Sequence[Player]) -> None:
-    """Refuse a player who is already entered. One whose team has withdrawn may play in another."""
-    others = tournament.entries.filter(withdrawn=False)
-    holding = others.filter(Q(team__a__in=players) | Q(team__b__in=players) | Q(player__in=players))
-    if entry := holding.first():
-        player = next(player for player in entry.players if player in players)
-        raise Conflict(_("%(player)s is already entered.") % {"player": player}, "entered")
-
-
-def checked_team_name(name: str, entry: Entry) -> str:
-    """The name as it is stored. People's own names are no team name: the club may hide them."""
-    name = checked_name(name, optional=True)
-    if name and entry.team and not entry.tournament.for_bots:
-        return own_team_name(name, (player.name for player in entry.players))
-    return name
-
-
-def check_starting_score(tournament: Tournament, score: float) -> None:
-    if score and "starting_score" not in tournament.rules.entry_options:
-        raise Invalid("starting_score", _("Only a Swiss or a mêlée has starting scores."))
-    tournament.rules.measure(tournament).check_start(score)
-
-
-def unused_refusal(field: str) -> Invalid:
-    return Invalid(field, _("This does not apply to an entry of this tournament."))
 
 
 def _require_registration(tournament: Tournament) -> None:
@@ -168,71 +160,6 @@ def _add_people(
     # Two tournaments could otherwise each make a player of the same new name.
     lock_club(tournament.club)
     return plan_entries(tournament, new, registered_by).store(actor, tournament)
-
-
-def plan_entries(
-    tournament: Tournament, new: Sequence[NewEntry], registered_by: User | None = None
-) -> "PlannedEntries":
-    """Check these entries of people and make their rows. It writes nothing."""
-    if tournament.for_bots:
-        raise Invalid("players", _("This tournament is for bots: give two bots."))
-    size = 1 if tournament.rules.players_enter_alone else 2
-    for one in new:
-        check_starting_score(tournament, one.starting_score)
-        if len(one.players) != size:
-            alone = _("In a mêlée, players enter alone: give one player.")
-            raise Invalid("players", alone if size == 1 else _("A team is two players."))
-        if one.name.strip() and size == 1:
-            raise unused_refusal("name")
-    people = [who for one in new for who in one.players]
-    players, new_players = players_for(tournament.club, people)
-    seen: set[object] = set()
-    for player in players:
-        if (mark := (player.pk, player.pk or id(player))) in seen:
-            raise Invalid("players", _("%(player)s is given twice.") % {"player": player})
-        seen.add(mark)
-    known = [player for player in players if player.pk]
-    require_not_entered(tournament, known)
-
-    if tournament.rules.players_enter_alone:
-        entries = [Entry(player=player) for player in players]
-        again = tournament.entries.filter(player__in=known)
-        new_teams = NewRows[Team]([])
-    else:
-        pairs = [players[at : at + 2] for at in range(0, len(players), 2)]
-        teams, new_teams = teams_for(pairs, new_players.rows)
-        entries = [Entry(team=team) for team in teams]
-        again = tournament.entries.filter(team__in=[team for team in teams if team.pk])
-    if gone := again.first():
-        message = _("%(entry)s has withdrawn from this tournament. An organiser can bring it back.")
-        raise Conflict(message % {"entry": gone}, "entered")
-    for entry, one in zip(entries, new, strict=True):
-        entry.tournament = tournament
-        entry.name = checked_team_name(one.name, entry)
-        entry.starting_score, entry.registered_by = one.starting_score, registered_by
-        entry.checked_in = one.checked_in
-        for name in DETAILS:
-            setattr(entry, name, getattr(one.details, name))
-        check_details(entry)
-    return PlannedEntries([new_players, new_teams], lined_up(tournament, entries))
-
-
-def lined_up(tournament: Tournament, entries: list[Entry]) -> NewRows[Entry]:
-    """The rows of new entries, each with its number and its place."""
-    if tournament.is_finished:
-        raise finished_refusal(tournament)
-    if tournament.entries.count() + len(entries) > MOST_ENTRIES:
-        raise Conflict(_("A tournament can have %(most)d entries.") % {"most": MOST_ENTRIES})
-    last = tournament.entries.aggregate(last=Max("number"))["last"] or 0
-    for number, entry in enumerate(entries, last + 1):
-        entry.tournament, entry.number, entry.language = tournament, number, get_language() or ""
-        # Whoever is entered during play is in the hall, and bots are always there.
-        entry.checked_in = entry.checked_in or tournament.is_automatic or not tournament.is_open
-    for feature in features_of(tournament):
-        feature.before_entering(entries)
-    if not (tournament.is_open or tournament.for_bots):
-        tournament.rules.make_room(tournament, entries)
-    return NewRows(entries)
 
 
 @dataclass(frozen=True)
@@ -255,6 +182,121 @@ class PlannedEntries:
         ids = [entry.pk for entry in entries]
         log(actor, tournament, "add_entries", also=also, entries=ids, starting_scores=scores)
         return entries
+
+
+def plan_entries(
+    tournament: Tournament, new: Sequence[NewEntry], registered_by: User | None = None
+) -> PlannedEntries:
+    """Check these entries of people and make their rows. It writes nothing."""
+    if tournament.for_bots:
+        raise Invalid("players", _("This tournament is for bots: give two bots."))
+    size = entry_size(tournament)
+    for one in new:
+        check_starting_score(tournament, one.starting_score)
+        if len(one.players) != size:
+            alone = _("In a mêlée, players enter alone: give one player.")
+            raise Invalid("players", alone if size == 1 else _("A team is two players."))
+        if one.name.strip() and size == 1:
+            raise unused_refusal("name")
+    people = [who for one in new for who in one.players]
+    players, new_players = players_for(tournament.club, people)
+    _check_distinct(players)
+    known = [player for player in players if player.pk]
+    require_not_entered(tournament, known)
+
+    if tournament.rules.players_enter_alone:
+        entries = [Entry(player=player) for player in players]
+        same = tournament.entries.filter(player__in=known)
+        new_teams = NewRows[Team]([])
+    else:
+        pairs = [players[at : at + 2] for at in range(0, len(players), 2)]
+        teams, new_teams = teams_for(pairs, new_players.rows)
+        entries = [Entry(team=team) for team in teams]
+        same = tournament.entries.filter(team__in=[team for team in teams if team.pk])
+    require_not_withdrawn(same)
+    for entry, one in zip(entries, new, strict=True):
+        entry.tournament = tournament
+        entry.name = checked_team_name(one.name, entry)
+        entry.starting_score, entry.registered_by = one.starting_score, registered_by
+        entry.checked_in = one.checked_in
+        for name, value in vars(one.details).items():
+            setattr(entry, name, value)
+        check_details(entry)
+    return PlannedEntries([new_players, new_teams], lined_up(tournament, entries))
+
+
+def _check_distinct(players: Sequence[Player]) -> None:
+    """Refuse a player who is given twice. New players have no id, so each object counts as one."""
+    seen = set()
+    for player in players:
+        if (identity := (player.pk, player.pk or id(player))) in seen:
+            raise Invalid("players", _("%(player)s is given twice.") % {"player": player})
+        seen.add(identity)
+
+
+def lined_up(tournament: Tournament, entries: list[Entry]) -> NewRows[Entry]:
+    """The rows of new entries, each with its number and its place."""
+    if tournament.is_finished:
+        raise finished_refusal(tournament)
+    if tournament.entries.count() + len(entries) > MOST_ENTRIES:
+        raise Conflict(_("A tournament can have %(most)d entries.") % {"most": MOST_ENTRIES})
+    last = tournament.entries.aggregate(last=Max("number"))["last"] or 0
+    for number, entry in enumerate(entries, last + 1):
+        entry.tournament, entry.number, entry.language = tournament, number, get_language() or ""
+        # Whoever is entered during play is in the hall, and bots are always there.
+        entry.checked_in = entry.checked_in or tournament.is_automatic or not tournament.is_open
+    for feature in features_of(tournament):
+        feature.before_entering(entries)
+    if not (tournament.is_open or tournament.for_bots):
+        tournament.rules.make_room(tournament, entries)
+    return NewRows(entries)
+
+
+def require_not_entered(tournament: Tournament, players: Sequence[Player]) -> None:
+    """Refuse a player who is already entered. One whose team has withdrawn may play in another."""
+    others = tournament.entries.filter(withdrawn=False)
+    holding = others.filter(Q(team__a__in=players) | Q(team__b__in=players) | Q(player__in=players))
+    if entry := holding.first():
+        player = next(player for player in entry.players if player in players)
+        raise Conflict(_("%(player)s is already entered.") % {"player": player}, "entered")
+
+
+def require_not_withdrawn(same: QuerySet[Entry]) -> None:
+    """Refuse to make an entry again. `same` are those with its players, which have withdrawn."""
+    if entry := same.first():
+        message = _("%(entry)s has withdrawn from this tournament. An organiser can bring it back.")
+        raise Conflict(message % {"entry": entry}, "entered")
+
+
+def entry_size(tournament: Tournament) -> int:
+    """The number of players in an entry."""
+    return 1 if tournament.rules.players_enter_alone else 2
+
+
+def checked_team_name(name: str, entry: Entry) -> str:
+    """The name as it is stored. People's own names are no team name: the club may hide them."""
+    name = checked_name(name, optional=True)
+    if name and entry.team and not entry.tournament.for_bots:
+        return own_team_name(name, (player.name for player in entry.players))
+    return name
+
+
+def check_starting_score(tournament: Tournament, score: float) -> None:
+    if score and "starting_score" not in tournament.rules.entry_options:
+        raise Invalid("starting_score", _("Only a Swiss or a mêlée has starting scores."))
+    tournament.rules.measure(tournament).check_start(score)
+
+
+def check_details(entry: Entry) -> None:
+    """Tidy an entry's texts. Raises `Invalid` for one that is too long."""
+    for name, most in LONGEST.items():
+        text = clean_name(getattr(entry, name))
+        check_length(name, text, most)
+        setattr(entry, name, text)
+
+
+def unused_refusal(field: str) -> Invalid:
+    return Invalid(field, _("This does not apply to an entry of this tournament."))
 
 
 def show_closed_entries() -> None:

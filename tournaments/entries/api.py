@@ -26,16 +26,8 @@ from games.models import BotVersion
 from tournaments import limits
 from tournaments.access import find_tournament, require_registrant, require_withdrawer
 from tournaments.consequences import Consequence
-from tournaments.entries import actions, attendance
-from tournaments.entries.changes import (
-    cancel_registration,
-    edit_registration,
-    remove_entry,
-    renew_link,
-    replace_player,
-    update_entry,
-)
-from tournaments.entries.details import DETAILS, Details
+from tournaments.entries import actions, attendance, changes
+from tournaments.entries.actions import DETAILS, Details, NewEntry
 from tournaments.models import Entry
 from tournaments.routes import ENTRY_TOKEN, NameOrId, also_field, with_consequences
 
@@ -180,6 +172,11 @@ class WithdrawalSerializer(serializers.Serializer[Any]):
     )
 
 
+class RegistrationSerializer(OwnDetailsSerializer):
+    players = serializers.ListField(child=NameOrId(), max_length=2)
+    name = serializers.CharField(max_length=MAX_NAME_LENGTH, allow_blank=True)
+
+
 class PrivateLinkSerializer(serializers.Serializer[Any]):
     url = serializers.CharField()
     token = serializers.CharField(help_text="For the `Entry-Token` header.")
@@ -229,9 +226,8 @@ class TournamentEntries(generics.GenericAPIView[Entry]):
                 raise actions.unused_refusal(unused)
             entry = actions.enter_bots(author, tournament, versions, name)
         elif organises:
-            actor = require_user(request.user)
-            score, checked_in = given["starting_score"], given["checked_in"]
-            entry = actions.add_entry(actor, tournament, players, name, score, checked_in, details)
+            new = NewEntry(players, name, given["starting_score"], given["checked_in"], details)
+            (entry,) = actions.add_entries(require_user(request.user), tournament, [new])
         else:
             if reserved := _filled(given, "starting_score", "checked_in", "note", "paid"):
                 raise Invalid(reserved, _("Only an organiser can set this."))
@@ -242,6 +238,18 @@ class TournamentEntries(generics.GenericAPIView[Entry]):
         answer = entry_answer(request, entry, status.HTTP_201_CREATED, entry.consequences)
         answer.data |= link
         return answer
+
+
+def _filled(given: Mapping[str, object], *fields: str) -> str | None:
+    """The first of these fields that was sent with a value."""
+    return next((field for field in fields if given.get(field)), None)
+
+
+def _versions(ids: list[int]) -> list[BotVersion]:
+    versions = BotVersion.objects.select_related("bot", "player").in_bulk(ids)
+    if unknown := [pk for pk in ids if pk not in versions]:
+        raise Invalid("bots", _("There is no bot %(id)d.") % {"id": unknown[0]})
+    return [versions[pk] for pk in ids]
 
 
 class TournamentEntry(generics.GenericAPIView[Entry]):
@@ -263,13 +271,13 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
     @extend_schema(request=EntryChangesSerializer)
     def partial_update(self, request: Request, pk: int) -> Response:
         actor, entry = self._organised()
-        changes = validated(EntryChangesSerializer, request, partial=True)
-        also = update_entry(actor, entry, **changes)
+        given = validated(EntryChangesSerializer, request, partial=True)
+        also = changes.update_entry(actor, entry, **given)
         return entry_answer(request, entry, also=also)
 
     def destroy(self, request: Request, pk: int) -> Response:
         """Remove an entry that has not been paired."""
-        remove_entry(*self._organised())
+        changes.remove_entry(*self._organised())
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(request=WithdrawalSerializer)
@@ -299,7 +307,7 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
         if leaving is None:
             raise Invalid("leaving", _("That player is not in this entry."))
         coming, from_round = given["coming"], given.get("from_round")
-        also = replace_player(actor, entry, leaving, coming, from_round)
+        also = changes.replace_player(actor, entry, leaving, coming, from_round)
         return entry_answer(request, entry, also=also)
 
     @extend_schema(request=None, responses=PrivateLinkSerializer)
@@ -312,30 +320,13 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
         entry = self.get_object()
         require_registrant(request.user, entry)
         if request.method == "POST":
-            renew_link(require_organiser(request.user, entry.tournament.club), entry)
+            changes.renew_link(require_organiser(request.user, entry.tournament.club), entry)
         url = absolute_url(request._request, entry.private_path)
         return Response({"url": url, "token": entry.token})
 
     def _organised(self) -> tuple[User, Entry]:
         entry = self.get_object()
         return require_organiser(self.request.user, entry.tournament.club), entry
-
-
-def _filled(given: Mapping[str, object], *fields: str) -> str | None:
-    """The first of these fields that was sent with a value."""
-    return next((field for field in fields if given.get(field)), None)
-
-
-def _versions(ids: list[int]) -> list[BotVersion]:
-    versions = BotVersion.objects.select_related("bot", "player").in_bulk(ids)
-    if unknown := [pk for pk in ids if pk not in versions]:
-        raise Invalid("bots", _("There is no bot %(id)d.") % {"id": unknown[0]})
-    return [versions[pk] for pk in ids]
-
-
-class RegistrationSerializer(OwnDetailsSerializer):
-    players = serializers.ListField(child=NameOrId(), max_length=2)
-    name = serializers.CharField(max_length=MAX_NAME_LENGTH, allow_blank=True)
 
 
 class Registration(APIView):
@@ -348,14 +339,16 @@ class Registration(APIView):
     def patch(self, request: Request, pk: int) -> Response:
         """Correct your own entry, while registration is open."""
         actor, entry = _own_entry(request, pk)
-        edit_registration(actor, entry, **validated(RegistrationSerializer, request, partial=True))
+        changes.edit_registration(
+            actor, entry, **validated(RegistrationSerializer, request, partial=True)
+        )
         names = names_for(request.user, entry.tournament.club)
         return Response(EntrySerializer(entry, context={"names": names}).data)
 
     @extend_schema(responses={204: None}, parameters=[ENTRY_TOKEN])
     def delete(self, request: Request, pk: int) -> Response:
         """Cancel your own entry, while registration is open."""
-        cancel_registration(*_own_entry(request, pk))
+        changes.cancel_registration(*_own_entry(request, pk))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 

@@ -33,6 +33,8 @@ class Forfeit(NamedTuple):
 
 @dataclass(frozen=True)
 class Departure:
+    """What follows from a withdrawal."""
+
     # The rounds that the entry leaves.
     rounds: set[int]
     forfeits: list[Forfeit]
@@ -59,14 +61,16 @@ def departure_of(history: History, entry: int) -> Departure:
             tuple(pk for pk in side if pk == entry or history.is_away([pk], number))
             for side in (pairing.ns, pairing.ew)
         )
-        loses_walkover = number in current and bool(pairing.winners) and ns_away and ew_away
-        if _is_unplayed(pairing) or (pairing.is_forfeited and loses_walkover):
+        is_current_forfeit = number in current and pairing.is_forfeited
+        loses_walkover = is_current_forfeit and pairing.winners and ns_away and ew_away
+        has_forfeited = is_current_forfeit and entry not in pairing.winners
+        if _is_unplayed(pairing) or loses_walkover:
             rounds.add(number)
             forfeits.append(Forfeit(pairing, bool(ns_away), bool(ew_away)))
             consequences.append(forfeit_at(number, pairing.table, ns_away, ew_away))
             if number == history.last_round:
                 seat = pairing
-        elif number not in current or not pairing.is_forfeited or entry in pairing.winners:
+        elif not has_forfeited:
             continue
         own_side = pairing.ns if entry in pairing.ns else pairing.ew
         if partners := [pk for pk in own_side if pk != entry and not history.is_away([pk], number)]:
@@ -83,6 +87,11 @@ def departure_of(history: History, entry: int) -> Departure:
     return Departure(rounds, forfeits, seat, stand_ins, consequences)
 
 
+def _is_unplayed(pairing: PairingState) -> bool:
+    played = (Match.Status.FINISHED, Match.Status.REPORTED)
+    return any(leg.status not in played for leg in pairing.legs)
+
+
 def may_still_leave(history: History, entry: int) -> bool:
     """Whether an entry can withdraw. After the end it can only give up a walkover or a bye.
 
@@ -93,14 +102,8 @@ def may_still_leave(history: History, entry: int) -> bool:
         return True
     if tournament.finished_early or tournament.site_deals:
         return False
-    return history.is_in_play(history.last_round) and bool(
-        departure_of(history, entry).consequences
-    )
-
-
-def _is_unplayed(pairing: PairingState) -> bool:
-    played = (Match.Status.FINISHED, Match.Status.REPORTED)
-    return any(leg.status not in played for leg in pairing.legs)
+    is_in_play = history.is_in_play(history.last_round)
+    return is_in_play and bool(departure_of(history, entry).consequences)
 
 
 def withdraw(actor: User | None, entry: Entry, stand_in: int | None = None) -> list[Consequence]:
@@ -139,6 +142,19 @@ def withdraw(actor: User | None, entry: Entry, stand_in: int | None = None) -> l
     return also
 
 
+def _leave(tournament: Tournament, entry: Entry, departure: Departure) -> list[Consequence]:
+    places = entry.places.filter(round__number__in=departure.rounds)
+    places.update(left=True)
+    if not tournament.rules.holds_place(entry):
+        places.filter(state=Place.State.BYE).update(state=Place.State.ABSENT)
+    for pairing, ns_away, ew_away in departure.forfeits:
+        legs = Leg.objects.filter(pairing=pairing.id).select_related("match")
+        forfeit_unplayed(legs.select_for_update(), ns_away, ew_away)
+    if any(forfeit.pairing.round <= tournament.pool_rounds for forfeit in departure.forfeits):
+        return departure.consequences + requalify(tournament)
+    return departure.consequences
+
+
 def reinstate(actor: User | None, entry: Entry) -> list[Consequence]:
     """Bring back an entry that withdrew, from the next round.
 
@@ -167,19 +183,6 @@ def reinstate(actor: User | None, entry: Entry) -> list[Consequence]:
     return also
 
 
-def _leave(tournament: Tournament, entry: Entry, departure: Departure) -> list[Consequence]:
-    places = entry.places.filter(round__number__in=departure.rounds)
-    places.update(left=True)
-    if not tournament.rules.holds_place(entry):
-        places.filter(state=Place.State.BYE).update(state=Place.State.ABSENT)
-    for pairing, ns_away, ew_away in departure.forfeits:
-        legs = Leg.objects.filter(pairing=pairing.id).select_related("match")
-        forfeit_unplayed(legs.select_for_update(), ns_away, ew_away)
-    if any(forfeit.pairing.round <= tournament.pool_rounds for forfeit in departure.forfeits):
-        return departure.consequences + requalify(tournament)
-    return departure.consequences
-
-
 def _come_back(history: History, entry: Entry) -> list[Consequence]:
     """Undo what can be undone of an entry's leaving the current round."""
     tournament, also = history.tournament, []
@@ -188,10 +191,10 @@ def _come_back(history: History, entry: Entry) -> list[Consequence]:
         number = place.round.number
         pairing = next((p for p in history.pairings_of(number) if entry.pk in p.entries), None)
         if pairing and pairing.is_forfeited and entry.pk not in pairing.winners:
-            lifted = (one.lift_forfeit(history, entry, pairing) for one in features_of(tournament))
-            stands = Consequence(Effect.FORFEIT_STANDS, number, pairing.table)
-            also.append(next(filter(None, lifted), stands))
-            if also[-1] is stands:
+            lifts = (one.lift_forfeit(history, entry, pairing) for one in features_of(tournament))
+            lifted = next(filter(None, lifts), None)
+            also.append(lifted or Consequence(Effect.FORFEIT_STANDS, number, pairing.table))
+            if not lifted:
                 continue
         if place.state != Place.State.PLAYS:
             if not history.is_in_play(number):

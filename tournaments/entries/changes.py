@@ -19,13 +19,16 @@ from ratings.recompute.updating import mark_stale
 from tournaments.access import matches_played_by
 from tournaments.consequences import Consequence, Effect
 from tournaments.entries.actions import (
+    DETAILS,
+    UNLOGGED,
     as_registrant_may_name,
+    check_details,
     check_starting_score,
     checked_team_name,
     require_not_entered,
+    require_not_withdrawn,
     unused_refusal,
 )
-from tournaments.entries.details import DETAILS, UNLOGGED, check_details
 from tournaments.features import features_of
 from tournaments.limits import MOST_ENTRY_NUMBER, MOST_TABLE
 from tournaments.lock import changing, log, reread
@@ -37,67 +40,6 @@ from tournaments.rounds.seating import admit
 EDITABLE = ("name", "checked_in", "pinned_table", "starting_score", "skips", "number", *DETAILS)
 # The rounds that can be skipped, until round 1 settles how many there are.
 ROUNDS_OFFERED = 8
-
-
-def check_first_round(tournament: Tournament, from_round: int | None) -> None:
-    """Refuse a round from which nobody could be replaced."""
-    if from_round is None:
-        if tournament.is_finished:
-            message = _("This tournament is finished. Say from which round the substitute played.")
-            raise Conflict(message, "finished")
-        return
-    latest = max(tournament.rounds.count() + (not tournament.is_finished), 1)
-    if not 1 <= from_round <= latest:
-        message = _("Give a round from 1 to %(latest)d. For a later one, wait until it is next.")
-        raise Invalid("from_round", message % {"latest": latest})
-
-
-def with_substitute(team: Team, leaving: Player, coming: Player) -> Team:
-    return Team.of(*(coming if player == leaving else player for player in team.players))
-
-
-def hand_over_matches(
-    entry: Entry, leaving: Player, coming: Player, from_round: int | None
-) -> list[Consequence]:
-    """Put `coming` in the matches from `from_round` on, or else in the unplayed ones."""
-    also = []
-    sides = dict(entry.places.values_list("pairing", "side"))
-    legs = Leg.objects.filter(pairing__places__entry=entry).order_by("pairing__round__number")
-    for leg in legs.select_related("pairing__round", "match__ns", "match__ew"):
-        match, pairing = leg.match, leg.pairing
-        seat = "ns" if (sides[pairing.pk] == "NS") != leg.swapped else "ew"
-        team: Team = getattr(match, seat)
-        if leaving.pk not in (team.a_id, team.b_id):
-            continue
-        if from_round is None:
-            is_taken_over = match.status == Match.Status.PENDING
-        else:
-            is_taken_over = pairing.round.number >= from_round
-        if entry.player_id:
-            places = pairing.places.filter(Q(player=None) | Q(player=leaving), entry=entry)
-            # `leaving` may have sat here as the partner, under another entry.
-            if not places.update(player=None if is_taken_over else leaving):
-                continue
-        if not is_taken_over:
-            continue
-        _require_free(coming, leg)
-        setattr(match, seat, with_substitute(team, leaving, coming))
-        match.save()
-        if match.is_finished:
-            mark_stale(match)
-            also.append(Consequence(Effect.RESULT_MOVED, pairing.round.number, pairing.table))
-    if also:
-        wake_workers()
-    return also
-
-
-def _require_free(player: Player, leg: Leg) -> None:
-    """Refuse a substitute who sat at this table, or who played at another in the same round."""
-    round = leg.pairing.round
-    in_round = matches_played_by(player).filter(leg__pairing__round=round)
-    if in_round.filter(Q(forfeit="") | Q(pk=leg.match_id)).exists():
-        message = _("%(player)s already has a match in round %(round)d. Choose a later round.")
-        raise Invalid("from_round", message % {"player": player, "round": round.number})
 
 
 @contextmanager
@@ -155,8 +97,35 @@ def update_entry(actor: User | None, entry: Entry, **changes: Any) -> list[Conse
     return also
 
 
-def check_in_all(actor: User | None, tournament: Tournament) -> int:
-    """Check in every entry that holds a place, and return how many were not yet."""
+def _check_number(tournament: Tournament, entry: Entry) -> None:
+    if entry.number is None:
+        return
+    check_range("number", entry.number, MOST_ENTRY_NUMBER)
+    if holder := tournament.entries.exclude(pk=entry.pk).filter(number=entry.number).first():
+        raise Invalid("number", _("That number belongs to %(entry)s.") % {"entry": holder})
+
+
+def _check_table(tournament: Tournament, entry: Entry) -> None:
+    if entry.pinned_table is None:
+        return
+    if not 1 <= entry.pinned_table <= MOST_TABLE:
+        raise Invalid("pinned_table", _("Tables go from 1 to %(most)d.") % {"most": MOST_TABLE})
+    others = tournament.entries.exclude(pk=entry.pk)
+    if holder := others.filter(pinned_table=entry.pinned_table).first():
+        raise Invalid("pinned_table", _("That table is kept for %(entry)s.") % {"entry": holder})
+
+
+def _check_skips(tournament: Tournament, added: set[int]) -> None:
+    if not added:
+        return
+    if "skips" not in tournament.rules.entry_options:
+        raise Invalid("skips", _("A knockout round cannot be skipped. Enter a forfeit instead."))
+    if not added.issubset(rounds_to_come(tournament)):
+        raise Invalid("skips", _("Only a round that is still to be paired can be skipped."))
+
+
+def check_in_all(actor: User | None, tournament: Tournament) -> None:
+    """Check in every entry that holds a place."""
     with changing(tournament):
         entries = list(tournament.entries.holding_a_place().filter(checked_in=False).order_by("pk"))
         tournament.entries.holding_a_place().update(checked_in=True)
@@ -165,14 +134,34 @@ def check_in_all(actor: User | None, tournament: Tournament) -> int:
             entry.checked_in = True
             also += admit(tournament, entry)
         if entries:
-            log(
-                actor,
-                tournament,
-                "check_in_all",
-                also=also,
-                entries=[entry.pk for entry in entries],
-            )
-    return len(entries)
+            ids = [entry.pk for entry in entries]
+            log(actor, tournament, "check_in_all", also=also, entries=ids)
+
+
+def set_seeding(actor: User | None, tournament: Tournament, order: Sequence[int]) -> None:
+    """Seed by hand: entry ids, best first. Those left out follow in the order that they entered."""
+    with changing(tournament):
+        if not tournament.is_open:
+            raise Conflict(_("The seeding is fixed once round 1 is paired."))
+        entries = tournament.entries.filter(waiting=False).in_bulk()
+        numbers = {pk: number for number, pk in enumerate(order, 1)}
+        if len(numbers) < len(order) or not numbers.keys() <= entries.keys():
+            raise Invalid("entries", _("Choose different entries of this tournament."))
+        for pk, entry in entries.items():
+            entry.seeding = numbers.get(pk)
+        update_rows(list(entries.values()), ["seeding"])
+        tournament.seeding = Tournament.Seeding.HAND
+        log(actor, tournament, "set_seeding", entries=list(order))
+
+
+def renew_link(actor: User | None, entry: Entry) -> None:
+    """Give an entry a new private link. The old one stops working."""
+    with changing_entry(entry) as tournament:
+        entry.token = new_token()
+        entry.save()
+        for feature in features_of(tournament):
+            feature.after_new_link(entry)
+        log(actor, tournament, "renew_link", entry)
 
 
 def can_be_removed(entry: Entry) -> bool:
@@ -214,7 +203,7 @@ def replace_player(
     with changing_entry(entry) as tournament:
         if tournament.for_bots:
             raise Conflict(_("A bot entry keeps the versions that it entered with."))
-        check_first_round(tournament, from_round)
+        _check_first_round(tournament, from_round)
         if leaving not in entry.players:
             raise Invalid("leaving", _("That player is not in this entry."))
         (player,) = find_players(tournament.club, [coming])
@@ -226,70 +215,74 @@ def replace_player(
             entry.team = with_substitute(entry.team, leaving, player)
         else:
             entry.player = player
-        if same := tournament.entries.filter(team=entry.team, player=entry.player).first():
-            message = _(
-                "%(entry)s has withdrawn from this tournament. An organiser can bring it back."
-            )
-            raise Conflict(message % {"entry": same}, "entered")
+        require_not_withdrawn(tournament.entries.filter(team=entry.team, player=entry.player))
         entry.save()
         mark_namesakes(tournament, entry)
-        also = hand_over_matches(entry, leaving, player, from_round)
+        also = _hand_over_matches(entry, leaving, player, from_round)
         facts = {"player": player.pk} | ({"from_round": from_round} if from_round else {})
         log(actor, tournament, "replace_player", entry, {"player": leaving.pk}, also, **facts)
     return also
 
 
-def renew_link(actor: User | None, entry: Entry) -> None:
-    """Give an entry a new private link. The old one stops working."""
-    with changing_entry(entry) as tournament:
-        entry.token = new_token()
-        entry.save()
-        for feature in features_of(tournament):
-            feature.after_new_link(entry)
-        log(actor, tournament, "renew_link", entry)
-
-
-def set_seeding(actor: User | None, tournament: Tournament, order: Sequence[int]) -> None:
-    """Seed by hand: entry ids, best first. Those left out follow in the order that they entered."""
-    with changing(tournament):
-        if not tournament.is_open:
-            raise Conflict(_("The seeding is fixed once round 1 is paired."))
-        entries = tournament.entries.filter(waiting=False).in_bulk()
-        numbers = {pk: number for number, pk in enumerate(order, 1)}
-        if len(numbers) < len(order) or not numbers.keys() <= entries.keys():
-            raise Invalid("entries", _("Choose different entries of this tournament."))
-        for pk, entry in entries.items():
-            entry.seeding = numbers.get(pk)
-        update_rows(list(entries.values()), ["seeding"])
-        tournament.seeding = Tournament.Seeding.HAND
-        log(actor, tournament, "set_seeding", entries=list(order))
-
-
-def _check_number(tournament: Tournament, entry: Entry) -> None:
-    if entry.number is None:
+def _check_first_round(tournament: Tournament, from_round: int | None) -> None:
+    """Refuse a round from which nobody could be replaced."""
+    if from_round is None:
+        if tournament.is_finished:
+            message = _("This tournament is finished. Say from which round the substitute played.")
+            raise Conflict(message, "finished")
         return
-    check_range("number", entry.number, MOST_ENTRY_NUMBER)
-    if holder := tournament.entries.exclude(pk=entry.pk).filter(number=entry.number).first():
-        raise Invalid("number", _("That number belongs to %(entry)s.") % {"entry": holder})
+    latest = max(tournament.rounds.count() + (not tournament.is_finished), 1)
+    if not 1 <= from_round <= latest:
+        message = _("Give a round from 1 to %(latest)d. For a later one, wait until it is next.")
+        raise Invalid("from_round", message % {"latest": latest})
 
 
-def _check_table(tournament: Tournament, entry: Entry) -> None:
-    if entry.pinned_table is None:
-        return
-    if not 1 <= entry.pinned_table <= MOST_TABLE:
-        raise Invalid("pinned_table", _("Tables go from 1 to %(most)d.") % {"most": MOST_TABLE})
-    others = tournament.entries.exclude(pk=entry.pk)
-    if holder := others.filter(pinned_table=entry.pinned_table).first():
-        raise Invalid("pinned_table", _("That table is kept for %(entry)s.") % {"entry": holder})
+def with_substitute(team: Team, leaving: Player, coming: Player) -> Team:
+    return Team.of(*(coming if player == leaving else player for player in team.players))
 
 
-def _check_skips(tournament: Tournament, added: set[int]) -> None:
-    if not added:
-        return
-    if "skips" not in tournament.rules.entry_options:
-        raise Invalid("skips", _("A knockout round cannot be skipped. Enter a forfeit instead."))
-    if not added.issubset(rounds_to_come(tournament)):
-        raise Invalid("skips", _("Only a round that is still to be paired can be skipped."))
+def _hand_over_matches(
+    entry: Entry, leaving: Player, coming: Player, from_round: int | None
+) -> list[Consequence]:
+    """Put `coming` in the matches from `from_round` on, or else in the unplayed ones."""
+    also = []
+    sides = dict(entry.places.values_list("pairing", "side"))
+    legs = Leg.objects.filter(pairing__places__entry=entry).order_by("pairing__round__number")
+    for leg in legs.select_related("pairing__round", "match__ns", "match__ew"):
+        match, pairing = leg.match, leg.pairing
+        seat = "ns" if (sides[pairing.pk] == "NS") != leg.swapped else "ew"
+        team: Team = getattr(match, seat)
+        if leaving.pk not in (team.a_id, team.b_id):
+            continue
+        if from_round is None:
+            is_taken_over = match.status == Match.Status.PENDING
+        else:
+            is_taken_over = pairing.round.number >= from_round
+        if entry.player_id:
+            places = pairing.places.filter(Q(player=None) | Q(player=leaving), entry=entry)
+            # `leaving` may have sat here as the partner, under another entry.
+            if not places.update(player=None if is_taken_over else leaving):
+                continue
+        if not is_taken_over:
+            continue
+        _require_free(coming, leg)
+        setattr(match, seat, with_substitute(team, leaving, coming))
+        match.save()
+        if match.is_finished:
+            mark_stale(match)
+            also.append(Consequence(Effect.RESULT_MOVED, pairing.round.number, pairing.table))
+    if also:
+        wake_workers()
+    return also
+
+
+def _require_free(player: Player, leg: Leg) -> None:
+    """Refuse a substitute who sat at this table, or who played at another in the same round."""
+    round = leg.pairing.round
+    in_round = matches_played_by(player).filter(leg__pairing__round=round)
+    if in_round.filter(Q(forfeit="") | Q(pk=leg.match_id)).exists():
+        message = _("%(player)s already has a match in round %(round)d. Choose a later round.")
+        raise Invalid("from_round", message % {"player": player, "round": round.number})
 
 
 def edit_registration(
@@ -300,7 +293,7 @@ def edit_registration(
     affiliation: str | None = None,
     contact: str | None = None,
 ) -> None:
-    """Change whatever is given. The private link stays."""
+    """A team changes whatever it gives of its own entry. The private link stays."""
     texts = {"name": name, "affiliation": affiliation, "contact": contact}
     with changing_entry(entry) as tournament:
         _require_changeable(tournament)
@@ -318,6 +311,7 @@ def cancel_registration(actor: User | None, entry: Entry) -> None:
 
 
 def is_same(player: Player, typed: Someone) -> bool:
+    """Whether a player is the one who was chosen, or has the name that was typed."""
     return player == typed if isinstance(typed, Player) else player.key == name_key(typed)
 
 

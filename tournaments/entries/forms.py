@@ -1,6 +1,6 @@
 """The forms that make, register or change an entry."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import forms
@@ -14,8 +14,8 @@ from common.forms import EditForm, NumberField
 from common.names import MAX_NAME_LENGTH, clean_name
 from games.bots.access import enterable_versions
 from games.models import BotVersion, Match
+from tournaments.entries.actions import DETAILS, LONGEST, Details, NewEntry
 from tournaments.entries.changes import EDITABLE, rounds_to_come, unused_fields
-from tournaments.entries.details import DETAILS, Details, detail_fields, known_affiliations
 from tournaments.entries.known_players import KnownPlayers
 from tournaments.limits import MOST_ENTRY_NUMBER
 from tournaments.models import Entry, Tournament
@@ -31,15 +31,34 @@ def player_field(label: Any) -> forms.CharField:
     return forms.CharField(label=label, max_length=length, widget=forms.TextInput(attrs))
 
 
-def score_field() -> forms.FloatField:
+def _text_field(label: Any, longest: int, **more: Any) -> forms.CharField:
+    return forms.CharField(label=label, max_length=longest, required=False, **more)
+
+
+def _score_field() -> forms.FloatField:
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
     return forms.FloatField(required=False, localize=True, widget=widget)
 
 
-def name_the_unit(field: forms.Field, tournament: Tournament) -> None:
+def _name_the_unit(field: forms.Field, tournament: Tournament) -> None:
     """Label a starting score's field with the unit that ranks the tournament."""
     measure = tournament.rules.measure(tournament)
     field.label, field.help_text = measure.start_title, measure.start_help
+
+
+def _detail_fields() -> dict[str, forms.Field]:
+    known = forms.TextInput({"list": "known-affiliations", "autocomplete": "off"})
+    return {
+        "affiliation": _text_field(_("Club or town"), LONGEST["affiliation"], widget=known),
+        "contact": _text_field(_("E-mail or phone"), LONGEST["contact"]),
+        "note": _text_field(_("Note"), LONGEST["note"]),
+        "paid": forms.BooleanField(label=_("Paid"), required=False),
+    }
+
+
+def known_affiliations(tournament: Tournament) -> list[str]:
+    entries = tournament.entries.exclude(affiliation="").order_by("affiliation")
+    return list(entries.values_list("affiliation", flat=True).distinct()[:200])
 
 
 class PeopleForm(forms.Form):
@@ -50,9 +69,7 @@ class PeopleForm(forms.Form):
 
     player1 = player_field(gettext_lazy("Player 1"))
     player2 = player_field(gettext_lazy("Player 2"))
-    name = forms.CharField(
-        label=gettext_lazy("Team name"), max_length=MAX_NAME_LENGTH, required=False
-    )
+    name = _text_field(gettext_lazy("Team name"), MAX_NAME_LENGTH)
 
     def __init__(
         self, data: QueryDict | None, tournament: Tournament, known: KnownPlayers | None
@@ -60,11 +77,11 @@ class PeopleForm(forms.Form):
         super().__init__(data)
         self.known = known
         if tournament.rules.players_enter_alone:
-            self.fields["player1"].label = gettext_lazy("Player")
+            self.fields["player1"].label = _("Player")
             del self.fields["player2"], self.fields["name"]
 
     def players(self) -> list[Someone]:
-        return [self._player(name) for name in ("player1", "player2") if name in self.fields]
+        return [self._player(name) for name in SEATS if name in self.fields]
 
     def _player(self, name: str) -> Someone:
         text: str = self.cleaned_data[name]
@@ -85,59 +102,27 @@ class DeskForm(PeopleForm):
     checked_in = forms.BooleanField(
         label=gettext_lazy("Check in now"), required=False, initial=True
     )
-    starting_score = score_field()
+    starting_score = _score_field()
 
     def __init__(self, data: QueryDict | None, tournament: Tournament, known: KnownPlayers) -> None:
         super().__init__(data, tournament, known)
         if tournament.rules.players_enter_alone:
-            self.fields["player1_is_new"].label = gettext_lazy(
-                "New, though a known player has that name"
-            )
+            self.fields["player1_is_new"].label = _("New, though a known player has that name")
             del self.fields["player2_is_new"]
         if not (tournament.check_in and tournament.is_open):
             del self.fields["checked_in"]
-        name_the_unit(self.fields["starting_score"], tournament)
+        _name_the_unit(self.fields["starting_score"], tournament)
         if tournament.is_open or "starting_score" not in tournament.rules.entry_options:
             del self.fields["starting_score"]
-        self.fields |= detail_fields()
+        self.fields |= _detail_fields()
         if not tournament.fee:
             del self.fields["paid"]
 
-    def details(self) -> Details:
-        return Details(**{name: self.cleaned_data[name] for name in DETAILS if name in self.fields})
-
-
-class BotsForm(forms.Form):
-    def __init__(
-        self, data: QueryDict | None, tournament: Tournament, user: User, is_organiser: bool
-    ) -> None:
-        super().__init__(data)
-        self.offered = {
-            version.pk: version
-            for version in enterable_versions(user, is_organiser)
-            if not tournament.rules.bot_refusal(version)
-        }
-        own = [version for version in self.offered.values() if version.bot.owner_id == user.pk]
-        self.has_bots = bool(self.offered if is_organiser else own)
-        firsts = self.offered.values() if is_organiser else own
-        self.fields["bot"] = forms.TypedChoiceField(
-            label=gettext_lazy("Bot"), choices=list(map(_choice, firsts)), coerce=int
-        )
-        self.fields["partner"] = forms.TypedChoiceField(
-            label=gettext_lazy("Partner"),
-            choices=[("", gettext_lazy("Itself")), *map(_choice, self.offered.values())],
-            coerce=int,
-            required=False,
-        )
-        self.fields["name"] = PeopleForm.base_fields["name"]
-
-    def versions(self) -> list[BotVersion]:
-        bot, partner = self.cleaned_data["bot"], self.cleaned_data["partner"]
-        return [self.offered[bot], self.offered[partner or bot]]
-
-
-def _choice(version: BotVersion) -> tuple[int, str]:
-    return version.pk, str(version)
+    def new_entry(self) -> NewEntry:
+        given = self.cleaned_data
+        details = Details(**{name: given[name] for name in DETAILS if name in given})
+        name, score = given.get("name", ""), given.get("starting_score") or 0
+        return NewEntry(self.players(), name, score, given.get("checked_in", False), details)
 
 
 class RegistrationForm(PeopleForm):
@@ -151,7 +136,7 @@ class RegistrationForm(PeopleForm):
     ) -> None:
         super().__init__(data, tournament, known)
         if tournament.is_large_event:
-            self.fields |= {name: detail_fields()[name] for name in OWN_DETAILS}
+            self.fields |= {name: _detail_fields()[name] for name in OWN_DETAILS}
             self.fields["contact"].help_text = _(
                 "Only the organisers see it. They use it to tell you of a place or a change."
             )
@@ -185,10 +170,43 @@ class RegistrationForm(PeopleForm):
         return super()._player(name)
 
 
+class BotsForm(forms.Form):
+    """A bot and its partner. For anyone but an organiser, the first must be their own."""
+
+    def __init__(
+        self, data: QueryDict | None, tournament: Tournament, user: User, is_organiser: bool
+    ) -> None:
+        super().__init__(data)
+        self.offered = {
+            version.pk: version
+            for version in enterable_versions(user, is_organiser)
+            if not tournament.rules.bot_refusal(version)
+        }
+        own = [version for version in self.offered.values() if version.bot.owner_id == user.pk]
+        self.has_bots = bool(self.offered if is_organiser else own)
+        firsts = self.offered.values() if is_organiser else own
+        self.fields["bot"] = forms.TypedChoiceField(
+            label=_("Bot"), choices=_choices(firsts), coerce=int
+        )
+        self.fields["partner"] = forms.TypedChoiceField(
+            label=_("Partner"),
+            choices=[("", _("Itself")), *_choices(self.offered.values())],
+            coerce=int,
+            required=False,
+        )
+        self.fields["name"] = PeopleForm.base_fields["name"]
+
+    def versions(self) -> list[BotVersion]:
+        bot, partner = self.cleaned_data["bot"], self.cleaned_data["partner"]
+        return [self.offered[bot], self.offered[partner or bot]]
+
+
+def _choices(versions: Iterable[BotVersion]) -> list[tuple[int, str]]:
+    return [(version.pk, str(version)) for version in versions]
+
+
 class EntryForm(EditForm):
-    name = forms.CharField(
-        label=gettext_lazy("Team name"), max_length=MAX_NAME_LENGTH, required=False
-    )
+    name = _text_field(gettext_lazy("Team name"), MAX_NAME_LENGTH)
     checked_in = forms.BooleanField(label=gettext_lazy("Checked in"), required=False)
     pinned_table = NumberField(
         label=gettext_lazy("Fixed table"),
@@ -197,7 +215,7 @@ class EntryForm(EditForm):
         ),
         required=False,
     )
-    starting_score = score_field()
+    starting_score = _score_field()
     number = NumberField(label=gettext_lazy("Number"), required=False, max_value=MOST_ENTRY_NUMBER)
 
     def __init__(self, data: QueryDict | None, entry: Entry) -> None:
@@ -208,29 +226,27 @@ class EntryForm(EditForm):
         initial["skips"] = [number for number in entry.skips if number > paired]
         initial["starting_score"] = entry.starting_score or None
         super().__init__(data, initial=initial)
-        name_the_unit(self.fields["starting_score"], tournament)
+        _name_the_unit(self.fields["starting_score"], tournament)
         coming = rounds_to_come(tournament)
         if "skips" in tournament.rules.entry_options and (coming or self.data.get("skips")):
-            too_late = gettext_lazy("Only a round that is still to be paired can be skipped.")
+            too_late = _("Only a round that is still to be paired can be skipped.")
             self.fields["skips"] = forms.TypedMultipleChoiceField(
-                label=gettext_lazy("Rounds to skip"),
+                label=_("Rounds to skip"),
                 help_text=tournament.rules.words.skipping,
-                choices=[(n, gettext_lazy("Round %(round)d") % {"round": n}) for n in coming],
+                choices=[(n, _("Round %(round)d") % {"round": n}) for n in coming],
                 coerce=int,
                 error_messages={"invalid_choice": too_late},
                 required=False,
                 widget=forms.CheckboxSelectMultiple,
             )
-        self.fields |= detail_fields()
-        self.fields["contact"].help_text = gettext_lazy(
-            "Only organisers see the contact and the note."
-        )
-        hidden = {
+        self.fields |= _detail_fields()
+        self.fields["contact"].help_text = _("Only organisers see the contact and the note.")
+        is_hidden = {
             "paid": not (tournament.fee or entry.paid),
             "checked_in": not tournament.check_in,
             "starting_score": "starting_score" not in tournament.rules.entry_options,
         }
-        for name in unused_fields(tournament).union(filter(hidden.get, hidden)):
+        for name in unused_fields(tournament) | {name for name in is_hidden if is_hidden[name]}:
             self.fields.pop(name, None)
 
     def changes(self) -> dict[str, Any]:
@@ -245,8 +261,6 @@ class EntryForm(EditForm):
 
 
 class ReplacementForm(forms.Form):
-    field_order = ["leaving"]
-
     coming = player_field(gettext_lazy("Who takes the place?"))
     is_new = forms.BooleanField(
         label=gettext_lazy("New, though a known player has that name"), required=False
@@ -255,7 +269,7 @@ class ReplacementForm(forms.Form):
     def __init__(self, data: QueryDict | None, entry: Entry) -> None:
         super().__init__(data)
         self.fields["leaving"] = forms.TypedChoiceField(
-            label=gettext_lazy("Who leaves?"),
+            label=_("Who leaves?"),
             choices=[(player.pk, player.name) for player in entry.players],
             coerce=int,
             initial=entry.player_id,
@@ -263,31 +277,7 @@ class ReplacementForm(forms.Form):
         )
         if not entry.tournament.is_open:
             self.fields["from_round"] = _first_round_field(entry)
-        self.order_fields(self.field_order)
-
-
-class StandInForm(forms.Form):
-    """Who takes the seat of an entry that withdraws."""
-
-    def __init__(self, data: QueryDict | None, free: Sequence[Entry]) -> None:
-        super().__init__(data)
-        # A page that offered somebody who is no longer free must not go on without them.
-        if free or self.data.get("stand_in"):
-            self.fields["stand_in"] = forms.TypedChoiceField(
-                label=gettext_lazy("Who takes the seat in this round?"),
-                choices=[*((entry.pk, str(entry)) for entry in free), ("", gettext_lazy("Nobody"))],
-                initial=free[0].pk if free else "",
-                coerce=int,
-                empty_value=None,
-                required=False,
-                error_messages={
-                    "invalid_choice": gettext_lazy("That entry is no longer free. Choose again.")
-                },
-                widget=forms.RadioSelect,
-            )
-
-    def stand_in(self) -> int | None:
-        return self.cleaned_data.get("stand_in")
+        self.order_fields(["leaving"])
 
 
 def _first_round_field(entry: Entry) -> forms.TypedChoiceField:
@@ -298,20 +288,36 @@ def _first_round_field(entry: Entry) -> forms.TypedChoiceField:
     first = min(unplayed.values_list("round__number", flat=True), default=paired + 1)
     choices = []
     for number in range(1, paired + (1 if tournament.is_finished else 2)):
-        label = (
-            gettext_lazy("Round %(round)d, already played")
-            if number < first
-            else gettext_lazy("Round %(round)d")
-        )
+        label = _("Round %(round)d, already played") if number < first else _("Round %(round)d")
         choices.append((number, label % {"round": number}))
     return forms.TypedChoiceField(
-        label=gettext_lazy("From which round?"),
-        help_text=gettext_lazy(
-            "Matches from that round on count for the substitute, in the ratings too."
-        ),
+        label=_("From which round?"),
+        help_text=_("Matches from that round on count for the substitute, in the ratings too."),
         choices=choices,
         initial=min(first, len(choices)),
         coerce=int,
         empty_value=None,
         required=False,
     )
+
+
+class StandInForm(forms.Form):
+    """Who takes the seat of an entry that withdraws."""
+
+    def __init__(self, data: QueryDict | None, free: Sequence[Entry]) -> None:
+        super().__init__(data)
+        # A page that offered somebody who is no longer free must not go on without them.
+        if free or self.data.get("stand_in"):
+            self.fields["stand_in"] = forms.TypedChoiceField(
+                label=_("Who takes the seat in this round?"),
+                choices=[*((entry.pk, str(entry)) for entry in free), ("", _("Nobody"))],
+                initial=free[0].pk if free else "",
+                coerce=int,
+                empty_value=None,
+                required=False,
+                error_messages={"invalid_choice": _("That entry is no longer free. Choose again.")},
+                widget=forms.RadioSelect,
+            )
+
+    def stand_in(self) -> int | None:
+        return self.cleaned_data.get("stand_in")

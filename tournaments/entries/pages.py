@@ -19,11 +19,15 @@ from common.listing import page_of
 from tournaments.access import entries_of, find_entry, require_withdrawer
 from tournaments.consequences import Consequence
 from tournaments.entries import attendance, changes
-from tournaments.entries.actions import add_entry, enter_bots
-from tournaments.entries.attendance import departure_of, may_still_leave
-from tournaments.entries.changes import check_in_all, renew_link, set_seeding, update_entry
-from tournaments.entries.details import known_affiliations
-from tournaments.entries.forms import BotsForm, DeskForm, EntryForm, ReplacementForm, StandInForm
+from tournaments.entries.actions import add_entries, enter_bots
+from tournaments.entries.forms import (
+    BotsForm,
+    DeskForm,
+    EntryForm,
+    ReplacementForm,
+    StandInForm,
+    known_affiliations,
+)
 from tournaments.entries.known_players import KnownPlayers, possible_twins
 from tournaments.frame import (
     ask,
@@ -75,56 +79,12 @@ def entries_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
     )
 
 
-@entry_page
-@require_POST
-def check_in_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
-    desk = reverse("tournament-desk", args=[entry.tournament_id])
-    with refusal_as_message(request):
-        checked_in = request.POST.get("checked_in") == "yes"
-        tell(request, update_entry(actor, entry, checked_in=checked_in))
-        return redirect(f"{desk}#entry-{entry.pk}")
-    return redirect(desk)
-
-
-@organiser_page
-@require_POST
-def check_in_all_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
-    with refusal_as_message(request):
-        check_in_all(actor, tournament)
-        messages.success(request, _("Everyone is checked in."))
-    return redirect("tournament-desk", tournament.pk)
-
-
-@organiser_page
-def seeding_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
-    entries = [entry for entry in History.of(tournament).entries.values() if not entry.withdrawn]
-    places = {f"seed{entry.pk}": place for place, entry in enumerate(entries, 1)}
-    form = EditForm(posted(request), initial=places)
-    for name, entry in zip(places, entries, strict=True):
-        form.fields[name] = NumberField(label=str(entry), required=False)
-
-    def order(entry: Entry) -> tuple[int, int]:
-        # A number typed over another entry's takes that place, and the other makes room.
-        was = places[f"seed{entry.pk}"]
-        typed = form.cleaned_data[f"seed{entry.pk}"] or len(entries) + 1
-        return typed, typed - was
-
-    if form.is_valid():
-        with refusal_on_form(form):
-            set_seeding(actor, tournament, [entry.pk for entry in sorted(entries, key=order)])
-            messages.success(request, _("The seeding is saved."))
-            return redirect(request.path)
-    return show(request, "tournaments/entries/seeding.html", tournament, form=form)
-
-
 def _add(actor: User, tournament: Tournament, form: BotsForm | DeskForm) -> Entry:
     given = form.cleaned_data
     check_name_is_free(tournament, given.get("name", ""))
     if isinstance(form, BotsForm):
         return enter_bots(actor, tournament, form.versions(), given["name"])
-    name, score = given.get("name", ""), given.get("starting_score") or 0
-    is_here = given.get("checked_in", False)
-    return add_entry(actor, tournament, form.players(), name, score, is_here, form.details())
+    return add_entries(actor, tournament, [form.new_entry()])[0]
 
 
 def _announce(request: HttpRequest, entry: Entry) -> None:
@@ -156,28 +116,78 @@ def _warn_of_near_names(request: HttpRequest, known: KnownPlayers, entry: Entry)
 
 
 @entry_page
-def edit_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
-    form = EntryForm(posted(request), entry)
+@require_POST
+def check_in_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
+    desk = reverse("tournament-desk", args=[entry.tournament_id])
+    with refusal_as_message(request):
+        checked_in = request.POST.get("checked_in") == "yes"
+        tell(request, changes.update_entry(actor, entry, checked_in=checked_in))
+        return redirect(f"{desk}#entry-{entry.pk}")
+    return redirect(desk)
+
+
+@organiser_page
+@require_POST
+def check_in_all_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    with refusal_as_message(request):
+        changes.check_in_all(actor, tournament)
+        messages.success(request, _("Everyone is checked in."))
+    return redirect("tournament-desk", tournament.pk)
+
+
+@organiser_page
+def seeding_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    entries = [entry for entry in History.of(tournament).entries.values() if not entry.withdrawn]
+    places = {f"seed{entry.pk}": place for place, entry in enumerate(entries, 1)}
+    form = EditForm(posted(request), initial=places)
+    for name, entry in zip(places, entries, strict=True):
+        form.fields[name] = NumberField(label=str(entry), required=False)
+
+    def order(entry: Entry) -> tuple[int, int]:
+        # A number typed over another entry's takes that place, and the other makes room.
+        was = places[f"seed{entry.pk}"]
+        typed = form.cleaned_data[f"seed{entry.pk}"] or len(entries) + 1
+        return typed, typed - was
+
     if form.is_valid():
         with refusal_on_form(form):
-            check_name_is_free(entry.tournament, form.changes().get("name", ""), entry)
+            changes.set_seeding(
+                actor, tournament, [entry.pk for entry in sorted(entries, key=order)]
+            )
+            messages.success(request, _("The seeding is saved."))
+            return redirect(request.path)
+    return show(request, "tournaments/entries/seeding.html", tournament, form=form)
+
+
+@organiser_page
+def links_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    page = page_of(request, tournament.entries.with_players().holding_a_place().order_by("pk"))
+    cards = [(entry, absolute_url(request, entry.private_path)) for entry in page]
+    context = public_context(request, tournament) | {"cards": cards, "page_obj": page}
+    return show(request, "tournaments/entries/links.html", tournament, **context)
+
+
+@entry_page
+def edit_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
+    form, tournament = EntryForm(posted(request), entry), entry.tournament
+    if form.is_valid():
+        with refusal_on_form(form):
+            check_name_is_free(tournament, form.changes().get("name", ""), entry)
             # A copy, so that the page does not show changes that were refused.
             changed = find_entry(entry.pk)
             also = changes.update_entry(actor, changed, **form.changes())
             return _done(request, changed, _("%(entry)s is saved."), also)
-    return show(
-        request,
-        "tournaments/entries/entry.html",
-        entry.tournament,
-        form=form,
-        entry=entry,
-        may_leave=not entry.tournament.is_finished
-        or may_still_leave(History.of(entry.tournament), entry.pk),
-        affiliations=known_affiliations(entry.tournament),
-        link=absolute_url(request, entry.private_path),
-        is_local=public_context(request, entry.tournament)["is_local"],
-        was_paired=entry.places.exclude(state=Place.State.ABSENT).exists(),
+    may_leave = not tournament.is_finished or attendance.may_still_leave(
+        History.of(tournament), entry.pk
     )
+    context = public_context(request, tournament) | {
+        "entry": entry,
+        "may_leave": may_leave,
+        "affiliations": known_affiliations(tournament),
+        "link": absolute_url(request, entry.private_path),
+        "was_paired": entry.places.exclude(state=Place.State.ABSENT).exists(),
+    }
+    return show(request, "tournaments/entries/entry.html", tournament, form=form, **context)
 
 
 @entry_page
@@ -205,7 +215,7 @@ def withdraw_page(request: HttpRequest, pk: int) -> HttpResponse:
     after = "tournament-desk" if organises else "tournament-register"
     facts = {"entry": entry.label(names_for(actor, tournament.club))}
     history = History.of(tournament)
-    departure = departure_of(history, entry.pk)
+    departure = attendance.departure_of(history, entry.pk)
     form = StandInForm(posted(request), [history.entries[pk] for pk in departure.stand_ins])
     if form.is_valid() or entry.withdrawn:
         with refusal_as_message(request):
@@ -252,35 +262,12 @@ def remove_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse
     )
 
 
-def _done(
-    request: HttpRequest, entry: Entry, message: str, also: Sequence[Consequence] = ()
-) -> HttpResponse:
-    messages.success(request, message % {"entry": entry})
-    tell(request, also)
-    return redirect("tournament-desk", entry.tournament_id)
-
-
-@organiser_page
-def links_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
-    page = page_of(request, tournament.entries.with_players().holding_a_place().order_by("pk"))
-    cards = [(entry, absolute_url(request, entry.private_path)) for entry in page]
-    context = public_context(request, tournament)
-    return show(
-        request,
-        "tournaments/entries/links.html",
-        tournament,
-        cards=cards,
-        page_obj=page,
-        **context,
-    )
-
-
 @entry_page
 def renew_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
     back = reverse("entry-edit", args=[entry.pk])
     if request.method == "POST":
         with refusal_as_message(request):
-            renew_link(actor, entry)
+            changes.renew_link(actor, entry)
             messages.success(request, _("Here is the new link. The old one no longer works."))
         return redirect(back)
     return ask(
@@ -290,3 +277,11 @@ def renew_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
         action=_("Make a new link"),
         cancel_url=back,
     )
+
+
+def _done(
+    request: HttpRequest, entry: Entry, message: str, also: Sequence[Consequence] = ()
+) -> HttpResponse:
+    messages.success(request, message % {"entry": entry})
+    tell(request, also)
+    return redirect("tournament-desk", entry.tournament_id)

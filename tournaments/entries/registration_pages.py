@@ -45,9 +45,21 @@ def _register_people(request: HttpRequest, tournament: Tournament) -> HttpRespon
             if not entry.waiting:
                 messages.success(request, _("You are registered. Keep this page: it is your link."))
             return redirect(entry.private_path)
-    options = form.known.options() if form.known else []
-    context = {"form": form, "own": own, "options": options}
-    return show(request, "tournaments/entries/register.html", tournament, **context)
+    return show(request, "tournaments/entries/register.html", tournament, form=form, own=own)
+
+
+def _enter_bots(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    if not isinstance(user := request.user, User):
+        return redirect_to_login(request.get_full_path())
+    form = BotsForm(posted(request), tournament, user, can_organise(user, tournament.club))
+    if form.is_valid():
+        with refusal_on_form(form):
+            check_name_is_free(tournament, form.cleaned_data["name"])
+            entry = enter_bots(user, tournament, form.versions(), form.cleaned_data["name"])
+            messages.success(request, _("%(entry)s is entered.") % {"entry": entry})
+            return redirect(request.path)
+    own = tournament.entries.with_players().filter(registered_by=user).order_by("pk")
+    return show(request, "tournaments/entries/enter_bots.html", tournament, form=form, own=own)
 
 
 @private_page
@@ -63,9 +75,9 @@ def edit_page(request: HttpRequest, entry: Entry) -> HttpResponse:
             edit_registration(actor_of(request), entry, form.players(), name, **form.details())
             messages.success(request, _("Saved."))
             return redirect(back)
-    options = form.known.options() if form.known else []
-    context = {"form": form, "options": options, "back": back}
-    return show(request, "tournaments/entries/edit_registration.html", tournament, **context)
+    return show(
+        request, "tournaments/entries/edit_registration.html", tournament, form=form, back=back
+    )
 
 
 @private_page
@@ -93,17 +105,3 @@ def _form(request: HttpRequest, tournament: Tournament) -> RegistrationForm:
     sees_names = names_for(request.user, tournament.club) == FULL_NAMES
     known = KnownPlayers(tournament.club) if sees_names else None
     return RegistrationForm(posted(request), tournament, known)
-
-
-def _enter_bots(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    if not isinstance(user := request.user, User):
-        return redirect_to_login(request.get_full_path())
-    form = BotsForm(posted(request), tournament, user, can_organise(user, tournament.club))
-    if form.is_valid():
-        with refusal_on_form(form):
-            check_name_is_free(tournament, form.cleaned_data["name"])
-            entry = enter_bots(user, tournament, form.versions(), form.cleaned_data["name"])
-            messages.success(request, _("%(entry)s is entered.") % {"entry": entry})
-            return redirect(request.path)
-    own = tournament.entries.with_players().filter(registered_by=user).order_by("pk")
-    return show(request, "tournaments/entries/enter_bots.html", tournament, form=form, own=own)

@@ -4,6 +4,8 @@ from django.urls import URLPattern, URLResolver, path
 from rest_framework.routers import SimpleRouter
 
 from tournaments.entries import api, pages, registration_pages
+from tournaments.entries.importing.api import EntryImport, EntryPreview
+from tournaments.entries.importing.pages import import_page
 
 router = SimpleRouter(use_regex_path=False)
 router.register("entries", api.EntryViewSet, "api-entry")
@@ -22,6 +24,7 @@ page_urls: list[URLPattern | URLResolver] = [
     ),
     path("tournaments/<int:pk>/control/seeding/", pages.seeding_page, name="tournament-seeding"),
     path("tournaments/<int:pk>/control/links/", pages.links_page, name="tournament-links"),
+    path("tournaments/<int:pk>/import/", import_page, name="entry-import"),
     path("entries/<int:pk>/edit/", pages.edit_page, name="entry-edit"),
     path("entries/<int:pk>/check-in/", pages.check_in_page, name="entry-check-in"),
     path("entries/<int:pk>/replace/", pages.replace_page, name="entry-replace"),
@@ -40,6 +43,12 @@ api_urls: list[URLPattern | URLResolver] = [
         "tournaments/<int:pk>/entries/<int:entry>/",
         api.TournamentEntry.as_view(),
         name="api-entries-one",
+    ),
+    path("tournaments/<int:pk>/entries/import/", EntryImport.as_view(), name="api-entry-import"),
+    path(
+        "tournaments/<int:pk>/entries/import/preview/",
+        EntryPreview.as_view(),
+        name="api-entry-preview",
     ),
     *router.urls,
 ]

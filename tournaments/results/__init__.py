@@ -1,0 +1,1 @@
+"""The results of matches between people: score sheets, slips, reports and corrections."""

@@ -56,7 +56,7 @@ def record_result(
     with changing_result(match) as pairing:
         sheet = complete_for(sheet, match)
         require_current(match, revision)
-        date_result(pairing, match, sheet, played_at)
+        _date_result(pairing, match, sheet, played_at)
         return write_result(actor, "record_result", pairing, match, sheet)
 
 
@@ -71,110 +71,6 @@ def clear_result(
         return write_result(actor, "clear_result", pairing, match, None)
 
 
-def write_result(
-    actor: User | None, verb: str, pairing: Pairing, match: Match, sheet: Sheet | None, **facts: int
-) -> list[Consequence]:
-    """Store or erase a result, carry it through the tournament and the ratings, and log it."""
-    before = sheet_of(match)
-    store_result(match, sheet)
-    tournament = pairing.round.tournament
-    also = [] if sheet else _reopen_table(pairing)
-    if pairing.stage == Pairing.Stage.POOL:
-        also += requalify(tournament)
-    if not (before is None and sheet and _others_play_on(pairing)):
-        also += settle(tournament)
-    log_result(actor, verb, pairing, match, before, sheet, also, **facts)
-    rate_again(match)
-    for feature in features_of(tournament):
-        feature.after_result(pairing, match, None)
-    return also
-
-
-def store_result(match: Match, sheet: Sheet | None) -> None:
-    """Store or erase the result of any match between people, in place of its reports."""
-    if sheet:
-        store_sheet(match, sheet)
-    else:
-        erase_result(match)
-    match.reports.all().delete()
-
-
-def rate_again(match: Match) -> None:
-    """Have the ratings follow a change to a match. Their lock is the last to be taken."""
-    if match.played_at:
-        mark_stale(match)
-        wake_workers()
-
-
-def _others_play_on(pairing: Pairing) -> bool:
-    """Whether its round is the latest and is not over, so that a first result moves nothing."""
-    latest = pairing.round.tournament.rounds.last()
-    return latest == pairing.round and has_unfinished(pairing.round_id)
-
-
-def date_result(pairing: Pairing, match: Match, sheet: Sheet, played_at: datetime | None) -> None:
-    """Set when a match was played. If nobody says, its format may know."""
-    check_past("played_at", played_at)
-    is_new = match.played_at is None or bool(match.forfeit)
-    if played_at is None and is_new:
-        played_at = pairing.round.tournament.rules.usual_played_at(match, bool(sheet.forfeit))
-    if played_at:
-        redate(match, played_at)
-
-
-def redate(match: Match, played_at: datetime) -> None:
-    """Move a match in time, and have the ratings follow. The caller saves it."""
-    was, match.played_at = match.played_at, played_at
-    if match.is_finished and was and was != played_at:
-        mark_since(match.club_id, min(was, played_at))
-        wake_workers()
-
-
-def log_result(
-    actor: User | None,
-    verb: str,
-    pairing: Pairing,
-    match: Match,
-    before: Sheet | None,
-    after: Sheet | None,
-    also: Sequence[Consequence] = (),
-    **facts: int,
-) -> None:
-    seated = list(pairing.places.order_by("id").values_list("entry", "side"))
-    log(
-        actor,
-        pairing.round.tournament,
-        verb,
-        match,
-        {"sheet": before.to_json()} if before else None,
-        also,
-        round=pairing.round.number,
-        table=pairing.table,
-        ns_entries=[entry for entry, side in seated if side == "NS"],
-        ew_entries=[entry for entry, side in seated if side == "EW"],
-        sheet=after.to_json() if after else None,
-        **facts,
-    )
-
-
-def _reopen_table(pairing: Pairing) -> list[Consequence]:
-    """Let those who have come back play a cleared match, and name those who are still away."""
-    pairing.places.filter(left=True, entry__withdrawn=False).update(left=False)
-    away = tuple(pairing.places.filter(entry__withdrawn=True).values_list("entry", flat=True))
-    if not away:
-        return []
-    return [Consequence(Effect.RESULT_DUE, pairing.round.number, pairing.table, away)]
-
-
-def require_current(match: Match, revision: int | None) -> None:
-    """Raise `Conflict` unless the editor has seen the result that is stored."""
-    if revision is None and match.is_finished:
-        message = _("This match already has a result. To change it, give its revision.")
-        raise Conflict(message, "stale")
-    if revision not in (None, match.revision):
-        raise Conflict(_("Someone has changed this result since you read it."), "stale")
-
-
 def report_result(
     actor: User | None, match: Match, entry: Entry, sheet: Sheet, played_at: datetime | None = None
 ) -> None:
@@ -185,7 +81,7 @@ def report_result(
     with changing_result(match) as pairing:
         side = _side_of(pairing, match, entry)
         sheet = complete_for(sheet, match)
-        date_result(pairing, match, sheet, played_at)
+        _date_result(pairing, match, sheet, played_at)
         theirs = reports_of(match).get(other_side(side))
         if theirs and theirs.agrees_with(sheet):
             fuller = theirs if theirs.deals else sheet
@@ -215,6 +111,124 @@ def confirm_result(
         return write_result(actor, "confirm_result", pairing, match, sheet)
 
 
+def _side_of(pairing: Pairing, match: Match, entry: Entry) -> str:
+    """The side for which an entry reports. Refuses one that cannot report this match now."""
+    place = pairing.places.filter(entry=entry).first()
+    if place is None:
+        raise PermissionDenied(_("Only those who play a match can report it."))
+    if match.is_finished:
+        raise result_in_refusal()
+    if pairing.round.tournament.is_finished:
+        raise finished_refusal(pairing.round.tournament)
+    return place.side
+
+
+def require_current(match: Match, revision: int | None) -> None:
+    """Raise `Conflict` unless the editor has seen the result that is stored."""
+    if revision is None and match.is_finished:
+        message = _("This match already has a result. To change it, give its revision.")
+        raise Conflict(message, "stale")
+    if revision not in (None, match.revision):
+        raise Conflict(_("Someone has changed this result since you read it."), "stale")
+
+
+def _date_result(pairing: Pairing, match: Match, sheet: Sheet, played_at: datetime | None) -> None:
+    """Set when a match was played. If nobody says, its format may know."""
+    check_past("played_at", played_at)
+    is_new = match.played_at is None or bool(match.forfeit)
+    if played_at is None and is_new:
+        played_at = pairing.round.tournament.rules.usual_played_at(match, bool(sheet.forfeit))
+    if played_at:
+        redate(match, played_at)
+
+
+def redate(match: Match, played_at: datetime) -> None:
+    """Move a match in time, and have the ratings follow. The caller saves it."""
+    was, match.played_at = match.played_at, played_at
+    if match.is_finished and was and was != played_at:
+        mark_since(match.club_id, min(was, played_at))
+        wake_workers()
+
+
+def write_result(
+    actor: User | None, verb: str, pairing: Pairing, match: Match, sheet: Sheet | None, **facts: int
+) -> list[Consequence]:
+    """Store or erase a result, carry it through the tournament and the ratings, and log it."""
+    before = sheet_of(match)
+    store_result(match, sheet)
+    tournament = pairing.round.tournament
+    also = [] if sheet else _reopen_table(pairing)
+    if pairing.stage == Pairing.Stage.POOL:
+        also += requalify(tournament)
+    # A first result moves nothing until the rest of the latest round is in.
+    is_first_result = before is None and sheet is not None
+    if not is_first_result or not _latest_round_goes_on(pairing):
+        also += settle(tournament)
+    log_result(actor, verb, pairing, match, before, sheet, also, **facts)
+    rate_again(match)
+    for feature in features_of(tournament):
+        feature.after_result(pairing, match, None)
+    return also
+
+
+def _latest_round_goes_on(pairing: Pairing) -> bool:
+    """Whether a pairing is in the latest round, and that round still lacks a result."""
+    latest = pairing.round.tournament.rounds.last()
+    return latest == pairing.round and has_unfinished(pairing.round_id)
+
+
+def _reopen_table(pairing: Pairing) -> list[Consequence]:
+    """Let those who have come back play a cleared match, and name those who are still away."""
+    pairing.places.filter(left=True, entry__withdrawn=False).update(left=False)
+    away = tuple(pairing.places.filter(entry__withdrawn=True).values_list("entry", flat=True))
+    if not away:
+        return []
+    return [Consequence(Effect.RESULT_DUE, pairing.round.number, pairing.table, away)]
+
+
+def log_result(
+    actor: User | None,
+    verb: str,
+    pairing: Pairing,
+    match: Match,
+    before: Sheet | None,
+    after: Sheet | None,
+    also: Sequence[Consequence] = (),
+    **facts: int,
+) -> None:
+    seated = list(pairing.places.order_by("id").values_list("entry", "side"))
+    log(
+        actor,
+        pairing.round.tournament,
+        verb,
+        match,
+        {"sheet": before.to_json()} if before else None,
+        also,
+        round=pairing.round.number,
+        table=pairing.table,
+        ns_entries=[entry for entry, side in seated if side == "NS"],
+        ew_entries=[entry for entry, side in seated if side == "EW"],
+        sheet=after.to_json() if after else None,
+        **facts,
+    )
+
+
+def store_result(match: Match, sheet: Sheet | None) -> None:
+    """Store or erase the result of any match between people, in place of its reports."""
+    if sheet:
+        store_sheet(match, sheet)
+    else:
+        erase_result(match)
+    match.reports.all().delete()
+
+
+def rate_again(match: Match) -> None:
+    """Have the ratings follow a change to a match. Their lock is the last to be taken."""
+    if match.played_at:
+        mark_stale(match)
+        wake_workers()
+
+
 def file_report(match: Match, side: str, sheet: Sheet) -> None:
     """Keep a side's word on a match, in place of its earlier one. The caller holds the lock."""
     Report.objects.update_or_create(match=match, side=side, defaults={"sheet": sheet.to_json()})
@@ -242,14 +256,3 @@ def awaited_report(
 
 def reports_of(match: Match) -> dict[str, Sheet]:
     return {report.side: Sheet.from_json(report.sheet) for report in match.reports.all()}
-
-
-def _side_of(pairing: Pairing, match: Match, entry: Entry) -> str:
-    place = pairing.places.filter(entry=entry).first()
-    if place is None:
-        raise PermissionDenied(_("Only those who play a match can report it."))
-    if match.is_finished:
-        raise result_in_refusal()
-    if pairing.round.tournament.is_finished:
-        raise finished_refusal(pairing.round.tournament)
-    return place.side

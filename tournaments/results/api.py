@@ -18,9 +18,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.access import (
-    require_admin,
-)
+from clubs.access import require_admin
 from clubs.models import Club, Team
 from common.api import changes_in, checked, validated
 from common.errors import Invalid
@@ -197,6 +195,7 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         return []
 
     def _require_party(self, match: Match) -> None:
+        """Refuse anyone but the two sides and the organisers."""
         match_speaker(self.request, match)
 
     def _result(self, match: Match) -> tuple[Sheet, int | None, datetime | None]:

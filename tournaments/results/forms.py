@@ -1,9 +1,10 @@
-"""The score sheet as a form. It collects numbers, and `games.scoring` says whether they can be.
+"""The score sheet and the slip. They collect numbers, and `games.scoring` checks the result.
 
-It is a cookie that belongs to the sheet's own address. `score_sheet.js` writes it at every key, and
-without JavaScript the button that adds up does.
+A phone keeps an unsent sheet in a cookie that belongs to the sheet's own address. `score_sheet.js`
+writes it at every key, and without JavaScript the button that adds up does.
 """
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -43,19 +44,19 @@ class RevisionForm(forms.Form):
 
 
 class SheetForm(forms.Form):
+    """The score sheet of a match to a target: its final victory points, or each deal."""
+
     ns = NumberField(required=False)
     ew = NumberField(required=False)
     time_called = forms.BooleanField(
         label=gettext_lazy("Time was called before the end"), required=False
     )
-    winner = forms.ChoiceField(required=False)
     forfeit = forms.CharField(required=False)
     drop_deals = forms.BooleanField(required=False)
     revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     # For the script that adds up as one types.
     scoring = scoring
-    fixed_deals: int | None = None
 
     def __init__(
         self,
@@ -63,10 +64,11 @@ class SheetForm(forms.Form):
         table: Table,
         match: Length,
         start: Sheet | None,
-        revision: int | None = None,
+        revision: int | None,
     ) -> None:
         super().__init__(data, initial={"revision": revision, **_initial(start or Sheet())})
-        self.target = match.target
+        self.target, self.fixed_deals = match.target, match.fixed_deals or 0
+        self.can_draw = match.can_draw
         self.numbers = range(1, self._most_deals() + 1)
         self.fields["winner"] = forms.ChoiceField(
             label=_("If victory points and points are level: who won the extra deal?"),
@@ -95,14 +97,13 @@ class SheetForm(forms.Form):
             self.add_error(None, _("Give the victory points of both sides."))
 
     def sheet(self) -> Sheet:
+        if forfeit := self.cleaned_data["forfeit"]:
+            return Sheet(forfeit=forfeit)
+        return self._played(tuple(filter(None, map(self._deal, self.numbers))))
+
+    def _played(self, deals: tuple[Score, ...]) -> Sheet:
         given = self.cleaned_data
-        if given["forfeit"]:
-            return Sheet(forfeit=given["forfeit"])
-        sheet = Sheet(
-            deals=tuple(filter(None, map(self._deal, self.numbers))),
-            victory_points=None if given["ns"] is None else (given["ns"], given["ew"]),
-            time_called=given["time_called"],
-        )
+        sheet = Sheet(deals, self.final(), time_called=given["time_called"])
         # The box asks who won if the sides are level, and is hidden unless time was called.
         ns, ew = sheet.victory_points or self._total()
         is_level = sheet.time_called and ns == ew and sheet.points[0] == sheet.points[1]
@@ -164,31 +165,22 @@ class FixedSheetForm(SheetForm):
     The final score is the total points, and one side's will do.
     """
 
-    fixed_deals: int
-
-    def __init__(
-        self,
-        data: QueryDict | None,
-        table: Table,
-        match: Length,
-        start: Sheet | None,
-        revision: int | None = None,
-    ) -> None:
-        self.fixed_deals = match.fixed_deals or 0
-        self.may_go_on = not match.can_draw and self.fixed_deals % 2 == 0
-        super().__init__(data, table, match, start, revision)
+    def __init__(self, *given: Any) -> None:
+        super().__init__(*given)
         del self.fields["time_called"]
         self.fields["winner"].label = _("If the totals are level: who won the extra deal?")
         if not self.may_go_on:
             del self.fields["winner"]
 
-    def sheet(self) -> Sheet:
-        given = self.cleaned_data
-        if given["forfeit"]:
-            return Sheet(forfeit=given["forfeit"])
-        sheet = Sheet(tuple(filter(None, map(self._deal, self.numbers))), totals=self.final())
+    @property
+    def may_go_on(self) -> bool:
+        """Whether the sides can end level, and must then play an extra deal."""
+        return not self.can_draw and self.fixed_deals % 2 == 0
+
+    def _played(self, deals: tuple[Score, ...]) -> Sheet:
+        sheet = Sheet(deals, totals=self.final())
         is_level = sheet.points[0] == sheet.points[1]
-        return replace(sheet, winner=given.get("winner", "")) if is_level else sheet
+        return replace(sheet, winner=self.cleaned_data.get("winner", "")) if is_level else sheet
 
     def final(self) -> Score | None:
         return both_totals(self._number("ns"), self._number("ew"), self.fixed_deals)
@@ -247,6 +239,7 @@ def resume_sheet(request: HttpRequest, form: SheetForm) -> None:
 
 
 def keep_sheet(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """Have the phone keep what was just typed."""
     if request.method == "POST":
         typed = {name: text for name, text in request.POST.items() if text and name not in NOT_KEPT}
         kept = urlencode(typed)[:MOST_CHARACTERS]
@@ -257,3 +250,66 @@ def keep_sheet(request: HttpRequest, response: HttpResponse) -> HttpResponse:
 def forget_sheet(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     response.delete_cookie(COOKIE, path=request.path, samesite="Lax")
     return response
+
+
+class SlipForm(forms.Form):
+    """One of a pile of paper slips, which an organiser types in any order."""
+
+    table = NumberField(label=gettext_lazy("Table"))
+    ns = NumberField(label=gettext_lazy("NS victory points"), required=False)
+    ew = NumberField(label=gettext_lazy("EW victory points"), required=False)
+    deals = forms.CharField(
+        label=gettext_lazy("Or the points of NS in each deal"),
+        help_text=gettext_lazy("With a space or + between them: 36 29 41 35 33"),
+        required=False,
+        max_length=400,
+        widget=forms.TextInput({"inputmode": "tel", "autocomplete": "off"}),
+    )
+    time_called = forms.BooleanField(
+        label=gettext_lazy("Time was called before the end"), required=False
+    )
+
+    def clean_deals(self) -> tuple[Score, ...]:
+        words = re.sub(r"[+,.;]", " ", self.cleaned_data["deals"]).split()
+        for number, word in enumerate(words, 1):
+            if not re.fullmatch("[0-9]{1,2}", word):
+                message = _("Deal %(deal)d: “%(text)s” is not a number of points.")
+                raise ValidationError(message % {"deal": number, "text": word})
+        return tuple((int(word), scoring.DEAL_POINTS - int(word)) for word in words)
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if not self.errors and (given["ns"] is None) != (given["ew"] is None):
+            empty = "ns" if given["ns"] is None else "ew"
+            self.add_error(empty, _("Give the victory points of both sides."))
+
+    def sheet(self) -> Sheet:
+        given = self.cleaned_data
+        final = None if given["ns"] is None else (given["ns"], given["ew"])
+        return Sheet(given["deals"], final, time_called=given["time_called"])
+
+    def focus(self) -> None:
+        """Put the cursor where typing goes on: the next slip's table, or the mistake."""
+        name = next((name for name in self.errors if name in self.fields), None)
+        if name is None and self.errors:
+            name = "deals" if self["deals"].value() else "ns"
+        self.fields[name or "table"].widget.attrs["autofocus"] = True
+
+
+class FixedSlipForm(SlipForm):
+    """The slip of a match of fixed length: its two totals, of which one is enough."""
+
+    ns = NumberField(label=gettext_lazy("NS points"), required=False)
+    ew = NumberField(label=gettext_lazy("EW points"), required=False)
+
+    def __init__(self, data: QueryDict | None, deals: int) -> None:
+        super().__init__(data)
+        self.fixed_deals, self.whole = deals, deals * scoring.DEAL_POINTS
+        del self.fields["time_called"]
+
+    def clean(self) -> None:
+        """Check a slip. Unlike a score in victory points, a total may be missing."""
+
+    def sheet(self) -> Sheet:
+        given = self.cleaned_data
+        return Sheet(given["deals"], totals=both_totals(given["ns"], given["ew"], self.fixed_deals))

@@ -1,26 +1,22 @@
-"""An organiser's score pages: one result, or a pile of slips typed in any order."""
+"""The organiser's score pages, for one result or a pile of slips, and where a slip's code leads."""
 
-import re
 from collections.abc import Sequence
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from clubs.access import can_organise, require_organiser
 from clubs.models import User
 from clubs.privacy import FULL_NAMES, names_for
-from common.forms import NumberField, posted, refusal_as_message, refusal_on_form
-from engine.scoring import DEAL_POINTS
-from games.scoring.sheets import Score, Sheet, both_totals, complete_for
+from common.forms import posted, refusal_as_message, refusal_on_form
+from games.scoring.sheets import complete_for
 from tournaments.access import own_entry_in
 from tournaments.caching import shared_history
 from tournaments.consequences import Consequence
@@ -34,9 +30,9 @@ from tournaments.frame import (
     tell,
     to_control,
 )
-from tournaments.models import Leg, Tournament
+from tournaments.models import Tournament
 from tournaments.results.actions import clear_result, confirm_result, record_result
-from tournaments.results.forms import RevisionForm, sheet_form
+from tournaments.results.forms import FixedSlipForm, RevisionForm, SlipForm, sheet_form
 from tournaments.results.queries import Table, leg_of, seen_sheet, table_at, tables_of
 
 
@@ -45,9 +41,8 @@ from tournaments.results.queries import Table, leg_of, seen_sheet, table_at, tab
 def score_page(request: HttpRequest, pk: int) -> HttpResponse:
     leg = leg_of(pk)
     match, tournament = leg.match, leg.pairing.round.tournament
-    if not can_organise(request.user, tournament.club) and (
-        entry := own_entry_in(match, request.user)
-    ):
+    organises = can_organise(request.user, tournament.club)
+    if not organises and (entry := own_entry_in(match, request.user)):
         return redirect(entry.private_path)
     actor = require_organiser(request.user, tournament.club)
     if tournament.is_automatic:
@@ -62,16 +57,19 @@ def score_page(request: HttpRequest, pk: int) -> HttpResponse:
         with refusal_on_form(form):
             revision, played_at = map(form.cleaned_data.get, ("revision", "played_at"))
             also = record_result(actor, match, form.sheet(), revision, played_at)
-            return _saved(request, pk, also)
+            _announce(request, pk, also)
+            return to_control(tournament)
         # A refused action may have left its changes on these objects.
         leg = leg_of(pk)
         table = table_at(leg, FULL_NAMES)
         if is_stale := form.has_error(NON_FIELD_ERRORS, "stale"):
             if table.sheet == complete_for(form.sheet(), match):
-                return _saved(request, pk)
+                _announce(request, pk)
+                return to_control(tournament)
             # The page now shows the other result, so saving again replaces it knowingly.
             form.data = {**request.POST.dict(), "revision": leg.match.revision}
-    context = {"form": form, "table": table, "is_stale": is_stale, "back": _control_of(leg)}
+    back = reverse("tournament-control", args=[tournament.pk])
+    context = {"form": form, "table": table, "is_stale": is_stale, "back": back}
     return show(request, "tournaments/results/match_score.html", tournament, **context)
 
 
@@ -83,9 +81,8 @@ def confirm_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor = require_organiser(request.user, leg.pairing.round.tournament.club)
     seen = seen_sheet(table_at(leg, FULL_NAMES), request.POST.get("seen", ""))
     with refusal_as_message(request):
-        also = confirm_result(actor, leg.match, request.POST.get("side"), seen)
-        return _saved(request, pk, also)
-    return redirect(_control_of(leg))
+        _announce(request, pk, confirm_result(actor, leg.match, request.POST.get("side"), seen))
+    return to_control(leg.pairing.round.tournament)
 
 
 @login_required
@@ -101,7 +98,7 @@ def clear_page(request: HttpRequest, pk: int) -> HttpResponse:
             also = clear_result(actor, leg.match, form.cleaned_data["revision"])
             messages.success(request, _("Table %(table)d has no result now.") % facts)
             tell(request, also)
-            return redirect(_control_of(leg))
+            return to_control(leg.pairing.round.tournament)
         return redirect(back)
     return ask(
         request,
@@ -114,81 +111,12 @@ def clear_page(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def announce(request: HttpRequest, table: Table) -> None:
+def _announce(request: HttpRequest, match_id: int, also: Sequence[Consequence] = ()) -> None:
+    """Say what is now stored for a match, and what else that changed."""
+    table = table_at(leg_of(match_id), FULL_NAMES)
     facts = {"table": table.number, "result": table.result_words}
     messages.success(request, _("Table %(table)d: %(result)s") % facts)
-
-
-def _saved(request: HttpRequest, pk: int, also: Sequence[Consequence] = ()) -> HttpResponse:
-    leg = leg_of(pk)
-    announce(request, table_at(leg, FULL_NAMES))
     tell(request, also)
-    return redirect(_control_of(leg))
-
-
-def _control_of(leg: Leg) -> str:
-    return reverse("tournament-control", args=[leg.pairing.round.tournament_id])
-
-
-class SlipForm(forms.Form):
-    table = NumberField(label=gettext_lazy("Table"))
-    ns = NumberField(label=gettext_lazy("NS victory points"), required=False)
-    ew = NumberField(label=gettext_lazy("EW victory points"), required=False)
-    deals = forms.CharField(
-        label=gettext_lazy("Or the points of NS in each deal"),
-        help_text=gettext_lazy("With a space or + between them: 36 29 41 35 33"),
-        required=False,
-        max_length=400,
-        widget=forms.TextInput({"inputmode": "tel", "autocomplete": "off"}),
-    )
-    time_called = forms.BooleanField(
-        label=gettext_lazy("Time was called before the end"), required=False
-    )
-
-    def clean_deals(self) -> tuple[Score, ...]:
-        words = re.sub(r"[+,.;]", " ", self.cleaned_data["deals"]).split()
-        for number, word in enumerate(words, 1):
-            if not re.fullmatch("[0-9]{1,2}", word):
-                message = _("Deal %(deal)d: “%(text)s” is not a number of points.")
-                raise ValidationError(message % {"deal": number, "text": word})
-        return tuple((int(word), DEAL_POINTS - int(word)) for word in words)
-
-    def clean(self) -> None:
-        given = self.cleaned_data
-        if not self.errors and (given["ns"] is None) != (given["ew"] is None):
-            empty = "ns" if given["ns"] is None else "ew"
-            self.add_error(empty, _("Give the victory points of both sides."))
-
-    def sheet(self) -> Sheet:
-        given = self.cleaned_data
-        final = None if given["ns"] is None else (given["ns"], given["ew"])
-        return Sheet(given["deals"], final, time_called=given["time_called"])
-
-    def focus(self) -> None:
-        """Put the cursor where typing goes on: the next slip's table, or the mistake."""
-        name = next((name for name in self.errors if name in self.fields), None)
-        if name is None and self.errors:
-            name = "deals" if self["deals"].value() else "ns"
-        self.fields[name or "table"].widget.attrs["autofocus"] = True
-
-
-class FixedSlipForm(SlipForm):
-    """The slip of a match of fixed length: its two totals, of which one is enough."""
-
-    ns = NumberField(label=gettext_lazy("NS points"), required=False)
-    ew = NumberField(label=gettext_lazy("EW points"), required=False)
-
-    def __init__(self, data: QueryDict | None, deals: int) -> None:
-        super().__init__(data)
-        self.fixed_deals, self.whole = deals, deals * DEAL_POINTS
-        del self.fields["time_called"]
-
-    def clean(self) -> None:
-        """Check a slip. Unlike a score in victory points, a total may be missing."""
-
-    def sheet(self) -> Sheet:
-        given = self.cleaned_data
-        return Sheet(given["deals"], totals=both_totals(given["ns"], given["ew"], self.fixed_deals))
 
 
 @explains_gone("tournaments/gone/round.html")
@@ -206,8 +134,7 @@ def slips_page(
     if form.is_valid() and (table := _free_table(form, tables)):
         with refusal_on_form(form):
             also = record_result(actor, leg_of(table.match).match, form.sheet())
-            announce(request, table_at(leg_of(table.match), FULL_NAMES))
-            tell(request, also)
+            _announce(request, table.match, also)
             return to_control(tournament) if missing == [table] else redirect(request.path)
     if form.has_error("deals") and not form["deals"].value():
         # An empty slip, or a score that stops short: nothing is wrong with the deals' box.
@@ -236,6 +163,7 @@ def _free_table(form: SlipForm, tables: list[Table]) -> Table | None:
 @require_safe
 @explains_gone("tournaments/results/slip_gone.html")
 def slip_page(request: HttpRequest, pk: int) -> HttpResponse:
+    """Lead whoever scans a slip's code to their own page for that table."""
     leg, viewer = leg_of(pk), request.user
     match, tournament = leg.match, leg.pairing.round.tournament
     if tournament.is_automatic:

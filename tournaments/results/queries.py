@@ -35,6 +35,8 @@ class Told:
 
 @dataclass(frozen=True)
 class Table:
+    """A match between people, with its sides in words. `sheets` are the reports, by side."""
+
     match: int
     round: int
     number: int | None
@@ -79,10 +81,6 @@ def seen_sheet(table: Table, seen: str) -> Sheet:
     return next((told.sheet for told in table.reports if told.seen == seen), Sheet())
 
 
-def side_name(entries: Iterable[Entry], names: Names) -> str:
-    return " & ".join(entry.label(names) for entry in entries)
-
-
 def leg_of(match_id: int) -> Leg:
     legs = Leg.objects.select_related("match", "pairing__round__tournament__club")
     return get_object_or_404(legs, match=match_id)
@@ -91,20 +89,11 @@ def leg_of(match_id: int) -> Leg:
 def table_at(leg: Leg, names: Names) -> Table:
     places = leg.pairing.places.select_related("entry__team__a", "entry__team__b", "entry__player")
     seated = list(places.order_by("id"))
-    ns, ew = (side_name((p.entry for p in seated if p.side == s), names) for s in ("NS", "EW"))
-    match, pairing = leg.match, leg.pairing
+    ns, ew = (_side_name((p.entry for p in seated if p.side == s), names) for s in ("NS", "EW"))
+    match, round, number = leg.match, leg.pairing.round.number, leg.pairing.table
     sheet = sheet_of(match)
     result = Result.of_sheet(sheet) if sheet else None
-    return Table(
-        match.pk,
-        pairing.round.number,
-        pairing.table,
-        ns,
-        ew,
-        result,
-        reports_of(match),
-        sheet=sheet,
-    )
+    return Table(match.pk, round, number, ns, ew, result, reports_of(match), sheet=sheet)
 
 
 def tables_of(history: History, pairings: Iterable[PairingState], names: Names) -> list[Table]:
@@ -119,8 +108,8 @@ def tables_of(history: History, pairings: Iterable[PairingState], names: Names) 
             p.legs[0].match,
             p.round,
             p.table,
-            side_name((history.entries[pk] for pk in p.ns), names),
-            side_name((history.entries[pk] for pk in p.ew), names),
+            _side_name((history.entries[pk] for pk in p.ns), names),
+            _side_name((history.entries[pk] for pk in p.ew), names),
             Result.of_match(p.legs[0]) if p.legs[0].is_finished else None,
             sheets[p.legs[0].match],
             ns_numbers=_numbers(history, p.ns),
@@ -132,6 +121,10 @@ def tables_of(history: History, pairings: Iterable[PairingState], names: Names) 
 
 def _numbers(history: History, side: Iterable[int]) -> tuple[int, ...]:
     return tuple(filter(None, (history.entries[pk].number for pk in side)))
+
+
+def _side_name(entries: Iterable[Entry], names: Names) -> str:
+    return " & ".join(entry.label(names) for entry in entries)
 
 
 @dataclass(frozen=True)
@@ -179,11 +172,10 @@ def own_rounds(history: History, entry: Entry, names: Names) -> list[OwnRound]:
         if table := tables.get(number):
             pairing = pairings[number]
             side, own = ("NS", pairing.ns) if entry.pk in pairing.ns else ("EW", pairing.ew)
-            partner = side_name((history.entries[pk] for pk in own if pk != entry.pk), names)
+            partner = _side_name((history.entries[pk] for pk in own if pk != entry.pk), names)
             is_current = not is_over and (number == last or not table.result)
             rounds.append(OwnRound(number, is_current, table, side, partner))
         else:
-            rounds.append(
-                OwnRound(number, not is_over and number == last, idle=idle.get(number, ""))
-            )
+            is_current = not is_over and number == last
+            rounds.append(OwnRound(number, is_current, idle=idle.get(number, "")))
     return rounds

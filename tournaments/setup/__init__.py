@@ -1,1 +1,1 @@
-"""Creating a tournament, changing its options and deleting it."""
+"""Setting a tournament up: its options, and the page of the club that holds it."""

@@ -1,4 +1,4 @@
-"""Creating a tournament, changing its options and deleting it."""
+"""Creating a tournament, changing its options, and deleting it or a club that has none."""
 
 from copy import copy
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from clubs.audit import log as log_in_club
+from clubs import audit
 from clubs.models import Club, Team, User
 from common.bulk import delete_rows
 from common.errors import Conflict, Invalid
@@ -55,34 +55,10 @@ def update_tournament(
         also += settle(tournament)
         if changed:
             logged = [name for name in sorted(changed) if OPTIONS[name].is_logged]
-            old, new = (
-                {name: getattr(row, name) for name in logged} for row in (before, tournament)
-            )
+            old = {name: getattr(before, name) for name in logged}
+            new = {name: getattr(tournament, name) for name in logged}
             log(actor, tournament, "update_tournament", None, old, also, **new)
     return also
-
-
-def delete_tournament(actor: User | None, tournament: Tournament) -> None:
-    """Delete a tournament with its entries and matches. The ratings then forget them."""
-    with transaction.atomic():
-        reread(tournament, lock=True)
-        matches = matches_of(tournament)
-        if tournament.for_bots and matches.filter(status=Match.Status.FINISHED).exists():
-            if tournament.is_finished:
-                raise Conflict(_("Its matches belong to the bots' records, so it stays."))
-            raise Conflict(_("Its matches belong to the bots' records. Finish it instead."))
-        _outdate_ratings(tournament)
-        # The log's earlier lines go on naming these entries.
-        roster = [
-            (entry.pk, entry.name, [player.pk for player in entry.players])
-            for entry in tournament.entries.with_players()
-        ]
-        log(actor, tournament, "delete_tournament", name=tournament.name, roster=roster)
-        for feature in features_of(tournament):
-            feature.before_deletion()
-        delete_rows(matches)
-        delete_rows(tournament.rounds.all())
-        tournament.delete()
 
 
 def _check_entries_fit(tournament: Tournament, before: Tournament) -> None:
@@ -130,6 +106,29 @@ def _outdate_ratings(tournament: Tournament) -> None:
         mark_stale(first)
 
 
+def delete_tournament(actor: User | None, tournament: Tournament) -> None:
+    """Delete a tournament with its entries and matches. The ratings then forget them."""
+    with transaction.atomic():
+        reread(tournament, lock=True)
+        matches = matches_of(tournament)
+        if tournament.for_bots and matches.filter(status=Match.Status.FINISHED).exists():
+            if tournament.is_finished:
+                raise Conflict(_("Its matches belong to the bots' records, so it stays."))
+            raise Conflict(_("Its matches belong to the bots' records. Finish it instead."))
+        _outdate_ratings(tournament)
+        # The log's earlier lines go on naming these entries.
+        roster = [
+            (entry.pk, entry.name, [player.pk for player in entry.players])
+            for entry in tournament.entries.with_players()
+        ]
+        log(actor, tournament, "delete_tournament", name=tournament.name, roster=roster)
+        for feature in features_of(tournament):
+            feature.before_deletion()
+        delete_rows(matches)
+        delete_rows(tournament.rounds.all())
+        tournament.delete()
+
+
 @transaction.atomic
 def delete_club(actor: User, club: Club) -> None:
     """Delete a club that has no tournaments and no results.
@@ -146,7 +145,7 @@ def delete_club(actor: User, club: Club) -> None:
         raise Conflict(
             _("This club has tournaments, friendlies or imported results. Delete those first.")
         )
-    log_in_club(None, actor, "delete_club", club, after={"name": club.name})
+    audit.log(None, actor, "delete_club", club, after={"name": club.name})
     Team.objects.filter(a__club=club).delete()
     club.players.update(merged_into=None)
     club.players.all().delete()

@@ -41,7 +41,6 @@ from tournaments.routes import (
     with_consequences,
 )
 from tournaments.setup import actions
-from tournaments.setup.actions import delete_club
 
 RENAMED = {"planned_rounds": "rounds"}
 REQUIRED = ("name", "kind", "format")
@@ -246,5 +245,5 @@ class ClubDetail(ClubSettings):
     def delete(self, request: Request, pk: int) -> Response:
         """Delete a club that has no tournaments and no results."""
         club = organised_club(request, pk)
-        delete_club(require_user(request.user), club)
+        actions.delete_club(require_user(request.user), club)
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -24,7 +24,6 @@ from tournaments.models import Tournament
 from tournaments.options import defaults_for
 from tournaments.registry import USUAL, USUAL_CUP, USUAL_MELEE, FormatName, format_named
 from tournaments.setup import actions
-from tournaments.setup.actions import delete_club
 from tournaments.setup.forms import OptionsForm
 
 
@@ -53,10 +52,8 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
     start = request.GET.get("start", "")
     options = STARTING_POINTS.get(start, STARTING_POINTS[""]).options
     if request.GET.get("kind") == MatchKind.BOTS:
-        options = defaults_for(MatchKind.BOTS) | {
-            "kind": MatchKind.BOTS,
-            "format": USUAL[MatchKind.BOTS],
-        }
+        kind = MatchKind.BOTS
+        options = defaults_for(kind) | {"kind": kind, "format": USUAL[kind]}
     blank = Tournament(club=club, **options)
     form = OptionsForm(posted(request), blank)
     if form.is_valid():
@@ -64,15 +61,8 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
             tournament = actions.create_tournament(actor, club, kind=blank.kind, **form.options())
             return redirect("tournament-desk", tournament.pk)
     own_forms = [(one.label, to) for one in FormatName if (to := format_named(one).own_form)]
-    return show(
-        request,
-        "tournaments/setup/new.html",
-        blank,
-        own_forms=own_forms,
-        form=form,
-        start=start,
-        starts=STARTING_POINTS,
-    )
+    tabs = {"start": start, "starts": STARTING_POINTS, "own_forms": own_forms}
+    return show(request, "tournaments/setup/new.html", blank, form=form, **tabs)
 
 
 @organiser_page
@@ -81,9 +71,8 @@ def settings_page(request: HttpRequest, actor: User, tournament: Tournament) -> 
     if form.is_valid():
         with refusal_on_form(form):
             # A copy, so that the page does not show options that were refused.
-            also = actions.update_tournament(
-                actor, find_tournament(tournament.pk), **form.options()
-            )
+            changed = find_tournament(tournament.pk)
+            also = actions.update_tournament(actor, changed, **form.options())
             messages.success(request, _("The settings are saved."))
             tell(request, also)
             return to_control(tournament)
@@ -136,15 +125,15 @@ def delete_club_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor = require_organiser(request.user, club)
     if request.method == "POST":
         with refusal_as_message(request):
-            delete_club(actor, club)
+            actions.delete_club(actor, club)
             messages.success(request, _("The club is deleted."))
             return redirect("club-list")
         return redirect("club-settings", pk)
-    context = {
-        "title": _("Delete %(club)s?") % {"club": club.name},
-        "text": _("Only a club with no tournaments and no results can be deleted."),
-        "removes": [_("Its players, members, invitations, seasons and audit log")],
-        "action": _("Delete the club"),
-        "cancel_url": reverse("club-settings", args=[pk]),
-    }
-    return render(request, "confirm.html", context)
+    return ask(
+        request,
+        title=_("Delete %(club)s?") % {"club": club.name},
+        text=_("Only a club with no tournaments and no results can be deleted."),
+        removes=[_("Its players, members, invitations, seasons and audit log")],
+        action=_("Delete the club"),
+        cancel_url=reverse("club-settings", args=[pk]),
+    )

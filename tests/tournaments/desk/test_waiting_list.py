@@ -10,10 +10,9 @@ from common.errors import Conflict, Invalid
 from sixtyfive.workers.work import drain
 from tests.support import factories
 from tests.support.evening import Evening
-from tournaments.entries.actions import register
+from tournaments.entries.actions import Details, register
 from tournaments.entries.attendance import reinstate, withdraw
 from tournaments.entries.changes import check_in_all, remove_entry, replace_player, update_entry
-from tournaments.entries.details import Details
 from tournaments.rounds.actions import undo_round
 from tournaments.setup.actions import update_tournament
 

@@ -1,7 +1,7 @@
 """Opening a list of entries, matching its names to the club's players, and entering it whole."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
@@ -15,8 +15,7 @@ from clubs.models import Club, Player, User
 from clubs.throttling import Limit
 from common.errors import Conflict, Invalid
 from common.names import NearNames, name_key
-from tournaments.entries.actions import NewEntry, plan_entries
-from tournaments.entries.details import Details
+from tournaments.entries.actions import NewEntry, entry_size, plan_entries
 from tournaments.entries.importing.columns import guess_layout
 from tournaments.entries.importing.headings import ROLES
 from tournaments.entries.importing.parsing import (
@@ -50,15 +49,11 @@ def open_entry_list(
         raise Invalid(field, _("This tournament is for bots, which cannot be entered from a file."))
     if not actor.is_superuser:
         LISTS_READ.spend(actor.pk)
-    return open_list(tournament.club, _KINDS[_size(tournament)], source, chosen, field)
+    return open_list(tournament.club, _KINDS[entry_size(tournament)], source, chosen, field)
 
 
 def entries_in(opened: OpenList, tournament: Tournament, leave_out: bool) -> EntryList:
-    return list_entries(opened.spreadsheet, opened.layout, _size(tournament), leave_out)
-
-
-def _size(tournament: Tournament) -> int:
-    return 1 if tournament.rules.players_enter_alone else 2
+    return list_entries(opened.spreadsheet, opened.layout, entry_size(tournament), leave_out)
 
 
 @dataclass(frozen=True)
@@ -77,15 +72,12 @@ class TypedName:
         return bool(self.near) or len(self.same) > 1
 
 
-def players_by_key(club: Club) -> dict[str, list[Player]]:
-    known = defaultdict(list)
-    for player in club.players.filter(merged_into=None, anonymised=False).order_by("pk"):
-        known[player.key].append(player)
-    return dict(known)
+# Each entry of a list, with whom its names may mean.
+Matched = list[tuple[ListedEntry, list[TypedName]]]
 
 
-def match_names(club: Club, listed: Sequence[ListedEntry]) -> list[list[TypedName]]:
-    known = players_by_key(club)
+def match_names(club: Club, listed: Sequence[ListedEntry]) -> Matched:
+    known = _players_by_key(club)
     typed = {name_key(name) for entry in listed for name in entry.players}
     # A player whom the list names exactly is not also the one behind a misspelling.
     spare = NearNames(same[0].name for key, same in known.items() if key not in typed)
@@ -95,7 +87,13 @@ def match_names(club: Club, listed: Sequence[ListedEntry]) -> list[list[TypedNam
             return TypedName(name, same, ())
         return TypedName(name, (), [p for near in spare.near(name) for p in known[name_key(near)]])
 
-    return [[match(name) for name in entry.players] for entry in listed]
+    return [(entry, [match(name) for name in entry.players]) for entry in listed]
+
+
+def check_preview(tournament: Tournament, matched: Matched) -> None:
+    """Raise the `Conflict` that importing a list would meet if no choice were made."""
+    rows = {n.same[0].pk: entry.row for entry, names in matched for n in names if len(n.same) == 1}
+    _check_not_entered(tournament, rows)
 
 
 def import_entries(
@@ -135,7 +133,7 @@ def _state_of(tournament: Tournament) -> list[object]:
 def _new_entries(
     tournament: Tournament, listed: Sequence[ListedEntry], choices: Choices | None
 ) -> list[NewEntry]:
-    known = players_by_key(tournament.club)
+    known = _players_by_key(tournament.club)
     chosen = _chosen(known, listed, choices or {})
     rows: dict[int, int] = {}
     new = []
@@ -147,17 +145,9 @@ def _new_entries(
                 facts = {"row": entry.row, "name": player.name, "first": rows[player.pk]}
                 raise Invalid("file", message % facts)
             rows[player.pk] = entry.row
-        new.append(NewEntry(players, entry.name, details=Details(**vars(entry.details))))
+        new.append(NewEntry(players, entry.name, details=entry.details))
     _check_not_entered(tournament, rows)
     return new
-
-
-def check_preview(
-    tournament: Tournament, matched: Iterable[tuple[ListedEntry, Sequence[TypedName]]]
-) -> None:
-    """Raise the `Conflict` that importing a list would meet if no choice were made."""
-    rows = {n.same[0].pk: entry.row for entry, names in matched for n in names if len(n.same) == 1}
-    _check_not_entered(tournament, rows)
 
 
 def _check_not_entered(tournament: Tournament, rows: Mapping[int, int]) -> None:
@@ -191,3 +181,10 @@ def _named(known: Mapping[str, list[Player]], name: str, row: int) -> Player:
         message = _("Row %(row)s: several players are called %(name)s. Choose which one this is.")
         raise Invalid("file", message % {"row": row, "name": name})
     return same[0] if same else Player(name=name)
+
+
+def _players_by_key(club: Club) -> dict[str, list[Player]]:
+    known = defaultdict(list)
+    for player in club.players.filter(merged_into=None, anonymised=False).order_by("pk"):
+        known[player.key].append(player)
+    return dict(known)

@@ -1,4 +1,4 @@
-"""Entries from a file."""
+"""API routes that preview and import a list of entries."""
 
 from typing import Any
 
@@ -22,14 +22,8 @@ from clubs.models import User
 from common.api import id_field, validated
 from common.errors import Conflict, Invalid
 from common.spreadsheets.reading import MAX_BYTES
-from tournaments.entries.api import DetailsSerializer
-from tournaments.entries.importing.actions import (
-    check_preview,
-    entries_in,
-    import_entries,
-    match_names,
-    open_entry_list,
-)
+from tournaments.entries.api import DetailsSerializer, NamedPlayerSerializer
+from tournaments.entries.importing import actions
 from tournaments.entries.importing.parsing import EntryList
 from tournaments.models import Tournament
 from tournaments.routes import organised
@@ -58,15 +52,10 @@ class ImportedEntriesSerializer(ListReadingSerializer):
     entries = serializers.ListField(child=serializers.IntegerField())
 
 
-class KnownPlayerSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField()
-    name = serializers.CharField()
-
-
 class TypedNameSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
-    same = KnownPlayerSerializer(many=True, help_text="The club's players of this name.")
-    near = KnownPlayerSerializer(many=True, help_text="If there is none, those of a close name.")
+    same = NamedPlayerSerializer(many=True, help_text="The club's players of this name.")
+    near = NamedPlayerSerializer(many=True, help_text="If there is none, those of a close name.")
 
 
 class PreviewedEntrySerializer(DetailsSerializer):
@@ -91,7 +80,7 @@ class EntryImport(APIView):
         actor, tournament = organised(request, pk)
         sent = validated(EntryImportSerializer, request)
         opened, listed = _read(actor, tournament, sent)
-        entries = import_entries(actor, tournament, listed.entries, sent.get("choices"))
+        entries = actions.import_entries(actor, tournament, listed.entries, sent.get("choices"))
         remember_columns(opened)
         answer = {"created": len(entries), "entries": [entry.pk for entry in entries]}
         return Response(answer | reading_of(opened, listed.left_out), status.HTTP_201_CREATED)
@@ -105,16 +94,14 @@ class EntryPreview(APIView):
         """How a list would be read. Saves nothing."""
         actor, tournament = organised(request, pk)
         opened, listed = _read(actor, tournament, validated(EntryListSerializer, request))
-        matched = list(
-            zip(listed.entries, match_names(tournament.club, listed.entries), strict=True)
-        )
+        matched = actions.match_names(tournament.club, listed.entries)
         entries = [
             {"row": entry.row, "name": entry.name, "players": names, **vars(entry.details)}
             for entry, names in matched
         ]
         answer = {"entries": entries, "warning": None} | reading_of(opened, listed.left_out)
         try:
-            check_preview(tournament, matched)
+            actions.check_preview(tournament, matched)
         except Conflict as refusal:
             answer["warning"] = refusal.message
         return Response(EntryPreviewSerializer(answer).data)
@@ -126,6 +113,6 @@ def _read(actor: User, tournament: Tournament, sent: dict[str, Any]) -> tuple[Op
     if (file is not None) == (field == "text"):
         raise Invalid("file", _("Choose a file or paste a list, one or the other."))
     source = text if file is None else file.read(MAX_BYTES + 1)
-    opened = open_entry_list(actor, tournament, source, chosen_in(sent), field)
+    opened = actions.open_entry_list(actor, tournament, source, chosen_in(sent), field)
     with sure_of(opened, field):
-        return opened, entries_in(opened, tournament, sent["leave_out"])
+        return opened, actions.entries_in(opened, tournament, sent["leave_out"])

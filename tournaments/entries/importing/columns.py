@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from common.names import clean_name, search_key
 from common.spreadsheets.cells import AND, filled, holds_pairs, is_name, is_pair
 from common.spreadsheets.layout import COLUMN_TWICE, IGNORE, Layout, header_key, rows_before
 from common.spreadsheets.rows import HEADER_SEARCH_ROWS, Row, SpreadsheetError, gettext_noop
+from tournaments.entries.actions import LONGEST, Details
 from tournaments.entries.importing.headings import (
     Heading,
     HeadingKind,
@@ -16,7 +17,6 @@ from tournaments.entries.importing.headings import (
 )
 from tournaments.entries.importing.no_header import SAMPLE, UNCLEAR, layout_by_content
 
-LONGEST = {"affiliation": 100, "contact": 200, "note": 500}
 # Where several columns fit a role, the one whose heading comes first here takes it.
 _HEADINGS = {
     "affiliation": "affiliation club clubdorigine homeclub association commune ville town",
@@ -66,17 +66,6 @@ _PARTS = {
 }
 
 
-@dataclass(frozen=True)
-class ListedDetails:
-    affiliation: str = ""
-    contact: str = ""
-    note: str = ""
-    paid: bool = False
-
-    def filled_from(self, other: "ListedDetails") -> "ListedDetails":
-        return replace(other, **{name: value for name, value in vars(self).items() if value})
-
-
 def with_details(layout: Layout, rows: Sequence[Row]) -> Layout:
     """Give these roles to spare columns, where the heading is plain and every cell can be read."""
     if not (header := layout.header(rows)):
@@ -90,7 +79,7 @@ def with_details(layout: Layout, rows: Sequence[Row]) -> Layout:
     return replace(layout, columns=tuple(columns))
 
 
-def read_details(row: Row, layout: Layout) -> ListedDetails:
+def read_details(row: Row, layout: Layout) -> Details:
     cells = {role: row.cell(layout.place(role)) for role in _HEADINGS}
     for role, cell in cells.items():
         if not _fits(role, cell):
@@ -99,7 +88,7 @@ def read_details(row: Row, layout: Layout) -> ListedDetails:
                 message, row=row.line, text=cell[:30], limit=LONGEST.get(role, 0)
             )
     texts = {role: clean_name(cells[role]) for role in LONGEST}
-    return ListedDetails(**texts, paid=bool(_is_paid(cells["paid"])))
+    return Details(**texts, paid=bool(_is_paid(cells["paid"])))
 
 
 def _fits(role: str, cell: str) -> bool:

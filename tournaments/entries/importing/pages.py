@@ -5,29 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from clubs.access import require_organiser
 from clubs.lists.forms import ListForm, grid_context
 from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import User
-from common.forms import refusal_as_message, refusal_on_form, render_form
+from common.forms import refusal_as_message, refusal_on_form
 from common.spreadsheets.rows import SpreadsheetError
-from tournaments.access import find_tournament
-from tournaments.entries.importing.actions import (
-    Choices,
-    TypedName,
-    check_preview,
-    entries_in,
-    import_entries,
-    match_names,
-    open_entry_list,
-)
+from tournaments.entries.importing import actions
+from tournaments.entries.importing.actions import Choices, Matched, TypedName
 from tournaments.entries.importing.parsing import EntryList, ListedEntry
+from tournaments.frame import organiser_page, show, to_control
 from tournaments.models import Tournament
 
 NEW = "new"
@@ -45,19 +35,15 @@ class Choice:
     value: str
 
 
-@login_required
-def entry_import(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = find_tournament(pk)
-    actor = require_organiser(request.user, tournament.club)
+@organiser_page
+def import_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     form = ListForm(request)
     if form.is_valid():
         with refusal_on_form(form):
             source, chosen = form.source(), form.chosen()
-            opened = open_entry_list(actor, tournament, source, chosen, form.source_field)
+            opened = actions.open_entry_list(actor, tournament, source, chosen, form.source_field)
             return _preview_or_import(request, actor, tournament, form, opened)
-    return render_form(
-        request, "tournaments/entries/entry_import.html", form, tournament=tournament
-    )
+    return show(request, "tournaments/entries/entry_import.html", tournament, form=form)
 
 
 def _preview_or_import(
@@ -66,14 +52,14 @@ def _preview_or_import(
     """Import the list if the organiser has confirmed this reading, and else show its preview."""
     error, listed = None, EntryList([], [])
     try:
-        listed = entries_in(opened, tournament, form.cleaned_data["leave_out"])
+        listed = actions.entries_in(opened, tournament, form.cleaned_data["leave_out"])
     except SpreadsheetError as refusal:
         error = refusal
     is_confirmed = not error and form.is_confirmed(opened)
     if is_confirmed:
         with refusal_as_message(request):
             choices = _choices(request, listed.entries)
-            entries = import_entries(actor, tournament, listed.entries, choices)
+            entries = actions.import_entries(actor, tournament, listed.entries, choices)
             count, waiting = len(entries), sum(entry.waiting for entry in entries)
             remember_columns(opened)
             done = ngettext("%(count)s entry added.", "%(count)s entries added.", count)
@@ -81,14 +67,13 @@ def _preview_or_import(
             if waiting:
                 message = _("The tournament is full. Of these, on the waiting list: %(count)d.")
                 messages.warning(request, message % {"count": waiting})
-            return redirect("tournament-control", tournament.pk)
-    matched = list(zip(listed.entries, match_names(tournament.club, listed.entries), strict=True))
+            return to_control(tournament)
+    matched = actions.match_names(tournament.club, listed.entries)
     if not is_confirmed:
         with refusal_as_message(request):
-            check_preview(tournament, matched)
-    context = grid_context(form, opened, error, listed.left_out) | _entries(request, matched)
-    context["tournament"] = tournament
-    return render(request, "tournaments/entries/entry_preview.html", context)
+            actions.check_preview(tournament, matched)
+    context = grid_context(form, opened, error, listed.left_out) | _rows_context(request, matched)
+    return show(request, "tournaments/entries/entry_preview.html", tournament, **context)
 
 
 def _choices(request: HttpRequest, entries: Sequence[ListedEntry]) -> Choices:
@@ -100,11 +85,11 @@ def _choices(request: HttpRequest, entries: Sequence[ListedEntry]) -> Choices:
     }
 
 
-def _entries(
-    request: HttpRequest, matched: list[tuple[ListedEntry, list[TypedName]]]
-) -> dict[str, Any]:
+def _rows_context(request: HttpRequest, matched: Matched) -> dict[str, Any]:
     def choice(typed: TypedName) -> Choice:
-        usual = NEW if not typed.same else str(typed.same[0].pk) if len(typed.same) == 1 else ""
+        usual = "" if typed.same else NEW
+        if len(typed.same) == 1:
+            usual = str(typed.same[0].pk)
         return Choice(typed, _field(typed.name), request.POST.get(_field(typed.name), usual))
 
     further = [row for row in matched[FIRST_SHOWN:] if any(name.is_in_doubt for name in row[1])]

@@ -17,7 +17,8 @@ from common.spreadsheets.rows import (
     SpreadsheetError,
     gettext_noop,
 )
-from tournaments.entries.importing.columns import ListedDetails, guess_layout, read_details
+from tournaments.entries.actions import Details
+from tournaments.entries.importing.columns import guess_layout, read_details
 from tournaments.entries.importing.headings import read_heading, seats_of
 from tournaments.entries.importing.no_header import split_team, without_bullet, without_bullets
 
@@ -38,7 +39,7 @@ class ListedEntry:
     # Empty where the list gives the team no name.
     name: str
     players: tuple[str, ...]
-    details: ListedDetails = field(default_factory=ListedDetails)
+    details: Details = field(default_factory=Details)
 
 
 @dataclass(frozen=True)
