@@ -72,6 +72,12 @@ def test_a_shape_gives_a_shared_name_its_own_meaning(document):
     assert "round's matches" in parts["Round.matches"]["description"]
 
 
+def test_an_option_says_when_it_locks(document):
+    parts = dict(parts_of(document))
+    assert "Round 1 fixes it" in parts["NewTournament.consolation"]["description"]
+    assert "until the final is paired" in parts["NewTournament.third_place"]["description"]
+
+
 @pytest.fixture(scope="module")
 def schema(document):
     schema = schemathesis.openapi.from_dict(document)
