@@ -8,10 +8,11 @@ from django.utils import timezone
 from django.utils.datastructures import MultiValueDict
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
+from rest_framework import generics, serializers
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from common.downloads import FILE_TYPES
@@ -124,6 +125,18 @@ class WhateverIsAccepted(DefaultContentNegotiation):
     ) -> tuple[BaseRenderer, str]:
         renderer = next(iter(renderers))
         return renderer, renderer.media_type
+
+
+class Listing(generics.GenericAPIView[Any]):
+    """A view whose `get` lists rows of its own finding, a page at a time."""
+
+    filter_backends = ()
+
+    def page_of(self, rows: Any) -> list[Any]:
+        return list(self.paginate_queryset(rows) or [])
+
+    def answer(self, page: list[Any]) -> Response:
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 
 class EventsView(APIView):

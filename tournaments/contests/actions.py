@@ -22,7 +22,7 @@ from games.bots.trials import check_next_upload
 from games.models import Bot, BotVersion, Match, MatchKind, Seal
 from games.workers import wake_workers
 from tournaments.contests.format import is_contest
-from tournaments.contests.queries import require_entrant
+from tournaments.contests.queries import is_closed, require_entrant
 from tournaments.entries.actions import PlannedEntries, lined_up
 from tournaments.formats.field import require_enough
 from tournaments.limits import MOST_CONTEST_ENTRIES
@@ -44,17 +44,7 @@ _HOUSE_BOT = re.compile(
 HOUSE_DUPLICATES = {"random": 1, "steady": 5, "expert": 1}
 
 
-def digest_of(bundle: Bundle) -> str:
-    """A hash of the files' contents, whatever their names, their line ends and their packing."""
-    programs = [content for name, content in bundle.files.items() if name != "bot.toml"]
-    hashes = (hashlib.sha256(data.replace(b"\r\n", b"\n").strip()).digest() for data in programs)
-    return hashlib.sha256(b"".join(sorted(hashes))).hexdigest()
-
-
-def imports_house_bot(bundle: Bundle) -> bool:
-    """Whether a Python file plainly imports a house bot. An author who hides it is not found."""
-    sources = (content for name, content in bundle.files.items() if name.endswith(".py"))
-    return any(_HOUSE_BOT.search(source) for source in sources)
+# Submitting.
 
 
 def submit_to_contest(
@@ -83,41 +73,21 @@ def submit_to_contest(
     return version
 
 
-def follow_checks() -> None:
-    """Act on the verdict of every submission that has one. Harmless to repeat."""
-    for contest in Tournament.objects.filter(pk__in=_checked().values("tournament")):
-        with changing(contest):
-            _follow_checks(contest)
+def digest_of(bundle: Bundle) -> str:
+    """A hash of the files' contents, whatever their names, their line ends and their packing."""
+    programs = [content for name, content in bundle.files.items() if name != "bot.toml"]
+    hashes = (hashlib.sha256(data.replace(b"\r\n", b"\n").strip()).digest() for data in programs)
+    return hashlib.sha256(b"".join(sorted(hashes))).hexdigest()
 
 
-def close_entries(actor: User | None, contest: Tournament) -> Round | None:
-    """Take no more submissions, so that the final can be paired.
-
-    If some are still being checked, the final begins with an empty round 1, which is returned.
-    `start_due_finals` pairs it when the last check is over.
-    """
-    with changing(contest):
-        if not contest.is_open:
-            return None
-        _follow_checks(contest)
-        if not contest.is_past_closing_time:
-            contest.entries_close_at = timezone.now()
-        awaited = contest.submissions.filter(pending=True)
-        entered = contest.entries.filter(withdrawn=False, waiting=False)
-        authors = set(awaited.values_list("version__bot__owner", flat=True))
-        newcomers = authors - set(entered.values_list("registered_by", flat=True))
-        require_enough(contest, entered.count() + len(newcomers))
-        if not awaited.exists():
-            return None
-        contest.status = Tournament.Status.RUNNING
-        log(actor, contest, "close_entries")
-        round = Round.objects.create(tournament=contest, number=1)
-        round.is_new = True
-        return round
+def imports_house_bot(bundle: Bundle) -> bool:
+    """Whether a Python file plainly imports a house bot. An author who hides it is not found."""
+    sources = (content for name, content in bundle.files.items() if name.endswith(".py"))
+    return any(_HOUSE_BOT.search(source) for source in sources)
 
 
 def _require_open(contest: Tournament) -> None:
-    if not contest.is_open or contest.is_past_closing_time:
+    if is_closed(contest):
         raise Conflict(_("Entries to this contest are closed."), "closed")
 
 
@@ -139,7 +109,26 @@ def _bot_of(author: User, contest: Tournament, name: str) -> Bot:
     return Bot.objects.create(owner=author, name=free, sealed=True)
 
 
+# The checks' verdicts.
+
+
+def check_and_follow(author: int | None = None) -> bool:
+    """Check the next upload, and if it was a submission act on its verdict at once."""
+    found = check_next_upload(author)
+    if found:
+        start_due_finals()
+    return found
+
+
+def follow_checks() -> None:
+    """Act on the verdict of every submission that has one. Harmless to repeat."""
+    for contest in Tournament.objects.filter(pk__in=_checked().values("tournament")):
+        with changing(contest):
+            _follow_checks(contest)
+
+
 def _checked() -> QuerySet[Submission]:
+    """The submissions whose verdict is in, and has yet to be acted on."""
     pending = Submission.objects.filter(pending=True)
     return pending.exclude(version__status=BotVersion.Status.CHECKING)
 
@@ -186,12 +175,33 @@ def _play_the_house(version: BotVersion) -> None:
     wake_workers(len(matches))
 
 
-def check_and_follow(author: int | None = None) -> bool:
-    """Check the next upload, and if it was a submission act on its verdict at once."""
-    found = check_next_upload(author)
-    if found:
-        start_due_finals()
-    return found
+# The final.
+
+
+def close_entries(actor: User | None, contest: Tournament) -> Round | None:
+    """Take no more submissions, so that the final can be paired.
+
+    If some are still being checked, the final begins with an empty round 1, which is returned.
+    `start_due_finals` pairs it when the last check is over.
+    """
+    with changing(contest):
+        if not contest.is_open:
+            return None
+        _follow_checks(contest)
+        if not contest.is_past_closing_time:
+            contest.entries_close_at = timezone.now()
+        awaited = contest.submissions.filter(pending=True)
+        entered = contest.entries.holding_a_place()
+        authors = set(awaited.values_list("version__bot__owner", flat=True))
+        newcomers = authors - set(entered.values_list("registered_by", flat=True))
+        require_enough(contest, entered.count() + len(newcomers))
+        if not awaited.exists():
+            return None
+        contest.status = Tournament.Status.RUNNING
+        log(actor, contest, "close_entries")
+        round = Round.objects.create(tournament=contest, number=1)
+        round.is_new = True
+        return round
 
 
 def start_due_finals() -> None:
@@ -210,8 +220,7 @@ def start_due_finals() -> None:
 def _is_ready(contest: Tournament) -> bool:
     if contest.submissions.filter(pending=True).exists():
         return False
-    entries = contest.entries.filter(withdrawn=False, waiting=False)
-    return not contest.is_open or entries.count() >= 2
+    return not contest.is_open or contest.entries.holding_a_place().count() >= 2
 
 
 @transaction.atomic
@@ -227,12 +236,20 @@ def _start(contest: Tournament) -> None:
         pair_next_round(None, contest, number=1)
 
 
+# Afterwards.
+
+
 def unseal(contest: Tournament) -> None:
     """Make its matches public. Its bots stay off the ladder until their authors put them there."""
     Seal.objects.filter(match__leg__pairing__round__tournament=contest).delete()
-    Seal.objects.filter(match__in=house_matches(contest)).delete()
+    Seal.objects.filter(match__in=_house_matches(contest)).delete()
     bots = Bot.objects.filter(sealed=True, pk__in=contest.submissions.values("version__bot"))
     bots.update(sealed=False, retired=True)
+
+
+def stop_sharing(contest: Tournament) -> None:
+    """Take its submissions' sources and logs away from the organisers."""
+    BotVersion.objects.filter(submission__tournament=contest).update(shared_with=None)
 
 
 def forget_submissions(contest: Tournament) -> None:
@@ -240,12 +257,12 @@ def forget_submissions(contest: Tournament) -> None:
 
     Their authors keep the bots, and nothing of them becomes public.
     """
-    house_matches(contest).delete()
-    BotVersion.objects.filter(submission__tournament=contest).update(shared_with=None)
+    _house_matches(contest).delete()
+    stop_sharing(contest)
     unseal(contest)
 
 
-def house_matches(contest: Tournament) -> QuerySet[Match]:
+def _house_matches(contest: Tournament) -> QuerySet[Match]:
     """The sealed matches that its submissions have played against the house bots."""
     teams = Team.objects.filter(a__in=contest.submissions.values("version__player"))
     return Match.objects.filter(Q(ns__in=teams) | Q(ew__in=teams), seal__reader__isnull=False)

@@ -2,23 +2,27 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers, status
+from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from clubs.access import require_organiser, require_user
-from common.api import validated
+from clubs.access import require_user
+from common.api import Listing, validated
 from games.bots.actions import MAX_NAME
 from games.bots.api import BotSerializer
 from games.models import BotVersion
 from tournaments.contests.actions import submit_to_contest
 from tournaments.contests.downloads import sources_download
-from tournaments.contests.queries import authors_in, find_contest, require_entrant
+from tournaments.contests.queries import (
+    authors_in,
+    find_contest,
+    organised_contest,
+    require_entrant,
+)
 
 
 class NewSubmissionSerializer(serializers.Serializer[Any]):
@@ -45,22 +49,17 @@ class AuthorSerializer(serializers.Serializer[Any]):
     imports_house_bot = serializers.BooleanField(help_text="Only with `share_source`.")
 
 
-class Submissions(generics.GenericAPIView[BotVersion]):
+class Submissions(Listing):
     serializer_class = BotSerializer
     queryset = BotVersion.objects.none()
-    filter_backends = ()
 
     @extend_schema(responses=BotSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """Your own submissions to this contest, oldest first."""
         contest, author = find_contest(pk), require_user(request.user)
-        own: QuerySet[BotVersion] = BotVersion.objects.filter(
-            submission__tournament=contest, bot__owner=author
-        )
-        page = self.paginate_queryset(
-            own.select_related("bot__owner", "player", "trial").order_by("id")
-        )
-        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+        own = BotVersion.objects.filter(submission__tournament=contest, bot__owner=author)
+        own = own.select_related("bot__owner", "player", "trial").order_by("id")
+        return self.answer(self.page_of(own))
 
     @extend_schema(
         request={"multipart/form-data": NewSubmissionSerializer}, responses={201: BotSerializer}
@@ -73,24 +72,19 @@ class Submissions(generics.GenericAPIView[BotVersion]):
         return Response(self.get_serializer(version).data, status.HTTP_201_CREATED)
 
 
-class Authors(generics.GenericAPIView[Any]):
+class Authors(Listing):
     serializer_class = AuthorSerializer
-    filter_backends = ()
 
     @extend_schema(responses=AuthorSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """For organisers: everybody who has submitted to this contest."""
-        contest = find_contest(pk)
-        require_organiser(request.user, contest.club)
-        authors: Any = authors_in(contest)
-        page = self.paginate_queryset(authors)
-        return self.get_paginated_response(AuthorSerializer(page, many=True).data)
+        _actor, contest = organised_contest(request.user, pk)
+        return self.answer(self.page_of(authors_in(contest)))
 
 
 class Sources(APIView):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int) -> FileResponse:
         """For organisers, with `share_source`: each author's file and logs."""
-        contest = find_contest(pk)
-        require_organiser(request.user, contest.club)
+        _actor, contest = organised_contest(request.user, pk)
         return sources_download(contest)

@@ -10,58 +10,41 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.http import FileResponse, HttpResponse
 from django.utils.translation import gettext as _
 
-from common.downloads import Rows, download
+from common.downloads import download
 from common.spreadsheets.writing import Cell
 from games.bots.access import public_matches
 from games.models import Archive, BotVersion, SeatLog
 from games.models.bot import Evidence
-from tournaments.contests.queries import Author, authors_in
+from tournaments.contests.queries import authors_in
 from tournaments.display.spreadsheets import cells, headings
 from tournaments.formats.columns import strength_columns
 from tournaments.history.loading import History
-from tournaments.models import Tournament
+from tournaments.models import Entry, Tournament
 from tournaments.standings import standings_of
 
 
 def authors_download(contest: Tournament, file_type: str) -> HttpResponse:
-    return download(contest.name, file_type, {_("Authors"): author_rows(contest)})
-
-
-def author_rows(contest: Tournament) -> Rows:
     """A row for each author who has submitted, best first, then those who have no rank."""
     history = History.of(contest)
     table, columns = standings_of(history).overall, strength_columns(history)
-    ranks = {row.entry.pk: row.rank for row in table.rows if table.merit_of(row)}
+    ranks: dict[Entry | None, int] = {r.entry: r.rank for r in table.rows if table.merit_of(r)}
     header: list[Cell] = [_("Rank"), _("Author"), _("Version"), _("Submitted"), _("Submissions")]
     header += [*headings(columns), _("Note")]
     if contest.share_source:
         header += [_("Identical to"), _("Imports a house bot")]
 
-    def entry_of(author: Author) -> int:
-        return author.entry.pk if author.entry else 0
-
     rows = [header]
     last = len(history.entries) + 1
-    for author in sorted(authors_in(contest), key=lambda each: ranks.get(entry_of(each), last)):
+    for author in sorted(authors_in(contest), key=lambda each: ranks.get(each.entry, last)):
+        standing = table.by_entry.get(author.entry.pk) if author.entry else None
         version = author.counted.version
         sent = f"{version.created_at.astimezone(contest.club.zone):%Y-%m-%d %H:%M}"
-        row: list[Cell] = [ranks.get(entry_of(author)), author.user.username, version.number, sent]
-        row += [author.count, *cells(columns, table.by_entry.get(entry_of(author)))]
-        row.append(state_of(author) or None)
+        row: list[Cell] = [ranks.get(author.entry), author.user.username, version.number, sent]
+        row += [author.count, *cells(columns, standing), author.state or None]
         if contest.share_source:
             row += [", ".join(author.identical_to) or None, int(author.imports_house_bot)]
         rows.append(row)
-    return rows
-
-
-def state_of(author: Author) -> str:
-    """Why an author has no entry, or nothing for one who has."""
-    statuses = {submission.version.status for submission in author.submissions}
-    if author.entry and not author.entry.withdrawn:
-        return ""
-    if BotVersion.Status.CHECKING in statuses:
-        return str(BotVersion.Status.CHECKING.label)
-    return _("Withdrawn") if BotVersion.Status.READY in statuses else _("Nothing passed its check")
+    return download(contest.name, file_type, {_("Authors"): rows})
 
 
 def sources_download(contest: Tournament) -> FileResponse:

@@ -17,7 +17,6 @@ from common.addresses import absolute_url
 from common.bulk import NewRows
 from games.models import Match, Seal
 from tournaments.contests import actions
-from tournaments.contests.downloads import state_of
 from tournaments.contests.format import is_contest
 from tournaments.contests.queries import Author, authors_in
 from tournaments.features import Feature
@@ -31,6 +30,8 @@ class ContestFeature(Feature):
     def after_change(self, before: Tournament) -> None:
         if self.tournament.is_finished and not before.is_finished:
             actions.unseal(self.tournament)
+        if before.share_source and not self.tournament.share_source:
+            actions.stop_sharing(self.tournament)
 
     def before_start(self, actor: User | None) -> Round | None:
         return actions.close_entries(actor, self.tournament)
@@ -52,8 +53,8 @@ class ContestFeature(Feature):
 
     # What its slots show.
 
-    def authors(self) -> list[tuple[Author, str]]:
-        return [(author, state_of(author)) for author in authors_in(self.tournament)]
+    def authors(self) -> list[Author]:
+        return authors_in(self.tournament)
 
     def is_checking(self) -> bool:
         return self.tournament.submissions.filter(pending=True).exists()

@@ -29,16 +29,6 @@ MOST_FULL_ROUNDS = 40
 JUST_NOW = timedelta(minutes=1)
 
 
-def tables_in_round(entries: int, paired: int, budget: int, per_pairing: int) -> int:
-    """How many pairings play next, when `paired` matches of the `budget` have been paired.
-
-    Everybody plays until half of the budget has gone, and then only the less sure half does.
-    """
-    everybody = entries // 2
-    wanted = everybody if 2 * paired < budget else (everybody + 1) // 2
-    return max(0, min(wanted, (budget - paired) // per_pairing))
-
-
 class Contest(Format):
     summary = gettext_lazy("Authors submit in private until a deadline. A final then ranks them.")
     options = ("matches", "members_only", "share_source")
@@ -78,13 +68,10 @@ class Contest(Format):
         if "format" in changed and tournament.entries.exists():
             message = _("The entries would not fit that kind of tournament. Remove them first.")
             raise Conflict(message)
-        if "share_source" in changed and tournament.submissions.exists():
-            if tournament.share_source:
-                message = _(
-                    "Authors have submitted on the promise that their source stays private."
-                )
-                raise Conflict(message, "promised")
-            BotVersion.objects.filter(submission__tournament=tournament).update(shared_with=None)
+        starts_sharing = "share_source" in changed and tournament.share_source
+        if starts_sharing and tournament.submissions.exists():
+            message = _("Authors have submitted on the promise that their source stays private.")
+            raise Conflict(message, "promised")
 
     def check_leaving(self, tournament: Tournament) -> None:
         if tournament.submissions.exists():
@@ -149,9 +136,8 @@ class Contest(Format):
         self, history: History, entries: Sequence[int], outcomes: Iterable[Outcome]
     ) -> list[Row]:
         """Rank the entries. The final chooses whom it seats, so nobody is absent from a round."""
-        return super().rank(
-            history, entries, [o for o in outcomes if o.kind is not OutcomeKind.ABSENT]
-        )
+        seated = [outcome for outcome in outcomes if outcome.kind is not OutcomeKind.ABSENT]
+        return super().rank(history, entries, seated)
 
 
 def is_contest(tournament: Tournament) -> bool:
@@ -164,6 +150,16 @@ def budget_of(tournament: Tournament, size: int) -> int:
     return max(tournament.matches or usual, 2 * (size - 1))
 
 
+def tables_in_round(entries: int, paired: int, budget: int, per_pairing: int) -> int:
+    """How many pairings play next, when `paired` matches of the `budget` have been paired.
+
+    Everybody plays until half of the budget has gone, and then only the less sure half does.
+    """
+    everybody = entries // 2
+    wanted = everybody if 2 * paired < budget else (everybody + 1) // 2
+    return max(0, min(wanted, (budget - paired) // per_pairing))
+
+
 def _per_pairing(tournament: Tournament, size: int) -> int:
     """The matches in each pairing: one duplicate, unless the rounds would be too many."""
     duplicates = ceil(budget_of(tournament, size) / (2 * (size // 2) * MOST_FULL_ROUNDS))
@@ -172,6 +168,5 @@ def _per_pairing(tournament: Tournament, size: int) -> int:
 
 def _tables(tournament: Tournament, size: int, paired: int) -> int:
     """The pairings of the round that follows the first `paired` matches."""
-    return tables_in_round(
-        size, paired, budget_of(tournament, size), _per_pairing(tournament, size)
-    )
+    budget = budget_of(tournament, size)
+    return tables_in_round(size, paired, budget, _per_pairing(tournament, size))

@@ -7,20 +7,26 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
 from clubs.access import require_organiser, require_user
 from clubs.members.actions import invite
-from clubs.models import Club, Membership, User
+from clubs.models import Club, Membership
 from common.forms import posted, refusal_as_message, refusal_on_form
 from games.bots.access import visible_matches
 from games.bots.pages import UploadForm
 from games.bots.queries import results_per_opponent, total_of
-from games.models import BotVersion, MatchKind
+from games.models import MatchKind
 from tournaments.contests.actions import submit_to_contest
 from tournaments.contests.downloads import authors_download, sources_download
-from tournaments.contests.queries import entered_version, find_contest, may_enter, submissions_to
+from tournaments.contests.queries import (
+    entered_version,
+    find_contest,
+    is_closed,
+    may_enter,
+    organised_contest,
+    submissions_to,
+)
 from tournaments.frame import ask, show, to_control
 from tournaments.models import Tournament
 from tournaments.rounds.actions import pair_next_round
@@ -45,8 +51,7 @@ def new_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 def start_page(request: HttpRequest, pk: int) -> HttpResponse:
-    contest = find_contest(pk)
-    actor = require_organiser(request.user, contest.club)
+    actor, contest = organised_contest(request.user, pk)
     if request.method == "POST":
         with refusal_as_message(request):
             pair_next_round(actor, contest, number=1)
@@ -63,24 +68,22 @@ def start_page(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def make_link(request: HttpRequest, pk: int) -> HttpResponse:
-    contest = find_contest(pk)
-    invite(require_organiser(request.user, contest.club), contest.club, Membership.Role.MEMBER)
+    actor, contest = organised_contest(request.user, pk)
+    invite(actor, contest.club, Membership.Role.MEMBER)
     return redirect(f"{reverse('tournament-control', args=[pk])}#class-link")
 
 
 @login_required
 @require_safe
 def authors_file(request: HttpRequest, pk: int, file_type: str) -> HttpResponse:
-    contest = find_contest(pk)
-    require_organiser(request.user, contest.club)
+    _actor, contest = organised_contest(request.user, pk)
     return authors_download(contest, file_type)
 
 
 @login_required
 @require_safe
 def sources_file(request: HttpRequest, pk: int) -> FileResponse:
-    contest = find_contest(pk)
-    require_organiser(request.user, contest.club)
+    _actor, contest = organised_contest(request.user, pk)
     return sources_download(contest)
 
 
@@ -91,32 +94,24 @@ class SubmissionForm(forms.Form):
 @login_required
 def submit_page(request: HttpRequest, pk: int) -> HttpResponse:
     contest, author = find_contest(pk), require_user(request.user)
-    form = SubmissionForm()
-    if request.method == "POST":
-        form = SubmissionForm(request.POST, request.FILES)
-        if form.is_valid():
-            with refusal_on_form(form):
-                submit_to_contest(author, contest, form.cleaned_data["file"])
-                messages.success(request, gettext_lazy("Your bot is submitted."))
-                return redirect(request.path)
-    context = {
-        "may_enter": may_enter(author, contest),
-        "is_closed": not contest.is_open or contest.is_past_closing_time,
-        **_own(contest, author),
-    }
-    return show(request, "tournaments/contests/submit.html", contest, form=form, **context)
-
-
-def _own(contest: Tournament, author: User) -> dict[str, object]:
+    form = SubmissionForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusal_on_form(form):
+            submit_to_contest(author, contest, form.cleaned_data["file"])
+            messages.success(request, _("Your bot is submitted."))
+            return redirect(request.path)
     submissions = submissions_to(contest).filter(version__bot__owner=author)[:MOST_LISTED]
-    versions: list[BotVersion] = [submission.version for submission in submissions]
+    versions = [submission.version for submission in submissions]
     entered = entered_version(contest, author)
     outside_final = visible_matches(author).filter(leg=None, rated=False)
     results = results_per_opponent(entered, outside_final) if entered else []
-    return {
+    context = {
+        "may_enter": may_enter(author, contest),
+        "is_closed": is_closed(contest),
         "versions": versions,
         "newest": versions[0] if versions else None,
         "entered": entered,
         "results": results,
         "forfeits": total_of(results).forfeits,
     }
+    return show(request, "tournaments/contests/submit.html", contest, form=form, **context)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from clubs.access import Viewer, require_user, role_in
+from clubs.access import Viewer, require_organiser, require_user, role_in
 from clubs.models import User
 from games.models import BotVersion
 from tournaments.access import find_tournament
@@ -21,6 +21,15 @@ def find_contest(pk: int) -> Tournament:
     if not is_contest(tournament):
         raise Http404
     return tournament
+
+
+def organised_contest(viewer: Viewer, pk: int) -> tuple[User, Tournament]:
+    contest = find_contest(pk)
+    return require_organiser(viewer, contest.club), contest
+
+
+def is_closed(contest: Tournament) -> bool:
+    return not contest.is_open or contest.is_past_closing_time
 
 
 def may_enter(viewer: Viewer, contest: Tournament) -> bool:
@@ -63,6 +72,17 @@ class Author:
         )
         return next(entered, self.submissions[0])
 
+    @property
+    def state(self) -> str:
+        """Why the author has no entry, or nothing for one who has."""
+        if self.entry and not self.entry.withdrawn:
+            return ""
+        statuses = {submission.version.status for submission in self.submissions}
+        if BotVersion.Status.CHECKING in statuses:
+            return str(BotVersion.Status.CHECKING.label)
+        has_passed = BotVersion.Status.READY in statuses
+        return _("Withdrawn") if has_passed else _("Nothing passed its check")
+
 
 def submissions_to(contest: Tournament) -> QuerySet[Submission]:
     """A contest's submissions, newest first."""
@@ -90,6 +110,5 @@ def authors_in(contest: Tournament) -> list[Author]:
 
 def entered_version(contest: Tournament, author: User) -> BotVersion | None:
     entries = contest.entries.filter(registered_by=author, withdrawn=False)
-    return BotVersion.objects.filter(
-        player__in=entries.values("team__a"), bot__owner=author
-    ).first()
+    own = BotVersion.objects.filter(bot__owner=author)
+    return own.filter(player__in=entries.values("team__a")).first()

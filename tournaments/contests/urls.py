@@ -1,4 +1,4 @@
-"""The addresses of the pages and API routes for contests."""
+"""The addresses of a contest's pages and API routes."""
 
 from django.urls import URLPattern, URLResolver, path
 

@@ -32,9 +32,10 @@ from tournaments.contests.format import Contest, budget_of
 from tournaments.entries.attendance import withdraw
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
+from tournaments.options import set_options
 from tournaments.rounds.actions import finish_tournament
 from tournaments.rounds.bot_matches import play_next_match
-from tournaments.setup.actions import delete_tournament
+from tournaments.setup.actions import delete_tournament, update_tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -229,6 +230,17 @@ def test_sources_are_shared_only_if_that_was_said_before_anybody_submitted(conte
     assert api.get(f"/api/v1/bots/{version.pk}/source/").status_code == 404
     rows = api.get(route(contest, "authors/")).json()["results"]
     assert [row["identical_to"] for row in rows] == [[], []]
+
+
+def test_sources_are_taken_back_by_the_change_and_not_by_checking_it(contest):
+    change(contest, share_source=True)
+    version = passed(make_user("ada"), contest)
+    set_options(Tournament.objects.get(pk=contest.pk), {"share_source": False})
+    version.refresh_from_db()
+    assert version.shared_with == contest.club
+    update_tournament(None, contest, share_source=False)
+    version.refresh_from_db()
+    assert version.shared_with is None
 
 
 def test_the_organiser_gets_a_row_for_each_author_and_the_sources(contest, teacher):
