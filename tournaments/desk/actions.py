@@ -13,7 +13,6 @@ from common.names import clean_name
 from tournaments import limits
 from tournaments.consequences import Consequence
 from tournaments.entries.changes import changing_entry
-from tournaments.limits import MOST_ENTRIES
 from tournaments.lock import changing, log
 from tournaments.models import Entry, Tournament
 from tournaments.options import checked_amount
@@ -39,7 +38,7 @@ def give_place(actor: User | None, entry: Entry) -> list[Consequence]:
         also = admit(tournament, entry)
         log(actor, tournament, "give_place", entry, also=also)
         if tournament.is_open:
-            tell_of_place(tournament, entry)
+            _tell_of_place(tournament, entry)
     return also
 
 
@@ -102,15 +101,9 @@ def _require_adjustable(tournament: Tournament) -> None:
 # The waiting list. Callers hold the tournament's lock.
 
 
-def count_free_places(tournament: Tournament) -> int:
-    if tournament.capacity is None:
-        return MOST_ENTRIES
-    return max(0, tournament.capacity - tournament.entries.holding_a_place().count())
-
-
 def line_up(tournament: Tournament, entries: Sequence[Entry]) -> None:
     """Put on the waiting list those that find no place. One that is in the draw keeps its own."""
-    free = count_free_places(tournament)
+    free = _count_free_places(tournament)
     unplaced = (entry for entry in entries if tournament.is_open or not entry.seeding)
     for index, entry in enumerate(unplaced):
         entry.waiting = index >= free
@@ -124,14 +117,20 @@ def fill_places(tournament: Tournament) -> None:
     waiting = tournament.entries.with_players().on_the_waiting_list()
     if not tournament.is_open or not waiting.exists():
         return
-    if moving := list(waiting[: count_free_places(tournament)]):
+    if moving := list(waiting[: _count_free_places(tournament)]):
         tournament.entries.filter(pk__in=[entry.pk for entry in moving]).update(waiting=False)
         log(None, tournament, "fill_places", entries=[entry.pk for entry in moving])
     for entry in moving:
-        tell_of_place(tournament, entry)
+        _tell_of_place(tournament, entry)
 
 
-def tell_of_place(tournament: Tournament, entry: Entry) -> None:
+def _count_free_places(tournament: Tournament) -> int:
+    if tournament.capacity is None:
+        return limits.MOST_ENTRIES
+    return max(0, tournament.capacity - tournament.entries.holding_a_place().count())
+
+
+def _tell_of_place(tournament: Tournament, entry: Entry) -> None:
     facts = {"entry": entry, "tournament": tournament.name, "number": entry.number}
     with translation.override(entry.language or settings.LANGUAGE_CODE):
         subject = _("You have a place in %(tournament)s") % facts

@@ -1,6 +1,5 @@
 """The desk's routes: places, takings, prizes, affiliations, bonuses and penalties."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.http import HttpResponse
@@ -16,7 +15,6 @@ from clubs.models import User
 from clubs.privacy import names_for
 from common.api import FILE, FileQuery, WhateverIsAccepted, checked, validated
 from tournaments import limits
-from tournaments.access import find_tournament
 from tournaments.caching import shared_history
 from tournaments.desk import actions
 from tournaments.desk.prizes import affiliation_standings, awards_of, prizes_of, results_as_text
@@ -24,6 +22,7 @@ from tournaments.desk.queries import desk_download, takings_of
 from tournaments.entries.api import ENTRIES, AdjustmentSerializer, EntrySerializer, entry_answer
 from tournaments.models import Entry
 from tournaments.ranking.prizes import Prize
+from tournaments.routes import organised
 from tournaments.setup.api import amount_field
 
 
@@ -82,8 +81,7 @@ class DeskExport(APIView):
     @extend_schema(parameters=[FileQuery], responses=FILE)
     def get(self, request: Request, pk: int) -> HttpResponse:
         """For an organiser: the entries and the waiting list, with contacts, notes and fees."""
-        tournament = find_tournament(pk)
-        require_organiser(request.user, tournament.club)
+        _actor, tournament = organised(request, pk)
         return desk_download(tournament, checked(FileQuery, request.query_params)["type"])
 
 
@@ -91,8 +89,7 @@ class Takings(APIView):
     @extend_schema(responses=TakingsSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """For an organiser: who is in, who owes, and what has been taken."""
-        tournament = find_tournament(pk)
-        require_organiser(request.user, tournament.club)
+        _actor, tournament = organised(request, pk)
         takings = takings_of(tournament, tournament.entries.all())
         owing = [entry.pk for entry in takings.owing]
         return Response(TakingsSerializer({**vars(takings), "owing": owing}).data)
@@ -102,14 +99,12 @@ class Prizes(APIView):
     @extend_schema(responses=PrizeListSerializer)
     def get(self, request: Request, pk: int) -> Response:
         history = shared_history(pk)
-        awards = [asdict(won) for won in awards_of(history)]
-        prizes = [asdict(prize) for prize in prizes_of(history.tournament)]
+        prizes, awards = prizes_of(history.tournament), awards_of(history)
         return Response(PrizeListSerializer({"prizes": prizes, "awards": awards}).data)
 
     @extend_schema(request=PrizesSerializer, responses=PrizeListSerializer)
     def put(self, request: Request, pk: int) -> Response:
-        tournament = find_tournament(pk)
-        actor = require_organiser(request.user, tournament.club)
+        actor, tournament = organised(request, pk)
         given = validated(PrizesSerializer, request)["prizes"]
         actions.set_prizes(actor, tournament, [Prize(**prize) for prize in given])
         return self.get(request, pk)
@@ -136,7 +131,7 @@ class Place(APIView):
     @extend_schema(request=None, responses=EntrySerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Take an entry off the waiting list, even past the capacity."""
-        actor, entry = _organised(request, pk)
+        actor, entry = _organised_entry(request, pk)
         also = actions.give_place(actor, entry)
         return entry_answer(request, entry, also=also)
 
@@ -145,7 +140,7 @@ class Adjustments(APIView):
     @extend_schema(request=AdjustmentSerializer, responses={201: EntrySerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Give a bonus or a penalty, where points rank."""
-        actor, entry = _organised(request, pk)
+        actor, entry = _organised_entry(request, pk)
         actions.adjust_points(actor, entry, **validated(AdjustmentSerializer, request))
         return entry_answer(request, entry, status.HTTP_201_CREATED)
 
@@ -153,10 +148,10 @@ class Adjustments(APIView):
 class Adjustment(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int, adjustment: int) -> Response:
-        actions.remove_adjustment(*_organised(request, pk), adjustment)
+        actions.remove_adjustment(*_organised_entry(request, pk), adjustment)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-def _organised(request: Request, pk: int) -> tuple[User, Entry]:
+def _organised_entry(request: Request, pk: int) -> tuple[User, Entry]:
     entry = get_object_or_404(ENTRIES, pk=pk)
     return require_organiser(request.user, entry.tournament.club), entry

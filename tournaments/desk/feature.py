@@ -5,9 +5,11 @@ from functools import cached_property
 
 from tournaments.caching import shared_history
 from tournaments.desk import actions
-from tournaments.desk.prizes import ClubLine, PrizeLine, club_table, prize_list
-from tournaments.desk.queries import Places, Takings, places_of, takings_of, turn_in_line
+from tournaments.desk.prizes import AffiliationRow, PrizeLine, affiliation_standings, prize_list
+from tournaments.desk.queries import Takings, takings_of, turn_in_line
 from tournaments.features import Feature
+from tournaments.formats.columns import figure
+from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 
 
@@ -29,10 +31,19 @@ class DeskFeature(Feature):
     # What its slots show.
 
     @cached_property
-    def places(self) -> Places | None:
+    def _history(self) -> History:
+        history: History = self.page.get("history") or shared_history(self.tournament.pk)
+        return history
+
+    def places_left(self) -> int | None:
+        """None if there is no capacity, or once play has begun."""
         if not (self.tournament.capacity and self.tournament.is_open):
             return None
-        return places_of(self.page.get("history") or shared_history(self.tournament.pk))
+        taken = len(self._history.entries) - len(self._history.withdrawn)
+        return max(0, self.tournament.capacity - taken)
+
+    def waiting(self) -> int:
+        return sum(not entry.withdrawn for entry in self._history.waiting.values())
 
     def turn(self) -> int | None:
         return turn_in_line(self.page["entry"])
@@ -40,8 +51,14 @@ class DeskFeature(Feature):
     def takings(self) -> Takings:
         return takings_of(self.tournament, (entry for entry, _players in self.page["rows"]))
 
+    @cached_property
     def prizes(self) -> list[PrizeLine]:
-        return prize_list(self.page["history"], self.page["shown"])
+        return prize_list(self._history, self.page["shown"])
 
-    def clubs(self) -> list[ClubLine]:
-        return club_table(self.page["history"], self.page["shown"])
+    @cached_property
+    def clubs(self) -> list[tuple[AffiliationRow, str, list[str]]]:
+        """Each club, with its total as text and the names of the entries that count."""
+        return [
+            (club, figure(club.total), [self.page["shown"][pk].name for pk in club.counted])
+            for club in affiliation_standings(self._history)
+        ]

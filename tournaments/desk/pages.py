@@ -20,8 +20,9 @@ from tournaments.caching import shared_history
 from tournaments.desk import actions
 from tournaments.desk.prizes import prize_list, prizes_of, results_as_text
 from tournaments.desk.queries import desk_download, takings_of
+from tournaments.display.hall_pages import read_for_paper
 from tournaments.display.pages import live_page
-from tournaments.display.rounds import Shown, shown_entries
+from tournaments.display.rounds import Shown
 from tournaments.entries.changes import update_entry
 from tournaments.frame import entry_page, organiser_page, public_context, show, tell
 from tournaments.history.loading import History
@@ -99,6 +100,10 @@ def place_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
     return _to_desk(entry)
 
 
+def _to_desk(entry: Entry, anchor: str = "") -> HttpResponse:
+    return redirect(reverse("tournament-desk", args=[entry.tournament_id]) + anchor)
+
+
 @organiser_page
 @require_safe
 def door_list(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
@@ -152,39 +157,29 @@ def set_prizes_page(request: HttpRequest, actor: User, tournament: Tournament) -
             actions.set_prizes(actor, tournament, form.prizes())
             messages.success(request, _("The prizes are saved."))
             return redirect(request.path)
-    takings = takings_of(tournament, tournament.entries.all())
-    offered = sum(prize.amount or 0 for prize in prizes_of(tournament))
-    return show(
-        request,
-        "tournaments/desk/set_prizes.html",
-        tournament,
-        form=form,
-        takings=takings,
-        offered=offered,
-    )
+    context = {
+        "takings": takings_of(tournament, tournament.entries.all()),
+        "offered": sum(prize.amount or 0 for prize in prizes_of(tournament)),
+    }
+    return show(request, "tournaments/desk/set_prizes.html", tournament, form=form, **context)
 
 
 @live_page("tournaments/desk/prizes.html")
-def prizes(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
+def prizes_tab(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     return {"prizes": prize_list(history, shown)}
 
 
 @require_safe
 def print_prizes(request: HttpRequest, pk: int) -> HttpResponse:
-    history = shared_history(pk)
-    shown = shown_entries(history, names_for(request.user, history.tournament.club))
-    context = public_context(request, history.tournament) | {"prizes": prize_list(history, shown)}
+    history, shown, context = read_for_paper(request, pk)
+    context["prizes"] = prize_list(history, shown)
     return render(request, "tournaments/desk/print_prizes.html", context)
 
 
 @require_safe
-def summary(request: HttpRequest, pk: int) -> HttpResponse:
+def summary_page(request: HttpRequest, pk: int) -> HttpResponse:
     history = shared_history(pk)
     context = public_context(request, history.tournament)
     text = results_as_text(history, names_for(request.user, history.tournament.club))
     context |= {"text": text if context["is_local"] else f"{text}\n\n{context['address']}"}
     return render(request, "tournaments/desk/summary.html", context)
-
-
-def _to_desk(entry: Entry, anchor: str = "") -> HttpResponse:
-    return redirect(reverse("tournament-desk", args=[entry.tournament_id]) + anchor)

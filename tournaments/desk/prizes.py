@@ -1,7 +1,6 @@
 """What the standings mean for the prizes and for the clubs, as pages and a short text show it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -9,12 +8,12 @@ from django.utils import formats
 from django.utils.translation import gettext as _
 
 from clubs.privacy import Names
-from tournaments.desk.queries import in_words
-from tournaments.display.rounds import Shown
+from tournaments.desk.queries import money
+from tournaments.display.rounds import Shown, shown_entries
 from tournaments.formats.columns import figure
 from tournaments.history.entries import affiliations_of
 from tournaments.history.loading import History
-from tournaments.models import Entry, Tournament
+from tournaments.models import Tournament
 from tournaments.ranking.prizes import Award, Prize, award
 from tournaments.ranking.standings import Row
 from tournaments.standings import standings_of
@@ -23,30 +22,22 @@ from tournaments.standings import standings_of
 LEAST_NAMED = 10
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
+class PrizeLine:
+    """A line of the prize list. `entry` is None before anyone has played."""
+
+    rank: int
+    entry: Shown | None
+    prize: str
+
+
+@dataclass(frozen=True)
 class AffiliationRow:
     rank: int
     name: str
     total: float
     counted: tuple[int, ...]
     size: int
-
-
-def affiliation_table(
-    rows: Iterable[Row], affiliations: Mapping[int, str], best: int
-) -> list[AffiliationRow]:
-    """Add up what ranks the `best` entries of each affiliation. Equal totals share a rank."""
-    members: dict[str, list[Row]] = defaultdict(list)
-    for row in sorted(rows, key=lambda row: -row.merit):
-        if row.entry in affiliations:
-            members[affiliations[row.entry]].append(row)
-    totals = {name: round(sum(r.merit for r in own[:best]), 9) for name, own in members.items()}
-    table: list[AffiliationRow] = []
-    for name in sorted(totals, key=lambda name: -totals[name]):
-        rank = table[-1].rank if table and table[-1].total == totals[name] else len(table) + 1
-        counted = tuple(row.entry for row in members[name][:best])
-        table.append(AffiliationRow(rank, name, totals[name], counted, len(members[name])))
-    return table
 
 
 def prizes_of(tournament: Tournament) -> list[Prize]:
@@ -61,20 +52,51 @@ def awards_of(history: History) -> list[Award]:
     return award(prizes_of(history.tournament), {row.entry: row.rank for row in _played(history)})
 
 
+def prize_list(history: History, shown: dict[int, Shown]) -> list[PrizeLine]:
+    tournament = history.tournament
+    if not tournament.prizes:
+        return []
+    if awards := awards_of(history):
+        return [
+            PrizeLine(won.rank, shown[pk], _award_in_words(won, tournament))
+            for won in awards
+            for pk in won.entries
+        ]
+    offered = (
+        Award(rank, (), prize.amount, (prize.item,))
+        for rank, prize in enumerate(prizes_of(tournament), 1)
+        if prize.amount or prize.item
+    )
+    return [PrizeLine(one.rank, None, _award_in_words(one, tournament)) for one in offered]
+
+
+def _award_in_words(won: Award, tournament: Tournament) -> str:
+    amount, items = money(won.amount, tournament), ", ".join(won.items)
+    if len(won.entries) > 1:
+        amount = amount and _("%(amount)s each") % {"amount": amount}
+        items = items and _("to share: %(items)s") % {"items": items}
+    return " + ".join(filter(None, (amount, items)))
+
+
 def affiliation_standings(history: History) -> list[AffiliationRow]:
-    """The affiliations' standings, which are empty unless two or more have played."""
+    """Add up what ranks the best entries of each affiliation. Equal totals share a rank.
+
+    The table is empty unless two affiliations or more have played.
+    """
     if not (affiliations := affiliations_of(history)):
         return []
-    table = affiliation_table(_played(history), affiliations, history.tournament.affiliation_best)
+    best = history.tournament.affiliation_best
+    members: dict[str, list[Row]] = defaultdict(list)
+    for row in sorted(_played(history), key=lambda row: -row.merit):
+        if row.entry in affiliations:
+            members[affiliations[row.entry]].append(row)
+    totals = {name: round(sum(r.merit for r in own[:best]), 9) for name, own in members.items()}
+    table: list[AffiliationRow] = []
+    for name in sorted(totals, key=lambda name: -totals[name]):
+        rank = table[-1].rank if table and table[-1].total == totals[name] else len(table) + 1
+        counted = tuple(row.entry for row in members[name][:best])
+        table.append(AffiliationRow(rank, name, totals[name], counted, len(members[name])))
     return table if len(table) > 1 else []
-
-
-def award_in_words(won: Award, tournament: Tournament) -> str:
-    money, items = in_words(won.amount, tournament.currency), ", ".join(won.items)
-    if len(won.entries) > 1:
-        money = money and _("%(amount)s each") % {"amount": money}
-        items = items and _("to share: %(items)s") % {"items": items}
-    return " + ".join(filter(None, (money, items)))
 
 
 def results_as_text(history: History, names: Names) -> str:
@@ -85,7 +107,8 @@ def results_as_text(history: History, names: Names) -> str:
     where = ", ".join(filter(None, (tournament.club.name, tournament.venue, day)))
     title = _("Final standings") if tournament.is_finished else _("Standings so far")
     count = _("%(title)s (entries: %(count)d)") % {"title": title, "count": len(_played(history))}
-    won = {pk: award_in_words(one, tournament) for one in awards_of(history) for pk in one.entries}
+    shown = shown_entries(history, names)
+    won = {line.entry.id: line.prize for line in prize_list(history, shown) if line.entry}
     lines = [tournament.name, where, "", count]
 
     def in_words(total: str) -> str:
@@ -96,7 +119,7 @@ def results_as_text(history: History, names: Names) -> str:
         for row in table.rows:
             prize = won.get(row.entry.pk)
             if row.is_on_the_board and (row.rank <= LEAST_NAMED or prize is not None):
-                line = f"{row.rank}. {_name(row.entry, names)}"
+                line = f"{row.rank}. {_name(shown[row.entry.pk])}"
                 if table.follows_merit and (merit := table.merit_of(row)):
                     line += f", {in_words(merit)}"
                 lines.append(line if prize is None else f"{line} – {prize}")
@@ -106,53 +129,10 @@ def results_as_text(history: History, names: Names) -> str:
     return "\n".join(lines)
 
 
+def _name(entry: Shown) -> str:
+    about = ", ".join(filter(None, (entry.players, entry.affiliation)))
+    return f"{entry.name} ({about})" if about else entry.name
+
+
 def _played(history: History) -> list[Row]:
     return [row.working for row in standings_of(history).overall.rows if row.is_on_the_board]
-
-
-def _name(entry: Entry, names: Names) -> str:
-    players = names.team(entry.team) if entry.team and entry.name and not entry.namesake else ""
-    about = ", ".join(filter(None, (players, entry.affiliation)))
-    return entry.label(names) + (f" ({about})" if about else "")
-
-
-@dataclass(frozen=True)
-class PrizeLine:
-    """A line of the prize list. `entry` is None before anyone has played."""
-
-    rank: int
-    entry: Shown | None
-    prize: str
-
-
-@dataclass(frozen=True)
-class ClubLine:
-    rank: int
-    name: str
-    total: str
-    counted: list[Shown]
-
-
-def prize_list(history: History, shown: dict[int, Shown]) -> list[PrizeLine]:
-    tournament = history.tournament
-    if not tournament.prizes:
-        return []
-    if awards := awards_of(history):
-        return [
-            PrizeLine(won.rank, shown[pk], award_in_words(won, tournament))
-            for won in awards
-            for pk in won.entries
-        ]
-    offered = (
-        Award(rank, (), prize.amount, (prize.item,))
-        for rank, prize in enumerate(prizes_of(tournament), 1)
-        if prize.amount or prize.item
-    )
-    return [PrizeLine(one.rank, None, award_in_words(one, tournament)) for one in offered]
-
-
-def club_table(history: History, shown: dict[int, Shown]) -> list[ClubLine]:
-    return [
-        ClubLine(row.rank, row.name, figure(row.total), [shown[pk] for pk in row.counted])
-        for row in affiliation_standings(history)
-    ]

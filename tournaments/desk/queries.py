@@ -1,4 +1,4 @@
-"""What the desk reads: fees and takings, places and the waiting list, and its own spreadsheet."""
+"""What the desk reads: money, takings, turns on the waiting list, and its own spreadsheet."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,28 +10,24 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from common.downloads import Rows, download
+from common.downloads import download
 from common.spreadsheets.writing import Cell
-from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 
 # Templates load this module as `desk`.
 register = template.Library()
 
 
-def in_words(amount: Decimal | None, currency: str) -> str:
+@register.filter
+def money(amount: Decimal | None, tournament: Tournament) -> str:
     """An amount as text, such as €12.50, or in French 12,50 €. A whole amount has no decimals."""
     if amount is None:
         return ""
     figure = number_format(amount, 2 if amount % 1 else 0, force_grouping=True)
+    currency = tournament.currency
     if not currency or currency[-1].isalpha():
         return f"{figure}\N{NO-BREAK SPACE}{currency}".strip()
     return pgettext("money", "%(sign)s%(figure)s") % {"sign": currency, "figure": figure}
-
-
-@register.filter
-def money(amount: Decimal | None, tournament: Tournament) -> str:
-    return in_words(amount, tournament.currency)
 
 
 @dataclass(frozen=True)
@@ -68,20 +64,6 @@ def takings_of(tournament: Tournament, entries: Iterable[Entry]) -> Takings:
     )
 
 
-@dataclass(frozen=True)
-class Places:
-    """How full a tournament is. `left` is None where there is no capacity."""
-
-    left: int | None
-    waiting: list[Entry]
-
-
-def places_of(history: History) -> Places:
-    capacity, taken = history.tournament.capacity, len(history.entries) - len(history.withdrawn)
-    waiting = [entry for _pk, entry in sorted(history.waiting.items()) if not entry.withdrawn]
-    return Places(None if capacity is None else max(0, capacity - taken), waiting)
-
-
 def turn_in_line(entry: Entry) -> int | None:
     """1 for the first on the waiting list, and None for an entry that is not on it."""
     if not entry.waiting or entry.withdrawn:
@@ -91,10 +73,6 @@ def turn_in_line(entry: Entry) -> int | None:
 
 
 def desk_download(tournament: Tournament, file_type: str) -> HttpResponse:
-    return download(tournament.name, file_type, {_("Desk list"): desk_rows(tournament)})
-
-
-def desk_rows(tournament: Tournament) -> Rows:
     """Those who have a place, then those who wait, in turn. Another tournament can import it."""
     alone = tournament.rules.players_enter_alone
     header: list[Cell] = [_("Player")] if alone else [_("Team"), _("Player 1"), _("Player 2")]
@@ -108,7 +86,7 @@ def desk_rows(tournament: Tournament) -> Rows:
         row += [entry.affiliation, entry.contact, entry.note, _yes_or_no(entry.paid)]
         row += [entry.number, _yes_or_no(entry.checked_in), _yes_or_no(entry.waiting)]
         rows.append(row)
-    return rows
+    return download(tournament.name, file_type, {_("Desk list"): rows})
 
 
 def _yes_or_no(fact: bool) -> str:

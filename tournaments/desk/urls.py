@@ -1,12 +1,12 @@
-"""The addresses of the pages and API routes for desk."""
+"""The addresses of the desk's pages and API routes."""
 
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.desk import api, pages
 
 page_urls: list[URLPattern | URLResolver] = [
-    path("tournaments/<int:pk>/prizes/", pages.prizes, name="tournament-prizes"),
-    path("tournaments/<int:pk>/summary/", pages.summary, name="tournament-summary"),
+    path("tournaments/<int:pk>/prizes/", pages.prizes_tab, name="tournament-prizes"),
+    path("tournaments/<int:pk>/summary/", pages.summary_page, name="tournament-summary"),
     path("tournaments/<int:pk>/print/prizes/", pages.print_prizes, name="print-prizes"),
     path("tournaments/<int:pk>/print/door/", pages.door_list, name="print-door-list"),
     path(

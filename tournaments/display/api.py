@@ -1,4 +1,4 @@
-"""The API routes for a tournament's standings and its exports."""
+"""The API routes for a tournament's standings, its exports and its stream of events."""
 
 from contextlib import suppress
 from functools import partial

@@ -96,7 +96,7 @@ def parts_that_fit(whole: list[Bracket]) -> list[Bracket]:
         columns = [column for column in bracket.columns if len(column.boxes) <= MOST_BOXES_HIGH]
         for start in range(0, len(columns), MOST_COLUMNS_WIDE):
             part = columns[start : start + MOST_COLUMNS_WIDE]
-            if any(seat.entry for column in part for box in column.boxes for seat in box.seats):
+            if _is_reached(part):
                 parts.append(replace(bracket, columns=part))
     return parts
 
@@ -115,10 +115,14 @@ def parts_for_the_wall(whole: list[Bracket]) -> list[Bracket]:
             slices = max(1, len(part[0].boxes) // WALL_BOXES_HIGH)
             for number in range(slices):
                 sliced = [_slice_of(column, number, slices) for column in part]
-                if any(seat.entry for one in sliced for box in one.boxes for seat in box.seats):
+                if _is_reached(sliced):
                     count = f" {number + 1}/{slices}" if slices > 1 else ""
                     parts.append(Bracket(bracket.title + count, sliced))
     return parts
+
+
+def _is_reached(columns: list[Column]) -> bool:
+    return any(seat.entry for column in columns for box in column.boxes for seat in box.seats)
 
 
 def _is_too_tall_to_matter(column: Column) -> bool:

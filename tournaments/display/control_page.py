@@ -14,7 +14,7 @@ from common.addresses import absolute_url
 from common.errors import Conflict
 from games.models import Match
 from tournaments.caching import shared_history
-from tournaments.display.rounds import shown_entries, table_row
+from tournaments.display.rounds import stage_of
 from tournaments.display.standings import leaders
 from tournaments.formats.field import is_here, shape_of, without_a_table
 from tournaments.formats.plan import Tie
@@ -37,7 +37,7 @@ def control_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
     else:
         history = shared_history(tournament.pk)
         tournament = history.tournament
-        context = _field(history) | _round(history, request.GET.get("round", ""))
+        context = _field_context(history) | _round_context(history, request.GET.get("round", ""))
         context |= {"ties": _ties(history), "free_seats": _free_seats(history)}
         if tournament.is_open:
             context |= public_context(request, tournament) | _forecast(history)
@@ -49,7 +49,8 @@ def control_page(request: HttpRequest, actor: User, tournament: Tournament) -> H
     return show(request, "tournaments/display/control/control.html", tournament, **context)
 
 
-def _field(history: History) -> dict[str, Any]:
+def _field_context(history: History) -> dict[str, Any]:
+    """How many are entered and here, and whether they are enough to pair."""
     tournament = history.tournament
     staying = [entry for entry in history.entries.values() if not entry.withdrawn]
     here = sum(is_here(tournament, entry) for entry in staying)
@@ -75,16 +76,15 @@ def _forecast(history: History) -> dict[str, Any]:
     return {"warning": too_many_rounds(history), "rounds": shape.total_rounds}
 
 
-def _round(history: History, asked: str) -> dict[str, Any]:
-    """The template context of the round that is shown, and of the results that are awaited."""
+def _round_context(history: History, asked: str) -> dict[str, Any]:
+    """The round that is shown, and the results that are awaited."""
     tournament, last = history.tournament, history.last_round
     numbers = range(1, last + 1)
     shown = next((number for number in numbers if str(number) == asked), history.round_in_view)
     wanted = [p for p in history.pairings if p.round == shown or p.is_awaited]
     tables = tables_of(history, wanted, FULL_NAMES)
     if tournament.bracket_size or tournament.pool_rounds:
-        entries = shown_entries(history, FULL_NAMES)
-        stages = {p.legs[0].match: table_row(history, entries, p).stage for p in wanted if p.legs}
+        stages = {p.legs[0].match: stage_of(history, p) for p in wanted if p.legs}
         tables = [replace(table, stage=stages[table.match]) for table in tables]
     awaited = [table for table in tables if not table.result]
     context = {

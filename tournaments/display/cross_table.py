@@ -40,16 +40,15 @@ class CrossTable:
 def has_cross_tables(history: History) -> bool:
     tournament = history.tournament
     fits = all(len(members) <= MOST_ENTRIES for members in history.groups.values())
-    return (
-        tournament.rules.scoring(tournament).all_meet_until > 0
-        and fits
-        and not tournament.is_open
-        and bool(history.groups)
-    )
+    if tournament.is_open or not history.groups:
+        return False
+    return fits and tournament.rules.scoring(tournament).all_meet_until > 0
 
 
 def cross_tables(history: History, shown: dict[int, Shown]) -> list[CrossTable]:
     """A table of who met whom for each pool, or for the whole field. Brackets are left out."""
+    if not has_cross_tables(history):
+        return []
     met: dict[tuple[int, int], list[Meeting]] = defaultdict(list)
     for pairing in history.pairings:
         if pairing.slot or not pairing.has_both_sides:
@@ -67,19 +66,11 @@ def cross_tables(history: History, shown: dict[int, Shown]) -> list[CrossTable]:
                 Meeting(text, row.winner == side, row.url, row.note if row.score else "")
             )
 
-    standings = standings_of(history)
-    return [
-        CrossTable(
-            table.title if table.pool else "",
-            str(table.merit.title),
-            [
-                CrossRow(
-                    shown[pk],
-                    [None if other == pk else met[pk, other] for other in table.by_entry],
-                    table.merit_of(row),
-                )
-                for pk, row in table.by_entry.items()
-            ],
-        )
-        for table in standings.pools.values() or [standings.overall]
-    ]
+    standings, crosses = standings_of(history), []
+    for table in standings.pools.values() or [standings.overall]:
+        rows = []
+        for pk, standing in table.by_entry.items():
+            cells = [None if other == pk else met[pk, other] for other in table.by_entry]
+            rows.append(CrossRow(shown[pk], cells, table.merit_of(standing)))
+        crosses.append(CrossTable(table.title if table.pool else "", str(table.merit.title), rows))
+    return crosses

@@ -1,6 +1,5 @@
 """A tournament shown elsewhere: on a projector, on paper, and in a club's own site."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -24,10 +23,16 @@ from engine.scoring import DEAL_POINTS
 from tournaments.access import find_tournament
 from tournaments.caching import is_personal, per_revision, shared_history
 from tournaments.display.bracket import brackets, parts_for_the_wall, parts_that_fit
-from tournaments.display.cross_table import cross_tables, has_cross_tables
-from tournaments.display.rounds import Shown, progress_of, round_table, shown_entries
+from tournaments.display.cross_table import CrossTable, cross_tables
+from tournaments.display.rounds import (
+    Shown,
+    progress_context,
+    progress_of,
+    round_table,
+    shown_entries,
+)
 from tournaments.display.standings import standings_tables
-from tournaments.frame import explains_gone, public_context
+from tournaments.frame import Page, explains_gone, public_context
 from tournaments.history.loading import History
 from tournaments.models import Tournament
 from tournaments.results.queries import tables_of
@@ -47,16 +52,34 @@ def wall(request: HttpRequest, pk: int) -> HttpResponse:
     def build(names: Names) -> HttpResponse:
         history = shared_history(pk)
         shown = shown_entries(history, names)
-        context = public_context(request, history.tournament) | {
-            "history": history,
-            "shown": shown,
-            "progress": progress_of(history),
-            "entry_count": len(history.entries),
-            **_slides(history, shown),
-        }
+        context = public_context(request, history.tournament) | progress_context(history)
+        context |= {"shown": shown, **_slides(history, shown)}
         return HttpResponse(render_to_string("tournaments/display/hall/wall.html", context))
 
     return per_revision(request, request.user, pk, build, absolute_url(request, "/"))
+
+
+def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
+    tournament = history.tournament
+    if tournament.is_open:
+        return {"entries": [entry for entry in shown.values() if not entry.withdrawn]}
+    slides: dict[str, Any] = {}
+    if not tournament.is_finished:
+        slides["round"] = round_table(history, shown, history.round_in_view)
+        if history.awaited and not tournament.is_automatic:
+            slides["started_at"] = tournament.rules.sitting(history.rounds[-1])
+    if tournament.bracket_size:
+        slides["brackets"] = parts_for_the_wall(brackets(history, shown))
+        slides["tables"] = standings_tables(history, shown)[:1] if tournament.is_finished else []
+        return slides
+    if history.last_round > 1 or progress_of(history).done or tournament.is_finished:
+        slides["tables"] = standings_tables(history, shown)
+    slides["crosses"] = _small_cross_tables(history, shown)
+    return slides
+
+
+def _small_cross_tables(history: History, shown: dict[int, Shown]) -> list[CrossTable]:
+    return [table for table in cross_tables(history, shown) if len(table.rows) <= MOST_CROSS_ROWS]
 
 
 @xframe_options_exempt
@@ -70,11 +93,8 @@ def embed(request: HttpRequest, pk: int) -> HttpResponse:
 
     def build(names: Names) -> HttpResponse:
         history = shared_history(pk)
-        context = public_context(request, history.tournament) | {
-            "progress": progress_of(history),
-            "entry_count": len(history.entries),
-            "tables": standings_tables(history, shown_entries(history, names)),
-        }
+        context = public_context(request, history.tournament) | progress_context(history)
+        context["tables"] = standings_tables(history, shown_entries(history, names))
         return HttpResponse(render_to_string("tournaments/display/hall/embed.html", context))
 
     return per_revision(request, AnonymousUser(), pk, build)
@@ -95,28 +115,23 @@ def share(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "tournaments/display/hall/share.html", context)
 
 
-def _slides(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
-    tournament = history.tournament
-    if tournament.is_open:
-        return {"entries": [entry for entry in shown.values() if not entry.withdrawn]}
-    slides: dict[str, Any] = {}
-    if not tournament.is_finished:
-        slides["round"] = round_table(history, shown, history.round_in_view)
-        if history.awaited and not tournament.is_automatic:
-            slides["started_at"] = tournament.rules.sitting(history.rounds[-1])
-    if tournament.bracket_size:
-        slides["brackets"] = parts_for_the_wall(brackets(history, shown))
-        slides["tables"] = standings_tables(history, shown)[:1] if tournament.is_finished else []
-        return slides
-    if history.last_round > 1 or progress_of(history).done or tournament.is_finished:
-        slides["tables"] = standings_tables(history, shown)
-    if has_cross_tables(history):
-        crosses = cross_tables(history, shown)
-        slides["crosses"] = [table for table in crosses if len(table.rows) <= MOST_CROSS_ROWS]
-    return slides
+# Paper.
 
 
-def _shared_by_visitors(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def read_for_paper(
+    request: HttpRequest, pk: int, number: int | None = None
+) -> tuple[History, dict[int, Shown], dict[str, Any]]:
+    """A history, its entries as the viewer may see them, and the context of `sheet.html`."""
+    history = shared_history(pk)
+    if number is not None and not 1 <= number <= history.last_round:
+        raise Http404
+    shown = shown_entries(history, names_for(request.user, history.tournament.club))
+    return history, shown, public_context(request, history.tournament) | {"number": number}
+
+
+def _shared_by_visitors(view: Page) -> Page:
+    """Build a page once per revision for all who are not logged in."""
+
     @wraps(view)
     def shared(request: HttpRequest, pk: int, **url: int) -> HttpResponse:
         if is_personal(request):
@@ -129,8 +144,8 @@ def _shared_by_visitors(view: Callable[..., HttpResponse]) -> Callable[..., Http
 
 @require_safe
 @_shared_by_visitors
-def pairings(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    history, shown, context = _read(request, pk, number)
+def print_pairings(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    history, shown, context = read_for_paper(request, pk, number)
     table = round_table(history, shown, number)
     seats = [
         (f"{entry.name} ({entry.number})" if entry.called else entry.name, row.table, side)
@@ -145,37 +160,23 @@ def pairings(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 @login_required
 @require_safe
-def slips(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+def print_slips(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     require_organiser(request.user, find_tournament(pk).club)
-    history, _shown, context = _read(request, pk, number)
+    history, _shown, context = read_for_paper(request, pk, number)
     if history.tournament.is_automatic:
         raise Http404
-    tables = tables_of(history, history.pairings_of(number), FULL_NAMES)
     deals = range(1, _deals_on_a_slip(history.tournament, number) + 1)
+    slips = []
+    for table in tables_of(history, history.pairings_of(number), FULL_NAMES):
+        sides = [("NS", table.ns, table.ns_numbers), ("EW", table.ew, table.ew_numbers)]
+        code = absolute_url(request, reverse("match-slip", args=[table.match]))
+        slips.append((table, sides, code))
     context |= {
-        "slips": [
-            (t, absolute_url(request, reverse("match-slip", args=[t.match]))) for t in tables
-        ],
+        "slips": slips,
         "whole": DEAL_POINTS * (history.tournament.deals_per_match or 0),
         "lines": [deals[at : at + DEALS_ACROSS] for at in range(0, len(deals), DEALS_ACROSS)],
     }
     return render(request, "tournaments/display/hall/slips.html", context)
-
-
-@require_safe
-@_shared_by_visitors
-def standings(request: HttpRequest, pk: int) -> HttpResponse:
-    history, shown, context = _read(request, pk)
-    crosses = cross_tables(history, shown) if has_cross_tables(history) else []
-    context |= {
-        "progress": progress_of(history),
-        "tables": standings_tables(history, shown),
-        "history": history,
-        "shown": shown,
-        "crosses": [table for table in crosses if len(table.rows) <= MOST_CROSS_ROWS],
-        "brackets": parts_that_fit(brackets(history, shown)),
-    }
-    return render(request, "tournaments/display/hall/standings.html", context)
 
 
 def _deals_on_a_slip(tournament: Tournament, number: int) -> int:
@@ -185,11 +186,14 @@ def _deals_on_a_slip(tournament: Tournament, number: int) -> int:
     return deals + may_go_on
 
 
-def _read(
-    request: HttpRequest, pk: int, number: int | None = None
-) -> tuple[History, dict[int, Shown], dict[str, Any]]:
-    history = shared_history(pk)
-    if number is not None and not 1 <= number <= history.last_round:
-        raise Http404
-    shown = shown_entries(history, names_for(request.user, history.tournament.club))
-    return history, shown, public_context(request, history.tournament) | {"number": number}
+@require_safe
+@_shared_by_visitors
+def print_standings(request: HttpRequest, pk: int) -> HttpResponse:
+    history, shown, context = read_for_paper(request, pk)
+    context |= progress_context(history) | {
+        "shown": shown,
+        "tables": standings_tables(history, shown),
+        "crosses": _small_cross_tables(history, shown),
+        "brackets": parts_that_fit(brackets(history, shown)),
+    }
+    return render(request, "tournaments/display/hall/standings.html", context)

@@ -46,7 +46,8 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
     match = get_object_or_404(matches, pk=pk)
     leg = Leg.objects.select_related("pairing__round__tournament").filter(match=match).first()
     names = names_for(request.user, match.club)
-    sides = _side_names(match, leg, names)
+    lineups = {"NS": names.team(match.ns), "EW": names.team(match.ew)}
+    sides = lineups | (_team_names(leg, names) if leg else {})
     result = Result.of_match(match) if match.is_finished else None
     context: dict[str, Any] = {
         "match": match,
@@ -55,7 +56,7 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
         "sides": sides,
         "result": result,
         "result_words": result.sentence(sides["NS"], sides["EW"]) if result else "",
-        "lineups": {"NS": names.team(match.ns), "EW": names.team(match.ew)},
+        "lineups": lineups,
         "fault": FAULTS.get(match.forfeit_reason) if match.shows_cards_to(reader) else None,
         "absence": ABSENCES.get(match.forfeit_reason),
         "noindex": bool(match.club and not match.club.indexable),
@@ -81,33 +82,14 @@ def match_page(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "tournaments/display/match.html", context)
 
 
-def review_page(request: HttpRequest, pk: int) -> HttpResponse:
-    """Ask for a match's review on a POST. A GET gives its section, for the match page to poll."""
-    match, reader = get_object_or_404(visible_matches(request.user), pk=pk), request.user.pk
-    if request.method == "POST":
-        with refusal_as_message(request):
-            request_review(requester_of(request), match, reader)
-            return redirect(f"{match.get_absolute_url()}#review")
-    elif "X-Live" in request.headers:
-        return render(
-            request,
-            "games/replay/review.html",
-            {"match": match, **review_context(match, reader, names_for(request.user, match.club))},
-        )
-    return redirect(match)
-
-
-def _side_names(match: Match, leg: Leg | None, names: Names) -> dict[str, str]:
-    sides = {"NS": names.team(match.ns), "EW": names.team(match.ew)}
-    if leg:
-        for place in leg.pairing.places.select_related("entry__team__a", "entry__team__b").exclude(
-            entry__team=None
-        ):
-            side = "NS" if (place.side == "NS") != leg.swapped else "EW"
-            # An entry with no name of its own is called after those who played this match.
-            if place.entry.name:
-                sides[side] = place.entry.label(names)
-    return sides
+def _team_names(leg: Leg, names: Names) -> dict[str, str]:
+    """The entries' own names, by side. One that has none is called after those who played."""
+    places = leg.pairing.places.select_related("entry__team__a", "entry__team__b")
+    return {
+        "NS" if (place.side == "NS") != leg.swapped else "EW": place.entry.label(names)
+        for place in places.exclude(entry__team=None)
+        if place.entry.name
+    }
 
 
 def _sheet_rows(match: Match) -> list[dict[str, int]]:
@@ -118,3 +100,16 @@ def _sheet_rows(match: Match) -> list[dict[str, int]]:
             ns, ew = ns + worth(points["NS"]), ew + worth(points["EW"])
             rows.append({**points, "ns_total": ns, "ew_total": ew})
     return rows
+
+
+def review_page(request: HttpRequest, pk: int) -> HttpResponse:
+    """Ask for a match's review on a POST. A GET gives its section, for the match page to poll."""
+    match, reader = get_object_or_404(visible_matches(request.user), pk=pk), request.user.pk
+    if request.method == "POST":
+        with refusal_as_message(request):
+            request_review(requester_of(request), match, reader)
+            return redirect(f"{match.get_absolute_url()}#review")
+    elif "X-Live" in request.headers:
+        review = review_context(match, reader, names_for(request.user, match.club))
+        return render(request, "games/replay/review.html", {"match": match, **review})
+    return redirect(match)

@@ -20,29 +20,31 @@ from tournaments.access import find_tournament
 from tournaments.caching import is_personal, per_revision, shared_history
 from tournaments.display.bracket import brackets
 from tournaments.display.cross_table import cross_tables, has_cross_tables
-from tournaments.display.rounds import Shown, progress_of, round_table, shown_entries, table_row
+from tournaments.display.rounds import (
+    Shown,
+    progress_context,
+    round_table,
+    shown_entries,
+    table_row,
+)
 from tournaments.display.standings import (
     entry_story,
     standings_notes,
     standings_tables,
     whereabouts,
 )
-from tournaments.frame import LINKS_COOKIE
+from tournaments.frame import LINKS_COOKIE, Page
 from tournaments.history.loading import History
 from tournaments.history.progress import wait_of
 from tournaments.models import Tournament
 
 Tab = Callable[..., dict[str, Any]]
-View = Callable[..., HttpResponse]
 
 # Nearly all of a page is the same for everyone, even where the rest names who is logged in.
 _live_parts: BuiltOnce[str] = BuiltOnce(16 * 2**20, lambda part: len(part) + 1000)
 
 
-Entries = dict[int, Shown]
-
-
-def live_page(template: str) -> Callable[[Tab], View]:
+def live_page(template: str) -> Callable[[Tab], Page]:
     """Make a cached, live view of one tab of a tournament's page.
 
     The decorated function takes `(history, shown entries, **url)`, and returns the tab's context.
@@ -50,7 +52,8 @@ def live_page(template: str) -> Callable[[Tab], View]:
     """
     tab = PurePosixPath(template).stem
 
-    def decorate(context_of: Tab) -> View:
+    def decorate(context_of: Tab) -> Page:
+        @_explains_what_is_gone
         @require_safe
         @wraps(context_of)
         def view(request: HttpRequest, pk: int, **url: int) -> HttpResponse:
@@ -68,28 +71,31 @@ def live_page(template: str) -> Callable[[Tab], View]:
                     key = (tab, *url.items(), get_language(), names, history.tournament.version)
                     context["live"] = _live_parts.get(key, (), lambda: _live_part(context))[1]
                     context["organises"] = can_organise(request.user, club)
-                    return HttpResponse(
-                        render_to_string("tournaments/display/tabs/frame.html", context, request)
-                    )
+                    return render(request, "tournaments/display/tabs/frame.html", context)
 
             if is_personal(request) and not is_poll:
-                club = find_tournament(pk).club
-                return build(names_for(request.user, club))
+                return build(names_for(request.user, find_tournament(pk).club))
             # A whole page shows "Your table" to a browser that remembers a private link.
             variant = "poll" if is_poll else f"page {LINKS_COOKIE in request.COOKIES}"
             return per_revision(request, request.user, pk, build, variant)
 
-        @wraps(view)
-        def explained(request: HttpRequest, pk: int, **url: int) -> HttpResponse:
-            try:
-                return view(request, pk, **url)
-            except Http404:
-                what = "part" if Tournament.objects.filter(pk=pk).exists() else "tournament"
-                return render(request, f"tournaments/gone/{what}.html", status=404)
-
-        return explained
+        return view
 
     return decorate
+
+
+def _explains_what_is_gone(view: Page) -> Page:
+    """Answer a 404 by saying whether the whole tournament has gone, or only this part of it."""
+
+    @wraps(view)
+    def explained(request: HttpRequest, pk: int, **url: int) -> HttpResponse:
+        try:
+            return view(request, pk, **url)
+        except Http404:
+            what = "part" if Tournament.objects.filter(pk=pk).exists() else "tournament"
+            return render(request, f"tournaments/gone/{what}.html", status=404)
+
+    return explained
 
 
 def _live_part(context: dict[str, Any]) -> str:
@@ -99,33 +105,27 @@ def _live_part(context: dict[str, Any]) -> str:
 
 def _frame(history: History, tab: str) -> dict[str, Any]:
     tournament = history.tournament
-    return {
-        "history": history,
+    return progress_context(history) | {
         "tournament": tournament,
         "club": tournament.club,
         "noindex": not (tournament.for_bots or tournament.club.indexable),
         "tab": tab,
-        "progress": progress_of(history),
-        "entry_count": len(history.entries),
         "has_cross_tables": has_cross_tables(history),
     }
 
 
 @live_page("tournaments/display/tabs/standings.html")
-def standings(history: History, shown: Entries) -> dict[str, Any]:
+def standings_tab(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     if history.tournament.is_open:
         hidden = history.withdrawn if history.tournament.for_bots else set()
-        return {
-            "entries": [entry for entry in shown.values() if entry.id not in hidden],
-        }
-    return {
-        "tables": standings_tables(history, shown),
-        "notes": standings_notes(history),
-    }
+        return {"entries": [entry for entry in shown.values() if entry.id not in hidden]}
+    return {"tables": standings_tables(history, shown), "notes": standings_notes(history)}
 
 
 @live_page("tournaments/display/tabs/round.html")
-def round_page(history: History, shown: Entries, number: int | None = None) -> dict[str, Any]:
+def round_tab(
+    history: History, shown: dict[int, Shown], number: int | None = None
+) -> dict[str, Any]:
     """A round's tables. Without a number it is the latest round, and follows the evening."""
     if number is None:
         number = history.round_in_view
@@ -137,17 +137,17 @@ def round_page(history: History, shown: Entries, number: int | None = None) -> d
 
 
 @live_page("tournaments/display/tabs/cross_table.html")
-def cross_table(history: History, shown: Entries) -> dict[str, Any]:
-    return {"tables": cross_tables(history, shown) if has_cross_tables(history) else []}
+def cross_table_tab(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
+    return {"tables": cross_tables(history, shown)}
 
 
 @live_page("tournaments/display/tabs/bracket.html")
-def bracket(history: History, shown: Entries) -> dict[str, Any]:
+def bracket_tab(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     return {"brackets": brackets(history, shown)}
 
 
 @live_page("tournaments/display/tabs/entry.html")
-def entry_page(history: History, shown: Entries, entry: int) -> dict[str, Any]:
+def entry_tab(history: History, shown: dict[int, Shown], entry: int) -> dict[str, Any]:
     if entry not in shown:
         raise Http404
     return {
@@ -160,7 +160,7 @@ def entry_page(history: History, shown: Entries, entry: int) -> dict[str, Any]:
 
 
 @live_page("tournaments/display/tabs/pairing.html")
-def pairing_page(history: History, shown: Entries, pairing: int) -> dict[str, Any]:
+def pairing_tab(history: History, shown: dict[int, Shown], pairing: int) -> dict[str, Any]:
     found = next((p for p in history.pairings if p.id == pairing and p.has_both_sides), None)
     if found is None:
         raise Http404

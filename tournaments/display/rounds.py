@@ -1,6 +1,7 @@
 """What a template shows of the entries, of a round's tables, and of the tournament's progress."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -116,7 +117,7 @@ def table_row(
     percent = None if chance is None else min(max(round(100 * chance), 1), 99)
     return TableRow(
         pairing.table,
-        _stage(history, pairing),
+        stage_of(history, pairing),
         [shown[pk] for pk in pairing.ns],
         [shown[pk] for pk in pairing.ew],
         "" if not pairing.winners else "NS" if pairing.winners == pairing.ns else "EW",
@@ -127,7 +128,7 @@ def table_row(
     )
 
 
-def _stage(history: History, pairing: PairingState) -> str:
+def stage_of(history: History, pairing: PairingState) -> str:
     if pairing.stage == Pairing.Stage.POOL:
         return _("Pool %(number)d") % {"number": history.entries[pairing.entries[0]].pool}
     return "" if pairing.stage == Pairing.Stage.MAIN else str(Pairing.Stage(pairing.stage).label)
@@ -169,3 +170,12 @@ def progress_of(history: History) -> Progress:
         len(legs),
         sum(leg.status == Match.Status.FAILED for leg in legs),
     )
+
+
+def progress_context(history: History) -> dict[str, Any]:
+    """What `progress.html` and the features' slots read on any page."""
+    return {
+        "history": history,
+        "progress": progress_of(history),
+        "entry_count": len(history.entries),
+    }

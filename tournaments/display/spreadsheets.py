@@ -38,17 +38,17 @@ def export_tournament(
 ) -> HttpResponse:
     """A CSV of one of `TABLES`, or a workbook. Standings and results share one, that one first."""
     history = shared_history(tournament.pk)
-    makers = [(_("Standings"), standings_rows), (_("Results"), results_rows)]
+    makers = [(_("Standings"), _standings_rows), (_("Results"), _results_rows)]
     if table == "results":
         makers.reverse()
     elif table == "entries":
-        makers = [(_("Entries"), entries_rows)]
+        makers = [(_("Entries"), _entries_rows)]
     wanted = makers if file_type == "xlsx" else makers[:1]
     sheets = {title: rows(history, names) for title, rows in wanted}
     return download(tournament.name, file_type, sheets)
 
 
-def entries_rows(history: History, names: Names) -> Rows:
+def _entries_rows(history: History, names: Names) -> Rows:
     """The entries that have not withdrawn, as a list that another tournament can import."""
     entries = [entry for entry in history.entries.values() if not entry.withdrawn]
     has_clubs = any(entry.affiliation for entry in entries)
@@ -63,7 +63,7 @@ def _entry_headings(history: History, has_clubs: bool) -> list[Cell]:
     return [*map(str, history.tournament.rules.entry_headings), *([_("Club")] if has_clubs else [])]
 
 
-def standings_rows(history: History, names: Names) -> Rows:
+def _standings_rows(history: History, names: Names) -> Rows:
     """The standings under their header. With pools, each pool's rows follow the overall ones."""
     standings, authors = standings_of(history), authors_of(history)
     has_clubs = any(entry.affiliation for entry in history.entries.values())
@@ -104,7 +104,7 @@ def cells(columns: Sequence[Column], row: Standing | None) -> list[Cell]:
     return [column.number(figures.get(column.key)) for column in columns]
 
 
-def results_rows(history: History, names: Names) -> Rows:
+def _results_rows(history: History, names: Names) -> Rows:
     """A row for each match and each bye, round by round."""
     header: list[Cell] = [_("Round"), _("Table"), _("Stage"), _("North–South"), _("East–West")]
     scores = [_("NS victory points"), _("EW victory points"), _("NS points"), _("EW points")]

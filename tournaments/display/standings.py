@@ -228,12 +228,13 @@ def entry_story(history: History, shown: dict[int, Shown], pk: int) -> EntryStor
     if entry.starting_score:
         facts.append((measure.start_title, figure(entry.starting_score)))
     own = {pairing.round: pairing for pairing in history.pairings if pk in pairing.entries}
-    rounds = [_round(history, shown, pk, line, own.get(line.round)) for line in row.working.lines]
-    sums = _sums(pool or overall, pk)
+    lines = row.working.lines
+    rounds = [_entry_round(history, shown, pk, line, own.get(line.round)) for line in lines]
+    sums = _tiebreak_sums(pool or overall, pk)
     return EntryStory(facts, row.adjustments, measure.round_title, rounds, sums)
 
 
-def _round(
+def _entry_round(
     history: History, shown: dict[int, Shown], pk: int, line: Line, pairing: PairingState | None
 ) -> EntryRound:
     result, url, partners = str(UNPLAYED_NAMES.get(line.kind, "")), "", []
@@ -252,38 +253,20 @@ def _round(
     return EntryRound(line.round, partners, opponents, result, url, earned)
 
 
-def _sums(table: Table, pk: int) -> list[TiebreakSum]:
-    row = table.by_entry[pk]
-    return [
-        TiebreakSum(
-            column,
-            column.text(row.figures[column.key]),
-            [
-                (t.line.round, column.text(t.value), t.counted)
-                for t in row.working.terms[column.key]
-            ],
-            column.key == row.working.placed_by,
-        )
-        for column in table.tiebreaks
-    ]
+def _tiebreak_sums(table: Table, pk: int) -> list[TiebreakSum]:
+    row, sums = table.by_entry[pk], []
+    for column in table.tiebreaks:
+        value, own = column.text(row.figures[column.key]), row.working.terms[column.key]
+        terms = [(term.line.round, column.text(term.value), term.counted) for term in own]
+        sums.append(TiebreakSum(column, value, terms, column.key == row.working.placed_by))
+    return sums
 
 
 # An entry's private page.
 
 
-@dataclass(frozen=True)
-class OwnPlace:
-    """An entry's place, in a sentence. It `is_final` once the entry plays no more."""
-
-    sentence: str
-    is_final: bool = False
-
-    def __str__(self) -> str:
-        return self.sentence
-
-
-def own_place(history: History, pk: int) -> OwnPlace | None:
-    """An entry's place, in the terms that matter to it now.
+def own_place(history: History, pk: int) -> str | None:
+    """A sentence on an entry's place, in the terms that matter to it now.
 
     It has none before the first result, nor while it is still in a bracket.
     """
@@ -296,7 +279,7 @@ def own_place(history: History, pk: int) -> OwnPlace | None:
     row = table.by_entry[pk]
     facts = {"rank": row.rank, "field_size": len(table.rows), "pool": table.pool}
     if is_final:
-        return OwnPlace(_("Final place: %(rank)s of %(field_size)s") % facts, is_final=True)
+        return _("Final place: %(rank)s of %(field_size)s") % facts
     if not (merit := table.merit_of(row)):
         return None
     if pool:
@@ -304,7 +287,7 @@ def own_place(history: History, pk: int) -> OwnPlace | None:
     else:
         message = _("Rank %(rank)s of %(field_size)s, with %(total)s")
     total = standings.measure.in_a_sentence % {"total": merit}
-    return OwnPlace(message % {**facts, "total": total})
+    return message % {**facts, "total": total}
 
 
 def _without_a_place(history: History) -> set[int]:

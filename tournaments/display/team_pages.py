@@ -12,10 +12,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from clubs.audit import subject_of
 from clubs.models import AuditEvent
-from clubs.privacy import Names, names_for
+from clubs.privacy import names_for
 from clubs.throttling import actor_of
 from common.addresses import absolute_url
 from common.forms import posted, refusal_as_message, refusal_on_form
+from games.models import Match
 from tournaments.caching import shared_history
 from tournaments.display.standings import own_place
 from tournaments.features import extend_form
@@ -60,11 +61,18 @@ def link_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     return response
 
 
+def _round_just_undone(history: History) -> int:
+    """The number of a round that was undone and has not been paired again, or 0."""
+    events = AuditEvent.objects.filter(subject=subject_of(history.tournament))
+    last = events.filter(verb__in=["pair_next_round", "undo_round"]).order_by("pk").last()
+    return int((last.after or {})["round"]) if last and last.verb == "undo_round" else 0
+
+
 @private_page
 def report_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse:
     if (leg := _open_leg(request, entry, match)) is None:
         return redirect(entry.private_path)
-    table = table_at(leg, _names(request, entry))
+    table = table_at(leg, names_for(request.user, entry.tournament.club))
     side = leg.pairing.places.get(entry=entry).side
     # With no report of its own, a side that disputes the other's starts from that one.
     start = table.sheets.get(side) or next(iter(table.sheets.values()), None)
@@ -77,60 +85,45 @@ def report_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse:
             report_result(actor_of(request), leg.match, entry, form.sheet(), played_at)
             return forget_sheet(request, redirect(entry.private_path))
     context = {"entry": entry, "form": form, "table": table, "side": side}
-    return keep_sheet(
-        request,
-        show(request, "tournaments/display/team/entry_report.html", entry.tournament, **context),
-    )
-
-
-@require_safe
-@private_page
-def share_page(request: HttpRequest, entry: Entry) -> HttpResponse:
-    link = absolute_url(request, entry.private_path)
-    return show(
-        request,
-        "tournaments/display/team/entry_share.html",
-        entry.tournament,
-        entry=entry,
-        link=link,
-    )
+    page = show(request, "tournaments/display/team/entry_report.html", entry.tournament, **context)
+    return keep_sheet(request, page)
 
 
 @require_POST
 @private_page
 def confirm_page(request: HttpRequest, entry: Entry, match: int) -> HttpResponse:
     if leg := _open_leg(request, entry, match):
-        seen = seen_sheet(table_at(leg, _names(request, entry)), request.POST.get("seen", ""))
+        table = table_at(leg, names_for(request.user, entry.tournament.club))
+        seen = seen_sheet(table, request.POST.get("seen", ""))
         with refusal_as_message(request):
             confirm_report(actor_of(request), leg.match, entry, seen)
     return redirect(entry.private_path)
 
 
-def _round_just_undone(history: History) -> int:
-    """The number of a round that was undone and has not been paired again, or 0."""
-    events = AuditEvent.objects.filter(subject=subject_of(history.tournament))
-    last = events.filter(verb__in=["pair_next_round", "undo_round"]).order_by("pk").last()
-    return int((last.after or {})["round"]) if last and last.verb == "undo_round" else 0
-
-
-def _names(request: HttpRequest, entry: Entry) -> Names:
-    return names_for(request.user, entry.tournament.club)
-
-
 def _open_leg(request: HttpRequest, entry: Entry, match: int) -> Leg | None:
-    """The leg that this entry may report.
+    """The leg that this entry may report."""
+    legs = Leg.objects.select_related("match", "pairing__round")
+    leg = legs.filter(match=match, pairing__places__entry=entry).first()
+    return leg if is_still_to_play(request, leg.match if leg else None) else None
+
+
+def is_still_to_play(request: HttpRequest, match: Match | None) -> bool:
+    """Whether a team can still act on its match, which is None if it has gone. If not, say why.
 
     A phone can lie on the table for a whole round, so its page may be long out of date.
     """
-    legs = Leg.objects.select_related("match", "pairing__round")
-    leg = legs.filter(match=match, pairing__places__entry=entry).first()
-    if leg is None:
+    if match is None:
         messages.warning(request, _("The pairings have changed. Check your table below."))
-    elif leg.match.is_finished:
+    elif match.is_finished:
         messages.info(request, _("This result is already in. Ask the organiser to correct it."))
-    else:
-        return leg
-    return None
+    return match is not None and not match.is_finished
+
+
+@require_safe
+@private_page
+def share_page(request: HttpRequest, entry: Entry) -> HttpResponse:
+    context = {"entry": entry, "link": absolute_url(request, entry.private_path)}
+    return show(request, "tournaments/display/team/entry_share.html", entry.tournament, **context)
 
 
 @never_cache

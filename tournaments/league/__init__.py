@@ -1,1 +1,5 @@
-"""Matches played on their own dates: fixtures, their arrangement, and calendars."""
+"""A league: a round robin whose matches, its fixtures, are played on dates of their own.
+
+`format.py` plans and ranks it, and `feature.py` attaches the rest to the core. Its one model,
+`Appointment`, is in `tournaments/models/`.
+"""

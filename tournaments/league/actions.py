@@ -1,4 +1,4 @@
-"""Arranging a match that is played on its own day: its time, its place and its players."""
+"""Arranging a league: a fixture's time, place and players, a round's days, and reminders."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,7 +47,7 @@ def schedule(actor: User | None, match: Match, **changes: Unpack[Arranged]) -> N
     with _arranging(match) as fixture:
         moment = changes.get("scheduled_at", fixture.appointment.scheduled_at)
         check_moment("scheduled_at", moment)
-        venue = _checked("venue", changes.get("venue", fixture.appointment.venue))
+        venue = _checked_text("venue", changes.get("venue", fixture.appointment.venue))
         has_score = match.status != Match.Status.PENDING and not match.forfeit
         if has_score and moment and moment != fixture.appointment.scheduled_at:
             check_past("scheduled_at", moment)
@@ -71,7 +71,7 @@ def propose(
     If it is None, a time that they have proposed and since replaced is taken for such an answer.
     """
     check_moment("scheduled_at", scheduled_at)
-    venue = _checked("venue", venue)
+    venue = _checked_text("venue", venue)
     with _arranging(match) as fixture:
         side, appointment = _side_of(fixture, entry), fixture.appointment
         _require_unplayed(fixture)
@@ -112,21 +112,21 @@ def field_reserve(
     `entry` is the team that asks. An organiser, who gives none, can also do it after the match.
     """
     with _arranging(match) as fixture:
-        sides = {"NS": (match.ns, fixture.host), "EW": (match.ew, fixture.guest)}
-        allowed = [_side_of(fixture, entry)] if entry else list(sides)
-        side = next((side for side in allowed if leaving in sides[side][0].players), None)
+        teams = {"NS": match.ns, "EW": match.ew}
+        allowed = [_side_of(fixture, entry)] if entry else list(teams)
+        side = next((side for side in allowed if leaving in teams[side].players), None)
         if side is None:
             raise Invalid("leaving", _("That player is not in this match."))
         if entry:
             _require_unplayed(fixture)
-        team, own_entry = sides[side]
+        own_entry = fixture.host if side == "NS" else fixture.guest
         (player,) = find_players(fixture.tournament.club, [coming])
         if player in (*match.ns.players, *match.ew.players):
             raise Invalid("coming", _("%(player)s is already in this match.") % {"player": player})
         if player not in own_entry.players:
             require_not_entered(fixture.tournament, [player])
             fixture.tournament.rules.check_substitute(own_entry, player)
-        setattr(match, side.lower(), with_substitute(team, leaving, player))
+        setattr(match, side.lower(), with_substitute(teams[side], leaving, player))
         match.save()
         if match.is_finished:
             mark_stale(match)
@@ -137,7 +137,7 @@ def field_reserve(
 
 def share_contact(actor: User | None, entry: Entry, text: str) -> None:
     """Say how an entry's opponents can reach it. An empty text shares nothing."""
-    text = _checked("shared_contact", text)
+    text = _checked_text("shared_contact", text)
     with changing_entry(entry) as tournament:
         if text != entry.shared_contact:
             entry.shared_contact = text
@@ -203,7 +203,7 @@ def _arranging(match: Match) -> Iterator[Fixture]:
         yield fixture
 
 
-def _checked(field: str, text: str) -> str:
+def _checked_text(field: str, text: str) -> str:
     check_length(field, text, MOST_CHARACTERS)
     return clean_name(text)
 

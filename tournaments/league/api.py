@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -19,7 +19,7 @@ from common.errors import Invalid
 from games.models import Match
 from tournaments.entries.actions import as_registrant_may_name
 from tournaments.league import actions
-from tournaments.league.fixtures import Fixture, fixture_of
+from tournaments.league.fixtures import Fixture, find_fixture
 from tournaments.models import Entry
 from tournaments.results.api import MatchViewSet
 from tournaments.rounds.api import OneRound
@@ -66,6 +66,11 @@ class SharedContactSerializer(serializers.Serializer[Any]):
     shared_contact = serializers.CharField(max_length=200, allow_blank=True)
 
 
+class RoundDaysSerializer(serializers.Serializer[Any]):
+    starts_on = serializers.DateField()
+    ends_on = serializers.DateField(required=False, allow_null=True, help_text="Null: one day.")
+
+
 class ForTeams(APIView):
     # A private link needs no account, so each method checks for itself.
     permission_classes = (permissions.AllowAny,)
@@ -75,7 +80,7 @@ class Arrangement(ForTeams):
     @extend_schema(responses=ArrangementSerializer, parameters=[ENTRY_TOKEN])
     def get(self, request: Request, pk: int) -> Response:
         """The time, the place, any proposal, and the contacts that the teams share."""
-        fixture = _find(pk)
+        fixture = find_fixture(pk)
         match_speaker(request, fixture.match)
         return Response(_arrangement(fixture))
 
@@ -87,7 +92,7 @@ class Arrangement(ForTeams):
 
         An organiser's proposal takes effect at once.
         """
-        fixture = _find(pk)
+        fixture = find_fixture(pk)
         actor, entry = match_speaker(request, fixture.match)
         with timezone.override(fixture.tournament.club.zone):
             given = validated(NewProposalSerializer, request)
@@ -96,14 +101,32 @@ class Arrangement(ForTeams):
             actions.propose(actor, fixture.match, entry, **given, accepts=accepts)
         else:
             actions.schedule(actor, fixture.match, **given)
-        return Response(_arrangement(_find(pk)))
+        return Response(_arrangement(find_fixture(pk)))
+
+
+def _arrangement(fixture: Fixture) -> dict[str, Any]:
+    appointment, proposal = fixture.appointment, None
+    if appointment.proposed_by:
+        proposal = {
+            "side": appointment.proposed_by,
+            "scheduled_at": appointment.proposed_at,
+            "venue": appointment.proposed_venue,
+        }
+    return {
+        "scheduled_at": fixture.starts_at,
+        "venue": fixture.venue,
+        "proposal": proposal,
+        "contacts": {"NS": fixture.host.shared_contact, "EW": fixture.guest.shared_contact},
+        "overdue": fixture.is_overdue,
+        "reminded_at": appointment.reminded_at,
+    }
 
 
 class Reserve(ForTeams):
     @extend_schema(request=ReserveSerializer, responses=MatchSerializer, parameters=[ENTRY_TOKEN])
     def post(self, request: Request, pk: int) -> Response:
         """Put a reserve in a player's place, for this match alone."""
-        fixture = _find(pk)
+        fixture = find_fixture(pk)
         actor, entry = match_speaker(request, fixture.match)
         given = validated(ReserveSerializer, request)
         leaving = Player.objects.filter(pk=given["leaving"]).first()
@@ -114,9 +137,38 @@ class Reserve(ForTeams):
         return Response(match_as_json(request.user, pk))
 
 
-class RoundDaysSerializer(serializers.Serializer[Any]):
-    starts_on = serializers.DateField()
-    ends_on = serializers.DateField(required=False, allow_null=True, help_text="Null: one day.")
+class Remind(APIView):
+    @extend_schema(request=None, responses=RemindedSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Remind both teams of a match, on their pages and by mail."""
+        fixture = find_fixture(pk)
+        actor = require_organiser(request.user, fixture.tournament.club)
+        return Response({"mails": actions.remind(actor, fixture.match)})
+
+
+class SharedContact(ForTeams):
+    @extend_schema(
+        request=SharedContactSerializer, responses=SharedContactSerializer, parameters=[ENTRY_TOKEN]
+    )
+    def put(self, request: Request, pk: int) -> Response:
+        """Say how a team's opponents can reach it."""
+        entry = get_object_or_404(Entry, pk=pk)
+        actor = entry_speaker(request, entry)
+        given = validated(SharedContactSerializer, request)
+        actions.share_contact(actor, entry, given["shared_contact"])
+        return Response({"shared_contact": entry.shared_contact})
+
+
+class Reminders(ForTeams):
+    @extend_schema(responses={204: None}, parameters=[ENTRY_TOKEN])
+    def delete(self, request: Request, pk: int) -> Response:
+        """Stop the reminders that are mailed to a team's contact."""
+        entry = get_object_or_404(Entry, pk=pk)
+        actions.stop_reminders(entry_speaker(request, entry), entry)
+        return Response(status=204)
+
+
+# Methods that a league adds to two of the core's routes.
 
 
 class ArrangedMatches(MatchViewSet):
@@ -148,59 +200,3 @@ class DatedRound(OneRound):
         actor, tournament = organised(request, pk)
         actions.set_round_days(actor, tournament, number, **validated(RoundDaysSerializer, request))
         return self.get(request, pk, number)
-
-
-class Remind(APIView):
-    @extend_schema(request=None, responses=RemindedSerializer)
-    def post(self, request: Request, pk: int) -> Response:
-        """Remind both teams of a match, on their pages and by mail."""
-        fixture = _find(pk)
-        actor = require_organiser(request.user, fixture.tournament.club)
-        return Response({"mails": actions.remind(actor, fixture.match)})
-
-
-class SharedContact(ForTeams):
-    @extend_schema(
-        request=SharedContactSerializer, responses=SharedContactSerializer, parameters=[ENTRY_TOKEN]
-    )
-    def put(self, request: Request, pk: int) -> Response:
-        """Say how a team's opponents can reach it."""
-        entry = get_object_or_404(Entry, pk=pk)
-        actor = entry_speaker(request, entry)
-        given = validated(SharedContactSerializer, request)
-        actions.share_contact(actor, entry, given["shared_contact"])
-        return Response({"shared_contact": entry.shared_contact})
-
-
-class Reminders(ForTeams):
-    @extend_schema(responses={204: None}, parameters=[ENTRY_TOKEN])
-    def delete(self, request: Request, pk: int) -> Response:
-        """Stop the reminders that are mailed to a team's contact."""
-        entry = get_object_or_404(Entry, pk=pk)
-        actions.stop_reminders(entry_speaker(request, entry), entry)
-        return Response(status=204)
-
-
-def _find(pk: int) -> Fixture:
-    fixture = fixture_of(pk)
-    if fixture is None:
-        raise Http404
-    return fixture
-
-
-def _arrangement(fixture: Fixture) -> dict[str, Any]:
-    appointment, proposal = fixture.appointment, None
-    if appointment.proposed_by:
-        proposal = {
-            "side": appointment.proposed_by,
-            "scheduled_at": appointment.proposed_at,
-            "venue": appointment.proposed_venue,
-        }
-    return {
-        "scheduled_at": fixture.starts_at,
-        "venue": fixture.venue,
-        "proposal": proposal,
-        "contacts": {"NS": fixture.host.shared_contact, "EW": fixture.guest.shared_contact},
-        "overdue": fixture.is_overdue,
-        "reminded_at": appointment.reminded_at,
-    }

@@ -16,13 +16,7 @@ from tournaments.features import Feature
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.league.actions import give_fixture_back
-from tournaments.league.fixtures import (
-    Fixture,
-    days_in_words,
-    fixtures_of,
-    moment_in_words,
-    soonest_first,
-)
+from tournaments.league.fixtures import Fixture, days_in_words, fixtures_of, soonest_first
 from tournaments.league.format import is_league
 from tournaments.league.notices import tell_of_fixtures
 from tournaments.league.pages import take_back_page
@@ -37,16 +31,8 @@ class OwnFixture(OwnRound):
 
     fixture: Fixture
     reserves: tuple[str, ...]
-
-    @property
-    def contact(self) -> str:
-        """What the opponents have shared."""
-        return (self.fixture.guest if self.side == "NS" else self.fixture.host).shared_contact
-
-    @property
-    def proposed_time(self) -> str:
-        assert self.fixture.appointment.proposed_at
-        return moment_in_words(self.fixture.appointment.proposed_at, self.fixture.tournament)
+    # What the opponents have shared.
+    contact: str
 
 
 class LeagueFeature(Feature):
@@ -90,6 +76,7 @@ class LeagueFeature(Feature):
     def _fixtures(self) -> list[Fixture]:
         return fixtures_of(self.tournament)
 
+    @cached_property
     def overdue(self) -> list[Fixture]:
         return [fixture for fixture in self._fixtures if fixture.is_overdue]
 
@@ -109,9 +96,12 @@ class LeagueFeature(Feature):
         for fixture in soonest_first(fixtures_of(self.tournament, entry)):
             one = by_number.get(fixture.round.number)
             if one and not fixture.match.is_finished and not self.tournament.is_finished:
-                team = fixture.match.ns if one.side == "NS" else fixture.match.ew
-                reserves = tuple(names.player(p) for p in team.players if p not in entry.players)
-                coming.append(OwnFixture(**vars(one), fixture=fixture, reserves=reserves))
+                players = fixture.team_for(entry).players
+                reserves = tuple(names.player(p) for p in players if p not in entry.players)
+                contact = fixture.opponent_of(entry).shared_contact
+                coming.append(
+                    OwnFixture(**vars(one), fixture=fixture, reserves=reserves, contact=contact)
+                )
         return coming
 
     def played(self) -> list[OwnRound]:

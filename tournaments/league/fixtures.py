@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from django.db.models import QuerySet
+from django.http import Http404
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
+from clubs.models import Team
 from clubs.privacy import Names
 from games.models import Match
 from games.scoring.wording import Result
@@ -64,21 +66,32 @@ class Fixture:
             return moment_in_words(self.starts_at, self.tournament)
         return days_in_words(self.round)
 
+    @property
+    def when_proposed(self) -> str:
+        assert self.appointment.proposed_at
+        return moment_in_words(self.appointment.proposed_at, self.tournament)
+
+    @property
+    def result(self) -> Result | None:
+        return Result.of_match(self.match) if self.match.is_finished else None
+
     def side_of(self, entry: Entry) -> str:
         return "NS" if entry == self.host else "EW" if entry == self.guest else ""
 
     def opponent_of(self, entry: Entry) -> Entry:
         return self.guest if entry == self.host else self.host
 
+    def team_for(self, entry: Entry) -> Team:
+        """Who plays this match for one of its two entries, with any reserve."""
+        return self.match.ns if entry == self.host else self.match.ew
+
     def title(self, names: Names) -> str:
         facts = {"ns": self.host.label(names), "ew": self.guest.label(names)}
         return _("%(ns)s against %(ew)s") % facts
 
     def result_words(self, names: Names) -> str:
-        if not self.match.is_finished:
-            return ""
         sides = self.host.label(names), self.guest.label(names)
-        return Result.of_match(self.match).sentence(*sides)
+        return self.result.sentence(*sides) if self.result else ""
 
 
 def read_fixtures(legs: QuerySet[Leg]) -> list[Fixture]:
@@ -122,6 +135,12 @@ def fixtures_of(tournament: Tournament, entry: Entry | None = None) -> list[Fixt
 
 def fixture_of(match: Match | int) -> Fixture | None:
     return next(iter(read_fixtures(Leg.objects.filter(match=match))), None)
+
+
+def find_fixture(match: int) -> Fixture:
+    if fixture := fixture_of(match):
+        return fixture
+    raise Http404
 
 
 def soonest_first(fixtures: Iterable[Fixture]) -> list[Fixture]:

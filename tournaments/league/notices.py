@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from clubs.mail import address_in
 from clubs.models import Player
 from clubs.privacy import FULL_NAMES
-from tournaments.league.fixtures import Fixture, moment_in_words
+from tournaments.league.fixtures import Fixture
 from tournaments.models import Entry, Tournament
 from tournaments.notices import mail, mail_players
 
@@ -40,10 +40,9 @@ def tell_of_proposal(fixture: Fixture, to: Entry) -> None:
     appointment = fixture.appointment
 
     def wording() -> tuple[str, str]:
-        assert appointment.proposed_at
-        when = moment_in_words(appointment.proposed_at, fixture.tournament)
         subject = _("Your opponents propose a time: %(match)s") % _facts(fixture)
-        return subject, f"{fixture.tournament.name}\n{when}\n{appointment.proposed_venue}".strip()
+        lines = fixture.tournament.name, fixture.when_proposed, appointment.proposed_venue
+        return subject, "\n".join(lines).strip()
 
     # The key outlives the mail, so it holds a checksum of the place and not its name.
     proposal = f"{appointment.proposed_at}:{crc32(appointment.proposed_venue.encode())}"
@@ -77,5 +76,5 @@ def _facts(fixture: Fixture) -> dict[str, str]:
 
 def _seated(fixture: Fixture, entry: Entry) -> Sequence[Player]:
     """An entry's own players, without one whose place a reserve has taken."""
-    team = fixture.match.ns if entry == fixture.host else fixture.match.ew
+    team = fixture.team_for(entry)
     return [player for player in entry.players if player.pk in (team.a_id, team.b_id)]

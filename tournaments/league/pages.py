@@ -1,5 +1,6 @@
 """A league's list of fixtures, and the pages on which an organiser or a team arranges one."""
 
+from functools import wraps
 from itertools import groupby
 from typing import Any
 
@@ -17,15 +18,29 @@ from clubs.models import User
 from clubs.privacy import FULL_NAMES, names_for
 from clubs.throttling import actor_of
 from common.forms import posted, refusal_as_message, refusal_on_form
-from games.scoring.wording import Result
 from tournaments.display.pages import live_page
 from tournaments.display.rounds import Shown
+from tournaments.display.team_pages import is_still_to_play
 from tournaments.entries.actions import as_registrant_may_name
 from tournaments.entries.known_players import KnownPlayers
-from tournaments.frame import ask, explains_gone, organiser_page, private_page, show, to_control
+from tournaments.frame import (
+    Page,
+    ask,
+    explains_gone,
+    organiser_page,
+    private_page,
+    show,
+    to_control,
+)
 from tournaments.history.loading import History
 from tournaments.league import actions
-from tournaments.league.fixtures import Fixture, days_in_words, fixture_of, fixtures_of
+from tournaments.league.fixtures import (
+    Fixture,
+    days_in_words,
+    find_fixture,
+    fixture_of,
+    fixtures_of,
+)
 from tournaments.league.format import is_league
 from tournaments.league.forms import AppointmentForm, ContactForm, DaysForm, ReserveForm
 from tournaments.models import Entry, Tournament
@@ -33,18 +48,13 @@ from tournaments.rounds.actions import undo_round
 
 
 @live_page("tournaments/league/fixtures.html")
-def fixture_list(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
+def fixtures_tab(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     if not is_league(history.tournament):
         raise Http404
     rounds = []
     for round, own in groupby(fixtures_of(history.tournament), key=lambda one: one.round):
         rows = [
-            {
-                "fixture": fixture,
-                "host": shown[fixture.host.pk],
-                "guest": shown[fixture.guest.pk],
-                "result": Result.of_match(fixture.match) if fixture.match.is_finished else None,
-            }
+            (fixture, shown[fixture.host.pk], shown[fixture.guest.pk])
             for fixture in own
             if fixture.host.pk in shown and fixture.guest.pk in shown
         ]
@@ -53,6 +63,20 @@ def fixture_list(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
             {"number": round.number, "days": days_in_words(round), "rows": rows, "byes": byes}
         )
     return {"rounds": rounds}
+
+
+# The organiser's pages.
+
+
+def _fixture_page(view: Page) -> Page:
+    """Restrict a view to organisers. It gets the organiser and the fixture in place of `pk`."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, pk: int) -> HttpResponse:
+        fixture = find_fixture(pk)
+        return view(request, require_organiser(request.user, fixture.tournament.club), fixture)
+
+    return login_required(explains_gone("tournaments/results/match_gone.html")(checked))
 
 
 def take_back_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
@@ -71,10 +95,8 @@ def take_back_page(request: HttpRequest, actor: User, tournament: Tournament) ->
     )
 
 
-@login_required
-@explains_gone("tournaments/results/match_gone.html")
-def move_page(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, fixture = _organised(request, pk)
+@_fixture_page
+def move_page(request: HttpRequest, actor: User, fixture: Fixture) -> HttpResponse:
     form = AppointmentForm(posted(request), fixture, needs_time=False)
     if form.is_valid():
         with refusal_on_form(form):
@@ -85,10 +107,8 @@ def move_page(request: HttpRequest, pk: int) -> HttpResponse:
     return show(request, "tournaments/league/move.html", fixture.tournament, **context)
 
 
-@login_required
-@explains_gone("tournaments/results/match_gone.html")
-def reserve_page(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, fixture = _organised(request, pk)
+@_fixture_page
+def reserve_page(request: HttpRequest, actor: User, fixture: Fixture) -> HttpResponse:
     match, tournament = fixture.match, fixture.tournament
     known = KnownPlayers(tournament.club)
     form = ReserveForm(posted(request), [*match.ns.players, *match.ew.players], FULL_NAMES)
@@ -98,22 +118,13 @@ def reserve_page(request: HttpRequest, pk: int) -> HttpResponse:
             actions.field_reserve(actor, match, form.leaving_player(), coming)
             messages.success(request, _("Saved."))
             return to_control(tournament)
-    back = reverse("match-move", args=[pk])
-    return show(
-        request,
-        "tournaments/league/reserve.html",
-        tournament,
-        form=form,
-        back=back,
-        options=known.options(),
-    )
+    context = {"back": reverse("match-move", args=[match.pk]), "options": known.options()}
+    return show(request, "tournaments/league/reserve.html", tournament, form=form, **context)
 
 
-@login_required
-@explains_gone("tournaments/results/match_gone.html")
+@_fixture_page
 @require_POST
-def remind_page(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, fixture = _organised(request, pk)
+def remind_page(request: HttpRequest, actor: User, fixture: Fixture) -> HttpResponse:
     with refusal_as_message(request):
         mails = actions.remind(actor, fixture.match)
         message = ngettext(
@@ -141,11 +152,7 @@ def days_page(
     return show(request, "tournaments/league/days.html", tournament, form=form, number=number)
 
 
-def _organised(request: HttpRequest, pk: int) -> tuple[User, Fixture]:
-    fixture = fixture_of(pk)
-    if fixture is None:
-        raise Http404
-    return require_organiser(request.user, fixture.tournament.club), fixture
+# A team's pages, behind its private link.
 
 
 @private_page
@@ -179,8 +186,7 @@ def own_reserve_page(request: HttpRequest, entry: Entry, match: int) -> HttpResp
     tournament = entry.tournament
     names = names_for(request.user, tournament.club)
     known = KnownPlayers(tournament.club) if names == FULL_NAMES else None
-    team = fixture.match.ns if entry == fixture.host else fixture.match.ew
-    form = ReserveForm(posted(request), list(team.players), names)
+    form = ReserveForm(posted(request), list(fixture.team_for(entry).players), names)
     if form.is_valid():
         with refusal_on_form(form):
             actor, typed = actor_of(request), form.cleaned_data["coming"]
@@ -190,9 +196,13 @@ def own_reserve_page(request: HttpRequest, entry: Entry, match: int) -> HttpResp
             messages.success(request, _("The reserve will play this match, and be rated for it."))
             return redirect(entry.private_path)
     context = {"back": entry.private_path, "options": known.options() if known else []}
-    return show(
-        request, "tournaments/league/reserve.html", tournament, entry=entry, form=form, **context
-    )
+    return show(request, "tournaments/league/reserve.html", tournament, form=form, **context)
+
+
+def _own_fixture(request: HttpRequest, entry: Entry, match: int) -> Fixture | None:
+    fixture = fixture_of(match)
+    own = fixture.match if fixture and fixture.side_of(entry) else None
+    return fixture if is_still_to_play(request, own) else None
 
 
 @private_page
@@ -221,14 +231,3 @@ def stop_mail_page(request: HttpRequest, entry: Entry) -> HttpResponse:
         return redirect(entry.private_path)
     title, action = _("Stop the mail about your matches?"), _("Stop the mail")
     return ask(request, title=title, action=action, cancel_url=entry.private_path)
-
-
-def _own_fixture(request: HttpRequest, entry: Entry, match: int) -> Fixture | None:
-    fixture = fixture_of(match)
-    if fixture is None or not fixture.side_of(entry):
-        messages.warning(request, _("The pairings have changed. Check your table below."))
-    elif fixture.match.is_finished:
-        messages.info(request, _("This result is already in. Ask the organiser to correct it."))
-    else:
-        return fixture
-    return None

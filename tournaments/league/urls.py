@@ -1,11 +1,11 @@
-"""The addresses of the pages and API routes for league."""
+"""The addresses of a league's pages, calendar feeds and API routes."""
 
 from django.urls import URLPattern, URLResolver, path
 
 from tournaments.league import api, calendars, pages
 
 page_urls: list[URLPattern | URLResolver] = [
-    path("tournaments/<int:pk>/fixtures/", pages.fixture_list, name="tournament-fixtures"),
+    path("tournaments/<int:pk>/fixtures/", pages.fixtures_tab, name="tournament-fixtures"),
     path(
         "tournaments/<int:pk>/control/rounds/<int:number>/days/", pages.days_page, name="round-days"
     ),
@@ -30,6 +30,7 @@ page_urls: list[URLPattern | URLResolver] = [
 ]
 
 api_urls: list[URLPattern | URLResolver] = [
+    # The core's route for a round, to which a league adds its days.
     path("tournaments/<int:pk>/rounds/<int:number>/", api.DatedRound.as_view(), name="api-round"),
     path("matches/<int:pk>/arrangement/", api.Arrangement.as_view(), name="api-match-arrangement"),
     path("matches/<int:pk>/reserve/", api.Reserve.as_view(), name="api-match-reserve"),
