@@ -5,14 +5,13 @@ from typing import Any
 from django.http import Http404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, permissions, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.access import require_organiser
-from clubs.privacy import FULL_NAMES
+from common.api import Listing
 from common.errors import Conflict
-from tournaments.access import find_entry, find_tournament
+from tournaments.access import find_entry
 from tournaments.caching import shared_history
 from tournaments.online.queries import (
     deal_numbers,
@@ -21,7 +20,7 @@ from tournaments.online.queries import (
     shared_deal,
     tables_in_order,
 )
-from tournaments.routes import ENTRY_TOKEN, entry_speaker
+from tournaments.routes import ENTRY_TOKEN, entry_speaker, organised
 
 
 class TableProgressSerializer(serializers.Serializer[Any]):
@@ -60,30 +59,18 @@ class SharedDealSerializer(serializers.Serializer[Any]):
     tables = MadeSerializer(many=True)
 
 
-class _Listing(generics.GenericAPIView[Any]):
-    permission_classes = [permissions.AllowAny]
-    filter_backends = ()
-
-    def _answer(self, page: list[Any]) -> Response:
-        return self.get_paginated_response(self.get_serializer(page, many=True).data)
-
-    def _page_of(self, rows: Any) -> list[Any]:
-        return list(self.paginate_queryset(rows) or [])
-
-
-class TournamentTables(_Listing):
+class TournamentTables(Listing):
     serializer_class = TableProgressSerializer
 
     @extend_schema(responses=TableProgressSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """How far each online table has got. For organisers."""
-        tournament = find_tournament(pk)
-        require_organiser(request.user, tournament.club)
-        tables = self._page_of(tables_in_order(tournament))
-        return self._answer([progress_at(table, FULL_NAMES) for table in tables])
+        _actor, tournament = organised(request, pk)
+        tables = self.page_of(tables_in_order(tournament))
+        return self.answer([progress_at(table) for table in tables])
 
 
-class EntrySeats(_Listing):
+class EntrySeats(Listing):
     serializer_class = OwnSeatSerializer
 
     @extend_schema(parameters=[ENTRY_TOKEN], responses=OwnSeatSerializer(many=True))
@@ -92,12 +79,12 @@ class EntrySeats(_Listing):
         entry = find_entry(pk)
         entry_speaker(request, entry)
         seats = [seat for at_table in open_seats(entry).values() for seat in at_table]
-        response = self._answer(self._page_of(seats))
+        response = self.answer(self.page_of(seats))
         response["Cache-Control"] = "no-store"
         return response
 
 
-class RoundDeals(_Listing):
+class RoundDeals(Listing):
     serializer_class = SharedDealSerializer
 
     @extend_schema(responses=SharedDealSerializer(many=True))
@@ -108,5 +95,5 @@ class RoundDeals(_Listing):
             raise Http404
         if not history.rounds[number - 1].cards_shown:
             raise Conflict(_("The deals are shown once the round is over."), "hidden")
-        deals = self._page_of(deal_numbers(history, number))
-        return self._answer([shared_deal(history, number, deal) for deal in deals])
+        deals = self.page_of(deal_numbers(history, number))
+        return self.answer([shared_deal(history, number, deal) for deal in deals])

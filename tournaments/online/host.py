@@ -1,4 +1,4 @@
-"""Enters the result of a tournament's online table."""
+"""What a tournament does for its online tables: its lock, their results, and its no-shows."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ class TournamentHost(Host):
         write_result(None, "record_result", self._pairing, _match_at(table), sheet)
 
     def forfeits_no_shows(self, table: Table) -> bool:
-        """Not in a league, before the announced start, or while a player is at another table."""
+        """Only in a sitting, from the announced start, and if no player is at another table."""
         round = _match_at(table).leg.pairing.round
         tournament = round.tournament
         waiting_since = table.turn_since if table.due_at else timezone.now()

@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from clubs.models import User
-from clubs.privacy import FULL_NAMES
 from common.listing import page_of
 from games.models import Table
 from tournaments.display.pages import live_page
@@ -21,7 +20,7 @@ from tournaments.online.queries import deal_numbers, progress_at, shared_deal, t
 @organiser_page
 def tables_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     page = page_of(request, tables_in_order(tournament).exclude(status=Table.Status.FINISHED))
-    rows = [progress_at(table, FULL_NAMES) for table in page]
+    rows = [progress_at(table) for table in page]
     return show(request, "tournaments/online/tables.html", tournament, rows=rows, page_obj=page)
 
 

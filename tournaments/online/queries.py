@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from clubs.privacy import Names
+from clubs.privacy import FULL_NAMES
 from engine import derive_seed
 from engine.dealing import deal_hands, dealer_of
 from engine.scoring import DEAL_POINTS
@@ -20,17 +20,6 @@ from tournaments.online.actions import tables_in
 from tournaments.ranking.matchpoints import deal_percentages
 
 
-class Progress(NamedTuple):
-    """A table, with the names of each side's players, and of those who are not there."""
-
-    table: Table
-    round: int
-    number: int | None
-    ns: str
-    ew: str
-    missing: list[str]
-
-
 def open_seats(entry: Entry) -> dict[int | None, list[Seat]]:
     """An entry's seats at the tables that are still to finish, by match."""
     tables = Table.objects.filter(match__leg__pairing__places__entry=entry)
@@ -42,22 +31,33 @@ def open_seats(entry: Entry) -> dict[int | None, list[Seat]]:
     return dict(seats)
 
 
+class Progress(NamedTuple):
+    """A table, with the names of each side's players, and of those who are not there."""
+
+    table: Table
+    round: int
+    number: int | None
+    ns: str
+    ew: str
+    missing: list[str]
+
+
 def tables_in_order(tournament: Tournament) -> QuerySet[Table]:
     tables = tables_in(tournament).select_related("match__leg__pairing__round")
     order = ("match__leg__pairing__round__number", "match__leg__pairing__table")
     return tables.prefetch_related("seats__player").order_by(*order)
 
 
-def progress_at(table: Table, names: Names) -> Progress:
-    """`table` comes from `tables_in_order`."""
+def progress_at(table: Table) -> Progress:
+    """What an organiser sees of one of `tables_in_order`."""
     assert table.match
     pairing, seats = table.match.leg.pairing, sorted(table.seats.all(), key=lambda seat: seat.seat)
     ns, ew = (
-        " & ".join(name_at(seat, names) for seat in seats if seat.seat in side)
+        " & ".join(name_at(seat, FULL_NAMES) for seat in seats if seat.seat in side)
         for side in ("NS", "EW")
     )
     absent = [] if table.is_finished else [s for s in seats if s.away or not s.arrived]
-    missing = [name_at(seat, names) for seat in absent]
+    missing = [name_at(seat, FULL_NAMES) for seat in absent]
     return Progress(table, pairing.round.number, pairing.table, ns, ew, missing)
 
 

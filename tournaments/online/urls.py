@@ -1,4 +1,4 @@
-"""The addresses of the pages and API routes for online."""
+"""The addresses of an online tournament's pages and API routes."""
 
 from django.urls import URLPattern, URLResolver, path
 
