@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from club_year.friendlies.queries import awaiting
@@ -15,7 +15,12 @@ from games.models import Match, MatchKind
 from games.scoring.wording import Result
 from ratings.rankings.career import Career, Outing
 from ratings.rankings.ranking import Row
-from tournaments.league.fixtures import moment_in_words, read_fixtures, soonest_first
+from tournaments.league.fixtures import (
+    matches_seating,
+    moment_in_words,
+    read_fixtures,
+    soonest_first,
+)
 from tournaments.models import Entry, Leg, Place, Season, Tournament
 from tournaments.results.actions import reports_of
 
@@ -66,7 +71,7 @@ def overview_of(user: User) -> dict[str, object]:
 def _next_matches(user: User) -> list[Item]:
     """The member's unplayed matches: those in a hall now, then a league's in order of date."""
     pending = _own_legs(user, Match.Status.PENDING)
-    own = Q(pk__in=[leg.pk for leg, _place in pending]) | Q(match__in=_fixtures_seating(user))
+    own = Q(pk__in=[leg.pk for leg, _place in pending]) | Q(match__in=matches_seating(user))
     fixtures = soonest_first(read_fixtures(Leg.objects.filter(own)))
     dated = {fixture.match.pk: fixture for fixture in fixtures if fixture.last_day}
     items = []
@@ -154,17 +159,6 @@ def _is_theirs(user: User) -> Q:
 
 def _is_among(user: User, players: Iterable[Player]) -> bool:
     return any(player.user_id == user.pk for player in players)
-
-
-def _fixtures_seating(user: User) -> QuerySet[Match]:
-    """The unplayed matches of leagues in which the member has a seat, as a reserve too."""
-    teams = Team.objects.filter(Q(a__user=user) | Q(b__user=user))
-    return Match.objects.filter(
-        Q(ns__in=teams) | Q(ew__in=teams),
-        status=Match.Status.PENDING,
-        leg__pairing__round__ends_on__isnull=False,
-        leg__pairing__round__tournament__status=Tournament.Status.RUNNING,
-    )
 
 
 def _own_legs(user: User, status: str) -> list[tuple[Leg, Place]]:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
-from clubs.models import Team
+from clubs.models import Team, User
 from clubs.privacy import Names
 from games.models import Match
 from games.scoring.wording import Result
@@ -141,6 +141,17 @@ def find_fixture(match: int) -> Fixture:
     if fixture := fixture_of(match):
         return fixture
     raise Http404
+
+
+def matches_seating(user: User) -> QuerySet[Match]:
+    """The unplayed matches of leagues in which an account has a seat, as a reserve too."""
+    teams = Team.objects.filter(Q(a__user=user) | Q(b__user=user))
+    return Match.objects.filter(
+        Q(ns__in=teams) | Q(ew__in=teams),
+        status=Match.Status.PENDING,
+        leg__pairing__round__ends_on__isnull=False,
+        leg__pairing__round__tournament__status=Tournament.Status.RUNNING,
+    )
 
 
 def soonest_first(fixtures: Iterable[Fixture]) -> list[Fixture]:
