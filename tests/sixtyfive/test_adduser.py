@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db
 def run(monkeypatch):
     # The test database is already open and up to date.
     monkeypatch.setattr(adduser, "open_site", lambda: None)
-    return lambda *arguments: CliRunner().invoke(adduser.command, arguments)
+    return lambda *arguments: CliRunner().invoke(adduser.adduser, arguments)
 
 
 def test_the_last_line_is_a_working_token(run):

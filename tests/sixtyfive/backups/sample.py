@@ -36,6 +36,11 @@ def assert_rows_are_kept(backup, later_backup):
         if label == "tournaments.tournament":
             for row in rows:
                 row.pop("keeps_old_standings", None)
+        if label == "clubs.player":
+            # A migration mends the house bots' search names.
+            for row in rows:
+                if row.get("search") in ("", "player object none"):
+                    del row["search"]
         by_key = {next(iter(row.values())): row for row in now[label]}
         for row in rows:
             assert row.items() <= by_key[next(iter(row.values()))].items(), label
