@@ -10,7 +10,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from clubs import audit
-from clubs.mail import cancel_mail, queue_mail
+from clubs.mail.queue import cancel_mail, queue_mail
 from clubs.models import Player, User
 from clubs.privacy import FULL_NAMES
 from common.errors import Conflict

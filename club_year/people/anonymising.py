@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from club_year.people.actions import lock_tournaments
 from clubs.audit import log, subject_of
-from clubs.mail import cancel_mail
+from clubs.mail.queue import cancel_mail
 from clubs.models import Club, Invitation, Player, User
 from clubs.players.actions import lock_player
 from common.names import search_key

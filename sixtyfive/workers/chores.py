@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management import call_command
 
 from club_year.repeats.actions import make_due_repeats
-from clubs.mail import forget_old_mail
+from clubs.mail.queue import forget_old_mail
 from clubs.throttling import forget_old_counts
 from games.bots.actions import expire_seat_logs
 from games.online.actions import clear_abandoned_tables

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from clubs import mail
+from clubs.mail.queue import due_mail, send_next_mail
 from games.bots import queue, shares, trials
 from games.replay import actions
 from tournaments.contests.actions import check_and_follow
@@ -40,8 +40,8 @@ def waiting_turns() -> list[Turn]:
     ]
     if actions.due_reviews().exists():
         turns.append(Turn(shares.REVIEWS, actions.review_next_deal))
-    if mail.due_mail().exists():
-        turns.append(Turn(shares.MAIL, mail.send_next_mail))
+    if due_mail().exists():
+        turns.append(Turn(shares.MAIL, send_next_mail))
     return turns + [Turn(share, partial(play_next_match, share)) for share in queue.due_shares()]
 
 

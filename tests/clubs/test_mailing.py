@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from clubs import mail
+from clubs.mail import queue
 from clubs.models import Mail
 from sixtyfive.workers.work import drain
 from tests.support import factories
@@ -29,12 +29,12 @@ def club(settings):
     ],
 )
 def test_an_address_is_found_in_free_text(text, address):
-    assert mail.address_in(text) == address
+    assert queue.address_in(text) == address
 
 
 def test_a_worker_sends_a_mail_once_and_erases_it(club, mailoutbox):
     for _ in range(2):
-        mail.queue_mail("jo@example.org", "Two\nlines", "Text", club, key="reminder")
+        queue.queue_mail("jo@example.org", "Two\nlines", "Text", club, key="reminder")
         drain()
     assert [(sent.to, sent.subject) for sent in mailoutbox] == [(["jo@example.org"], "Two lines")]
     assert list(Mail.objects.values_list("to", "body")) == [("", "")]
@@ -44,16 +44,16 @@ def test_a_failed_mail_is_tried_later_and_then_given_up(club, monkeypatch):
     def refuse(*message):
         raise OSError
 
-    monkeypatch.setattr(mail, "send_mail", refuse)
-    mail.queue_mail("jo@example.org", "Subject", "Text", club)
-    while mail.send_next_mail():
-        assert not mail.due_mail().exists()
+    monkeypatch.setattr(queue, "send_mail", refuse)
+    queue.queue_mail("jo@example.org", "Subject", "Text", club)
+    while queue.send_next_mail():
+        assert not queue.due_mail().exists()
         Mail.objects.exclude(due_at=None).update(due_at=timezone.now() - timedelta(seconds=1))
-    assert list(Mail.objects.values_list("attempts", "to")) == [(len(mail.RETRIES) + 1, "")]
+    assert list(Mail.objects.values_list("attempts", "to")) == [(len(queue.RETRIES) + 1, "")]
 
 
 def test_nothing_is_queued_without_a_mail_server():
-    mail.queue_mail("jo@example.org", "Subject", "Text", factories.make_club())
+    queue.queue_mail("jo@example.org", "Subject", "Text", factories.make_club())
     assert not Mail.objects.exists()
 
 

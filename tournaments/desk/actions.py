@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from clubs.mail import address_in, queue_mail
+from clubs.mail.queue import address_in, queue_mail
 from clubs.models import User
 from common.errors import Conflict, Invalid, check_length, check_range
 from common.names import clean_name

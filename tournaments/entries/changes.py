@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from clubs.mail import cancel_mail
+from clubs.mail.queue import cancel_mail
 from clubs.models import Player, Team, User
 from clubs.players.actions import Someone, find_players
 from common.bulk import update_rows

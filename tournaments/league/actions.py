@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.audit import subject_of
-from clubs.mail import cancel_mail
+from clubs.mail.queue import cancel_mail
 from clubs.models import Player, User
 from clubs.players.actions import Someone, find_players
 from common.errors import Conflict, Invalid, check_length

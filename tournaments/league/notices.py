@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from clubs.mail import address_in
+from clubs.mail.queue import address_in
 from clubs.models import Player
 from clubs.privacy import FULL_NAMES
 from tournaments.league.fixtures import Fixture

@@ -1,0 +1,1 @@
+"""Mail: the queue that workers send, and who may be mailed how much."""
