@@ -1,22 +1,27 @@
-"""Erasing a person's name, and keeping their results."""
+"""Erasing a person's name as `texts.py` declares, and keeping their results."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import CharField, Model, Q, QuerySet, Value
+from django.db.models.functions import Cast, Concat
 
 from club_year.people.actions import lock_tournaments
+from club_year.people.texts import CLUB_PATHS, Erasing, Readers, Text, typed_texts
 from clubs.audit import log, subject_of
 from clubs.mail.queue import cancel_mail
-from clubs.models import Club, Invitation, Player, User
+from clubs.models import AuditEvent, Club, Invitation, Mail, Player, User
 from clubs.players.actions import lock_player
 from common.names import search_key
+from games.models import Seat
 from tournaments.access import entries_of, matches_played_by
-from tournaments.models import Appointment, Entry, Merge
+from tournaments.models import Appointment, Entry, Merge, Subscription
 from tournaments.namesakes import mark_namesakes_beside
 
-Words = tuple[str, ...]
+SHORTEST_RUN_TOGETHER = 8
 
 
 @transaction.atomic
@@ -32,22 +37,98 @@ def anonymise_player(actor: User | None, player: Player) -> Player:
     history = club.events.filter(subject__in=[subject_of(one) for one in selves])
     renames = history.filter(verb="rename_player").values_list("before", flat=True)
     names = {one.name for one in selves} | {before["name"] for before in renames if before}
+    entries = _entries_ever_of(club, selves)
 
-    _erase_team_names(club, player, [one.pk for one in selves])
-    _erase_from_titles(club, player, names)
-    # A match may have been played at the person's home.
-    arranged = Appointment.objects.filter(match__in=matches_played_by(player))
-    arranged.update(venue="", proposed_venue="")
+    eraser = _Eraser(names, mark=f"#{player.pk}")
+    _erase_rows(club, player, entries, eraser)
+    _erase_mail(club, entries, eraser)
+    _erase_log(club, entries, eraser)
+    entries.update(paid=False)
     history.filter(verb__in=["rename_player", "link_player"]).update(before=None, after=None)
     Merge.objects.filter(source__in=selves).delete()
     Invitation.objects.filter(player__in=selves).delete()
     for one in selves:
         one.name, one.user, one.anonymised = f"#{one.pk}", None, True
         one.save()
-    mark_namesakes_beside(entries_of(player))
-    club.touch()
+    mark_namesakes_beside(entries)
+    club.refresh_from_db()
+    club.save(update_fields=["search", "changed_at"])
     log(club, actor, "anonymise_player", player)
     return player
+
+
+class _Eraser:
+    """Takes one person's names out of texts, whatever their accents, order and punctuation.
+
+    One word is not enough for a match, except as a person's whole name: Noël is also Christmas.
+    """
+
+    def __init__(self, names: Collection[str], mark: str) -> None:
+        self.mark = mark
+        self.keys = {search_key(name) for name in names}
+        spelled = [key.split() for key in self.keys if " " in key]
+        turned = [words[n:] + words[:n] for words in spelled for n in range(len(words))]
+        self.keys |= {" ".join(words) for words in turned}
+        # Without their spaces, so that they are also found in helenedupre@example.org.
+        self.joined = {"".join(words) for words in turned}
+        # What has been emptied so far, which waiting mail may quote.
+        self.emptied: set[str] = set()
+
+    def erased(self, value: Any, text: Text, is_own: bool = False) -> Any:
+        """A field's value once the person is out of it."""
+        return _with_strings(value, text.keys, partial(self._erased, text, is_own))
+
+    def _erased(self, text: Text, is_own: bool, typed: str) -> str:
+        cut = self.cut(typed)
+        is_named = cut != typed or (
+            text.readers == Readers.MEMBERS and search_key(typed) in self.keys
+        )
+        empties = {Erasing.OWN_EMPTIED: is_own, Erasing.EMPTIED: is_own or is_named}
+        if typed and empties.get(text.erasing):
+            self.emptied.add(typed)
+            return ""
+        return cut
+
+    def cut(self, typed: str) -> str:
+        """The text with the mark in place of each name."""
+        letters = search_key(typed).replace(" ", "")
+        for name in sorted(self.joined, key=len, reverse=True):
+            if name in letters:
+                for start, end in reversed(_spans_of(name, typed)):
+                    typed = typed[:start] + self.mark + typed[end:]
+        return typed
+
+
+def _spans_of(name: str, typed: str) -> list[tuple[int, int]]:
+    """Where whole words of a text, one after another, spell a name that has no spaces."""
+    # An accent may be a character of its own, and a number is not part of the word before it.
+    words = list(re.finditer(r"(?:[^\W\d_]|[\u0300-\u036f])+|\d+", typed))
+    keys = [search_key(word[0]).replace(" ", "") for word in words]
+    spans: list[tuple[int, int]] = []
+    for first, word in enumerate(words):
+        if spans and word.start() < spans[-1][1]:
+            continue
+        spelled = ""
+        for last in range(first, len(words)):
+            spelled += keys[last]
+            # A short name run together is more often another word, as Al Ma gives Alma.
+            if spelled == name and (last > first or len(name.encode()) >= SHORTEST_RUN_TOGETHER):
+                spans.append((word.start(), words[last].end()))
+            if spelled == name or not name.startswith(spelled):
+                break
+    return spans
+
+
+def _with_strings(value: Any, keys: Collection[str], change: Callable[[str], str]) -> Any:
+    """A text or a JSON value with each string changed, or only those under `keys`."""
+    if isinstance(value, list):
+        return [_with_strings(item, keys, change) for item in value]
+    if isinstance(value, dict):
+        return {
+            key: item if keys and key not in keys else _with_strings(item, keys, change)
+            for key, item in value.items()
+        }
+    return change(value) if isinstance(value, str) else value
 
 
 def _with_merged(player: Player) -> list[Player]:
@@ -57,83 +138,93 @@ def _with_merged(player: Player) -> list[Player]:
     return selves
 
 
-def _erase_team_names(club: Club, player: Player, ids: list[int]) -> None:
-    """Erase all the player's team names, as nothing can tell whether "Lulu and Jo" names them."""
-    entries = set(entries_of(player).values_list("pk", flat=True))
+def _entries_ever_of(club: Club, selves: list[Player]) -> QuerySet[Entry]:
+    entries = set(entries_of(selves[0]).values_list("pk", flat=True))
     # The log alone remembers the entries in which the player was replaced.
     for event in club.events.filter(verb="replace_player"):
-        if (event.before or {}).get("player") in ids:
+        if (event.before or {}).get("player") in [one.pk for one in selves]:
             entries.add(int(event.subject.partition(":")[2]))
-    Entry.objects.filter(pk__in=entries).update(name="")
-    _erase_desk_notes(club, list(Entry.objects.filter(pk__in=entries)))
-    # A deleted entry may have been the player's, so only the others keep their names in the log.
-    remaining = Entry.objects.filter(tournament__club=club).values_list("pk", flat=True)
-    others = {f"entry:{pk}" for pk in remaining if pk not in entries}
-    for event in club.events.filter(subject__startswith="entry:", after__has_key="name"):
-        if event.subject not in others:
-            event.before = {**(event.before or {}), "name": ""}
-            event.after = {**(event.after or {}), "name": ""}
-            event.save()
-    for event in club.events.filter(verb="delete_tournament", after__has_key="roster"):
-        assert event.after
-        event.after["roster"] = [(pk, "", players) for pk, _name, players in event.after["roster"]]
-        event.save()
+    return Entry.objects.filter(pk__in=entries)
 
 
-def _erase_desk_notes(club: Club, entries: list[Entry]) -> None:
-    """Erase these entries' contacts, notes, paid marks, and reasons for bonuses and penalties."""
+def _erase_rows(club: Club, player: Player, entries: QuerySet[Entry], eraser: _Eraser) -> None:
+    """Erase the person from every field in which people type, but for the log and the mail."""
+    own: dict[type[Model], QuerySet[Any]] = {
+        Entry: entries,
+        # A match may have been played at the person's home, even with a reserve in their place.
+        Appointment: Appointment.objects.filter(
+            Q(match__in=matches_played_by(player))
+            | Q(match__leg__pairing__places__entry__in=entries)
+        ),
+        Seat: Seat.objects.filter(user=player.user_id, user__isnull=False),
+    }
+    namesakes = club.players.filter(search__in=eraser.keys, merged_into=None).exclude(pk=player.pk)
+    theirs = Q(team__a__in=namesakes) | Q(team__b__in=namesakes) | Q(player__in=namesakes)
+    for model, texts in typed_texts().items():
+        if model in (AuditEvent, Mail):
+            continue
+        rows = model._default_manager.all()
+        owned = set(own.get(model, rows.none()).values_list("pk", flat=True))
+        path = CLUB_PATHS[model._meta.label]
+        # An online table may be in no club.
+        in_reach = rows.filter(Q(**{path: club.pk}) | Q(**{f"{path}__isnull": True}))
+        for row in in_reach.values("pk", *texts):
+            pk, changes = row["pk"], {}
+            for name, text in texts.items():
+                if (erased := eraser.erased(row[name], text, pk in owned)) != row[name]:
+                    most = getattr(model._meta.get_field(name), "max_length", None)
+                    changes[name] = erased[:most] if most else erased
+            if model is Entry and changes and pk not in owned and rows.filter(theirs, pk=pk):
+                # A namesake's team is called after them.
+                changes.pop("name", None)
+            if changes:
+                rows.filter(pk=pk).update(**changes)
+
+
+def _erase_mail(club: Club, entries: QuerySet[Entry], eraser: _Eraser) -> None:
+    """Drop the club's waiting mail that goes to the person's teams, or quotes what was erased."""
     cancel_mail(entries)
-    for entry in entries:
-        entry.contact = entry.shared_contact = entry.note = ""
-        entry.paid = False
-        entry.adjustments = [{**one, "reason": ""} for one in entry.adjustments]
-        entry.save(update_fields=["contact", "shared_contact", "note", "paid", "adjustments"])
-    for event in club.events.filter(subject__in=map(subject_of, entries)):
-        for facts in event.before or {}, event.after or {}:
-            facts.pop("paid", None)
-            facts.pop("reason", None)
-        event.save()
+    teams = _subjects(Entry.objects.filter(tournament__club=club))
+    members = _subjects(Subscription.objects.filter(user__memberships__club=club))
+    waiting = Mail.objects.exclude(to="").filter(Q(about__in=teams) | Q(about__in=members))
+    for pk, *parts in waiting.values_list("pk", *typed_texts()[Mail]):
+        whole = "\n".join(parts)
+        is_quoted = any(text in whole for text in eraser.emptied)
+        words = f" {search_key(whole)} "
+        if is_quoted or eraser.cut(whole) != whole or any(f" {k} " in words for k in eraser.keys):
+            Mail.objects.filter(pk=pk).delete()
 
 
-def _erase_from_titles(club: Club, player: Player, names: Collection[str]) -> None:
-    """Erase the name from titles such as "Hélène Dupré Trophy".
-
-    One word is not enough for a match: Noël is also Christmas.
-    """
-    spelled = {tuple(search_key(name).split()) for name in names}
-    wanted = {order for words in spelled if len(words) > 1 for order in (words, words[::-1])}
-    namesakes = club.players.filter(search__in=map(" ".join, wanted)).exclude(pk=player.pk)
-    theirs = Q(team__a__in=namesakes) | Q(team__b__in=namesakes)
-    entries = Entry.objects.filter(tournament__club=club)
-    mark = f"#{player.pk}"
-    for texts, field in (
-        (club.tournaments.all(), "name"),
-        (club.tournaments.all(), "description"),
-        (club.seasons.all(), "name"),
-        (entries.exclude(theirs), "name"),
-        (entries, "contact"),
-        (entries, "note"),
-    ):
-        most = texts.model._meta.get_field(field).max_length  # type: ignore[union-attr]
-        for pk, text in texts.exclude(**{field: ""}).values_list("pk", field):
-            if (erased := _without(text, wanted, mark)) != text:
-                texts.filter(pk=pk).update(**{field: erased[:most]})
-    named = club.events.filter(Q(before__has_key="name") | Q(after__has_key="name"))
-    for event in named.exclude(subject__startswith="player:"):
-        for facts in event.before, event.after:
-            title = (facts or {}).get("name", "")
-            if facts and (erased := _without(title, wanted, mark)) != title:
-                facts["name"] = erased
-                event.save()
+def _subjects(rows: QuerySet[Any]) -> QuerySet[Any, Any]:
+    """Each row as `subject_of` writes it."""
+    subject = Concat(Value(f"{rows.model._meta.model_name}:"), Cast("pk", CharField()))
+    return rows.annotate(subject=subject).values("subject")
 
 
-def _without(title: str, names: Collection[Words], mark: str) -> str:
-    """The title with `mark` in place of each name, whatever its accents and punctuation."""
-    for name in names:
-        words = list(re.finditer(r"[^\W_]+", title))
-        keys = tuple(search_key(word[0]) for word in words)
-        for start in reversed(range(len(keys))):
-            if keys[start : start + len(name)] == name:
-                first, last = words[start], words[start + len(name) - 1]
-                title = title[: first.start()] + mark + title[last.end() :]
-    return title
+def _erase_log(club: Club, entries: QuerySet[Entry], eraser: _Eraser) -> None:
+    """Erase the old values that the log keeps, each as the field that it was copied from."""
+    declared = {model._meta.model_name: texts for model, texts in typed_texts().items()}
+    own = {subject_of(entry) for entry in entries}
+    remaining = Entry.objects.filter(tournament__club=club).values_list("pk", flat=True)
+    others = {f"entry:{pk}" for pk in remaining} - own
+    changed = []
+    for event in club.events.iterator():
+        kind = event.subject.partition(":")[0]
+        if kind == "player":
+            continue  # The person's own are emptied, and the others' may be a namesake's.
+        # A deleted entry may have been the player's.
+        is_own = kind == "entry" and event.subject not in others
+        stored = event.before, event.after
+        for column, logged in declared["auditevent"].items():
+            if facts := getattr(event, column):
+                facts = {
+                    key: eraser.erased(value, declared.get(kind, {}).get(key, logged), is_own)
+                    for key, value in facts.items()
+                    if not (event.subject in own and key in ("paid", "reason"))
+                }
+                if "roster" in facts:
+                    facts["roster"] = [[pk, "", players] for pk, _name, players in facts["roster"]]
+                setattr(event, column, facts)
+        if (event.before, event.after) != stored:
+            changed.append(event)
+    AuditEvent.objects.bulk_update(changed, ["before", "after"], batch_size=500)

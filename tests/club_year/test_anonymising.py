@@ -11,6 +11,7 @@ from tests.support.factories import api_client, make_club, make_player, make_use
 from tests.support.tournaments import people_tournament, play_round
 from tournaments.entries.actions import add_entry
 from tournaments.entries.changes import remove_entry, replace_player, update_entry
+from tournaments.models import Tournament
 from tournaments.setup.actions import delete_tournament, update_tournament
 
 pytestmark = pytest.mark.django_db
@@ -68,3 +69,31 @@ def test_a_namesake_and_a_common_word_are_left_alone():
     entry.refresh_from_db()
     assert (entry.tournament.name, entry.name) == ("Tournoi de Noël", "Bo Li et Cie")
     assert club.players.filter(name="Bo Li").count() == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "left"),
+    [
+        ("Hélène Dupré", "Prix DUPRE, Helene et fils", "Prix {} et fils"),
+        ("Hélène Dupré", "Prix He\u0301le\u0300ne Dupre\u0301", "Prix {}"),
+        ("Hélène Dupré", "Write to helenedupre42@example.org", "Write to {}42@example.org"),
+        ("Yann Le Goff", "Coupe Le Goff Yann", "Coupe {}"),
+        ("Hélène Dupré", "Hélène Dupréau", "Hélène Dupréau"),
+        ("Al Ma", "Alma, by Al Ma", "Alma, by {}"),
+    ],
+)
+def test_a_name_is_found_however_it_is_written(name, typed, left):
+    tournament = people_tournament(0, name=typed)
+    Tournament.objects.update(name=typed)
+    player = anonymise_player(None, make_player(tournament.club, name))
+    assert Tournament.objects.get().name == left.format(f"#{player.pk}")
+
+
+def test_an_address_goes_whole_and_another_club_is_left_alone():
+    venue = "Chez Hélène Dupré, 3 rue des Lilas"
+    ours, theirs = people_tournament(0, venue=venue), people_tournament(0, venue=venue)
+    update_tournament(None, ours, venue=f"{venue} bis")
+    anonymise_player(None, make_player(ours.club, "Hélène Dupré"))
+    assert Tournament.objects.get(pk=theirs.pk).venue == venue
+    delete_tournament(None, theirs)
+    assert "lilas" not in whole_database()
