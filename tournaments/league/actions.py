@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import date, datetime
 from typing import TypedDict, Unpack
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,7 +14,8 @@ from clubs.audit import subject_of
 from clubs.mail.queue import cancel_mail
 from clubs.models import Player, User
 from clubs.players.actions import Someone, find_players
-from common.errors import Conflict, Invalid, check_length
+from clubs.privacy import FULL_NAMES, names_for
+from common.errors import Conflict, Invalid, check_length, checked_name
 from common.moments import YEARS, check_moment, check_past
 from common.names import clean_name
 from games.models import Match
@@ -120,12 +122,9 @@ def field_reserve(
         if entry:
             _require_unplayed(fixture)
         own_entry = fixture.host if side == "NS" else fixture.guest
-        (player,) = find_players(fixture.tournament.club, [coming])
-        if player in (*match.ns.players, *match.ew.players):
-            raise Invalid("coming", _("%(player)s is already in this match.") % {"player": player})
-        if player not in own_entry.players:
-            require_not_entered(fixture.tournament, [player])
-            fixture.tournament.rules.check_substitute(own_entry, player)
+        names = names_for(actor or AnonymousUser(), fixture.tournament.club)
+        find = _unseen_reserve if entry and names != FULL_NAMES else _allowed_reserve
+        player = find(fixture.tournament, match, own_entry, coming)
         setattr(match, side.lower(), with_substitute(teams[side], leaving, player))
         match.save()
         if match.is_finished:
@@ -133,6 +132,30 @@ def field_reserve(
             wake_workers()
         by = {"entry": entry.pk} if entry else {}
         _log(actor, "field_reserve", fixture, {"player": leaving.pk}, player=player.pk, **by)
+
+
+def _allowed_reserve(tournament: Tournament, match: Match, entry: Entry, coming: Someone) -> Player:
+    """The player who is meant, unless they play in this match already or for another team."""
+    (player,) = find_players(tournament.club, [coming])
+    if player in (*match.ns.players, *match.ew.players):
+        raise Invalid("coming", _("%(player)s is already in this match.") % {"player": player})
+    if player not in entry.players:
+        require_not_entered(tournament, [player])
+        tournament.rules.check_substitute(entry, player)
+    return player
+
+
+def _unseen_reserve(tournament: Tournament, match: Match, entry: Entry, coming: Someone) -> Player:
+    """The same for a team from which the club hides its names: one refusal, which names nobody."""
+    if isinstance(coming, str):
+        coming = checked_name(coming, "coming")
+    elif coming not in entry.players:
+        raise Invalid("coming", _("Give the players by name."))
+    try:
+        return _allowed_reserve(tournament, match, entry, coming)
+    except (Conflict, Invalid):
+        message = _("That player cannot be your reserve in this match. Ask the organiser.")
+        raise Conflict(message, "entered") from None
 
 
 def share_contact(actor: User | None, entry: Entry, text: str) -> None:

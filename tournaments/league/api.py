@@ -17,7 +17,6 @@ from clubs.models import Player
 from common.api import MomentField, id_field, validated
 from common.errors import Invalid
 from games.models import Match
-from tournaments.entries.actions import as_registrant_may_name
 from tournaments.league import actions
 from tournaments.league.fixtures import Fixture, find_fixture
 from tournaments.models import Entry
@@ -132,8 +131,7 @@ class Reserve(ForTeams):
         leaving = Player.objects.filter(pk=given["leaving"]).first()
         if leaving is None:
             raise Invalid("leaving", _("That player is not in this match."))
-        (coming,) = as_registrant_may_name(actor, fixture.tournament, [given["coming"]])
-        actions.field_reserve(actor, fixture.match, leaving, coming, entry)
+        actions.field_reserve(actor, fixture.match, leaving, given["coming"], entry)
         return Response(match_as_json(request.user, pk))
 
 

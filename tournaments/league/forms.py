@@ -5,10 +5,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Player
-from clubs.privacy import Names
+from clubs.privacy import FULL_NAMES, Names
 from common.moments import LocalTimeField
 from tournaments.entries.forms import player_field
 from tournaments.league.fixtures import Fixture
+from tournaments.models import Entry
 
 
 class AppointmentForm(forms.Form):
@@ -31,12 +32,22 @@ class AppointmentForm(forms.Form):
 class ReserveForm(forms.Form):
     coming = player_field(_("Who takes the place?"))
 
-    def __init__(self, data: QueryDict | None, players: list[Player], names: Names) -> None:
+    def __init__(
+        self,
+        data: QueryDict | None,
+        players: list[Player],
+        names: Names,
+        entry: Entry | None = None,
+    ) -> None:
+        """`entry` is the team that asks, which knows its own players whatever the club hides."""
         super().__init__(data)
+        own = entry.players if entry else ()
         self.players = {player.pk: player for player in players}
         self.fields["leaving"] = forms.TypedChoiceField(
             label=_("Who misses this match?"),
-            choices=[(player.pk, names.player(player)) for player in players],
+            choices=[
+                (one.pk, (FULL_NAMES if one in own else names).player(one)) for one in players
+            ],
             coerce=int,
             widget=forms.RadioSelect,
         )

@@ -21,7 +21,6 @@ from common.forms import posted, refusal_as_message, refusal_on_form
 from tournaments.display.pages import live_page
 from tournaments.display.rounds import Shown
 from tournaments.display.team_pages import is_still_to_play
-from tournaments.entries.actions import as_registrant_may_name
 from tournaments.entries.known_players import KnownPlayers
 from tournaments.frame import (
     Page,
@@ -186,12 +185,11 @@ def own_reserve_page(request: HttpRequest, entry: Entry, match: int) -> HttpResp
     tournament = entry.tournament
     names = names_for(request.user, tournament.club)
     known = KnownPlayers(tournament.club) if names == FULL_NAMES else None
-    form = ReserveForm(posted(request), list(fixture.team_for(entry).players), names)
+    form = ReserveForm(posted(request), list(fixture.team_for(entry).players), names, entry)
     if form.is_valid():
         with refusal_on_form(form):
             actor, typed = actor_of(request), form.cleaned_data["coming"]
             coming = known.find(typed) if known else typed
-            (coming,) = as_registrant_may_name(actor, tournament, [coming])
             actions.field_reserve(actor, fixture.match, form.leaving_player(), coming, entry)
             messages.success(request, _("The reserve will play this match, and be rated for it."))
             return redirect(entry.private_path)
