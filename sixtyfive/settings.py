@@ -205,6 +205,7 @@ MIDDLEWARE = [
     # Below the middleware that makes a 304, which forgets whether the view may be framed.
     "sixtyfive.middleware.guards.ContentPolicy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "sixtyfive.middleware.secrecy.only_pages_are_indexed",
     "sixtyfive.middleware.act_once.act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

@@ -1,4 +1,4 @@
-"""Keeps private links and passwords out of logs, referrers and shared caches."""
+"""Keeps private links and passwords out of logs, referrers and caches, and data out of searches."""
 
 import logging
 import re
@@ -61,6 +61,23 @@ def private_paths(get_response: View) -> View:
             response["Referrer-Policy"] = "strict-origin"
             response["X-Robots-Tag"] = "noindex"
             patch_cache_control(response, private=True)
+        return response
+
+    return middleware
+
+
+def only_pages_are_indexed(get_response: View) -> View:
+    """Ask search engines to list no feed, file or answer of the API.
+
+    A page says in its own head whether its club lets it be listed, and nothing else has a head.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        # A 304 has no type, and leaves the header as it was.
+        is_page = response.get("Content-Type", "text/html").startswith("text/html")
+        if not is_page or request.path.startswith("/api/v1/"):
+            response["X-Robots-Tag"] = "noindex"
         return response
 
     return middleware

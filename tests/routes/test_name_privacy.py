@@ -12,6 +12,7 @@ from sixtyfive.middleware.secrecy import is_private
 from sixtyfive.workers.work import drain
 from tests.routes.walking import ROUTES
 from tests.routes.world import World
+from tests.support.factories import make_club
 from tests.support.tournaments import people_tournament, play_round
 
 SURNAME = "Kervella"
@@ -44,8 +45,19 @@ def test_names_are_noindex_and_can_be_hidden(route):
     cache.clear()
 
     shown = Client().get(url, query)
-    if SURNAME in text_of(shown) and "html" in shown["Content-Type"]:
+    if "html" not in shown.get("Content-Type", "html"):
+        assert shown["X-Robots-Tag"] == "noindex"
+    elif SURNAME in text_of(shown):
         assert "noindex" in shown.text + shown.get("X-Robots-Tag", "")
     world.club.name_display = "initials"
     world.club.save()
     assert SURNAME.lower() not in text_of(Client().get(url, query)).lower()
+
+
+@pytest.mark.django_db
+def test_a_page_that_may_be_listed_says_nothing_against_it(client):
+    path = people_tournament(2, club=make_club(indexable=True)).get_absolute_url()
+    page = client.get(path)
+    assert "noindex" not in page.text + page.get("X-Robots-Tag", "")
+    unchanged = client.get(path, headers={"If-None-Match": page["ETag"]})
+    assert (unchanged.status_code, unchanged.get("X-Robots-Tag")) == (304, None)
