@@ -26,6 +26,12 @@ class Names:
             return initials(player.name)
         return player.name
 
+    def guest(self, name: str) -> str:
+        """Someone who has given a name at an online table, and is no player of the club."""
+        if not name or self.display == Club.NameDisplay.HIDDEN:
+            return _("Guest")
+        return initials(name) if self.display == Club.NameDisplay.INITIALS else name
+
     def by_id(self, players: QuerySet[Player]) -> dict[int, str]:
         """The shown name of each player, by id. For hundreds, this is faster than loading them."""
         rows = players.values_list("pk", "kind", "name", "anonymised", named=True)

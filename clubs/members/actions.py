@@ -78,8 +78,11 @@ def set_role(actor: User, membership: Membership, role: str) -> Membership:
 
 @transaction.atomic
 def remove_member(actor: User, membership: Membership) -> None:
+    """End a membership, and with it the link to a player, by which it saw names and got mail."""
     membership = _locked(membership)
     _step_down(membership)
+    for player in membership.club.players.filter(user=membership.user):
+        link_player(actor, player, None)
     membership.delete()
     log(membership.club, actor, "remove_member", membership.user, {"role": membership.role})
 
