@@ -30,6 +30,8 @@ class Effect(StrEnum):
     TIE_BY_SEEDING = "tie_by_seeding"
     RESULT_MOVED = "result_moved"
     ROUND_VOID = "round_void"
+    ROUND_DROPPED = "round_dropped"
+    ROUND_KEPT = "round_kept"
     FINISHED = "finished"
     RESUMED = "resumed"
 
@@ -73,6 +75,10 @@ SENTENCES = {
         "Round %(round)s, table %(table)s: the result now counts for the substitute."
     ),
     Effect.ROUND_VOID: _("Round %(round)s has no result, so it counts for nobody."),
+    Effect.ROUND_DROPPED: _(
+        "Round %(round)s was not completed, so it does not count in the standings."
+    ),
+    Effect.ROUND_KEPT: _("Round %(round)s was not completed, but the results that it has count."),
     Effect.FINISHED: _("Nothing is left to play, so the tournament is finished."),
     Effect.RESUMED: _("There is more to play, so the tournament is in progress again."),
 }

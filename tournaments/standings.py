@@ -10,7 +10,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from tournaments.formats.columns import Column, Role
+from tournaments.formats.columns import Column, Role, figure
 from tournaments.formats.measures import Measure
 from tournaments.history.loading import History
 from tournaments.history.strengths import strengths_of
@@ -40,8 +40,9 @@ class Standing:
         """Its bonuses and penalties as text, such as "Penalty of 20 (late)"."""
         lines = []
         for one in self.entry.adjustments:
-            bonus, penalty = _("Bonus of %(points)d"), _("Penalty of %(points)d")
-            line = (bonus if one["points"] > 0 else penalty) % {"points": abs(one["points"])}
+            bonus, penalty = _("Bonus of %(points)s"), _("Penalty of %(points)s")
+            amount = figure(abs(one["points"]))
+            line = (bonus if one["points"] > 0 else penalty) % {"points": amount}
             lines.append(f"{line} ({one['reason']})" if one["reason"] else line)
         return lines
 

@@ -18,7 +18,6 @@ from common.spreadsheets.writing import Cell
 from engine.scoring import DEAL_POINTS
 from tournaments.history.loading import History
 from tournaments.models import Entry, Place, Season, Tournament
-from tournaments.ranking.scoring import OutcomeKind
 from tournaments.ranking.standings import Row
 from tournaments.standings import overall_standings
 
@@ -134,14 +133,17 @@ def _results(tournaments: Sequence[Tournament], by_pair: bool) -> Results:
     for history in History.of_many(tournaments):
         placed = results[history.tournament.pk]
         for row in overall_standings(history):
-            if row.won or any(line.kind is OutcomeKind.PLAYED for line in row.lines):
-                average = _average(row, history.entries[row.entry].extra_points)
+            if row.won or row.has_played:
+                is_in_points = history.tournament.is_ranked_on_points
+                average = _average(
+                    row, history.entries[row.entry].adjustment if is_in_points else 0
+                )
                 for holder in holders[row.entry]:
                     placed.setdefault(holder, Result(row.rank, row.points, average))
     return results
 
 
-def _average(row: Row, extra_points: int) -> float:
+def _average(row: Row, extra_points: float) -> float:
     """Its points a deal, to two decimals, over the deals that it played and that are known."""
     ours, whole = extra_points, 0
     for line in row.lines:

@@ -7,19 +7,25 @@ of that one action; `recount.check` then runs after it. To add an option, draw i
 
 import re
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from random import Random
 
 from django.db import transaction
 
 from common.errors import Refusal
-from games.models import Match
+from games.models import Match, Table
+from games.online.cards import match_of
+from games.online.play import play_at
+from games.online.seats import seats_of
 from games.scoring.sheets import Sheet
 from tests.support.evening import Evening
-from tests.tournaments.recount import Recount, check
-from tournaments.desk.actions import adjust_points, give_place
+from tests.support.online import play_match
+from tests.tournaments.recount import Recount, check, plays_in_step
+from tournaments.desk.actions import adjust_points, give_place, set_prizes
 from tournaments.entries.attendance import reinstate, withdraw
 from tournaments.entries.changes import replace_player, update_entry
 from tournaments.history.progress import matches_of
+from tournaments.ranking.prizes import Prize
 from tournaments.registry import format_named
 from tournaments.results.actions import clear_result, record_result
 from tournaments.rounds.actions import (
@@ -33,6 +39,7 @@ from tournaments.rounds.seating import seat_entries, swap_entries
 from tournaments.setup.actions import update_tournament
 
 STEPS = []
+PRIZES = [Prize(Decimal(50), "Cup"), Prize(Decimal(25)), Prize(None, "Ham"), Prize(Decimal(5))]
 
 
 def step(weight):
@@ -101,6 +108,7 @@ class RandomEvening(Evening):
                 self.tournament.entries.filter(pk=pk).update(affiliation=self.rng.choice("AABC"))
         if self.rng.random() < 0.5:
             self.enter()  # It has not checked in.
+        set_prizes(None, self.tournament, PRIZES)
         self.size = size
         # The matches whose result somebody gave, and the players who have been replaced.
         self.entered, self.replaced = set(), set()
@@ -206,7 +214,17 @@ class RandomEvening(Evening):
                         raise AssertionError(f"The advice does not work: {advice}") from refusal
         raise AssertionError("The advice never ends")
 
+    def play_online(self, match):
+        table = play_match(match, cards=0)
+        seats = seats_of(table)
+        while table.is_playing:
+            play_at(table, seats, table.turn, self.rng.choice(match_of(table).legal()))
+
     def give_result(self, match):
+        is_waiting = Table.objects.filter(match=match).exclude(status="finished").exists()
+        if is_waiting and self.rng.random() < 0.6:
+            self.entered.add(match.pk)
+            return self.play_online(match)
         sheet, revision = random_sheet(self.rng, match), match.revision
         self.entered.add(match.pk)
         return self.following_advice(lambda: record_result(None, match, sheet, revision))
@@ -238,10 +256,38 @@ class RandomEvening(Evening):
             with self.telling((pairing.round.number, pairing.table)) as also:
                 also += self.take_result(match)
 
+    @step(3)
+    def forfeit_instead(self):
+        """Had a side forfeited a match, it would be no better off, and its opponents no worse."""
+        history, before = self.history, {row.entry: row for row in self.rows.values()}
+        played = [p for p in history.pairings if p.legs and p.outcome.kind == "played"]
+        if not played:
+            return
+        pairing, side = self.rng.choice(played), self.rng.choice(["NS", "EW"])
+        away, there = (pairing.ns, pairing.ew) if side == "NS" else (pairing.ew, pairing.ns)
+        with on_trial():
+            match = Match.objects.get(pk=pairing.legs[0].match)
+            record_result(None, match, Sheet(forfeit=side), match.revision)
+            check(self.tournament, self.replaced)
+            after = {row.entry: row for row in self.rows.values()}
+        if history.tournament.bracket_size:
+            return  # Its places follow from who won, which `check` has seen to.
+        for pk in there:
+            assert after[pk].score >= before[pk].score, "an entry loses by its opponent's absence"
+        for pk in away:
+            assert after[pk].merit <= before[pk].merit, "an entry gains by forfeiting"
+            for other, row in after.items():
+                old = before[other]
+                is_same = (row.merit, row.tiebreaks) == (old.merit, old.tiebreaks)
+                is_rival = history.entries[other].pool == history.entries[pk].pool
+                is_judged = other not in pairing.entries and row.placed_by != "head_to_head"
+                if is_same and is_rival and is_judged and old.rank < before[pk].rank:
+                    assert row.rank <= after[pk].rank, "an entry passes another by forfeiting"
+
     @step(1)
     def arrive(self):
         is_drawn_afresh = self.tournament.format in ("swiss", "melee")
-        scores = [0, 0, 0.5, 1] if self.tournament.ranking == "wins" else [0, 0, 65, 260]
+        scores = [0, 0, 0.5, 1] if self.tournament.ranking == "wins" else [0, 0, 65, 40, 260]
         self.enter(starting_score=self.rng.choice(scores) if is_drawn_afresh else 0)
 
     @step(2)
@@ -251,9 +297,14 @@ class RandomEvening(Evening):
         last = history.last_round
         resting = [history.entries[pk] for pk in history.byes_of(last)]
         entry = self.rng.choice([self.someone(), self.someone(), *resting[:1]])
-        was_here = not entry.withdrawn
+        was_here, (number,) = not entry.withdrawn, self.numbers([entry.pk])
+        before = self.rows.get(number)
         with self.telling() as also:
             also += withdraw(None, entry)
+        if before:
+            after = self.rows[number]
+            assert after.score <= before.score, "an entry gains by walking out"
+            assert after.points <= before.points, "an entry gains by walking out"
         own = matches_of(self.tournament).filter(
             leg__pairing__places__entry=entry, leg__pairing__round__number=last
         )
@@ -320,20 +371,31 @@ class RandomEvening(Evening):
 
     @step(2)
     def finish_early(self):
-        """Finishing in a round without results is as if that round had never been paired."""
-        history, without_it = self.history, None
-        last = history.pairings_of(history.last_round)
-        is_unplayed = not any(leg.match in self.entered for p in last for leg in p.legs)
-        can_undo_one = history.last_round > 1 and history.tournament.format != "league"
-        if can_undo_one and is_unplayed and any(p.is_awaited for p in last):
+        """Finishing during a round is as if it had never been paired, whichever tables are done.
+
+        A bracket keeps the results that it has, as does a round that the organiser keeps.
+        """
+        history, without_it, keep = self.history, None, self.rng.random() < 0.3
+        tournament, number = history.tournament, history.last_round
+        last = history.pairings_of(number)
+        results = self.entered & {leg.match for pairing in last for leg in pairing.legs}
+        is_dropped = not results or (plays_in_step(tournament, number) and not keep)
+
+        def figures():
+            return {n: (row.score, row.merit, row.tiebreaks) for n, row in self.rows.items()}
+
+        if tournament.format == "league":
+            without_it = figures()  # A league ends on the table as it stands.
+        elif number > 1 and is_dropped and any(p.is_awaited for p in last):
             with on_trial():
+                for pairing in filter(history.has_result, last):
+                    match = Match.objects.get(pk=pairing.legs[0].match)
+                    clear_result(None, match, match.revision)
                 self.undo()
                 finish_tournament(None, self.tournament, abandon_unplayed=True)
-                without_it = self.scores
-        if history.tournament.format == "league":
-            without_it = self.scores  # A league ends on the table as it stands.
-        finish_tournament(None, self.tournament, abandon_unplayed=True)
-        assert without_it in (None, self.scores), "a round that nobody played counts"
+                without_it = figures()
+        finish_tournament(None, self.tournament, abandon_unplayed=True, keep_last_round=keep)
+        assert without_it in (None, figures()), "a round that was not completed counts"
         check(self.tournament, self.replaced)
         if self.rng.random() < 0.5:
             with suppress(Refusal):
@@ -359,7 +421,7 @@ class RandomEvening(Evening):
 
     @step(1)
     def penalise(self):
-        adjust_points(None, self.someone(), self.rng.choice([-20, -1, 1, 18]), "Rules")
+        adjust_points(None, self.someone(), self.rng.choice([-20, -1, -0.5, 1, 18]), "Rules")
 
     @step(1)
     def let_in(self):

@@ -9,13 +9,14 @@ from fractions import Fraction
 
 import pytest
 
+from games.models import Table as OnlineTable
+from tests.tournaments.recount_places import HALF, MATCHES, Order, mean, places_by, prizes_won
+from tournaments.desk.prizes import awards_of
 from tournaments.history.loading import History
 from tournaments.models import Pairing, Place
-from tournaments.standings import overall_standings
+from tournaments.standings import overall_standings, standings_of
 
 SIDES = ("NS", "EW")
-# The tie-breaks that the recount works out for itself.
-RECOUNTED = ("victory_point_difference", "point_difference")
 BRACKETS = ("knockout", "pools", "double_elimination")
 DRAWN_AFRESH = ("swiss", "melee")
 # The formats in which a bye is worth a win, outside the pools.
@@ -23,8 +24,29 @@ BYE_WINS = ("swiss", *BRACKETS)
 
 
 @dataclass
+class Turn:
+    """One round of one entry.
+
+    Its `kind` is played, unopposed, forfeited, awaited, bye, sat_out or absent.
+    """
+
+    round: int
+    kind: str
+    opponent: int | None = None
+    score: Fraction = 0
+    points: int = 0
+    victory_point_difference: int = 0
+    point_difference: int = 0
+    faults: int = 0
+    percentage: Fraction = 0
+
+
+@dataclass
 class Table:
-    """A stored pairing. `totals` holds each side's matches won, victory points and points."""
+    """A stored pairing.
+
+    `totals` holds each side's matches won, faults (below zero), victory points and points.
+    """
 
     pairing: Pairing
     round: int
@@ -32,13 +54,19 @@ class Table:
     matches: list
     totals: dict
     is_forfeit: bool
+    tournament: object
+
+    @property
+    def is_seated(self):
+        return all(self.places.values())
 
     @property
     def is_decided(self):
-        if not self.matches or not all(match.is_finished for match in self.matches):
+        is_short = len(self.matches) < self.tournament.matches_per_pairing
+        if is_short or not all(match.is_finished for match in self.matches):
             return False
-        is_level = self.totals["NS"] == self.totals["EW"]
-        return self.is_forfeit or not is_level or self.matches[0].kind == "people"
+        can_draw = self.tournament.kind == "people" or self.tournament.format == "contest"
+        return self.is_forfeit or self.totals["NS"] != self.totals["EW"] or can_draw
 
     def has_won(self, side):
         return self.is_decided and self.totals[side] > self.totals[other(side)]
@@ -51,6 +79,12 @@ def other(side):
     return SIDES[side == "NS"]
 
 
+def plays_in_step(tournament, number):
+    """Whether a round is one in which everybody adds to a total at the same time."""
+    in_pools = number <= tournament.pool_rounds
+    return in_pools or tournament.format in (*DRAWN_AFRESH, "round_robin")
+
+
 class Recount:
     def __init__(self, tournament):
         self.tournament = tournament
@@ -60,25 +94,58 @@ class Recount:
         pairings = Pairing.objects.filter(round__tournament=tournament).select_related("round")
         pairings = pairings.prefetch_related("legs__match__ns", "legs__match__ew")
         self.tables = [self.read(pairing) for pairing in pairings.order_by("round__number", "id")]
-        awaited = {table.round for table in self.tables if table.matches and not table.is_decided}
+        awaited = {table.round for table in self.tables if table.is_seated and not table.is_decided}
         played = {table.round for table in self.tables if self.has_result(table)}
         is_league = tournament.format == "league"
         self.void = awaited - played if tournament.finished_early and not is_league else set()
         self.byes_to_come = awaited - played if is_league else set()
+        last = max((place.round.number for place in self.places), default=0)
+        is_dropped = tournament.finished_early and not tournament.keeps_last_round
+        if is_dropped and plays_in_step(tournament, last):
+            self.void |= awaited & {last}
+        self.shown = {place.round.number for place in self.places if place.round.cards_shown}
+        self.shares = self.compare() if tournament.ranking == "field" else {}
 
     def read(self, pairing):
         seated = [place for place in self.places if place.pairing_id == pairing.pk]
         places = {side: [place for place in seated if place.side == side] for side in SIDES}
         legs = sorted(pairing.legs.all(), key=lambda leg: leg.number)
-        no_shows = [leg for leg in legs if leg.match.forfeit and not leg.match.forfeit_seat]
-        totals = {side: [0, 0, 0] for side in SIDES}
+        is_people = self.tournament.kind == "people"
+        forfeits = [leg for leg in legs if leg.match.forfeit]
+        no_shows = [leg for leg in forfeits if is_people or not leg.match.forfeit_seat]
+        totals = {side: [0, 0, 0, 0] for side in SIDES}
         for leg in no_shows[:1] or legs:
             for seat, side in zip(("ns", "ew"), SIDES[::-1] if leg.swapped else SIDES, strict=True):
-                totals[side][0] += leg.match.winner == seat.upper()
-                totals[side][1] += getattr(leg.match, f"{seat}_victory_points")
-                totals[side][2] += getattr(leg.match, f"{seat}_points")
-        matches = [leg.match for leg in legs]
-        return Table(pairing, pairing.round.number, places, matches, totals, bool(no_shows))
+                won = leg.match.winner == seat.upper()
+                totals[side][0] += won
+                if leg.match.forfeit:
+                    totals[side][1] -= not won
+                    totals[side][2] += won * (self.tournament.target + 1)
+                else:
+                    totals[side][2] += getattr(leg.match, f"{seat}_victory_points")
+                    totals[side][3] += getattr(leg.match, f"{seat}_points")
+        matches, number = [leg.match for leg in legs], pairing.round.number
+        return Table(pairing, number, places, matches, totals, bool(no_shows), self.tournament)
+
+    def compare(self):
+        """North-South's percentage at each table that played its round's cards, by pairing."""
+        whole = OnlineTable.objects.filter(closed=False, forfeit_seat="")
+        online, deals = set(whole.values_list("match", flat=True)), self.tournament.deals_per_match
+        shares = {}
+        for number in self.shown:
+            tables, made = [t for t in self.tables if t.round == number and t.is_seated], {}
+            for table in tables:
+                match = table.matches[0]
+                if match.pk in online and match.leg.card_set == table.pairing.round.card_set:
+                    points = [log.ns_points for log in match.logs.order_by("number")][:deals]
+                    if len(points) == deals and None not in points:
+                        made[table.pairing.pk] = points
+            for pk, own in made.items() if len(made) > 1 else ():
+                rivals = [points for rival, points in made.items() if rival != pk]
+                won = [sum((a > r[at]) + (a >= r[at]) for r in rivals) for at, a in enumerate(own)]
+                neuberg = (mean(won) + 1) * len(tables) / len(made) - 1
+                shares[pk] = 100 * neuberg / (2 * len(tables) - 2)
+        return shares
 
     def is_away(self, place):
         entry = self.entries[place.entry_id]
@@ -91,86 +158,128 @@ class Recount:
         is_walkover = table.is_forfeit and all(any(map(self.is_away, side)) for side in losers)
         return table.is_decided and not is_walkover
 
-    def tally(self, until=None):
-        """Each entry's figures, over the rounds up to `until`."""
-        tournament, tally = self.tournament, defaultdict(Counter)
-        free_points = tournament.bye_points * (tournament.deals_per_match or 0)
+    def turn_at(self, table, place):
+        own, their = table.totals[place.side], table.totals[other(place.side)]
+        opponent = table.entries(other(place.side))[0]
+        if not table.is_decided:
+            return Turn(table.round, "awaited", opponent)
+        if table.is_forfeit and table.has_won(place.side):
+            return Turn(table.round, "unopposed", opponent, score=1)
+        if table.is_forfeit:
+            is_alone = not place.left and any(mate.left for mate in table.places[place.side])
+            return Turn(table.round, "sat_out" if is_alone else "forfeited", opponent)
+        score = HALF if own == their else int(own > their)
+        share = self.shares.get(table.pairing.pk, 50)
+        margins = own[2] - their[2], own[3] - their[3]
+        percentage = share if place.side == "NS" else 100 - share
+        return Turn(table.round, "played", opponent, score, own[3], *margins, -own[1], percentage)
 
-        def counts(number):
-            return number not in self.void and number <= (until or number)
-
-        for table in self.tables:
-            if not counts(table.round):
-                continue
-            for side in SIDES:
-                own, their, won = table.totals[side], table.totals[other(side)], table.has_won(side)
-                has_leaver = any(place.left for place in table.places[side])
-                for place in table.places[side]:
-                    figures = tally[place.entry_id]
-                    if not table.is_decided:
-                        figures["awaited"] += bool(table.matches)
-                    elif table.is_forfeit and not won and has_leaver and not place.left:
-                        figures.update(byes=1, points=free_points)
-                    elif table.is_forfeit:
-                        figures.update(played=1, forfeits=1, won=int(won), points=free_points * won)
-                    else:
-                        figures.update(
-                            played=1,
-                            won=int(won),
-                            drawn=int(own == their),
-                            points=own[2],
-                            victory_point_difference=own[1] - their[1],
-                            point_difference=own[2] - their[2],
-                        )
+    def turns(self, until=None):
+        """Each entry's rounds that count, up to `until`."""
+        tournament, turns = self.tournament, {pk: [] for pk in self.entries}
+        tables = {table.pairing.pk: table for table in self.tables if table.is_seated}
         for place in self.places:
-            has_come = place.round.number not in self.byes_to_come
-            if place.state == "bye" and not place.left and counts(place.round.number) and has_come:
-                wins = tournament.format in BYE_WINS and place.round.number > tournament.pool_rounds
-                tally[place.entry_id].update(byes=1, bye_wins=int(wins), points=free_points)
+            number = place.round.number
+            if number in self.void or number > (until or number):
+                continue
+            if place.pairing_id in tables:
+                turns[place.entry_id].append(self.turn_at(tables[place.pairing_id], place))
+            elif place.state == "absent" or (place.state == "bye" and place.left):
+                turns[place.entry_id].append(Turn(number, "absent"))
+            elif place.state == "bye" and number not in self.byes_to_come:
+                kind = "sat_out" if tournament.format == "melee" else "bye"
+                wins = tournament.format in BYE_WINS and number > tournament.pool_rounds
+                turns[place.entry_id].append(Turn(number, kind, score=int(wins)))
+        rounds = {turn.round for own in turns.values() for turn in own}
+        for own in turns.values():
+            if tournament.format == "swiss":
+                own += [Turn(number, "absent") for number in rounds - {t.round for t in own}]
+            own.sort(key=lambda turn: turn.round)
+            for turn in own:
+                if turn.kind in ("unopposed", "bye", "sat_out"):
+                    turn.points = tournament.bye_points * (tournament.deals_per_match or 0)
+                if turn.kind == "sat_out":
+                    turn.score = mean([t.score for t in own if t.kind in MATCHES] or [0])
+        return turns
+
+    def percentage(self, pk, turns, everything):
+        """An entry's mean. `everything` is its rounds in the whole tournament, not in one pool."""
+        scored = self.shown & {turn.round for own in turns.values() for turn in own}
+        own = {turn.round: turn for turn in turns[pk]}
+        usual = [
+            turn.percentage
+            for turn in everything
+            if turn.round in self.shown and turn.kind in ("played", "forfeited", "absent")
+        ]
+        arrived = min((turn.round for turn in everything if turn.kind != "absent"), default=10**6)
+        values = []
+        for number in scored:
+            turn = own.get(number, Turn(number, "absent"))
+            if number < arrived:
+                values.append(Fraction(self.entries[pk].starting_score))
+            elif turn.kind == "unopposed":
+                values.append(max(60, mean(usual or [0])))
+            elif turn.kind not in ("bye", "sat_out", "awaited"):
+                values.append(turn.percentage)
+        return mean(values or [50]) if scored else 0
+
+    def order(self, members, until=None):
+        """Rank some entries. The order also holds their `totals`: score, points and merit."""
+        ranking, everything, so_far = self.tournament.ranking, self.turns(), self.turns(until)
+        turns = {pk: so_far[pk] for pk in members}
+        scores, totals = {}, {}
+        for pk, own in turns.items():
+            start = Fraction(self.entries[pk].starting_score)
+            extra = sum(Fraction(str(one["points"])) for one in self.entries[pk].adjustments)
+            scores[pk] = sum(turn.score for turn in own) + start * (ranking == "wins")
+            score = scores[pk] + extra * (ranking == "wins")
+            points = sum(turn.points for turn in own) + (start + extra) * (ranking == "points")
+            merit = points if ranking == "points" else score
+            if ranking == "field":
+                merit = self.percentage(pk, turns, everything[pk]) + extra
+            totals[pk] = score, points, merit
+        order = Order(self.tournament, turns, scores, {pk: own[2] for pk, own in totals.items()})
+        order.totals = totals
+        return order
+
+    def pool_orders(self):
+        pools = defaultdict(list)
         for pk, entry in self.entries.items():
-            own = tally[pk]
-            own["points"] += sum(adjustment["points"] for adjustment in entry.adjustments)
-            earned = own["won"] + Fraction(own["drawn"], 2)
-            own["score"] = earned + own["bye_wins"]
-            if tournament.ranking == "points":
-                own["points"] += int(entry.starting_score)
-            else:
-                own["score"] += Fraction(entry.starting_score)
-            if tournament.format == "melee" and own["played"]:
-                own["score"] += own["byes"] * earned / own["played"]
-        return tally
+            if entry.pool:
+                pools[entry.pool].append(pk)
+        return {n: self.order(members, self.tournament.pool_rounds) for n, members in pools.items()}
 
-    def merit(self, own):
-        """What ranks an entry, as far down the tie-breaks as the recount can follow."""
-        merit = [own["points" if self.tournament.ranking == "points" else "score"]]
-        for name in self.tournament.tiebreaks:
-            if name not in RECOUNTED:
-                break
-            merit.append(own[name])
-        return merit
-
-    def took_no_part(self, pk, own):
+    def took_no_part(self, pk, turns, score):
         entry = self.entries[pk]
         is_here = not entry.withdrawn and (entry.checked_in or not self.tournament.check_in)
-        has_scored = own["score"] or entry.starting_score
-        if own["won"] or own["byes"] or own["awaited"] or (has_scored and is_here):
+        if is_here and (score or entry.starting_score):
             return False
-        return own["played"] == (own["forfeits"] if entry.withdrawn else 0)
+        missed = ("absent", "forfeited") if entry.withdrawn else ("absent",)
+        return all(turn.kind in missed for turn in turns)
 
 
 def check(tournament, replaced=frozenset()):
     """Check every invariant. `replaced` holds the ids of the players who gave way to others."""
-    recount = Recount(tournament)
-    rows = overall_standings(History.of(tournament))
+    recount, history = Recount(tournament), History.of(tournament)
+    rows = overall_standings(history)
+    ranks = {row.entry: row.rank for row in rows}
     assert sorted(row.entry for row in rows) == sorted(recount.entries)
+    assert list(ranks.values()) == sorted(ranks.values())
     check_waiting_list(recount)
     check_seats(recount, replaced)
-    check_figures(recount, rows)
+    if tournament.is_finished or tournament.format not in BRACKETS:
+        due = places_by({pk: -rank for pk, rank in ranks.items()})
+        assert ranks == due, "a place is not one more than the number ahead"
     if tournament.format in BRACKETS:
         check_bracket(recount)
+        check_pools(recount, history, rows)
         check_qualifiers(recount)
+        check_bracket_places(recount, ranks)
+    elif tournament.format == "contest":
+        check_strengths(recount, rows)
     elif recount.places:
         check_order(recount, rows)
+    check_prizes(recount, history, ranks)
     if tournament.is_finished and not tournament.finished_early:
         assert all(match.is_finished for table in recount.tables for match in table.matches)
 
@@ -195,32 +304,71 @@ def check_seats(recount, replaced):
                 assert {team.a_id, team.b_id} <= players | replaced
 
 
-def check_figures(recount, rows):
-    """Every figure of the standings equals the recount's."""
-    tournament = recount.tournament
-    overall, in_pools = recount.tally(), recount.tally(tournament.pool_rounds)
+def check_figures(order, rows, tiebreaks=True):
+    """Every figure of these rows equals the recount's."""
     for row in rows:
-        own = (overall if recount.entries[row.entry].bracket_seeding else in_pools)[row.entry]
-        assert (row.played, row.won) == (own["played"], own["won"])
-        assert row.score == pytest.approx(float(own["score"])), "a score differs from the recount"
-        assert row.points == own["points"]
-        for name in row.tiebreaks.keys() & set(RECOUNTED):
-            assert row.tiebreaks[name] == own[name]
-    assert [row.rank for row in rows] == sorted(row.rank for row in rows)
+        matches = [turn for turn in order.turns[row.entry] if turn.kind in MATCHES]
+        assert (row.played, row.won) == (len(matches), sum(turn.score == 1 for turn in matches))
+        totals = [float(total) for total in order.totals[row.entry]]
+        assert [row.score, row.points, row.merit] == pytest.approx(totals), "a total differs"
+        if tiebreaks:
+            due = {name: float(value) for name, value in order.tiebreaks[row.entry].items()}
+            assert row.tiebreaks == pytest.approx(due), "a tie-break differs from the recount"
 
 
 def check_order(recount, rows):
-    """Score and tie-breaks give the ranks, and whoever took no part comes last."""
-    tournament, tally = recount.tournament, recount.tally()
-    took_part = [row for row in rows if not recount.took_no_part(row.entry, tally[row.entry])]
-    absent = {row.rank for row in rows if row not in took_part}
-    assert absent <= {len(took_part) + 1}, "an entry that took no part is not last"
-    keys = [
-        (recount.merit(tally[row.entry])[0], *(row.tiebreaks[n] for n in tournament.tiebreaks))
-        for row in took_part
-    ]
-    assert keys == sorted(keys, reverse=True)
-    assert [row.rank for row in took_part] == [keys.index(key) + 1 for key in keys]
+    """The total and the tie-breaks give the ranks, and whoever took no part comes last."""
+    is_afresh = recount.tournament.format in DRAWN_AFRESH
+    order = recount.order([pk for pk, e in recount.entries.items() if is_afresh or e.seeding])
+    check_figures(order, [row for row in rows if row.entry in order.keys])
+    keys = {}
+    for row in rows:
+        pk, turns = row.entry, order.turns.get(row.entry, [])
+        if recount.took_no_part(pk, turns, row.score):
+            keys[pk] = (0,)
+        else:
+            keys[pk] = (2, *order.keys[pk]) if pk in order.keys else (1,)
+    assert {row.entry: row.rank for row in rows} == places_by(keys)
+
+
+def check_pools(recount, history, rows):
+    """Each pool is ranked on its own rounds. Those in the bracket show all of theirs."""
+    pools = recount.pool_orders()
+    in_bracket = [row for row in rows if recount.entries[row.entry].bracket_seeding]
+    if recount.tournament.pool_rounds + 1 not in recount.void:
+        check_figures(recount.order(recount.entries), in_bracket, tiebreaks=not pools)
+    for number, order in pools.items():
+        own = [row.working for row in standings_of(history).pools[number].rows]
+        check_figures(order, own)
+        assert {row.entry: row.rank for row in own} == places_by(order.keys)
+
+
+def check_bracket_places(recount, ranks):
+    """At the end, whoever won an entry's last match is ahead of it."""
+    tournament = recount.tournament
+    if not tournament.is_finished or tournament.finished_early:
+        return
+    last = {pk: table for table in recount.tables if table.pairing.slot for pk in table.entries()}
+    for pk, table in last.items():
+        for side in SIDES:
+            if table.has_won(side) and pk in table.entries(other(side)):
+                assert ranks[table.entries(side)[0]] < ranks[pk], "a winner is not ahead"
+
+
+def check_strengths(recount, rows):
+    """A contest's ranks follow its strengths, and those that withdrew come last."""
+    staying = [row for row in rows if row.played and not recount.entries[row.entry].withdrawn]
+    assert [row.merit for row in staying] == sorted((row.merit for row in staying), reverse=True)
+    assert all(row.rank > len(staying) for row in rows if row not in staying)
+
+
+def check_prizes(recount, history, ranks):
+    """The prizes go down the ranks of those who have played a match."""
+    turns = recount.turns()
+    played = {pk: rank for pk, rank in ranks.items() if any(t.kind == "played" for t in turns[pk])}
+    awards = awards_of(history)
+    given = {pk: (Fraction(won.amount or 0), won.items) for won in awards for pk in won.entries}
+    assert given == prizes_won(recount.tournament.prizes, played), "the prizes differ"
 
 
 def check_bracket(recount):
@@ -245,14 +393,12 @@ def check_qualifiers(recount):
     in_pools = [table for table in recount.tables if table.round <= tournament.pool_rounds]
     if not (tournament.bracket_size and in_pools and all(table.is_decided for table in in_pools)):
         return
-    tally, pools = recount.tally(tournament.pool_rounds), defaultdict(list)
-    for entry in recount.entries.values():
-        if entry.pool and (entry.bracket_seeding or not entry.withdrawn):
-            pools[entry.pool].append(entry)
-    for members in pools.values():
+    for order in recount.pool_orders().values():
+        entries = [recount.entries[pk] for pk in order.keys]
+        members = [entry for entry in entries if entry.bracket_seeding or not entry.withdrawn]
         through = sorted((e for e in members if e.bracket_seeding), key=lambda e: e.bracket_seeding)
-        best = sorted((recount.merit(tally[entry.pk]) for entry in members), reverse=True)
-        merits = [recount.merit(tally[entry.pk]) for entry in through]
+        best = sorted((order.keys[entry.pk] for entry in members), reverse=True)
+        keys = [order.keys[entry.pk] for entry in through]
         if tournament.keep_apart:
-            merits.sort(reverse=True)
-        assert merits == best[: tournament.qualifiers], "the bracket does not follow the pools"
+            keys.sort(reverse=True)
+        assert keys == best[: tournament.qualifiers], "the bracket does not follow the pools"

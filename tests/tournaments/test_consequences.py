@@ -51,7 +51,7 @@ def test_both_teams_of_a_semi_final_leave(order):
     evening.win(2)
     withdraw(None, evening.entry(order[0]))
     assert kinds(withdraw(None, evening.entry(order[1]))) == ["double_forfeit", "finished"]
-    assert evening.ranks == [3, 1, 3, 3]
+    assert evening.ranks == [3, 1, 2, 3]
 
 
 def test_the_second_finalist_can_leave_although_the_first_ended_the_cup():

@@ -113,6 +113,10 @@ class Contest(Format):
     def plan_by_hand(self, history: History, number: int, given: GivenPairings) -> RoundPlan:
         raise Invalid("pairings", _("The final of a contest chooses its own pairings."))
 
+    def drops_half_played(self, tournament: Tournament, number: int) -> bool:
+        """Never: one more match makes a strength surer, and not greater."""
+        return False
+
     def card_labels(self, round: int, table: int | None, leg: int) -> tuple[int, ...]:
         """Every table of a round gets the same cards."""
         return super().card_labels(round, None, leg)

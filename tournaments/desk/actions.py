@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from clubs.mail.queue import address_in, queue_mail
 from clubs.models import User
-from common.errors import Conflict, Invalid, check_length, check_range
+from common.errors import Conflict, Invalid, check_length
 from common.names import clean_name
 from tournaments import limits
 from tournaments.consequences import Consequence
@@ -60,15 +60,19 @@ def set_prizes(actor: User | None, tournament: Tournament, prizes: Sequence[Priz
             log(actor, tournament, "set_prizes")
 
 
-def adjust_points(actor: User | None, entry: Entry, points: int, reason: str) -> None:
-    """Give a bonus, or with `points` below zero a penalty. Everyone can read the reason."""
+def adjust_points(actor: User | None, entry: Entry, points: float, reason: str) -> None:
+    """Give a bonus, or with `points` below zero a penalty, in the unit that ranks.
+
+    Everyone can read the reason.
+    """
     reason = clean_name(reason)
-    check_range("points", abs(points), limits.MOST_ADJUSTMENT)
     if not reason:
         raise Invalid("reason", _("Give a reason."))
     check_length("reason", reason, limits.MOST_SHORT_TEXT)
     with changing_entry(entry) as tournament:
         _require_adjustable(tournament)
+        tournament.rules.measure(tournament).check_adjustment(abs(points))
+        points = round(points, 2) if points % 1 else int(points)
         if len(entry.adjustments) >= limits.MOST_ADJUSTMENTS:
             message = _("An entry can have %(most)d bonuses and penalties. Remove one first.")
             raise Conflict(message % {"most": limits.MOST_ADJUSTMENTS})
@@ -92,8 +96,6 @@ def remove_adjustment(actor: User | None, entry: Entry, adjustment: int) -> None
 
 
 def _require_adjustable(tournament: Tournament) -> None:
-    if not tournament.is_ranked_on_points:
-        raise Conflict(_("Bonuses and penalties are for a tournament that is ranked on points."))
     if tournament.bracket_size:
         raise Conflict(_("The bracket is drawn, so points no longer decide a place."))
 

@@ -139,7 +139,7 @@ class Place(APIView):
 class Adjustments(APIView):
     @extend_schema(request=AdjustmentSerializer, responses={201: EntrySerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Give a bonus or a penalty, where points rank."""
+        """Give a bonus or a penalty, in the unit that ranks the tournament."""
         actor, entry = _organised_entry(request, pk)
         actions.adjust_points(actor, entry, **validated(AdjustmentSerializer, request))
         return entry_answer(request, entry, status.HTTP_201_CREATED)

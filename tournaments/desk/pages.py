@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from clubs.models import User
 from clubs.privacy import names_for
-from common.forms import EditForm, NumberField, posted, refusal_as_message, refusal_on_form
+from common.forms import EditForm, posted, refusal_as_message, refusal_on_form
 from common.names import search_key
 from tournaments import limits
 from tournaments.caching import shared_history
@@ -71,14 +71,19 @@ class AdjustmentForm(forms.Form):
         initial=-1,
         widget=forms.RadioSelect,
     )
-    points = NumberField(
-        label=gettext_lazy("Points"), min_value=1, max_value=limits.MOST_ADJUSTMENT
+    points = forms.FloatField(
+        localize=True, widget=forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
     )
     reason = forms.CharField(
         label=gettext_lazy("Reason"),
         help_text=gettext_lazy("The standings show it to everyone."),
         max_length=limits.MOST_SHORT_TEXT,
     )
+
+    def __init__(self, data: QueryDict | None, tournament: Tournament) -> None:
+        super().__init__(data)
+        self.measure, field = tournament.rules.measure(tournament), self.fields["points"]
+        field.label, field.help_text = self.measure.title, self.measure.adjustment_help
 
 
 @entry_page
@@ -130,10 +135,12 @@ def desk_file(
 
 @entry_page
 def adjust_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
-    form = AdjustmentForm(posted(request))
+    form = AdjustmentForm(posted(request), entry.tournament)
     if form.is_valid():
         given = form.cleaned_data
         with refusal_on_form(form):
+            # Here too, or a minus sign would turn a penalty into a bonus.
+            form.measure.check_adjustment(given["points"])
             actions.adjust_points(actor, entry, given["sign"] * given["points"], given["reason"])
             messages.success(request, _("Saved."))
             return redirect(request.path)

@@ -49,7 +49,8 @@ def prizes_of(tournament: Tournament) -> list[Prize]:
 
 def awards_of(history: History) -> list[Award]:
     """Who wins each prize as the standings are now. An entry that has not played wins nothing."""
-    return award(prizes_of(history.tournament), {row.entry: row.rank for row in _played(history)})
+    ranks = {row.entry: row.rank for row in _played(history) if row.has_played}
+    return award(prizes_of(history.tournament), ranks)
 
 
 def prize_list(history: History, shown: dict[int, Shown]) -> list[PrizeLine]:

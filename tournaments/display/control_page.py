@@ -127,14 +127,13 @@ def _free_seats(history: History) -> list[tuple[int | None, Entry, Entry]]:
     tournament = history.tournament
     if tournament.finished_early:
         return []
-    seats = [
-        (pairing.table, history.entries[pk])
-        for pairing in history.pairings_of(history.last_round)
-        for pk in pairing.entries
-        if history.entries[pk].withdrawn and history.is_walkover(pairing)
-    ]
-    offers = zip(seats, tournament.rules.spare(history), strict=False)
-    return [(table, leaver, stand_in) for (table, leaver), stand_in in offers]
+    spare, offers = tournament.rules.spare(history), []
+    for pairing in filter(history.is_walkover, history.pairings_of(history.last_round)):
+        leavers = [history.entries[pk] for pk in pairing.entries if history.entries[pk].withdrawn]
+        # With too few to fill its empty seats, the table would still be forfeited.
+        if len(leavers) <= len(spare):
+            offers += [(pairing.table, leaver, spare.pop(0)) for leaver in leavers]
+    return offers
 
 
 def _bots_at_play(tournament: Tournament) -> dict[str, Any]:

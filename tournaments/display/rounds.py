@@ -5,6 +5,7 @@ from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from clubs.models import Team
 from clubs.privacy import Names
@@ -107,6 +108,7 @@ def table_row(
     elif any(leg.is_finished for leg in pairing.legs):
         score = pairing.wins if tournament.for_bots else pairing.figures
         note = Result.of_match(pairing.legs[0]).note if len(pairing.legs) == 1 else ""
+        note = _who_forfeited(shown, pairing) or note
     elif any(leg.status == Match.Status.REPORTED for leg in pairing.legs):
         note = str(Match.Status.REPORTED.label)
     if tournament.for_bots:
@@ -126,6 +128,20 @@ def table_row(
         url,
         None if percent is None else (percent, 100 - percent),
     )
+
+
+def _who_forfeited(shown: dict[int, Shown], pairing: PairingState) -> str:
+    """Which bots forfeited some of a pairing's matches, and how many."""
+    notes = []
+    for at, side in enumerate((pairing.ns, pairing.ew)):
+        if count := sum(leg.forfeits[at] for leg in pairing.legs if leg.forfeit):
+            message = ngettext(
+                "%(entry)s forfeited %(count)d match",
+                "%(entry)s forfeited %(count)d matches",
+                count,
+            )
+            notes.append(message % {"entry": shown[side[0]].name, "count": count})
+    return "; ".join(notes)
 
 
 def stage_of(history: History, pairing: PairingState) -> str:

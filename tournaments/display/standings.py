@@ -13,7 +13,7 @@ from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.pairing.knockout import Vacancy
 from tournaments.ranking.scoring import Line
-from tournaments.ranking.tiebreaks import POINT_DIFFERENCE
+from tournaments.ranking.tiebreaks import MISSED, POINT_DIFFERENCE
 from tournaments.standings import Standing, Table, standings_of
 
 # The whole table: the standings page, the wall, the embed and paper.
@@ -78,6 +78,9 @@ def standings_notes(history: History) -> list[StrOrPromise]:
                 "Choose a name to see how its tie-breaks add up."
             )
         )
+    if history.tournament.finished_early and history.half_played_round in history.void_rounds:
+        message = _("Round %(round)s was not completed, so it does not count in the standings.")
+        notes.append(message % {"round": history.half_played_round})
     if not first.follows_merit and not history.tournament.is_finished:
         notes.append(
             _(
@@ -139,6 +142,8 @@ def _cell(row: Standing, column: Column, style: str) -> Cell:
 
 
 def _placed_by(table: Table, row: Standing) -> str:
+    if row.working.placed_by == MISSED:
+        return _("Matches forfeited or missed: %(count)d") % {"count": row.working.missed}
     for column in table.tiebreaks:
         if column.key == row.working.placed_by and column.room is not Room.PHONE:
             value = column.text(row.figures[column.key])

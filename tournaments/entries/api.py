@@ -41,12 +41,18 @@ STARTING_SCORE = (
 ENTRIES = Entry.objects.with_players().select_related("tournament__club")
 
 
+class AmountField(serializers.FloatField):
+    def to_representation(self, value: float) -> float:
+        """As it is stored, so that a whole number has no decimal point."""
+        return value
+
+
 class AdjustmentSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(read_only=True)
-    points = serializers.IntegerField(
+    points = AmountField(
         min_value=-limits.MOST_ADJUSTMENT,
         max_value=limits.MOST_ADJUSTMENT,
-        help_text="Below zero for a penalty.",
+        help_text="In the unit that ranks the tournament. Below zero for a penalty.",
     )
     reason = serializers.CharField(max_length=100, help_text="Everyone can read it.")
 

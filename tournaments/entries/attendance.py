@@ -82,8 +82,12 @@ def departure_of(history: History, entry: int) -> Departure:
             rounds.add(number)
             if number > rules.scoring(history.tournament).all_meet_until:
                 consequences.append(Consequence(Effect.BYE_LOST, number, entries=(entry,)))
-    can_be_taken = seat is not None and not history.tournament.is_automatic
-    stand_ins = [free.pk for free in rules.spare(history)] if can_be_taken else []
+    stand_ins = []
+    if seat and not history.tournament.is_automatic:
+        spare = rules.spare(history)
+        empty = [pk for pk in seat.entries if pk == entry or history.is_away([pk], seat.round)]
+        # With too few to fill its empty seats, the table would still be forfeited.
+        stand_ins = [free.pk for free in spare] if len(spare) >= len(empty) else []
     return Departure(rounds, forfeits, seat, stand_ins, consequences)
 
 

@@ -160,6 +160,13 @@ class Format(ABC):
         """Whether every round has been paired and has all its results."""
         return not history.awaited and history.last_round >= (history.tournament.total_rounds or 1)
 
+    def drops_half_played(self, tournament: Tournament, number: int) -> bool:
+        """Whether round `number` is left out if the tournament ends with only some of its results.
+
+        Otherwise the tables that finished first would be a round ahead of the others.
+        """
+        return not self.is_bracket_round(tournament, number)
+
     def card_labels(self, round: int, table: int | None, leg: int) -> tuple[int, ...]:
         """What a bot match's seed is derived from. Legs 1 and 2 share it, then 3 and 4."""
         return round, table or 0, (leg + 1) // 2

@@ -17,11 +17,12 @@ from tournaments.pairing.knockout import (
     Slot,
     Source,
     State,
+    Vacancy,
     WinnerOf,
     resolve,
 )
 from tournaments.ranking.scoring import OutcomeKind
-from tournaments.ranking.standings import Row, with_places
+from tournaments.ranking.standings import Row, with_places, without_gaps
 
 
 class BracketFormat(Format, ABC):
@@ -43,7 +44,7 @@ class BracketFormat(Format, ABC):
 
     @abstractmethod
     def places(self, seeded: Sequence[int], meetings: Mapping[str, Meeting]) -> dict[int, int]:
-        """The best place that each entry can still reach, which at the end is its final place."""
+        """The best place that each entry can still reach. A double forfeit may leave one empty."""
 
     def shape(self, tournament: Tournament, size: int) -> Shape:
         return Shape(self.bracket_rounds(size), starts_in_bracket=True)
@@ -70,7 +71,14 @@ class BracketFormat(Format, ABC):
         return not any(meeting.state in to_come for meeting in self.meetings(history).values())
 
     def standings(self, history: History) -> list[Row]:
-        places = self.places(bracket_seeds(history), self.meetings(history))
+        meetings = self.meetings(history)
+        places = self.places(bracket_seeds(history), meetings)
+        is_decided = all(one.winner is not Vacancy.UNDECIDED for one in meetings.values())
+        if is_decided or history.tournament.is_finished:
+            # Closing the gap that a double forfeit leaves must not reward those who made it.
+            last = {pk: meeting for meeting in meetings.values() for pk in meeting.entries}
+            gone = {pk for pk, meeting in last.items() if meeting.winner is Vacancy.NOBODY}
+            places = without_gaps({pk: (place, pk in gone) for pk, place in places.items()})
         pools = self.pool_standings(history).values()
         if pools and history.tournament.pool_rounds + 1 in history.void_rounds:
             places = {}

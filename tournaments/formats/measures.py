@@ -1,11 +1,11 @@
 """What a tournament is ranked on: wins, points, matchpoints or strength.
 
-A measure is one unit. It ranks in it, words it, and takes a latecomer's starting score in it.
+A measure is one unit. It ranks in it, words it, and takes starting scores and penalties in it.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import inf
+from math import inf, isclose
 from operator import attrgetter
 from typing import ClassVar
 
@@ -20,13 +20,14 @@ from tournaments.formats.columns import (
     Role,
     Room,
     count_columns,
+    figure,
     strength_columns,
     tiebreak_columns,
 )
 from tournaments.history.loading import History
 from tournaments.history.matchpoints import round_percentages
 from tournaments.history.strengths import strengths_of
-from tournaments.limits import MOST_ROUNDS
+from tournaments.limits import MOST_ADJUSTMENT, MOST_ROUNDS
 from tournaments.ranking.matchpoints import Percentages, averages
 from tournaments.ranking.scoring import Line, Outcome, OutcomeKind, RankedOn, Scoring
 from tournaments.ranking.standings import Row, rank_entries
@@ -48,12 +49,19 @@ class Measure:
     start_title: ClassVar[StrOrPromise] = _("Starting score")
     start_help: ClassVar[StrOrPromise] = ""
 
+    # A bonus or a penalty: its finest step, its limit, and what the form says of its unit.
+    step: ClassVar[float] = 0.5
+    most_adjustment: ClassVar[int] = MOST_ROUNDS
+    adjustment_help: ClassVar[StrOrPromise] = _("In wins: 1 for a win, and a half for a draw.")
+
     def rank(
         self, history: History, entries: Sequence[int], outcomes: list[Outcome], scoring: Scoring
     ) -> list[Row]:
         """Some of the entries, ranked on these outcomes and then on the tie-breaks."""
         starts = {pk: history.entries[pk].starting_score for pk in entries}
-        return rank_entries(entries, outcomes, scoring, history.tournament.tiebreaks, starts)
+        extra = {pk: history.entries[pk].adjustment for pk in entries}
+        tiebreaks = history.tournament.tiebreaks
+        return rank_entries(entries, outcomes, scoring, tiebreaks, starts, extra_scores=extra)
 
     def earned(self, history: History, entry: int, line: Line) -> float | None:
         """What one round was worth to an entry, or None while that is not known."""
@@ -64,6 +72,14 @@ class Measure:
         if not 0 <= score <= MOST_ROUNDS or score * 2 % 1:
             message = _("Give a score from 0 to %(most)d, in whole or half wins.")
             raise Invalid("starting_score", message % {"most": MOST_ROUNDS})
+
+    def check_adjustment(self, amount: float) -> None:
+        """Raise `Invalid` unless a bonus or a penalty can be of this size."""
+        steps = amount / self.step
+        if not self.step <= amount <= self.most_adjustment or not isclose(steps, round(steps)):
+            message = _("Give a number from %(step)s to %(most)d, in steps of %(step)s.")
+            limits = {"step": figure(self.step), "most": self.most_adjustment}
+            raise Invalid("points", message % limits)
 
     def columns(self, history: History) -> list[Column]:
         """The columns of a table that is ranked on it."""
@@ -84,12 +100,13 @@ class Points(Measure):
     in_a_list = in_a_sentence = _("%(total)s points")
     start_title = _("Starting points")
     start_help = _("They are added to its total.")
+    step, most_adjustment, adjustment_help = 1, MOST_ADJUSTMENT, ""
 
     def rank(
         self, history: History, entries: Sequence[int], outcomes: list[Outcome], scoring: Scoring
     ) -> list[Row]:
         own = (history.entries[pk] for pk in entries)
-        extra = {entry.pk: int(entry.starting_score) + entry.extra_points for entry in own}
+        extra = {entry.pk: int(entry.starting_score + entry.adjustment) for entry in own}
         scoring = replace(scoring, ranked_on=RankedOn.POINTS)
         tiebreaks = history.tournament.tiebreaks
         return rank_entries(entries, outcomes, scoring, tiebreaks, extra_points=extra)
@@ -111,12 +128,15 @@ class Matchpoints(Measure):
     in_a_list = in_a_sentence = _("%(total)s%%")
     start_title = _("Starting percentage")
     start_help = _("It counts for each round before the entry's first.")
+    step, most_adjustment = 0.01, 100
+    adjustment_help = _("In percentage points, on the mean of all its rounds.")
 
     def rank(
         self, history: History, entries: Sequence[int], outcomes: list[Outcome], scoring: Scoring
     ) -> list[Row]:
         rounds = {outcome.round for outcome in outcomes}
-        merits = averages(entries, rounds, history.once(_percentages_with_starts))
+        means = averages(entries, rounds, history.once(_percentages_with_starts))
+        merits = {pk: round(means[pk] + history.entries[pk].adjustment, 9) for pk in entries}
         return rank_entries(entries, outcomes, scoring, history.tournament.tiebreaks, merits=merits)
 
     def earned(self, history: History, entry: int, line: Line) -> float | None:
@@ -156,11 +176,15 @@ class FittedStrength(Measure):
     title = _("Strength")
     in_a_list = _("strength %(total)s")
     in_a_sentence = _("a strength of %(total)s")
+    step, most_adjustment, adjustment_help = 1, MOST_ADJUSTMENT, ""
 
     def rank(
         self, history: History, entries: Sequence[int], outcomes: list[Outcome], scoring: Scoring
     ) -> list[Row]:
-        means = {pk: strength.estimate.mean for pk, strength in strengths_of(history).items()}
+        means = {
+            pk: strength.estimate.mean + history.entries[pk].adjustment
+            for pk, strength in strengths_of(history).items()
+        }
         merits = {pk: round(means[pk], 1) for pk in means.keys() - history.withdrawn}
 
         def placed(row: Row) -> Row:
@@ -173,9 +197,14 @@ class FittedStrength(Measure):
 
     def columns(self, history: History) -> list[Column]:
         strength, *bounds, chance = strength_columns(history)
+
+        def adjusted(row: Row) -> float | None:
+            fitted = strength.value(row)
+            return None if fitted is None else fitted + history.entries[row.entry].adjustment
+
         return [
             *count_columns(history.tournament),
-            replace(strength, role=Role.MERIT),
+            replace(strength, role=Role.MERIT, value=adjusted),
             *bounds,
             replace(chance, room=Room.PHONE),
         ]

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self, TypeVar
@@ -156,19 +157,41 @@ class History:
 
     @property
     def rounds_voided_by_finishing(self) -> list[int]:
-        """The rounds that would count for nobody if the tournament ended now.
+        """The rounds without a result, which would count for nobody if the tournament ended now.
 
         One whose matches have days of their own is always in play, and its walkovers stand.
         """
         sitting = self.tournament.rules.sitting
         return [number for number in self.unplayed_rounds if sitting(self.rounds[number - 1])]
 
+    @property
+    def half_played_round(self) -> int | None:
+        """The last round, if it has only some of its results and finishing now would drop it."""
+        tournament, last = self.tournament, self.last_round
+        tables = self.pairings_of(last)
+        is_half_played = any(p.is_awaited for p in tables) and any(map(self.has_result, tables))
+        return (
+            last
+            if is_half_played and tournament.rules.drops_half_played(tournament, last)
+            else None
+        )
+
     @cached_property
     def void_rounds(self) -> set[int]:
-        """The rounds that count for nobody, because the tournament ended before they began."""
-        if self.tournament.finished_early:
-            return set(self.rounds_voided_by_finishing)
-        return set()
+        """The rounds that count for nobody, because the tournament ended before they did."""
+        if not self.tournament.finished_early:
+            return set()
+        dropped = None if self.tournament.keeps_last_round else self.half_played_round
+        return {*self.rounds_voided_by_finishing, *([dropped] if dropped else [])}
+
+    def if_finished(self, *, keep_last_round: bool) -> "History":
+        """The history as it would be if the tournament were finished now. Nothing is stored."""
+        tournament, rounds = copy(self.tournament), [copy(round) for round in self.rounds]
+        tournament.status, tournament.finished_early = Tournament.Status.FINISHED, True
+        tournament.keeps_last_round = keep_last_round
+        for round in rounds:
+            round.cards_shown = tournament.is_online
+        return replace(self, tournament=tournament, rounds=rounds, worked_out={})
 
     @property
     def awaited(self) -> list[PairingState]:

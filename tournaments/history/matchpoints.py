@@ -9,7 +9,6 @@ from games.models import RoundLog
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.ranking.matchpoints import (
-    AVERAGE,
     Percentages,
     match_percentages,
     outcome_percentages,
@@ -47,19 +46,20 @@ def compared_tables(history: History) -> dict[int, list[Compared]]:
     return dict(tables)
 
 
+def count_tables(history: History, number: int) -> int:
+    """The tables of a round, whether or not they can be compared."""
+    return sum(pairing.has_both_sides for pairing in history.pairings_of(number))
+
+
 def round_percentages(history: History) -> Percentages:
     """What each entry scored against the field, in each round whose cards are shown."""
     of_first_side = {}
     for number, tables in history.once(compared_tables).items():
-        shares = match_percentages([table.points for table in tables])
+        shares = match_percentages(
+            [table.points for table in tables], count_tables(history, number)
+        )
         for table, share in zip(tables, shares, strict=True):
             of_first_side[number, table.pairing.ns] = share
     shown = {each.number for each in history.rounds if each.cards_shown}
-    percentages: dict[tuple[int, int], float] = {}
-    for outcome in history.outcomes:
-        if outcome.round in shown:
-            compared = of_first_side.get((outcome.round, outcome.a), AVERAGE)
-            first, second = outcome_percentages(outcome, compared)
-            percentages |= {(outcome.round, entry): first for entry in outcome.a}
-            percentages |= {(outcome.round, entry): second for entry in outcome.b}
-    return percentages
+    outcomes = [outcome for outcome in history.outcomes if outcome.round in shown]
+    return outcome_percentages(outcomes, of_first_side)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from engine.scoring import DEFAULT_TARGET
 from games.models import Match
 from tournaments.ranking.scoring import DRAW, WIN, Outcome, OutcomeKind, score_of_pairing
 
@@ -29,6 +30,7 @@ class LegState(NamedTuple):
     ew_points: int
     time_called: bool = False
     fixed_deals: int | None = None
+    target: int = DEFAULT_TARGET
 
     @property
     def is_finished(self) -> bool:
@@ -51,12 +53,22 @@ class LegState(NamedTuple):
         return self.by_pairing(int(self.winner == "NS"), int(self.winner == "EW"))
 
     @property
+    def forfeits(self) -> Score:
+        return self.by_pairing(
+            int(self.forfeit in ("NS", "both")), int(self.forfeit in ("EW", "both"))
+        )
+
+    @property
     def victory_points(self) -> Score:
+        """What it counts for. A fault gives the widest win there is, whatever the score then."""
+        if self.forfeit_seat:
+            ns, ew = self.wins
+            return ns * (self.target + 1), ew * (self.target + 1)
         return self.by_pairing(self.ns_victory_points, self.ew_victory_points)
 
     @property
     def points(self) -> Score:
-        return self.by_pairing(self.ns_points, self.ew_points)
+        return (0, 0) if self.forfeit_seat else self.by_pairing(self.ns_points, self.ew_points)
 
 
 @dataclass
@@ -126,17 +138,20 @@ class PairingState:
         pending = Outcome(self.round, OutcomeKind.PENDING, self.ns, self.ew)
         if not self.is_played_out:
             return pending
-        if no_show := next((leg for leg in self.legs if leg.is_no_show), None):
+        # A fault loses one match of several, but any forfeit of the only match loses the pairing.
+        lost = (leg for leg in self.legs if leg.is_no_show or (leg.forfeit and self.legs_due == 1))
+        if no_show := next(lost, None):
             kind = OutcomeKind.FORFEIT if no_show.winner else OutcomeKind.DOUBLE_FORFEIT
             return Outcome(self.round, kind, self.ns, self.ew, no_show.wins[0])
         victory_points, points = self.victory_points, self.points
-        score = score_of_pairing(self.wins, victory_points, points)
+        faults = _total([leg.forfeits for leg in self.legs if leg.forfeit])
+        score = score_of_pairing(self.wins, victory_points, points, faults)
         if score is None:
             score = DRAW if all(leg.is_drawn for leg in self.legs) else self.level_score
         if score is None:
             return pending
         return Outcome(
-            self.round, OutcomeKind.PLAYED, self.ns, self.ew, score, victory_points, points
+            self.round, OutcomeKind.PLAYED, self.ns, self.ew, score, victory_points, points, faults
         )
 
     @property

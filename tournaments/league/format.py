@@ -20,7 +20,7 @@ from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.league.fixtures import fixture_of
 from tournaments.models import Entry, Place, Round, Tournament
-from tournaments.pairing.berger import berger_round
+from tournaments.pairing.berger import home_and_away
 from tournaments.ranking.scoring import Outcome, OutcomeKind
 from tournaments.ranking.standings import Row
 
@@ -76,8 +76,7 @@ class League(RoundRobin):
         first_day = timezone.localdate(tournament.starts_at, tournament.club.zone)
         window = timedelta(days=(tournament.window_days or tournament.round_days) - 1)
         plans = []
-        for each in range(1, (tournament.total_rounds or 0) + 1):
-            draw = berger_round(teams, each)
+        for each, draw in enumerate(home_and_away(teams, tournament.double), 1):
             pairings = [PlannedPairing((host,), (guest,)) for host, guest in draw.pairs]
             start = first_day + timedelta(days=tournament.round_days * (each - 1))
             plans.append(RoundPlan(each, pairings, list(draw.byes), days=(start, start + window)))
@@ -95,6 +94,10 @@ class League(RoundRobin):
         """The rounds were published together, so they all go together."""
         super().first_undone(history, history.last_round if number == 1 else number)
         return 1
+
+    def drops_half_played(self, tournament: Tournament, number: int) -> bool:
+        """Never: it ends on the table as it stands."""
+        return False
 
     def evening(self, tournament: Tournament) -> None:
         return None

@@ -124,8 +124,9 @@ class Entry(models.Model):
         return (self.player,)
 
     @property
-    def extra_points(self) -> int:
-        return sum(adjustment["points"] for adjustment in self.adjustments)
+    def adjustment(self) -> float:
+        """Its bonuses less its penalties, in the unit that ranks the tournament."""
+        return float(sum(one["points"] for one in self.adjustments))
 
     def label(self, names: Names) -> str:
         """What every page, print, export and log line calls it, told apart from a namesake."""

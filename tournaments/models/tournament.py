@@ -98,6 +98,8 @@ class Tournament(models.Model):
     pool_rounds = models.PositiveSmallIntegerField(default=0)
     bracket_size = models.PositiveSmallIntegerField(default=0)
     finished_early = models.BooleanField(default=False)
+    # Finished early: the organiser chose to count a last round that has only some of its results.
+    keeps_last_round = models.BooleanField(default=False)
     # Lists of entry ids, best first: the organiser's order for entries level on everything.
     tie_orders = models.JSONField(default=list, blank=True)
 

@@ -13,7 +13,7 @@ from games.cards import in_hand_order
 from games.models import Seat, Table
 from games.online.seats import name_at
 from tournaments.history.loading import History
-from tournaments.history.matchpoints import compared_tables
+from tournaments.history.matchpoints import compared_tables, count_tables
 from tournaments.history.pairings import PairingState
 from tournaments.models import Entry, Tournament
 from tournaments.online.actions import tables_in
@@ -91,9 +91,10 @@ def shared_deal(history: History, round: int, number: int) -> SharedDeal | None:
         return None
     tables = [each for each in history.once(compared_tables)[round] if len(each.points) >= number]
     points = [each.points[number - 1] for each in tables]
+    shares = deal_percentages(points, count_tables(history, round))
     made = [
         Made(table.pairing, (ns, DEAL_POINTS - ns), (share, 100 - share))
-        for table, ns, share in zip(tables, points, deal_percentages(points), strict=True)
+        for table, ns, share in zip(tables, points, shares, strict=True)
     ]
     made.sort(key=lambda each: -each.points[0])
     seed = derive_seed(history.tournament.seed, round, history.rounds[round - 1].card_set or 0)

@@ -17,6 +17,19 @@ def rounds_of_cycle_before(size: int, number: int) -> range:
     return range(number - (number - 1) % round_robin_rounds(size), number)
 
 
+def home_and_away(seeded: Sequence[int], double: bool) -> list[Draw]:
+    """Every round of a league, in which no entry has three home or three away matches running.
+
+    In an even field the Berger tables would give some three where the halves join, so the last
+    two rounds of the first half trade places.
+    """
+    half = round_robin_rounds(len(seeded))
+    numbers = list(range(1, round_robin_rounds(len(seeded), double=double) + 1))
+    if double and half > 1 and len(seeded) % 2 == 0:
+        numbers[half - 2 : half] = half, half - 1
+    return [berger_round(seeded, number) for number in numbers]
+
+
 def berger_round(seeded: Sequence[int], number: int) -> Draw:
     """Round `number`, from 1. Past the last round the table starts again with sides swapped."""
     if len(seeded) < 2 or number < 1:

@@ -1,6 +1,5 @@
 """A double elimination as a fixed plan of slots, and the places that its results give."""
 
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -70,7 +69,7 @@ def without_needless_final(meetings: Mapping[str, Meeting]) -> dict[str, Meeting
 
 
 def places(seeded: Sequence[int], meetings: Mapping[str, Meeting]) -> dict[int, int]:
-    """The best place that each entry can still reach, which at the end is its final place.
+    """The best place that each entry can still reach. A double forfeit may leave one empty.
 
     Entries that go out in the same round of the losers' bracket share a place. Two that both
     forfeit in the winners' bracket are out, as if they had lost their next match too.
@@ -92,11 +91,7 @@ def places(seeded: Sequence[int], meetings: Mapping[str, Meeting]) -> dict[int, 
         reached = place_by_round[last.round] if last.stage == Stage.LOSERS else 2
         for entry in meeting.beaten:
             place[entry] = min(reached, len(seeded))
-    if any(meeting.winner is Vacancy.UNDECIDED for meeting in meetings.values()):
-        return place
-    # A double forfeit puts two entries out at once, which would leave a place empty.
-    in_order = sorted(place.values())
-    return {entry: bisect_left(in_order, own) + 1 for entry, own in place.items()}
+    return place
 
 
 def _dropping(winners: Sequence[Slot], number: int) -> list[Source]:

@@ -203,7 +203,7 @@ def _meeting(
 
 
 def places(seeded: Sequence[int], meetings: Mapping[str, Meeting]) -> dict[int, int]:
-    """The best place that each entry can still reach, which at the end is its final place.
+    """The best place that each entry can still reach. A double forfeit may leave one empty.
 
     Entries knocked out in the same round share a place, unless they play on for it.
     """

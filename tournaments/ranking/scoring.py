@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import dropwhile
 from typing import NamedTuple
 
 WIN = 1
@@ -30,7 +31,8 @@ MATCHES = frozenset({OutcomeKind.PLAYED, OutcomeKind.FORFEIT, OutcomeKind.DOUBLE
 class Outcome:
     """A pairing of sides `a` and `b` (one entry each, two in a mêlée), or a round off for `a`.
 
-    `score` is side a's share of a match played or forfeited: 1, 0, or a half for a draw.
+    `score` is side a's share of a match played or forfeited: 1, 0, or a half for a draw. `faults`
+    counts the matches of a played pairing that each side's bots forfeited.
     """
 
     round: int
@@ -40,6 +42,7 @@ class Outcome:
     score: float = 0
     victory_points: tuple[int, int] | None = None
     points: tuple[int, int] | None = None
+    faults: Totals = (0, 0)
 
 
 class Line(NamedTuple):
@@ -52,6 +55,7 @@ class Line(NamedTuple):
     victory_point_difference: int | None = None
     point_difference: int | None = None
     points: int = 0
+    faults: int = 0
 
 
 class RankedOn(StrEnum):
@@ -62,12 +66,14 @@ class RankedOn(StrEnum):
     FIELD = "field"
 
 
-def score_of_pairing(wins: Totals, victory_points: Totals, points: Totals | None) -> float | None:
+def score_of_pairing(
+    wins: Totals, victory_points: Totals, points: Totals | None, faults: Totals = (0, 0)
+) -> float | None:
     """The first side's score for a pairing that was played, or None while it is level.
 
-    More matches won decide it, then more victory points, then more points.
+    More matches won decide it, then fewer forfeited, then more victory points, then more points.
     """
-    for first, second in (wins, victory_points, points or (0, 0)):
+    for first, second in (wins, faults[::-1], victory_points, points or (0, 0)):
         if first != second:
             return WIN if first > second else LOSS
     return None
@@ -113,6 +119,19 @@ class Scoring:
         """The one of an entry's two totals that ranks it."""
         return points if self.ranked_on is RankedOn.POINTS else score
 
+    def missed(self, lines: Sequence[Line]) -> int:
+        """How many matches an entry has forfeited, or has been absent from since it arrived."""
+        count = 0
+        for line in dropwhile(lambda line: line.kind is OutcomeKind.ABSENT, lines):
+            if line.kind is OutcomeKind.ABSENT:
+                # Where all meet all, a missed match is a forfeit, and this is only a bye.
+                count += line.round > self.all_meet_until
+            elif line.kind is OutcomeKind.PLAYED:
+                count += line.faults
+            elif line.kind in MATCHES:
+                count += not line.score
+        return count
+
     def _points(self, outcome: Outcome) -> Totals:
         if outcome.kind is OutcomeKind.PLAYED:
             return outcome.points or (0, 0)
@@ -138,9 +157,10 @@ class Scoring:
         victory_points = _margins(outcome.victory_points if played else None)
         margins = _margins(outcome.points if played else None)
         number, kind, points = outcome.round, outcome.kind, self._points(outcome)
+        a, b = outcome.faults
         return (
-            Line(number, kind, outcome.b, ours, victory_points[0], margins[0], points[0]),
-            Line(number, kind, outcome.a, theirs, victory_points[1], margins[1], points[1]),
+            Line(number, kind, outcome.b, ours, victory_points[0], margins[0], points[0], a),
+            Line(number, kind, outcome.a, theirs, victory_points[1], margins[1], points[1], b),
         )
 
 

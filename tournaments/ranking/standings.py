@@ -1,11 +1,21 @@
 """The order of a tournament's entries."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from tournaments.ranking.scoring import DRAW, MATCHES, WIN, Line, Outcome, OutcomeKind, Scoring
-from tournaments.ranking.tiebreaks import EVERY_TIEBREAK, HEAD_TO_HEAD, Sums, Term, meetings, split
+from tournaments.ranking.tiebreaks import (
+    DIFFERENCES,
+    EVERY_TIEBREAK,
+    HEAD_TO_HEAD,
+    MISSED,
+    Sums,
+    Term,
+    meetings,
+    split,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +42,13 @@ class Row:
     points: int = 0
     # The figure that ranks it before any tie-break: its score, its points or its percentage.
     merit: float = 0
+    # The matches that it forfeited or stayed away from.
+    missed: int = 0
+
+    @property
+    def has_played(self) -> bool:
+        """Whether it has played at a table, as against scoring by byes and forfeits."""
+        return any(line.kind is OutcomeKind.PLAYED for line in self.lines)
 
     @property
     def drawn(self) -> int:
@@ -51,11 +68,13 @@ def rank_entries(
     starting_scores: Mapping[int, float] | None = None,
     extra_points: Mapping[int, int] | None = None,
     merits: Mapping[int, float] | None = None,
+    extra_scores: Mapping[int, float] | None = None,
 ) -> list[Row]:
     """Rank `entries`. Those level on everything share a rank, and keep the order given.
 
     An entry with no outcome in a round was absent from it, so a pairing that awaits its result
-    must be given, as pending. `merits` rank in place of the score or the points.
+    must be given, as pending. `merits` rank in place of the score or the points. `extra_scores`
+    add to an entry's own score, and to nobody's tie-breaks.
     """
     if unknown := [name for name in tiebreaks if name not in EVERY_TIEBREAK]:
         raise ValueError(f"Unknown tie-break: {unknown[0]}")
@@ -63,6 +82,7 @@ def rank_entries(
     starts = starting_scores or {}
     scores = {entry: scoring.total(lines[entry], starts.get(entry, 0)) for entry in entries}
     breaker = _TieBreaker(lines, scores, scoring)
+    scores = {e: round(score + (extra_scores or {}).get(e, 0), 9) for e, score in scores.items()}
     extra = extra_points or {}
     points = {e: extra.get(e, 0) + sum(line.points for line in lines[e]) for e in entries}
     merits = merits or {entry: scoring.merit(scores[entry], points[entry]) for entry in entries}
@@ -88,6 +108,7 @@ def rank_entries(
                     lines=tuple(lines[entry]),
                     points=points[entry],
                     merit=merits[entry],
+                    missed=breaker.missed[entry],
                 )
             )
     return rows
@@ -105,9 +126,16 @@ class _TieBreaker:
         self.values: dict[int, dict[str, float]] = {entry: {} for entry in lines}
         self.terms: dict[int, dict[str, tuple[Term, ...]]] = {entry: {} for entry in lines}
         self.placed_by: dict[int, str] = {}
+        self.missed = {entry: scoring.missed(own) for entry, own in lines.items()}
 
     def split(self, group: list[int], name: str) -> list[list[int]]:
         """The groups that are still level after the tie-break `name`, best first."""
+        if name in DIFFERENCES:
+            # A defeat costs a margin and a forfeit none, so staying away must count for worse.
+            parts = _levels(group, {entry: -self.missed[entry] for entry in group})
+            if len(parts) > 1:
+                self.placed_by.update(dict.fromkeys(group, MISSED))
+                return [smaller for part in parts for smaller in self.split(part, name)]
         if name == HEAD_TO_HEAD:
             self._head_to_head(group)
         else:
@@ -151,6 +179,12 @@ def with_places(
     own = (by_pool.get(row.entry) or replace(row, placed_by=None) for row in rows)
     placed = [replace(row, rank=ranks[row.entry]) for row in own]
     return sorted(placed, key=lambda row: row.rank)
+
+
+def without_gaps(keys: Mapping[int, tuple[int, ...]]) -> dict[int, int]:
+    """Each entry's place, which is one more than the number of entries with a lower key."""
+    in_order = sorted(keys.values())
+    return {entry: bisect_left(in_order, key) + 1 for entry, key in keys.items()}
 
 
 def with_last(rows: Sequence[Row], last: Collection[int]) -> list[Row]:

@@ -16,6 +16,8 @@ HEAD_TO_HEAD = "head_to_head"
 VICTORY_POINT_DIFFERENCE = "victory_point_difference"
 POINT_DIFFERENCE = "point_difference"
 WINS = "wins"
+# Not a tie-break to choose: it comes before the first difference, to which a forfeit adds nothing.
+MISSED = "missed"
 
 DIFFERENCES = (VICTORY_POINT_DIFFERENCE, POINT_DIFFERENCE)
 TIEBREAKS = (BUCHHOLZ, BUCHHOLZ_CUT1, SONNEBORN_BERGER, HEAD_TO_HEAD, *DIFFERENCES)

@@ -224,9 +224,16 @@ def order_tie(
 
 
 def finish_tournament(
-    actor: User | None, tournament: Tournament, *, abandon_unplayed: bool = False
+    actor: User | None,
+    tournament: Tournament,
+    *,
+    abandon_unplayed: bool = False,
+    keep_last_round: bool = False,
 ) -> list[Consequence]:
-    """End a tournament on the results so far. A round that has none counts for nobody."""
+    """End a tournament on the results so far. A round that has none counts for nobody.
+
+    Nor does a half-played last round, unless it is kept. Its results stay stored and rated.
+    """
     read = read_ahead(tournament)
     with changing(tournament):
         if tournament.is_finished:
@@ -242,6 +249,10 @@ def finish_tournament(
         tournament.status, tournament.finished_early = Tournament.Status.FINISHED, True
         voided = history.rounds_voided_by_finishing
         also = [Consequence(Effect.ROUND_VOID, number) for number in voided]
+        if half_played := history.half_played_round:
+            tournament.keeps_last_round = keep_last_round
+            effect = Effect.ROUND_KEPT if keep_last_round else Effect.ROUND_DROPPED
+            also.append(Consequence(effect, half_played))
         log(actor, tournament, "finish_tournament", also=also, abandoned=len(awaited))
     return also
 
@@ -255,7 +266,7 @@ def reopen_tournament(actor: User | None, tournament: Tournament) -> None:
             raise Conflict(finished_refusal(tournament).message)
         if not tournament.finished_early:
             raise Conflict(_("Only a tournament that was finished early can be reopened."))
-        tournament.finished_early = False
+        tournament.finished_early = tournament.keeps_last_round = False
         has_begun = tournament.rounds.exists()
         tournament.status = Tournament.Status.RUNNING if has_begun else Tournament.Status.OPEN
         log(actor, tournament, "reopen_tournament")

@@ -27,6 +27,7 @@ from tournaments.models import Entry, Pairing, Tournament
 from tournaments.rounds import actions
 from tournaments.rounds.bot_matches import retry_match
 from tournaments.rounds.seating import seat_entries, swap_entries
+from tournaments.standings import standings_of
 
 # Every seat lists every entry, so the page grows with the square of the field.
 MOST_ENTRIES_BY_HAND = 200
@@ -92,15 +93,35 @@ def clock_page(request: HttpRequest, actor: User, tournament: Tournament) -> Htt
 def finish_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
-            abandon = "abandon" in request.POST
-            tell(request, actions.finish_tournament(actor, tournament, abandon_unplayed=abandon))
+            also = actions.finish_tournament(
+                actor,
+                tournament,
+                abandon_unplayed="abandon" in request.POST,
+                keep_last_round=request.POST.get("last_round") == "keep",
+            )
+            tell(request, also)
         return to_control(tournament)
     history = History.of(tournament)
     unpaired = max((tournament.total_rounds or 0) - history.last_round, 0)
     awaited = name_tables(history.awaited)
     voided = history.rounds_voided_by_finishing
-    context = {"awaited": awaited, "unpaired": unpaired, "unplayed": voided}
+    context: dict[str, Any] = {"awaited": awaited, "unpaired": unpaired, "unplayed": voided}
+    if half_played := history.half_played_round:
+        context |= {"half_played": half_played, **_both_standings(history)}
     return show(request, "tournaments/rounds/finish.html", tournament, **context)
+
+
+def _both_standings(history: History) -> dict[str, Any]:
+    """Each entry's final rank and total without the half-played round, and then with it."""
+    dropped, kept = (
+        standings_of(history.if_finished(keep_last_round=keep)).overall for keep in (False, True)
+    )
+    rows = []
+    for row in dropped.rows:
+        other = kept.by_entry[row.entry.pk]
+        endings = (row.rank, dropped.merit_of(row)), (other.rank, kept.merit_of(other))
+        rows.append((row.entry, endings))
+    return {"unit": dropped.merit.title, "rows": rows}
 
 
 @organiser_page

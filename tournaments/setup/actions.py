@@ -66,6 +66,7 @@ def _check_entries_fit(tournament: Tournament, before: Tournament) -> None:
     entered_as = before.kind, before.entries_per_side
     if entered_as != (tournament.kind, tournament.entries_per_side) and tournament.entries.exists():
         raise Conflict(_("The entries would not fit that kind of tournament. Remove them first."))
+    unit, old_unit = (each.rules.measure(each).key for each in (tournament, before))
     for entry in tournament.entries.with_players().order_by("pk"):
         if entry.starting_score and "starting_score" not in tournament.rules.entry_options:
             message = _("%(entry)s has a starting score, and that format has none. Clear it first.")
@@ -76,8 +77,11 @@ def _check_entries_fit(tournament: Tournament, before: Tournament) -> None:
             )
         elif entry.skips and "skips" not in tournament.rules.entry_options:
             message = _("%(entry)s skips a round, which a knockout forbids. Clear that first.")
-        elif entry.adjustments and not tournament.is_ranked_on_points:
-            message = _("%(entry)s has a bonus or a penalty in points. Remove that first.")
+        elif entry.adjustments and unit != old_unit:
+            message = _(
+                "%(entry)s has a bonus or a penalty, which that ranking counts in another unit. "
+                "Remove that first."
+            )
         else:
             continue
         raise Conflict(message % {"entry": entry})

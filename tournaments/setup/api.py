@@ -147,6 +147,12 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
 
 class FinishSerializer(serializers.Serializer[Any]):
     abandon_unplayed = serializers.BooleanField(default=False)
+    last_round = serializers.ChoiceField(
+        ["drop", "keep"],
+        default="drop",
+        help_text="Whether a half-played round counts. Its results stay stored and rated. A "
+        "bracket, a league and a contest always keep theirs.",
+    )
 
 
 class TournamentFilter(filters.FilterSet):  # type: ignore[misc]
@@ -205,7 +211,8 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
         """End it before its last round. With its last result it ends by itself."""
         actor, tournament = organised(request, pk)
         options = validated(FinishSerializer, request)
-        also = finish_tournament(actor, tournament, **options)
+        keep = options.pop("last_round") == "keep"
+        also = finish_tournament(actor, tournament, keep_last_round=keep, **options)
         return Response(with_consequences(self.get_serializer(tournament).data, also))
 
     @extend_schema(request=None)

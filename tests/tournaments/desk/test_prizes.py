@@ -53,8 +53,8 @@ def test_a_penalty_moves_an_entry_and_everyone_sees_why(client):
     assert evening.ranks == [1, 4, 2, 2]
     with pytest.raises(Invalid, match="Give a reason"):
         adjust_points(None, evening.entry(1), 5, " ")
-    with pytest.raises(Conflict, match="ranked on points"):
-        adjust_points(None, Evening(size=1).entry(1), 5, "Kind")
+    with pytest.raises(Conflict, match="bracket is drawn"):
+        adjust_points(None, Evening("knockout").play(1).entry(1), 5, "Kind")
 
 
 def test_the_results_as_text():

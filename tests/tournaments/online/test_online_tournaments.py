@@ -83,13 +83,16 @@ def test_the_field_ranks_as_worked_out_by_hand(client):
         evening.record(number, deals=tuple((ns, 65 - ns) for ns in made))
     evening.record(7, deals=((61, 4), (61, 4)))
     evening.record(9, forfeit="EW")
-    # North-South's matchpoints out of 8 are 4+0, 1+4 and 1+2. Then paper, a forfeit and a bye.
-    expected = [50, 50, 62.5, 37.5, 37.5, 62.5, 50, 50, 60, 0, 50]
+    # North-South's matchpoints are 4+0, 1+4 and 1+2. Three tables of five compare, so m counts
+    # as (m + 1) × 5/3 − 1, of 8 a deal. Then paper, a forfeit and a bye.
+    high, low = pytest.approx(725 / 12), pytest.approx(475 / 12)
+    expected = [50, 50, high, low, low, high, 50, 50, 60, 0, 50]
     assert [row.merit for _, row in sorted(evening.rows.items())] == expected
     rows = client.get(f"/api/v1/tournaments/{evening.pk}/standings/").json()["results"]
-    assert [row["percentage"] for row in rows] == sorted(expected, reverse=True)
+    assert [row["percentage"] for row in rows] == [high, high, 60, *[50] * 5, low, low, 0]
     deals = client.get(f"/api/v1/tournaments/{evening.pk}/rounds/1/deals/").json()["results"]
-    assert [table["percentages"] for table in deals[0]["tables"]] == [[100, 0], [25, 75], [25, 75]]
+    shares = [table["percentages"][0] for table in deals[0]["tables"]]
+    assert shares == pytest.approx([275 / 3, 175 / 6, 175 / 6], abs=0.01)
     assert records(client, evening) == []
 
 

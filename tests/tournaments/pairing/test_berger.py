@@ -4,7 +4,7 @@ from itertools import combinations, permutations
 
 import pytest
 
-from tournaments.pairing.berger import berger_round, round_robin_rounds
+from tournaments.pairing.berger import berger_round, home_and_away, round_robin_rounds
 
 
 def schedule(size, double=False):
@@ -34,6 +34,15 @@ def test_all_meet_once_and_sit_out_alike():
 def test_a_double_round_robin_swaps_the_sides(size):
     met = Counter(pair for draw in schedule(size, double=True) for pair in draw.pairs)
     assert met == Counter(permutations(range(1, size + 1), 2))
+
+
+def test_no_league_has_three_home_or_away_matches_running():
+    for size in range(2, 51):
+        pairs = [pair for draw in home_and_away(range(size), True) for pair in draw.pairs]
+        assert sorted(pairs) == list(permutations(range(size), 2))
+        for entry in range(size):
+            run = "".join("HA"[pair.index(entry)] for pair in pairs if entry in pair)
+            assert "HHH" not in run and "AAA" not in run
 
 
 def test_one_entry_has_no_rounds():
