@@ -12,6 +12,7 @@ from games.models import (
     Bot,
     BotVersion,
     Challenge,
+    Holder,
     Match,
     PracticeGame,
     Review,
@@ -50,4 +51,5 @@ _list_in_admin(SeatLog, "match", "seat", "version_id")
 _list_in_admin(Review, "match", "status", "attempts")
 _list_in_admin(Table, "status", "target", "created_at", "played_at")
 _list_in_admin(Seat, "seat", "bot", "arrived", "away")
+_list_in_admin(Holder, "seat")
 _list_in_admin(PracticeGame, "bot", "target", "created_at", "played_at")

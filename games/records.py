@@ -30,11 +30,13 @@ def record_of(match: Match, reader: int | None = None, names: Names | None = Non
 
 def stored_record(match: Match, names: Names | None = None) -> MatchRecord:
     """A match's record, with no check of who may see it. The caller knows that it is public."""
+    table = getattr(match, "table", None) if match.mode == Mode.ONLINE else None
+    if table and table.is_finished and not table.closed:
+        # The table keeps the cards that were played, however the score is corrected.
+        return unguarded_record(table, names or names_for(AnonymousUser(), match.club))
     logs = list(match.logs.all())
     if not logs or any(log.hands is None for log in logs):
         raise Conflict(_("This match has a result but no cards."), "no_cards")
-    if match.mode == Mode.ONLINE and hasattr(match, "table"):
-        return unguarded_record(match.table, names or names_for(AnonymousUser(), match.club))
     forfeit = ForfeitRecord(match.forfeit_seat, match.forfeit_reason)
     return MatchRecord(
         target=match.target,

@@ -104,6 +104,7 @@ TEXTS: dict[str, dict[str, Text]] = {
     },
     "games.Archive": {"filename": HELD},
     "games.Bot": {"name": SHOWN},
+    "games.Holder": {"seed": INTERNAL, "mark": INTERNAL},
     "games.Match": {
         "seed": SHOWN,
         "winner": SHOWN,

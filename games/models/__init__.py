@@ -2,13 +2,14 @@
 
 from games.models.bot import Archive, Bot, BotVersion, Challenge, SeatLog, Trial
 from games.models.match import Match, MatchKind, Mode, RoundLog, Seal
-from games.models.table import PracticeGame, Review, Seat, Table
+from games.models.table import Holder, PracticeGame, Review, Seat, Table
 
 __all__ = [
     "Archive",
     "Bot",
     "BotVersion",
     "Challenge",
+    "Holder",
     "Match",
     "MatchKind",
     "Mode",

@@ -2,6 +2,7 @@
 
 import secrets
 import uuid
+from hashlib import blake2s
 
 from django.db import models
 from django.urls import reverse
@@ -99,8 +100,10 @@ class Seat(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     name = models.CharField(max_length=100, blank=True, help_text="A guest's.")
     bot = models.CharField(max_length=20, blank=True)
-    # Its holder is shown it again, to go on from another device, so it is not hashed.
+    # Until the seat is `taken` it only lets its player sit down, and shows no card.
     token = models.CharField(max_length=36, default=new_seat_token)
+    taken = models.BooleanField(default=True, help_text="A person or a bot holds it.")
+    handed_over = models.PositiveIntegerField(default=0, help_text="How many times.")
     arrived = models.BooleanField(default=True)
     away = models.BooleanField(default=False)
     missed_since = models.DateTimeField(
@@ -115,8 +118,28 @@ class Seat(models.Model):
 
     @property
     def private_path(self) -> str:
-        """The link that seats whoever opens it."""
+        """The link that gives a browser the seat's token."""
         return reverse("table-seat", args=[self.table_id, self.token])
+
+    @property
+    def moving_key(self) -> str:
+        """What lets another device take the seat over, once. It shows no card."""
+        return blake2s(self.token.encode(), digest_size=16).hexdigest()
+
+
+class Holder(models.Model):
+    """A player, an account or a browser that has taken a seat for one set of cards."""
+
+    seed = models.CharField(max_length=128)
+    mark = models.CharField(max_length=40)
+    # None once its table has gone, while other tables still play those cards.
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, blank=True, related_name="holders")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_seat_a_holder", fields=["seed", "mark"])]
+
+    def __str__(self) -> str:
+        return f"Holder {self.pk}"
 
 
 class PracticeGames(models.Manager["PracticeGame"]):

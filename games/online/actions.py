@@ -6,7 +6,6 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
-from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from clubs.models import Club, Player, User
@@ -15,12 +14,22 @@ from common.errors import Conflict, Invalid, check_choice, check_range
 from common.names import clean_name
 from engine import HOUSE_BOTS, SEATS, new_seed
 from engine.scoring import DEFAULT_TARGET
-from games.models import Match, PracticeGame, Seal, Seat, Table
+from games.models import Holder, Match, PracticeGame, Seal, Seat, Table
+from games.models.table import new_seat_token
 from games.online.cards import match_of
 from games.online.expert_process import expert
-from games.online.hosts import FRIENDLY, is_arranged
+from games.online.holders import note_holder
+from games.online.hosts import FRIENDLY, host_of, is_arranged, log_seat
 from games.online.play import advance, changing
-from games.online.seats import MOST_SECONDS, Seats, keeping_a_side_waiting
+from games.online.seats import (
+    MOST_SECONDS,
+    Seats,
+    is_open_to_all,
+    keeping_a_side_waiting,
+    leads_to,
+    seat_held,
+    seat_offered,
+)
 from games.online.state import VISITOR
 from games.scoring.results import seated
 
@@ -99,8 +108,13 @@ def _start_if_full(table: Table, seats: Seats) -> None:
     advance(table, seats, match_of(table))
 
 
-def sit(actor: User | None, table: Table, seat: str, name: str = "", token: str = "") -> Seat:
-    """Take a seat. Whoever holds it already, by its token or by account, is given it again."""
+def sit(
+    actor: User | None, table: Table, seat: str, name: str = "", token: str = "", device: str = ""
+) -> Seat:
+    """Take a seat that is free, is kept for the caller, or is the caller's already.
+
+    A seat that changes hands gets a new token, and at a tournament's table it always does.
+    """
     check_choice("seat", seat, SEATS)
     name = clean_name(name)
     if len(name) > LONGEST_NAME:
@@ -110,21 +124,78 @@ def sit(actor: User | None, table: Table, seat: str, name: str = "", token: str 
         if held is None:
             held = _newcomer(actor, table, seats, name)
             held.table, held.seat = table, seat
-        elif held.bot or not _is_holder(held, token, actor):
-            raise Conflict(_("That seat is taken."), "taken")
+        else:
+            _take(actor, table, seats, held, name, token)
         was_awaited = not held.arrived and not table.turn
         if was_awaited and not keeping_a_side_waiting(seats):
             # The wait for the others starts again, until one side is complete.
             table.turn_since = timezone.now()
-        held.arrived, held.away, held.missed_since = True, False, None
+        held.taken, held.arrived, held.away, held.missed_since = True, True, False, None
         held.save()
+        note_holder(table, held, held.user, device)
         seats[seat] = held
         _start_if_full(table, seats)
     return held
 
 
-def _is_holder(seat: Seat, token: str, actor: User | None) -> bool:
-    return constant_time_compare(token, seat.token) or bool(actor and actor.pk == seat.user_id)
+def _take(
+    actor: User | None, table: Table, seats: Seats, seat: Seat, name: str, token: str
+) -> None:
+    """Make a seat that exists the caller's, if the caller may have it. Nothing is saved."""
+    is_theirs = leads_to(seat, token, None) or leads_to(seat, "", actor)
+    if is_theirs and seat.taken and (table.is_finished or not is_arranged(table)):
+        return
+    if not (is_theirs or seat is seat_offered(seats, token, None) or is_open_to_all(table, seat)):
+        raise Conflict(_("That seat is taken."), "taken")
+    if table.is_finished:
+        raise Conflict(_("This match is over."), "finished")
+    if {seat_held(seats, token, None), seat_held(seats, "", actor)} - {seat, None}:
+        raise Conflict(_("You already have a seat at this table."), "seated")
+    if is_open_to_all(table, seat):
+        new = _newcomer(actor, table, seats, name or ("" if actor else seat.name))
+        seat.player, seat.name = new.player, new.name
+    elif seat.taken and seat.arrived:
+        _hand_over(actor, "move_seat", table, seat)
+    seat.token, seat.user = new_seat_token(), actor
+
+
+def free_seat(actor: User | None, table: Table, seat: str) -> None:
+    """Take a seat from whoever holds it, so that it can be taken again."""
+    check_choice("seat", seat, SEATS)
+    with changing(table) as seats:
+        if table.is_finished:
+            raise Conflict(_("This match is over."), "finished")
+        held = seats.get(seat)
+        if held is None or not held.taken:
+            return
+        if table.turn or table.host:
+            release(actor, table, held)
+            return
+        if not held.bot:
+            _hand_over(actor, "free_seat", table, held)
+        seats.pop(seat).delete()
+
+
+def release(actor: User | None, table: Table, seat: Seat) -> None:
+    """Keep a seat for its player under a new token, which its holder does not get.
+
+    The caller holds the table's lock.
+    """
+    if seat.taken:
+        _hand_over(actor, "free_seat", table, seat)
+    if not table.turn:
+        seat.holders.all().delete()
+    seat.token, seat.taken, seat.bot = new_seat_token(), False, ""
+    seat.user_id = seat.player.user_id if seat.player else None
+    seat.arrived = seat.away = bool(table.turn)
+    seat.save()
+
+
+def _hand_over(actor: User | None, verb: str, table: Table, seat: Seat) -> None:
+    """Say at the table and in the log that a seat leaves its holder."""
+    seat.handed_over += 1
+    host = host_of(table)
+    (host.log_seat if host else log_seat)(actor, verb, table, seat)
 
 
 def _newcomer(actor: User | None, table: Table, seats: Seats, name: str) -> Seat:
@@ -154,18 +225,31 @@ def leave_seat(table: Table, seat: str) -> None:
             seats.pop(seat).delete()
 
 
-def seat_bot(table: Table, seat: str, bot: str) -> None:
-    """Give a house bot a seat that is free, or is kept for someone who has not come."""
+def seat_bot(table: Table, seat: str, bot: str, actor: User | None = None) -> None:
+    """Give a house bot a seat that is free, or is kept for someone who has not come.
+
+    During a match that does not count, it can take any person's seat, and plays at once.
+    """
     check_choice("seat", seat, SEATS)
     check_choice("bot", bot, HOUSE_BOTS)
     if bot == "expert":
         expert.warm_up()
     with changing(table) as seats:
-        _require_open_seating(table)
-        if seat in seats and seats[seat].arrived:
+        held = seats.get(seat)
+        if table.host or not table.is_playing:
+            _require_open_seating(table)
+        if held and (held.bot or (held.arrived and not table.is_playing)):
             raise Conflict(_("That seat is taken."), "taken")
         if sum(bool(each.bot) for each in seats.values()) == len(SEATS) - 1:
             raise Conflict(_("Leave at least one seat for a person."))
+        if held and table.is_playing:
+            release(actor, table, held)
+            held.bot, held.taken, held.away, held.missed_since = bot, True, False, None
+            held.player = held.user = None
+            held.save()
+            if table.turn == seat:
+                advance(table, seats, match_of(table))
+            return
         table.seats.filter(seat=seat).delete()
         seats[seat] = Seat.objects.create(table=table, seat=seat, bot=bot)
         _start_if_full(table, seats)
@@ -176,7 +260,7 @@ def _require_open_seating(table: Table) -> None:
         raise Conflict(_("The seats at this table can no longer be changed."))
 
 
-def rematch(requester: str, table: Table, seat: Seat) -> Table:
+def rematch(requester: str, table: Table, seat: Seat, device: str = "") -> Table:
     """Sit at the table that follows this one, where everybody keeps their seat and its token."""
     if not table.is_finished or is_arranged(table) or table.bot:
         raise Conflict(_("This table cannot have a rematch."))
@@ -186,10 +270,10 @@ def rematch(requester: str, table: Table, seat: Seat) -> Table:
         if table.rematch is None:
             again = Table(club=table.club, target=table.target, seconds=table.seconds)
             again.seed = new_seed()
-            set_up(again, [_kept_for(each) for each in seats.values()])
+            set_up(again, [_kept_for(each) for each in seats.values() if each.taken])
             table.rematch = again
     _keep_again(table.rematch, seat)
-    sit(None, table.rematch, seat.seat, token=seat.token)
+    sit(None, table.rematch, seat.seat, token=seat.token, device=device)
     return table.rematch
 
 
@@ -224,9 +308,11 @@ def open_tables_for(matches: Sequence[Match], host: str, seconds: int | None) ->
             setattr(table, name, getattr(match, name))
         tables.append(table)
         seats += [
-            Seat(table=table, seat=seat, player=player, user_id=player.user_id, arrived=False)
+            Seat(table=table, seat=seat, player=player, user_id=player.user_id)
             for seat, player in seated(match).items()
         ]
+    for seat in seats:
+        seat.taken = seat.arrived = False
     Table.objects.bulk_create(tables)
     Seat.objects.bulk_create(seats)
     Seal.objects.bulk_create([Seal(match=match) for match in matches], ignore_conflicts=True)
@@ -244,6 +330,7 @@ def reveal_tables(tables: QuerySet[Table]) -> None:
     """Let anybody see the cards of these tables, and the records of their matches."""
     hidden = tables.filter(hidden=True)
     Seal.objects.filter(match__in=hidden.values("match")).delete()
+    Holder.objects.filter(seed__in=hidden.values("seed")).delete()
     hidden.update(hidden=False, revision=F("revision") + 1)
 
 

@@ -16,7 +16,7 @@ from rest_framework.response import Response
 from clubs.access import account_of, require_member
 from clubs.models import Club, User
 from clubs.privacy import names_for
-from clubs.throttling import requester_of
+from clubs.throttling import actor_of, requester_of
 from common.api import EventsView, events_schema, id_field, validated
 from common.errors import Invalid
 from common.topics import EventStream, Topic
@@ -28,12 +28,15 @@ from games.online.cards import table_record
 from games.online.play import hint_at, play_at, set_presence
 from games.online.prepared import PlayResponse
 from games.online.seats import (
+    DEVICE_COOKIE,
     LEAST_SECONDS,
     MOST_SECONDS,
     Seats,
     names_at,
+    require_freer,
     require_seat,
     seat_held,
+    seat_offered,
     seats_of,
 )
 from games.online.state import VISITOR, practice_state, table_state
@@ -62,8 +65,11 @@ class NewTableSerializer(serializers.Serializer[Any]):
     )
 
 
-class SitSerializer(serializers.Serializer[Any]):
+class FreeSeatSerializer(serializers.Serializer[Any]):
     seat = serializers.ChoiceField(SEATS)
+
+
+class SitSerializer(FreeSeatSerializer):
     name = serializers.CharField(max_length=actions.LONGEST_NAME, required=False, allow_blank=True)
 
 
@@ -96,7 +102,7 @@ class TableSerializer(serializers.Serializer[Any]):
     club = serializers.IntegerField(allow_null=True)
     match = serializers.IntegerField(allow_null=True)
     rated = serializers.BooleanField()
-    hidden = serializers.BooleanField(help_text="Spectators see none of its cards.")
+    hidden = serializers.BooleanField(help_text="Spectators get no cards, and a score of 0.")
     arranged = serializers.BooleanField(help_text="Its seats are those of a tournament's match.")
     hints = serializers.BooleanField()
     target = serializers.IntegerField()
@@ -157,7 +163,8 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         """The table as the caller's seat, or a spectator, may see it."""
         table = self.get_object()
         seats = seats_of(table)
-        find = require_seat if self._token else seat_held
+        is_spectator = not self._token or seat_offered(seats, self._token, None)
+        find = seat_held if is_spectator else require_seat
         state = self._state(table, seats, find(seats, self._token, request.user))
         return Response(state, headers={"Cache-Control": "no-store"})
 
@@ -167,7 +174,8 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         """Take a seat, or one that is kept for the caller. Play starts when the last is taken."""
         table = self.get_object()
         wanted = validated(SitSerializer, request)
-        seat = actions.sit(account_of(request.user), table, token=self._token, **wanted)
+        wanted |= {"token": self._token, "device": request.COOKIES.get(DEVICE_COOKIE, "")}
+        seat = actions.sit(account_of(request.user), table, **wanted)
         return Response({**self._state(table, seats_of(table), seat), "token": seat.token})
 
     @extend_schema(request=None)
@@ -178,13 +186,33 @@ class TableViewSet(viewsets.GenericViewSet[Table]):
         actions.leave_seat(table, seat.seat)
         return Response(self._state(table, seats_of(table), None))
 
+    @extend_schema(request=FreeSeatSerializer)
+    @action(detail=True, methods=["post"])
+    def free(self, request: Request, pk: UUID) -> Response:
+        """Free a seat, or let its player take it again from another device. Its token stops.
+
+        It is for anyone at the table and the club's organisers. In a match that counts, the
+        seat's opponents may not.
+        """
+        table = self.get_object()
+        seats, seat = seats_of(table), validated(FreeSeatSerializer, request)["seat"]
+        require_freer(table, seats, seat, seat_held(seats, self._token, request.user), request.user)
+        actions.free_seat(actor_of(request), table, seat)
+        seats = seats_of(table)
+        return Response(self._state(table, seats, seat_held(seats, self._token, request.user)))
+
     @extend_schema(request=SeatBotSerializer)
     @action(detail=True, methods=["post"])
     def bots(self, request: Request, pk: UUID) -> Response:
-        """Give a free seat to a house bot. The caller must have a seat."""
-        table, _seats, seat = self._seated()
-        actions.seat_bot(table, **validated(SeatBotSerializer, request))
-        return Response(self._state(table, seats_of(table), seat))
+        """Give a free seat to a house bot. The caller must have a seat.
+
+        During a match that does not count, the bot can take a person's seat.
+        """
+        table, _seats, _seat = self._seated()
+        wanted = validated(SeatBotSerializer, request)
+        actions.seat_bot(table, actor=account_of(request.user), **wanted)
+        seats = seats_of(table)
+        return Response(self._state(table, seats, seat_held(seats, self._token, request.user)))
 
     @extend_schema(request=TablePlaySerializer)
     @action(detail=True, methods=["post"])

@@ -6,8 +6,10 @@ from contextlib import AbstractContextManager
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from clubs import audit
+from clubs.models import User
 from engine.record import FairCards
-from games.models import Table
+from games.models import Seat, Table
 from games.scoring.sheets import Sheet
 
 # The host of a table at which four of a club's players sat down by themselves.
@@ -33,9 +35,17 @@ class Host(ABC):
         """Whether the players are expected now, so that a side which does not come forfeits."""
         return False
 
+    def log_seat(self, actor: User | None, verb: str, table: Table, seat: Seat) -> None:
+        """Log that a seat was freed or moved. The table's lock is held."""
+        log_seat(actor, verb, table, seat)
+
     def fair_cards(self, table: Table) -> FairCards | None:
         """What proves, in the table's record, that its cards were not chosen."""
         return None
+
+
+def log_seat(actor: User | None, verb: str, table: Table, seat: Seat) -> None:
+    audit.log(table.club, actor, verb, seat, after={"seat": seat.seat})
 
 
 def host_of(table: Table) -> Host | None:

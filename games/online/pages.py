@@ -1,6 +1,7 @@
 """Opening a table, waiting at it and playing at it, and practice against three house bots."""
 
 from datetime import timedelta
+from secrets import token_urlsafe
 from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
@@ -29,13 +30,18 @@ from games.models import PracticeGame, Seat, Table
 from games.online import actions
 from games.online.hosts import host_of
 from games.online.seats import (
+    DEVICE_COOKIE,
     LONGEST_ABSENCE,
     LONGEST_WAIT,
     Seats,
+    is_open_to_all,
     names_at,
+    require_freer,
     require_seat,
     seat_held,
+    seat_offered,
     seats_of,
+    seats_to_free,
 )
 from games.online.state import table_state
 
@@ -103,40 +109,56 @@ def table_page(request: HttpRequest, pk: UUID) -> HttpResponse:
     token = request.COOKIES.get(SEAT_COOKIE, "")
     if request.method == "POST":
         with refusal_as_message(request):
-            return redirect(_press_button(request, table, token))
+            return _press_button(request, table, token)
         return redirect(table)
-    return _show_table(request, table, token)
+    response = _show_table(request, table, token)
+    if DEVICE_COOKIE not in request.COOKIES:
+        response.set_cookie(DEVICE_COOKIE, token_urlsafe(16), **_cookie_options(request, days=30))
+    return response
 
 
-def _press_button(request: HttpRequest, table: Table, token: str) -> str:
-    """Do what the button asks, and say where to go next."""
+def _press_button(request: HttpRequest, table: Table, token: str) -> HttpResponse:
+    """Do what the button asks, and go on."""
     asked, seats = request.POST, seats_of(table)
-    own = _own_seat(request, seats, token)
+    own, actor = _own_seat(request, seats, token), account_of(request.user)
+    device = request.COOKIES.get(DEVICE_COOKIE, "")
     if "sit" in asked:
         if own and own.seat != asked["sit"]:
             raise Conflict(_("You already have a seat at this table."), "seated")
-        actor, name = account_of(request.user), asked.get("name", "")
-        return actions.sit(actor, table, asked["sit"], name, token).private_path
+        seat = actions.sit(actor, table, asked["sit"], asked.get("name", ""), token, device)
+        return _to_table(request, table.pk, seat.token)
+    if "free" in asked:
+        require_freer(table, seats, asked["free"], own, request.user)
+        actions.free_seat(actor, table, asked["free"])
+        return redirect(table)
     own = own or require_seat(seats, token, request.user)
     if "rematch" in asked:
-        again = actions.rematch(requester_of(request), table, own)
-        return reverse("table-seat", args=[again.pk, own.token])
+        again = actions.rematch(requester_of(request), table, own, device)
+        return _to_table(request, again.pk, own.token)
     if "leave" in asked:
         actions.leave_seat(table, own.seat)
     elif "fill" in asked:
-        actions.seat_bot(table, asked["fill"], asked.get("bot", ""))
-    return table.get_absolute_url()
+        actions.seat_bot(table, asked["fill"], asked.get("bot", ""), actor)
+    return redirect(table)
 
 
 def seat_link(request: HttpRequest, pk: UUID, token: str) -> HttpResponse:
-    """Remember the seat in this browser, and take its token out of the address bar."""
+    """Remember a link in this browser, unless it has a seat, and take it out of the address bar."""
+    seats = {seat.seat: seat for seat in Seat.objects.filter(table=pk)}
+    own = _own_seat(request, seats, request.COOKIES.get(SEAT_COOKIE, ""))
+    linked = seat_held(seats, token, None) or seat_offered(seats, token, None)
+    if linked is None:
+        messages.error(request, _("This link no longer leads to a seat."))
+    elif own is None:
+        return _to_table(request, pk, token)
+    elif own is not linked:
+        messages.error(request, _("You already have a seat at this table."))
+    return redirect("table", pk)
+
+
+def _to_table(request: HttpRequest, pk: UUID, token: str) -> HttpResponse:
     page = reverse("table", args=[pk])
     response = redirect(page)
-    seats = {seat.seat: seat for seat in Seat.objects.filter(table=pk)}
-    if not seat_held(seats, token, request.user):
-        # The browser keeps any seat that it has.
-        messages.error(request, _("This link no longer leads to a seat."))
-        return response
     response.set_cookie(SEAT_COOKIE, token, path=page, **_cookie_options(request, days=30))
     return response
 
@@ -184,14 +206,20 @@ def _show_table(request: HttpRequest, table: Table, token: str) -> HttpResponse:
     own = _own_seat(request, seats, token)
     state = table_state(table, seats, own, names_at(table, own, request.user))
     link = absolute_url(request, table.get_absolute_url())
+    offered = [] if own or table.is_finished else _seats_offered(request, table, seats, token)
+    moving = reverse("table-seat", args=[table.pk, own.moving_key]) if own else ""
+    to_free = seats_to_free(table, seats, own, request.user)
     context = {
         "table": table,
         "state": state,
         "own": own,
         "link": link,
-        "seat_link": own and absolute_url(request, own.private_path),
+        "seat_link": own and absolute_url(request, moving),
+        "offered": offered,
+        "to_free": [] if table.is_finished else [seat.seat for seat in to_free],
+        "longest": actions.LONGEST_NAME,
         "is_local": is_loopback(urlsplit(link).hostname or ""),
-        "lost_seat": token and not own and state["arranged"],
+        "lost_seat": token and not (own or offered) and bool(table.turn or table.host),
         "minutes": LONGEST_ABSENCE.seconds // 60,
         "noindex": True,
     }
@@ -217,7 +245,6 @@ def _waiting_context(request: HttpRequest, table: Table, state: dict[str, Any]) 
         "bots": HOUSE_BOTS,
         "usual_bot": seated_bots[-1] if seated_bots else "steady",
         "player": players.first(),
-        "longest": actions.LONGEST_NAME,
         "wait": LONGEST_WAIT.seconds // 60,
         "forfeits_no_shows": host and host.forfeits_no_shows(table),
         "no_show": state["seats"].get(table.forfeit_seat),
@@ -228,11 +255,18 @@ def _own_seat(request: HttpRequest, seats: Seats, token: str) -> Seat | None:
     return seat_held(seats, token, request.user) or seat_held(seats, "", request.user)
 
 
+def _seats_offered(request: HttpRequest, table: Table, seats: Seats, token: str) -> list[str]:
+    kept = seat_offered(seats, token, None) or seat_offered(seats, "", request.user)
+    return [seat.seat for seat in seats.values() if seat is kept or is_open_to_all(table, seat)]
+
+
 def _online_words() -> dict[str, str]:
     return {
         "your_turn": _("Your turn"),
         "waiting": _("Waiting for %(seat)s."),
         "away": _("away"),
+        "freed": _("%(seat)s: the seat is waiting to be taken."),
+        "handed_over": _("%(seat)s: the seat has been handed over (times: %(count)s)."),
         "deal_end": _("%(side)s: %(won)s to %(lost)s. Victory points: +%(gain)s."),
         "deal_points": _("%(side)s: %(won)s to %(lost)s."),
         "forfeit": _("%(seat)s stayed away, so the match is forfeited."),

@@ -6,7 +6,7 @@ from secrets import compare_digest
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
-from clubs.access import Viewer
+from clubs.access import Viewer, can_organise
 from clubs.privacy import FULL_NAMES, Names, names_for
 from engine import SEATS, side_of
 from games.models import Seat, Table
@@ -14,6 +14,8 @@ from games.online.hosts import is_arranged
 
 Seats = dict[str, Seat]
 
+# It tells one browser from another, so that none takes two seats.
+DEVICE_COOKIE = "device"
 LEAST_SECONDS = 1
 MOST_SECONDS = 300
 # With no clock, a player who has not played for this long is shown as away.
@@ -30,16 +32,56 @@ def seats_of(table: Table) -> Seats:
     return {seat.seat: seat for seat in seats}
 
 
-def seat_held(seats: Seats, token: str, viewer: Viewer) -> Seat | None:
-    """The seat that has this token, or without a token the seat of the viewer's account."""
+def seat_held(seats: Seats, token: str, viewer: Viewer | None) -> Seat | None:
+    """The taken seat that has this token, or without a token the one that the account took."""
+    taken = (seat for seat in seats.values() if seat.taken)
+    return next((seat for seat in taken if leads_to(seat, token, viewer)), None)
+
+
+def seat_offered(seats: Seats, token: str, viewer: Viewer | None) -> Seat | None:
+    """The seat that this token, or without one the account, could take and does not hold."""
     for seat in seats.values():
-        if seat.bot:
-            continue
-        if token and compare_digest(seat.token.encode(), token.encode(errors="replace")):
-            return seat
-        if not token and viewer.pk and viewer.pk == seat.user_id:
+        if _is_same(seat.moving_key, token) if seat.taken else leads_to(seat, token, viewer):
             return seat
     return None
+
+
+def leads_to(seat: Seat, token: str, viewer: Viewer | None) -> bool:
+    if seat.bot:
+        return False
+    if token:
+        return _is_same(seat.token, token)
+    return bool(viewer and viewer.pk and viewer.pk == seat.user_id)
+
+
+def _is_same(secret: str, given: str) -> bool:
+    return compare_digest(secret.encode(), given.encode(errors="replace"))
+
+
+def is_open_to_all(table: Table, seat: Seat) -> bool:
+    """Whether whoever has the table's link can take a seat that was freed during play."""
+    return table.is_playing and not table.host and not seat.taken
+
+
+def seats_to_free(table: Table, seats: Seats, own: Seat | None, viewer: Viewer) -> list[Seat]:
+    """The seats that a viewer may free. In a match that counts, opponents may not."""
+    if table.bot:
+        return []
+    runs_it = bool(viewer.pk and viewer.pk == table.user_id and not table.host)
+    if runs_it or (own and not table.host) or (table.club and can_organise(viewer, table.club)):
+        return list(seats.values())
+    return [
+        seat
+        for seat in seats.values()
+        if (own and side_of(own.seat) == side_of(seat.seat))
+        or (viewer.pk and seat.player and seat.player.user_id == viewer.pk)
+    ]
+
+
+def require_freer(table: Table, seats: Seats, seat: str, own: Seat | None, viewer: Viewer) -> None:
+    allowed = {each.seat for each in seats_to_free(table, seats, own, viewer)}
+    if not allowed or (seat in seats and seat not in allowed):
+        raise PermissionDenied(_("Only its player, their partner or an organiser can free a seat."))
 
 
 def require_seat(seats: Seats, token: str, viewer: Viewer) -> Seat:

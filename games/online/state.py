@@ -67,6 +67,9 @@ def table_state(table: Table, seats: Seats, own: Seat | None, names: Names) -> d
     state |= _as_it_stands(table, state)
     if own or not table.hidden:
         state |= {"deals": _finished_deals(match), "recent": _recent_tricks(table, match)}
+    else:
+        # A score tells something of cards that other tables may still be playing.
+        state["score"] = {"NS": 0, "EW": 0}
     if own:
         view = match.view(own.seat)
         state["view"] = (view if table.is_playing else view._replace(legal=())).to_json()
@@ -96,6 +99,8 @@ def _seat(seat: Seat, names: Names) -> dict[str, Any]:
         "player": seat.player_id,
         "arrived": seat.arrived,
         "away": seat.away,
+        "taken": seat.taken,
+        "handed_over": seat.handed_over,
     }
 
 

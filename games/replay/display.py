@@ -74,12 +74,14 @@ def _rows(deal: Deal) -> list[dict[str, Any]]:
 def review_context(
     match: Match, reader: int | None = None, names: Names | None = None
 ) -> dict[str, Any]:
-    about_asking = {"review_limit": PER_VISITOR.times, "review_total": match.logs.count()}
     names = names or names_for(AnonymousUser(), match.club)
     if match.mode == Mode.ONLINE and hasattr(match, "table"):
+        deals = match.table.deal_number
         seats = {seat: name_at(held, names) for seat, held in seats_of(match.table).items()}
     else:
+        deals = match.logs.count()
         seats = {seat: names.player(player) for seat, player in seated(match).items()}
+    about_asking = {"review_limit": PER_VISITOR.times, "review_total": deals}
     address = {"review_address": reverse("match-review", args=[match.pk])}
     return verdicts_context(review_of(match, reader), seats) | about_asking | address
 

@@ -1,5 +1,7 @@
 """Writing a result onto its match, and reading it back. Callers hold the transaction."""
 
+from dataclasses import replace
+
 from django.db.models import F
 from django.utils import timezone
 
@@ -20,6 +22,10 @@ def store_sheet(match: Match, sheet: Sheet) -> None:
     if match.is_finished and match.mode == Mode.ONLINE:
         # Its table shows the result that stands, and open pages follow the table's revision.
         Table.objects.filter(match=match).update(revision=F("revision") + 1)
+        if (stored := sheet_of(match)) and sheet in (stored, replace(stored, deals=())):
+            # The same score keeps its deals, and the revision that its review goes by.
+            match.save()
+            return
     match.status = Match.Status.FINISHED
     match.played_at = match.played_at or timezone.now()
     _write_sheet(match, sheet)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import F, Q, QuerySet
 
 from clubs.models import Player, Team
+from engine.scoring import MAX_POINTS
 from games.models import BotVersion, Match, MatchKind
 from ratings.algorithms.results import (
     Played,
@@ -22,11 +23,14 @@ from ratings.models import Pool, Step
 DAY = 24 * 3600
 MONTH = timedelta(days=30)
 
-# A forfeit counts only where a bot's own seat was at fault.
+# Those who leave a match lose by as much as a deal allows, so that playing on never costs more.
+WALKOUT_MARGIN = points_margin(MAX_POINTS, 1)
+
+# A forfeit counts only where a bot's own seat was at fault, or an online table had been dealt.
 RATED = (
     Q(rated=True)
     & (Q(winner__in=["NS", "EW"]) | Q(can_draw=True, status=Match.Status.FINISHED))
-    & (Q(forfeit="") | ~Q(forfeit_seat=""))
+    & (Q(forfeit="") | ~Q(forfeit_seat="") | Q(table__turn__gt=""))
     & ~Q(ns=F("ew"))
 )
 
@@ -79,8 +83,8 @@ def next_matches(pool: Pool, after: Step | None, limit: int) -> Iterator[RatedMa
             day_of(played_at),
             (a, b),
             (c, d),
-            margin=None if forfeit else margin,
-            on_points=deals > 0,
+            margin=WALKOUT_MARGIN if forfeit else margin,
+            on_points=deals > 0 or bool(forfeit),
             target=like_target(target, fixed_deals),
         )
         yield RatedMatch(number, played_at, winner == "NS", team, other_team, result, not winner)

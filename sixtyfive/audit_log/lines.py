@@ -79,6 +79,12 @@ SENTENCES = {
     ),
     "confirm_result": gettext_lazy("The result of round %(round)s, table %(table)s was confirmed."),
     "clear_result": gettext_lazy("The result of round %(round)s, table %(table)s was cleared."),
+    "free_players_seat": gettext_lazy(
+        "The seat of %(player)s was freed in round %(round)s, table %(table)s."
+    ),
+    "move_players_seat": gettext_lazy(
+        "The seat of %(player)s went to another device in round %(round)s, table %(table)s."
+    ),
     "retry_match": gettext_lazy("The match %(subject)s was queued again."),
     "create_season": gettext_lazy("The season %(subject)s was created."),
     "update_season": gettext_lazy("The season %(subject)s was changed."),
@@ -99,6 +105,8 @@ SENTENCES = {
     "subscribe": gettext_lazy("%(subject)s asked for mail about their matches."),
     "unsubscribe": gettext_lazy("%(subject)s stopped the mail about their matches."),
     # Matches outside a tournament
+    "free_seat": gettext_lazy("The seat %(seat)s of an online table was freed."),
+    "move_seat": gettext_lazy("The seat %(seat)s of an online table went to another device."),
     "record_friendly": gettext_lazy("A friendly was recorded: %(subject)s."),
     "confirm_friendly": gettext_lazy("A friendly was confirmed: %(subject)s."),
     "decline_friendly": gettext_lazy("A friendly was said to be wrong, and deleted: %(subject)s."),

@@ -67,6 +67,9 @@ def test_four_phones_play_a_match_and_one_drops_out_and_returns(visit):
     other = next(page for seat, page in pages.items() if seat != turn)
     expect(other.locator(f"[data-seat={turn}]")).to_contain_text("away")
     pages[turn] = phone(visit, own_link)
+    expect(pages[turn].locator("button.pc")).to_have_count(0)
+    pages[turn].get_by_role("button", name="Sit here").click()
+    expect(other.get_by_text("has been handed over")).to_be_visible()
     expect(other.locator(f"[data-seat={turn}]")).not_to_contain_text("away")
     play(pages, 42)
 

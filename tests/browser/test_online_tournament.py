@@ -70,3 +70,31 @@ def test_an_open_table_follows_a_corrected_result(visit):
     expect(page.get_by_role("heading", name="The opponents win the match.")).to_be_visible()
     expect(page.get_by_text("The result has been corrected.")).to_be_visible()
     expect(won).to_be_hidden()
+
+
+@pytest.mark.slow
+def test_a_partner_frees_a_seat_and_its_player_comes_back_on_another_phone(visit):
+    visit.allow("status of 401")
+    evening = paired()
+    team = evening.entry(1).private_path
+    ann, bob = (visit(team, width=360, height=640) for _ in range(2))
+    follow(ann, "Play as Ann 1")
+    ann.get_by_role("button", name="Sit here").click()
+    expect(ann.get_by_role("button", name="Get up")).to_be_visible()
+    ann.goto(team)
+    follow(ann, "Play as Bob 1")
+    expect(ann.get_by_text("You already have a seat")).to_be_visible()
+    follow(bob, "Play as Bob 1")
+    bob.get_by_role("button", name="Sit here").click()
+    expect(bob.get_by_role("button", name="Get up")).to_be_visible()
+    play_match(evening.match(1), cards=0)
+
+    bob.get_by_text("A player cannot go on").click()
+    bob.get_by_role("button", name="Free the seat").click()
+    expect(ann.get_by_text("no longer leads to a seat")).to_be_visible()
+    expect(ann.locator("button.pc")).to_have_count(0)
+    new = visit(team, width=360, height=640)
+    follow(new, "Play as Ann 1")
+    new.get_by_role("button", name="Sit here").click()
+    expect(new.locator("button.pc")).to_have_count(12)
+    expect(bob.get_by_text("has been handed over")).to_be_visible()

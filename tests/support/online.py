@@ -67,6 +67,6 @@ def play_on(table, cards=10_000):
 def play_match(match, cards=10_000):
     """Seat a match's four players, and play so many cards or to the end."""
     table = Table.objects.get(match=match)
-    for seat in table.seats.all():
+    for seat in table.seats.exclude(arrived=True, taken=True):
         sit(None, table, seat.seat, token=seat.token)
     return play_on(table, cards)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 
 from engine import MatchRecord
 from engine.record import FairCards
 from games.bots.access import public_matches
-from games.models import Match, Mode, RoundLog
+from games.models import Match, Mode, Table
 from games.records import record_of, stored_record
 from tournaments.models import Tournament
 
@@ -28,10 +28,9 @@ def public_records(tournament: Tournament) -> Iterator[MatchRecord]:
     matches = (
         public_matches().filter(leg__pairing__round__tournament=tournament).exclude(mode=Mode.TABLE)
     )
-    played = matches.filter(Q(forfeit="") | ~Q(forfeit_seat=""))
-    # A result that was typed in has no cards.
-    dealt = Exists(RoundLog.objects.filter(match=OuterRef("pk")).exclude(dealer=""))
-    played = played.filter(Q(mode=Mode.AUTOMATIC) | dealt)
+    by_bots = Q(mode=Mode.AUTOMATIC) & (Q(forfeit="") | ~Q(forfeit_seat=""))
+    # A table that was stopped for a result on paper has no record.
+    played = matches.filter(by_bots | Q(table__status=Table.Status.FINISHED, table__closed=False))
     ids = list(played.order_by("id").values_list("id", flat=True))
     related = ("ns__a", "ns__b", "ew__a", "ew__b", "leg__pairing__round__tournament")
     loaded = Match.objects.select_related(*related).prefetch_related("logs").order_by("id")

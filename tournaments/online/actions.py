@@ -7,13 +7,20 @@ one set. A match gets a set of its own if one of its entries may have seen the r
 from collections.abc import Iterable
 
 from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
 
-from clubs.models import Player
+from clubs.models import Player, User
 from common.bulk import update_rows
+from common.errors import Conflict
 from engine import derive_seed
 from games.models import Match, Review, Seat, Table
 from games.models.table import new_seat_token
-from games.online.actions import close_tables, open_tables_for, reveal_tables
+from games.online.actions import close_tables, open_tables_for, release, reveal_tables
+from games.online.holders import keep_marks, player_mark, plays_on, shown_a_hand
+from games.online.play import changing
+from games.scoring.results import seated
+from games.workers import wake_workers
+from ratings.recompute.updating import mark_stale
 from tournaments.history.progress import matches_of
 from tournaments.models import Entry, Leg, Place, Round, Tournament
 from tournaments.refusals import seed_published_refusal
@@ -26,6 +33,11 @@ def tables_in(tournament: Tournament) -> QuerySet[Table]:
     return Table.objects.filter(match__leg__pairing__round__tournament=tournament)
 
 
+def cards_played_by(actor: User, device: str, tournament: Tournament) -> set[str]:
+    """The seeds of the hidden cards on which an organiser plays, and so is shown no score."""
+    return plays_on(tables_in(tournament).filter(hidden=True), actor, device, tournament.club_id)
+
+
 def follow_matches(tournament: Tournament, before: Tournament) -> None:
     """After any change, give each unplayed match a table, stop the others, and show spent cards."""
     if before.is_finished and not tournament.is_finished:
@@ -33,6 +45,7 @@ def follow_matches(tournament: Tournament, before: Tournament) -> None:
     tables = tables_in(tournament)
     if tournament.rated != before.rated:
         tables.update(rated=tournament.rated)
+    _rate_walkouts(tables.filter(status=Table.Status.PLAYING))
     if tournament.is_finished:
         close_tables(tables)
         # An abandoned match must not keep the cards of its round hidden.
@@ -47,7 +60,9 @@ def follow_matches(tournament: Tournament, before: Tournament) -> None:
 
 def note_who_saw_cards(tables: QuerySet[Table]) -> None:
     """Before tables are deleted, remember the entries that were shown a hand at them."""
+    keep_marks(tables)
     begun = tables.exclude(turn="")
+    _rate_walkouts(begun)
     places = Place.objects.filter(pairing__legs__match__table__in=begun)
     for round in Round.objects.filter(pk__in=places.values("round")):
         entries = places.filter(round=round).values_list("entry", flat=True)
@@ -56,11 +71,25 @@ def note_who_saw_cards(tables: QuerySet[Table]) -> None:
 
 
 def renew_seat_links(entry: Entry) -> None:
-    """Stop the links to an entry's seats from working."""
-    seats = Seat.objects.filter(table__in=tables_in(entry.tournament), player__in=entry.players)
-    for seat in seats:
-        seat.token = new_seat_token()
-        seat.save(update_fields=["token"])
+    """Take an entry's seats from whoever has come to them by its old link."""
+    tables = tables_in(entry.tournament).filter(seats__player__in=entry.players)
+    for table in tables.distinct().order_by("pk"):
+        with changing(table) as seats:
+            for seat in seats.values():
+                if seat.player not in entry.players:
+                    continue
+                if table.is_finished:
+                    seat.token = new_seat_token()
+                    seat.save()
+                else:
+                    release(None, table, seat)
+
+
+def _rate_walkouts(begun: QuerySet[Table]) -> None:
+    """Have the ratings follow a forfeit, as by withdrawal, at a table that had been dealt."""
+    for match in Match.objects.filter(table__in=begun, played_at__isnull=False):
+        mark_stale(match)
+        wake_workers()
 
 
 def _remove(tables: QuerySet[Table]) -> None:
@@ -79,9 +108,16 @@ def _open_tables(tournament: Tournament) -> None:
     if not legs:
         return
     rounds = tournament.rounds.in_bulk()
+    dealt = {
+        pk: derive_seed(tournament.seed, round.number, round.card_set)
+        for pk, round in rounds.items()
+        if round.card_set is not None
+    }
+    seen = set(shown_a_hand(dealt.values()).values_list("seed", "mark"))
     for leg in legs:
         round = rounds[leg.pairing.round_id]
-        if _needs_own_cards(tournament, round, leg):
+        marks = {(dealt.get(round.pk), player_mark(one.pk)) for one in seated(leg.match).values()}
+        if marks & seen or _needs_own_cards(tournament, round, leg):
             leg.card_set = _next_set(tournament)
         else:
             if round.card_set is None:
@@ -117,16 +153,23 @@ def _seat_substitutes(tables: QuerySet[Table]) -> None:
         table, match = seat.table, seat.table.match
         assert match
         team = match.ns if seat.seat in "NS" else match.ew
-        seat.player = _not_seated(team.players, table)
-        seat.user_id, seat.token = seat.player.user_id, new_seat_token()
-        seat.arrived = table.is_playing
-        seat.save()
-        Table.objects.filter(pk=table.pk).update(revision=F("revision") + 1)
+        with changing(table) as at_table:
+            _give_to(_not_seated(team.players, table), table, at_table[seat.seat])
+
+
+def _give_to(player: Player, table: Table, seat: Seat) -> None:
+    if shown_a_hand([table.seed]).filter(mark=player_mark(player.pk)).exclude(seat=seat).exists():
+        message = _("%(player)s has seen this round's cards. Replace the player after this match.")
+        raise Conflict(message % {"player": player}, "seen")
+    # Under the name of the player who leaves it.
+    release(None, table, seat)
+    seat.player, seat.user_id = player, player.user_id
+    seat.save()
 
 
 def _not_seated(players: Iterable[Player], table: Table) -> Player:
-    seated = set(table.seats.values_list("player", flat=True))
-    return next(player for player in players if player.pk not in seated)
+    sitting = set(table.seats.values_list("player", flat=True))
+    return next(player for player in players if player.pk not in sitting)
 
 
 def _show_spent_cards(tournament: Tournament) -> None:

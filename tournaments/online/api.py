@@ -11,8 +11,11 @@ from rest_framework.response import Response
 
 from common.api import Listing
 from common.errors import Conflict
+from games.models import Seat
+from games.online.seats import DEVICE_COOKIE
 from tournaments.access import find_entry
 from tournaments.caching import shared_history
+from tournaments.online.actions import cards_played_by
 from tournaments.online.queries import (
     deal_numbers,
     open_seats,
@@ -41,7 +44,10 @@ class OwnSeatSerializer(serializers.Serializer[Any]):
     match = serializers.IntegerField(source="table.match_id")
     seat = serializers.CharField()
     player = serializers.IntegerField(source="player_id")
-    token = serializers.CharField(help_text="For the `Seat-Token` header.")
+    token = serializers.SerializerMethodField(help_text="For `sit`. Null once the seat is taken.")
+
+    def get_token(self, seat: Seat) -> str | None:
+        return None if seat.taken else seat.token
 
 
 class MadeSerializer(serializers.Serializer[Any]):
@@ -64,9 +70,16 @@ class TournamentTables(Listing):
 
     @extend_schema(responses=TableProgressSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        """How far each online table has got. For organisers."""
-        _actor, tournament = organised(request, pk)
+        """How far each online table has got. For organisers.
+
+        One who plays in a round gets scores of 0 until it is over.
+        """
+        actor, tournament = organised(request, pk)
         tables = self.page_of(tables_in_order(tournament))
+        own_cards = cards_played_by(actor, request.COOKIES.get(DEVICE_COOKIE, ""), tournament)
+        for table in tables:
+            if table.seed in own_cards:
+                table.ns_score = table.ew_score = 0
         return self.answer([progress_at(table) for table in tables])
 
 

@@ -32,10 +32,10 @@ class OnlineFeature(Feature):
     def deals(self) -> range:
         return deal_numbers(self.page["history"], self.page["round"].number)
 
-    def seat_links(self) -> list[tuple[str, str]]:
-        """The name of each of an entry's players, and the link to that player's seat."""
+    def seats(self) -> list[tuple[str, Seat]]:
+        """The name and the seat of each of an entry's players."""
         seats = self._open_seats.get(self.page["table"].match, [])
-        return [(name_at(seat, self.page["names"]), seat.private_path) for seat in seats]
+        return [(name_at(seat, self.page["names"]), seat) for seat in seats]
 
     @cached_property
     def _open_seats(self) -> dict[int | None, list[Seat]]:

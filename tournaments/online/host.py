@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from clubs.models import User
 from common.errors import Conflict
 from engine.record import FairCards
-from games.models import Match, Table
+from games.models import Match, Seat, Table
 from games.online.hosts import Host
 from games.scoring.sheets import Sheet
 from tournaments.history.cards import proof_of
+from tournaments.lock import log, raise_revision
 from tournaments.models import Pairing
 from tournaments.online.actions import tables_in
 from tournaments.results.actions import changing_result, write_result
+
+VERBS = {"free_seat": "free_players_seat", "move_seat": "move_players_seat"}
 
 
 class TournamentHost(Host):
@@ -39,6 +45,14 @@ class TournamentHost(Host):
             return False
         in_play = tables_in(tournament).filter(status=Table.Status.PLAYING)
         return not in_play.filter(seats__player__in=table.seats.values("player")).exists()
+
+    def log_seat(self, actor: User | None, verb: str, table: Table, seat: Seat) -> None:
+        pairing = _match_at(table).leg.pairing
+        tournament = pairing.round.tournament
+        facts = {"round": pairing.round.number, "table": pairing.table, "player": seat.player_id}
+        log(actor, tournament, VERBS[verb], None, None, (), **facts)
+        # The entry's page offers the seat again. The tournament's lock cannot follow the table's.
+        transaction.on_commit(partial(raise_revision, tournament.pk))
 
     def fair_cards(self, table: Table) -> FairCards | None:
         return proof_of(_match_at(table))

@@ -12,10 +12,11 @@ from clubs.players.actions import find_teams
 from common.bulk import NewRows
 from engine import derive_seed
 from games.bots import shares
-from games.models import Match
+from games.models import Match, Mode
 from games.scoring.results import store_forfeits, store_sheet
 from games.scoring.sheets import Sheet, complete
 from games.workers import wake_workers
+from ratings.recompute.updating import mark_stale
 from tournaments.consequences import Consequence, Effect, forfeit_at
 from tournaments.features import features_of
 from tournaments.formats.plan import PlannedPairing, Side
@@ -129,6 +130,8 @@ def forfeit_unplayed(legs: Iterable[Leg], ns_away: bool, ew_away: bool) -> None:
             sheet = complete(Sheet(forfeit=side), match.target)
             if match.played_at:
                 store_sheet(match, sheet)
+                if match.mode == Mode.ONLINE:
+                    mark_stale(match)
             else:
                 match.forfeit, match.winner = sheet.forfeit, sheet.winner
                 never_played.append(match)

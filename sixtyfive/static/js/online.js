@@ -88,11 +88,21 @@ async function catchUp() {
   const isOver = state.status === "finished";
   draw(state, shown, isOver);
   part("stand-in").hidden = !state.stand_in;
+  showHandovers();
   part("last-trick").disabled = !state.recent.some((trick) => trick.winner);
   if (isMyTurn()) return offerCards();
   setChoosing(false);
   if (isOver) drawEnding(state);
   else part("narration").textContent = say("waiting", { seat: called(state.turn) });
+}
+
+function showHandovers() {
+  const lines = Object.entries(state.seats)
+    .filter(([, held]) => held.handed_over || !held.taken)
+    .map(([seat, held]) => say(held.taken ? "handed_over" : "freed", { seat: called(seat), count: held.handed_over }));
+  const notice = part("handovers");
+  notice.hidden = !lines.length;
+  if (notice.textContent !== lines.join(" ")) notice.textContent = lines.join(" ");
 }
 
 function chime() {
@@ -105,6 +115,9 @@ function chime() {
 
 function receive(fresh) {
   if (fresh.revision <= state.revision) return;
+  // A spectator may be the player who waits to take a seat again, and a fresh page offers it.
+  const isFreed = ([seat, held]) => !held.taken && state.seats[seat].taken;
+  if (!state.seat && Object.entries(fresh.seats).some(isFreed)) location.reload();
   const wasHere = fresh.position === state.position && !state.seats[state.seat]?.away;
   [state, receivedAt] = [fresh, performance.now()];
   // Closing another tab or device has said that the player left, though this one is in view.

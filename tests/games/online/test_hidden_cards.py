@@ -1,12 +1,18 @@
 """At every position, no page, route or event tells anyone a card that they may not know."""
 
 import json
+import random
 import re
+from collections import Counter
+from contextlib import suppress
 
 import pytest
 from django.test import Client
 
+from clubs.models import AuditEvent, Player
+from common.errors import Conflict, Invalid
 from engine import DECK, SEATS
+from games.models import Seat
 from games.online.actions import open_table, sit, start_practice
 from games.online.cards import match_of
 from tests.support.evening import paired
@@ -16,12 +22,14 @@ from tests.support.fronting import (
     front,  # noqa: F401
 )
 from tests.support.online import full_table, play_match, play_on
+from tournaments.entries.changes import renew_link, replace_player
 
 # Every table's page has the names of all 48 cards, for its script.
 CARD_NAMES = re.compile(r'<script id="table-words".*?</script>', re.DOTALL)
 A_CARD = re.compile(rf'"({"|".join(DECK)})"')
 # How a template draws one.
 A_DRAWN_CARD = re.compile(r'class="pc\b')
+SEAT_LINK = re.compile(r"/tables/[\w-]+/seat/[\w-]+/")
 
 
 def cards_in(answer):
@@ -130,3 +138,73 @@ def test_an_event_carries_only_the_revision(front):  # noqa: F811
         while (event := next(events)) != {"revision": table.revision}:
             assert event.keys() == {"revision"}, json.dumps(event)
     events.close()
+
+
+class Person:
+    """One browser, which tries whatever a team's page or a table offers."""
+
+    def __init__(self, user=None):
+        self.client, self.seen = Client(), set()
+        if user:
+            self.client.force_login(user)
+
+    def try_a_seat(self, rng, entry, table):
+        links = SEAT_LINK.findall(self.client.get(entry.private_path).text)
+        self.follow(rng.choice(links) if links else table.get_absolute_url())
+
+    def follow(self, link):
+        page = self.client.get(link, follow=True)
+        for seat in page.context["offered"]:
+            self.client.post(page.context["table"].get_absolute_url(), {"sit": seat})
+
+    def look(self, table):
+        """Note the seat whose hand the table's page and route show. They show nothing else."""
+        page = self.client.get(table.get_absolute_url())
+        told = cards_in(page) | cards_in(self.client.get(f"/api/v1/tables/{table.pk}/"))
+        if told:
+            seat = page.context["own"].seat
+            assert told <= {*table.plays.split(), *match_of(table).deal.hand(seat)}
+            self.seen.add((table.seed, table.pk, seat))
+        return page.context["own"]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("seed", range(3))
+def test_nobody_sees_two_hands_or_another_persons_in_secret_whatever_they_try(seed):
+    rng, evening = random.Random(seed), paired()
+    organiser = make_user(club=evening.club)
+    Player.objects.filter(name="Ann 1").update(user=organiser)
+    people = [Person(organiser), Person(make_user(club=evening.club)), Person(), Person()]
+    # Both partners of a team, an organiser who plays and one who does not.
+    for person, number in zip(people, (1, 3, 2, 2), strict=True):
+        person.try_a_seat(rng, evening.entry(number), evening.match(number).table)
+    for number in (1, 3):
+        play_match(evening.match(number), cards=2)
+    benched = ["Zoe"]
+    for _step in range(25):
+        number, person = rng.randint(1, 4), rng.choice(people)
+        entry, table = evening.entry(number), evening.match(number).table
+        match rng.choice(["sit", "free", "free", "move", "substitute", "renew", "play"]):
+            case "free":
+                person.client.post(table.get_absolute_url(), {"free": rng.choice(SEATS)})
+            case "move" if own := person.look(table):
+                rng.choice(people).follow(f"/tables/{table.pk}/seat/{own.moving_key}/")
+            case "substitute":
+                leaving = rng.choice(entry.players)
+                with suppress(Conflict, Invalid):
+                    replace_player(None, entry, leaving, rng.choice(benched))
+                    benched.append(leaving)
+            case "renew":
+                renew_link(None, entry)
+            case "play":
+                play_on(table, 1)
+        rng.choice(people).try_a_seat(rng, evening.entry(number), table)
+        table.refresh_from_db()
+        holders = [seat.seat for each in people if (seat := each.look(table))]
+        assert len(holders) == len(set(holders))
+        assert all(len(each.seen) <= 1 for each in people)
+    viewers = Counter(sight for person in people for sight in person.seen)
+    for (_cards, table, seat), count in viewers.items():
+        assert count - 1 <= Seat.objects.get(table=table, seat=seat).handed_over
+    logged = AuditEvent.objects.filter(verb__endswith="_seat").count()
+    assert viewers and logged == sum(Seat.objects.values_list("handed_over", flat=True)) > 0

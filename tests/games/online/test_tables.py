@@ -118,8 +118,9 @@ def test_links_use_the_sites_address_though_the_opener_is_on_localhost(client, s
     settings.SITE_URL = "http://192.168.1.20:8000"
     shown = client.get(page, headers={"Host": "localhost"}).text
     assert settings.SITE_URL + page in shown and "only on this computer" not in shown
-    link = full_table().seats.first().private_path
-    assert settings.SITE_URL + link in client.get(link, follow=True).text
+    seat = full_table().seats.first()
+    moving = f"{settings.SITE_URL}/tables/{seat.table_id}/seat/{seat.moving_key}/"
+    assert moving in client.get(seat.private_path, follow=True).text
 
 
 def test_the_bot_that_was_chosen_is_offered_for_the_next_seat(client):

@@ -55,6 +55,7 @@ ROUTES = [
     Route("api-table-record", EVERYONE, finished),
     Route("api-table-sit", EVERYONE, empty, "POST", lambda w: {"seat": "N", "name": "Ada"}),
     Route("api-table-leave", LOGGED_IN, seated_at(), "POST"),
+    Route("api-table-free", LOGGED_IN, seated_at("N"), "POST", lambda w: {"seat": "N"}),
     Route("api-table-bots", LOGGED_IN, seated_at(), "POST", lambda w: {"seat": "N"}),
     Route("api-table-presence", LOGGED_IN, seated_at(), "POST", lambda w: {"away": True}),
     Route("api-table-hint", LOGGED_IN, seated_at("NEW")),

@@ -93,7 +93,7 @@ def test_the_field_ranks_as_worked_out_by_hand(client):
     deals = client.get(f"/api/v1/tournaments/{evening.pk}/rounds/1/deals/").json()["results"]
     shares = [table["percentages"][0] for table in deals[0]["tables"]]
     assert shares == pytest.approx([275 / 3, 175 / 6, 175 / 6], abs=0.01)
-    assert records(client, evening) == []
+    assert len(records(client, evening)) == 3
 
 
 def test_a_round_that_is_paired_again_gets_new_cards():
@@ -203,6 +203,7 @@ def test_options_that_do_not_fit_are_refused(options, words):
 def test_a_table_says_the_result_that_stands(client):
     evening = paired()
     url = f"/api/v1/tables/{play_match(evening.match(1)).pk}/"
+    play_match(evening.match(3))
     played, match = client.get(url).json(), evening.match(1)
     assert not played["corrected"]
     ns, ew = played["score"]["NS"], played["score"]["EW"]
