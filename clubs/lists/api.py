@@ -9,7 +9,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import exceptions, serializers
 
 from clubs.lists.opening import Chosen, OpenList
-from common.spreadsheets.reading import ENCODINGS
+from common.spreadsheets.layout import notes_on
+from common.spreadsheets.reading import ENCODINGS, encoding_named
 from common.spreadsheets.rows import LAST_LINE, MAX_COLUMNS, BadRows, SpreadsheetError
 
 PROBLEMS_IN_A_REFUSAL = 100
@@ -28,6 +29,13 @@ class RolesField(serializers.JSONField):
         return roles
 
 
+class EncodingField(serializers.ChoiceField):
+    """An encoding by any of its names."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(encoding_named(str(data)))
+
+
 class ListChoicesSerializer(serializers.Serializer[Any]):
     columns = RolesField(required=False, help_text="A JSON list with a role for each column.")
     skip_rows = serializers.IntegerField(
@@ -37,7 +45,11 @@ class ListChoicesSerializer(serializers.Serializer[Any]):
         default=False, help_text="Leave out the rows that cannot count, and take the others."
     )
     sheet = serializers.CharField(max_length=200, required=False, help_text="Of a workbook.")
-    encoding = serializers.ChoiceField(ENCODINGS, required=False, help_text="Of a CSV file.")
+    encoding = EncodingField(
+        list(ENCODINGS),
+        required=False,
+        help_text="Of a CSV file that is neither Unicode nor Windows-1252.",
+    )
 
 
 class LeftOutColumnSerializer(serializers.Serializer[Any]):
@@ -55,6 +67,7 @@ class ListReadingSerializer(serializers.Serializer[Any]):
     skip_rows = serializers.IntegerField()
     columns_left_out = LeftOutColumnSerializer(many=True, help_text="Filled, but with no role.")
     rows_left_out = LeftOutRowSerializer(many=True)
+    notes = serializers.ListField(child=serializers.CharField(), help_text="What to check.")
 
 
 def chosen_in(sent: dict[str, Any]) -> Chosen:
@@ -62,15 +75,18 @@ def chosen_in(sent: dict[str, Any]) -> Chosen:
     return Chosen(*map(sent.get, ("columns", "skip_rows", "sheet", "encoding")))
 
 
-def reading_of(opened: OpenList, left_out: Sequence[SpreadsheetError]) -> dict[str, Any]:
+def reading_of(
+    opened: OpenList, left_out: Sequence[SpreadsheetError], notes: Sequence[SpreadsheetError] = ()
+) -> dict[str, Any]:
     """How a list was read, as the fields of a `ListReadingSerializer`."""
+    notes = [*notes_on(opened.spreadsheet, opened.layout), *notes]
+    columns = opened.layout.left_out(opened.rows)
     return {
         "columns": list(opened.layout.columns),
         "skip_rows": opened.layout.skip_rows,
-        "columns_left_out": [
-            {"column": place, "heading": heading} for place, heading in opened.columns_left_out()
-        ],
+        "columns_left_out": [{"column": place, "heading": heading} for place, heading in columns],
         "rows_left_out": [{"row": each.row, "reason": each.problem(_)} for each in left_out],
+        "notes": [note.worded(_) for note in notes],
     }
 
 
@@ -95,7 +111,7 @@ def sure_of(opened: OpenList, field: str) -> Iterator[None]:
         yield
     except SpreadsheetError as error:
         problems = error.problems[:PROBLEMS_IN_A_REFUSAL] if isinstance(error, BadRows) else []
-        advice = [error.worded(_), _how_to_choose(opened)]
+        advice = [error.worded(_), _how_to_choose(opened, error)]
         if problems:
             advice.append(_("Send leave_out=true to leave such rows out."))
         shown = [*filter(None, [opened.header]), *opened.layout.body(opened.rows)[:FIRST_ROWS]]
@@ -104,7 +120,9 @@ def sure_of(opened: OpenList, field: str) -> Iterator[None]:
         raise ListRefused(answer | reading_of(opened, problems)) from None
 
 
-def _how_to_choose(opened: OpenList) -> str:
+def _how_to_choose(opened: OpenList, error: SpreadsheetError) -> str:
+    if error.choice == "encoding":
+        return _("Send encoding, such as mac-roman, cp850 or cp1250, or cp1252 if they are right.")
     message = _(
         "This answer shows how the list was read. To confirm or correct that, send skip_rows, "
         "and columns: a JSON list that gives each column one of these roles: %(roles)s."

@@ -5,7 +5,7 @@ import binascii
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count, takewhile
+from itertools import count, islice, takewhile
 from typing import Any
 
 from django import forms
@@ -16,11 +16,9 @@ from django.utils.translation import gettext_lazy
 from clubs.lists.opening import Chosen, OpenList
 from common.errors import Invalid
 from common.forms import posted
-from common.spreadsheets.layout import IGNORE, rows_before
-from common.spreadsheets.reading import MAX_BYTES
+from common.spreadsheets.layout import IGNORE, EncodingNeeded, accented_cells, notes_on, rows_before
+from common.spreadsheets.reading import ENCODINGS, MAX_BYTES
 from common.spreadsheets.rows import LAST_LINE, BadRows, SpreadsheetError
-
-ENCODING_LABELS = {"cp1252": "Windows", "mac-roman": "Macintosh", "cp850": "MS-DOS"}
 
 ROWS_ABOVE_THE_DATA = 20
 ROWS_OF_DATA = 5
@@ -43,13 +41,14 @@ class ListForm(forms.Form):
         widget=forms.Textarea({"rows": 8, "spellcheck": "false"}),
     )
     kept = forms.CharField(required=False, widget=forms.HiddenInput)
-    # The sheet that the roles were chosen for, and a digest of all that the last preview showed.
+    # What the roles were chosen for, and a digest of all that the last preview showed.
+    shown_encoding = forms.CharField(required=False, widget=forms.HiddenInput)
     shown_sheet = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
     shown = forms.CharField(required=False, widget=forms.HiddenInput)
 
     sheet = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
     encoding = forms.ChoiceField(
-        choices=ENCODING_LABELS.items(), required=False, widget=forms.HiddenInput
+        choices=ENCODINGS.items(), required=False, widget=forms.HiddenInput
     )
     skip_rows = forms.IntegerField(
         min_value=0, max_value=LAST_LINE, required=False, widget=forms.HiddenInput
@@ -86,8 +85,9 @@ class ListForm(forms.Form):
     def chosen(self) -> Chosen:
         sent = self.cleaned_data
         sheet, encoding = sent["sheet"] or None, sent["encoding"] or None
-        if sent["sheet"] != sent["shown_sheet"]:
-            return Chosen(sheet=sheet)
+        is_recoded = encoding and sent["shown_encoding"] not in ("", encoding)
+        if is_recoded or sent["sheet"] != sent["shown_sheet"]:
+            return Chosen(sheet=sheet, encoding=encoding)
         roles = list(takewhile(bool, (self.data.get(f"role-{n}", "") for n in count())))
         return Chosen(roles or None, sent["skip_rows"], sheet, encoding)
 
@@ -97,6 +97,7 @@ class ListForm(forms.Form):
             "kept": base64.urlsafe_b64encode(self._source).decode(),
             "shown": self._digest(opened),
             "shown_sheet": opened.spreadsheet.sheet or "",
+            "shown_encoding": opened.spreadsheet.encoding or "",
         }
 
     def is_confirmed(self, opened: OpenList) -> bool:
@@ -127,13 +128,14 @@ def grid_context(
     opened: OpenList,
     error: SpreadsheetError | None,
     left_out: Sequence[SpreadsheetError],
+    notes: Sequence[SpreadsheetError] = (),
 ) -> dict[str, Any]:
     """The template context of a list's preview.
 
     `error` is why the list gives nothing as it is read; `left_out` are rows not counted.
     """
     problems = error.problems if isinstance(error, BadRows) else left_out
-    encoding = opened.spreadsheet.encoding
+    notes = [*notes_on(opened.spreadsheet, opened.layout), *notes]
     roles = [(role, _(label)) for role, label in opened.kind.roles.items()]
     return {
         **form.carried(opened),
@@ -144,16 +146,26 @@ def grid_context(
         "is_changed": "confirm" in form.data and not form.is_confirmed(opened),
         "roles": [(IGNORE, _("Leave out")), *roles],
         "grid": _grid(opened),
-        "encodings": ENCODING_LABELS if encoding in ENCODING_LABELS else None,
-        "columns_left_out": [
-            heading or _("Column %(number)s") % {"number": place + 1}
-            for place, heading in opened.columns_left_out()
-        ],
+        "asks_encoding": isinstance(opened.doubt, EncodingNeeded),
+        "encodings": _encodings(form, opened),
+        "notes": [note.worded(_) for note in notes],
         "rows_refuse": isinstance(error, BadRows),
         "problem_count": len(problems),
         "problems": [problem.worded(_) for problem in problems[:PROBLEMS_SHOWN]],
         "noindex": True,
     }
+
+
+def _encodings(form: ListForm, opened: OpenList) -> dict[str, str]:
+    """The encodings to offer, if the choice matters, each with how it spells one of the names."""
+    read = opened.spreadsheet
+    accented = [cell[:30] for _line, cell in islice(accented_cells(read, opened.layout), 20)]
+    if read.encoding and accented:
+        name = max(accented, key=lambda cell: sum(not letter.isascii() for letter in cell))
+        sample = name.encode(read.encoding, "replace")
+        return {n: f"{sample.decode(n, 'replace')} ({label})" for n, label in ENCODINGS.items()}
+    is_open = isinstance(opened.doubt, EncodingNeeded) or form.cleaned_data["encoding"]
+    return ENCODINGS if is_open else {}
 
 
 def _grid(opened: OpenList) -> list[GridRow]:

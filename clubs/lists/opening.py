@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from clubs.locks import lock_club
 from clubs.models import Club
 from common.errors import Invalid
-from common.spreadsheets.cells import doubt_about_accents
 from common.spreadsheets.layout import (
     IGNORE,
     Layout,
     checked_roles,
+    doubt_about_encoding,
     header_key,
     rows_before,
     width_of,
@@ -65,11 +65,6 @@ class OpenList:
     def header(self) -> Row | None:
         return self.layout.header(self.rows)
 
-    def columns_left_out(self) -> list[tuple[int, str]]:
-        """The place and the heading of each column that holds something and has no role."""
-        header = self.header or Row(0, [])
-        return [(place, header.cell(place)[:100]) for place in self.layout.left_out(self.rows)]
-
 
 def open_list(
     club: Club, kind: ListKind, source: bytes | str, chosen: Chosen, field: str = "file"
@@ -90,7 +85,7 @@ def open_list(
         except SpreadsheetError as error:
             raise Invalid("columns", error.worded(_)) from None
         layout = Layout(columns, layout.skip_rows)
-    accents = None if chosen.encoding else doubt_about_accents(spreadsheet)
+    accents = None if chosen.encoding else doubt_about_encoding(spreadsheet, layout)
     doubt = accents or layout.doubt
     return OpenList(club, kind, spreadsheet, replace(layout, doubt=None), doubt, layout == saved)
 

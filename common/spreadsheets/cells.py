@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from common.spreadsheets.reading import CODE_PAGES
-from common.spreadsheets.rows import Row, Spreadsheet, SpreadsheetError, gettext_noop
+from common.spreadsheets.rows import Row, SpreadsheetError, gettext_noop
 
 # What stands between partners, apart from a dash, which may also follow a team's name.
 AND = r" ?[&/+] ?| (?:and|et|avec|with) "
@@ -13,16 +12,55 @@ _BETWEEN_PARTNERS = re.compile(rf"{AND}| [-–—] ")
 _COMMA = re.compile(r" ?[,;] ?")
 _NOT_A_NAME = re.compile(r"[\W\d]*|[\W\d]{8,}[AP]M.*|\S+@\S+\.\w+")
 _NOBODY = re.compile(r"[-–—?./ ]*|(?i:n/a)")
-_FORMULA_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
-# Accents read in the wrong code page: "DuprÈ", "HÇlne", "M³ller", "…quipe", "ZoÃ©".
-_GARBLED = re.compile(
-    r"[a-zà-ÿ][À-ÖØ-ÞŒŠŽŸ]|\b[A-Z][À-ÖØ-ÞŒŠŽŸ][a-z]|Ã[\x80-\xbf]|^[âê…][a-z]"
-    r"|[A-Za-z][³¤§£¿¯„‚†‡ˆ˜‰√ƒ]|[\u2500-\u259f][A-Za-z]|[a-z][\u2500-\u259f]"
+_UNREAD_BYTE = re.compile("[\ufffd\0\x80-\x9f]")
+_FORMULA_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])|Err ?:\d{3}")
+
+# Dashes and dots, then arrows, shapes, Word's own bullets and emoji.
+_SIGNS = (
+    r"[-–—*>•·‣⁃\u2190-\u21ff\u25a0-\u27bf\u2b00-\u2bff\uf0a7\uf0b7\U0001f300-\U0001faff\ufe0f]"
+)
+_NUMBER = r"(?:#|[nN]° ?|\()?\d{1,4}"
+_BEFORE_A_NAME = r"(?=\S*[^\W\d]|\S+ )"
+# "1. ", "2) ", "3 - ", "• " or a number on a key.
+_BULLET = re.compile(rf"(?:{_NUMBER} ?(?:[.)°:/\-–—]+|\ufe0f?\u20e3)|{_SIGNS}+)\s*{_BEFORE_A_NAME}")
+_BARE_NUMBER = re.compile(rf"{_NUMBER}\s+{_BEFORE_A_NAME}")
+_TEAM_FIRST = re.compile(rf"([^:]+?) ?: ?(.+)|(.+?) [-–—] (.+(?:{AND}).+)")
+
+
+# The accented letters of each language, or group of languages, that Windows-1252 can spell.
+_ALPHABETS = [
+    *map(set, ["àâæçéèêëîïôœùûüÿñ", "áäéèëíïóöüß", "áéíñóúü", "àáâãçéêíóôõúü", "àçèéìíîïòóùúü"]),
+    *map(set, ["åäæéöøü", "áæðéíóöúýþ", "áäéíóôšúýž", "äõöüšž"]),
+]
+_ACCENTED = set.union(*_ALPHABETS)
+_CAPITAL = "À-ÖØ-ÞŒŠŽŸ"
+_LETTER = f"[A-Za-z{_CAPITAL}ß-öø-ÿœšž]"
+_WORD = re.compile(f"{_LETTER}+")
+_SPELLING = re.compile(
+    rf"""(?: [\t\n -~ß-öø-ÿœ]
+    # A capital starts a word, or stands among capitals.
+    | (?<!{_LETTER}) [{_CAPITAL}] | (?<=[A-Z{_CAPITAL}]) [{_CAPITAL}] (?![a-z])
+    # These are consonants, so a vowel is beside them.
+    | (?<![b-df-hj-np-tv-xB-DF-HJ-NP-TV-X]) [šž] | [šž] (?=[aeiouyà-ÿ])
+    # An apostrophe: d’As, Jusqu’au, Dell’Orto, King’s, Floc’h.
+    | (?<=\b\w) [’´] | (?<=[Qq]u) [’´] | [’´] (?![a-gi-rt-z]) | ‘ (?=[A-Z])
+    # Any other sign stands apart, or opens a word, or closes one.
+    | [\xa0–—·] (?=[A-Z{_CAPITAL}\d]) | (?<!{_LETTER}) [\xa0–—·•‘“«¡¿€£¥§©×±½¼¾™]
+    | [\xa0”»…°ºª®€] (?!{_LETTER})
+    )*+""",
+    re.VERBOSE,
 )
 
 
-class GarbledAccents(SpreadsheetError):
-    choice = "encoding"
+def is_spelled_as_a_name(text: str) -> bool:
+    """The rule for what a name in Windows-1252 may hold: words, each of one language's letters.
+
+    Text in another encoding breaks it, as "No‘l", "LŽa" and "Jiøí" do.
+    """
+    accents = (_ACCENTED.intersection(word.lower()) for word in _WORD.findall(text))
+    return bool(_SPELLING.fullmatch(text)) and all(
+        any(used <= alphabet for alphabet in _ALPHABETS) for used in accents
+    )
 
 
 def is_name(text: str) -> bool:
@@ -59,21 +97,40 @@ def holds_pairs(rows: Sequence[Row], column: int) -> bool:
     return 2 * sum(map(is_pair, cells)) >= len(cells) > 0
 
 
-def check_not_damaged(name: str) -> None:
-    if _FORMULA_ERROR.fullmatch(name) or "\ufffd" in name:
-        message = gettext_noop("“%(name)s” is damaged. Type the name again.")
-        raise SpreadsheetError(message, name=name[:100])
+def check_not_damaged(text: str) -> None:
+    """Refuse a formula's error, and text with a byte that its encoding has no letter for."""
+    if _FORMULA_ERROR.fullmatch(text) or _UNREAD_BYTE.search(text):
+        message = gettext_noop("“%(name)s” is damaged. Type it again.")
+        raise SpreadsheetError(message, name=text[:100])
 
 
-def doubt_about_accents(spreadsheet: Spreadsheet) -> SpreadsheetError | None:
-    """The doubt to raise if a file's accents look garbled, as a wrong encoding makes them."""
-    if spreadsheet.encoding in CODE_PAGES:
-        for row in spreadsheet.rows:
-            for cell in row.cells:
-                if not cell.isascii() and _GARBLED.search(cell):
-                    message = gettext_noop(
-                        "The accents of “%(text)s” look wrong. "
-                        "Choose the encoding, or save the file as .xlsx."
-                    )
-                    return GarbledAccents(message, row=row.line, text=cell[:40])
-    return None
+def without_bullets(rows: Sequence[Row]) -> list[Row]:
+    """The rows without the bullets or numbers that start them.
+
+    At least half of the rows must have one, so that a team called "1. FC Köln" keeps its name.
+    """
+    marks = [
+        _BULLET.match(first) or _BARE_NUMBER.match(first)
+        for first in (row.cells[0][:200] for row in rows)
+    ]
+    # "4 As" is a name, unless every line starts with a number.
+    if len(rows) < 2 or not all(marks):
+        marks = [None if mark and mark.re is _BARE_NUMBER else mark for mark in marks]
+    if 2 * sum(map(bool, marks)) < len(rows):
+        return list(rows)
+    return [
+        Row(row.line, [row.cells[0][mark.end() :], *row.cells[1:]]) if mark else row
+        for row, mark in zip(rows, marks, strict=True)
+    ]
+
+
+def without_bullet(name: str) -> str:
+    """A player's name, which never starts with a bullet or a number and a space."""
+    mark = _BULLET.match(name[:200])
+    return name[mark.end() :] if mark and mark[0].endswith(" ") else name
+
+
+def split_team(text: str) -> tuple[str, str]:
+    """The team's name that stands before the players, if any, and the rest."""
+    found = _TEAM_FIRST.fullmatch(text) if len(text) <= 400 else None
+    return (found[1] or found[3], found[2] or found[4]) if found else ("", text)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-import chardet
+from bs4 import UnicodeDammit
 
 from common.spreadsheets.rows import (
     HEADER_SEARCH_ROWS,
@@ -20,24 +20,28 @@ from common.spreadsheets.rows import (
     gettext_noop,
 )
 
-# What Excel writes as "CSV", "CSV (Macintosh)" and "CSV (MS-DOS)".
-CODE_PAGES = ("cp1252", "mac-roman", "cp850")
-ENCODINGS = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    *CODE_PAGES,
-)
+# The encodings that can be chosen, by Python's name for each, with its label.
+ENCODINGS = {
+    "cp1252": "Windows-1252",
+    "mac-roman": "Macintosh",
+    "cp850": "MS-DOS 850",
+    **{f"cp{n}": f"Windows-{n}" for n in (1250, 1251, *range(1253, 1259), 874, 932, 949, 950)},
+    **{f"cp{n}": f"MS-DOS {n}" for n in (437, 737, 775, 852, 855, 857, 858, *range(860, 867))},
+    **{f"mac-{n}": f"Mac {n.title()}" for n in ("latin2", "cyrillic", "greek", "turkish")},
+    **{f"iso8859-{n}": f"ISO 8859-{n}" for n in range(1, 17) if n != 12},
+    **{n: n.upper() for n in ("koi8-r", "koi8-u", "gbk", "gb18030", "big5", "shift_jis")},
+    **{n: n.upper() for n in ("euc_jp", "euc_kr", "ascii", "utf-8", "utf-8-sig")},
+    **{f"utf-{n}{end}": f"UTF-{n}{end.upper()}" for n in (16, 32) for end in ("", "-le", "-be")},
+}
+# UnicodeDammit takes a byte-order mark, or else the first of these that decodes every byte. The
+# last always does, so it never comes to ask whichever detector is installed.
+_CANDIDATES = ("utf-8", "cp1252", "iso8859-1")
 # In order of trust: a comma is the likeliest to be part of a name or a number.
 SEPARATORS = "\t;,"
 
 _QUOTED = re.compile(r'"[^"]*"')
 _EXCEL_HINT = re.compile(r'"?sep=([^\r\n"])"?[\r\n]', re.IGNORECASE)
-_MARKUP = re.compile(r"\{\\rtf|<\?xml|<!doctype|<html", re.IGNORECASE)
+_OTHER_KIND_OF_FILE = re.compile(r"(?is)\{\\rtf|<\?xml|<!doctype|<html|%PDF|.{0,500}\0\0\0")
 # `write_csv` puts an apostrophe before what a spreadsheet would take for a formula.
 _GUARD = re.compile(r"'(?=[=+\-@])")
 
@@ -60,8 +64,9 @@ def read_spreadsheet(
 ) -> Spreadsheet:
     """Reads a CSV file, a workbook or pasted text, with its title and header, without blank rows.
 
-    The kind of file, its encoding and its separator are told from the content. `None` lifts a
-    limit. `max_rows` leaves room for a header: whoever finds the data applies it exactly.
+    The kind of file and its separator are told from the content. Text is Unicode or Windows-1252
+    unless `encoding` says otherwise. `None` lifts a limit. `max_rows` leaves room for a header:
+    whoever finds the data applies it exactly.
     """
     size = len(source.encode(errors="replace") if isinstance(source, str) else source)
     if max_bytes is not None and size > max_bytes:
@@ -69,6 +74,8 @@ def read_spreadsheet(
             gettext_noop("The file is larger than %(limit)s MB. Split it into smaller files."),
             limit=f"{max_bytes / 1024 / 1024:g}",
         )
+    if not size:
+        raise SpreadsheetError(EMPTY)
     too_many = None if max_rows is None else max_rows + HEADER_SEARCH_ROWS + 1
     if isinstance(source, bytes) and source.startswith(_WORKBOOKS):
         # Imported here so that a CSV file need not wait for psutil.
@@ -89,33 +96,28 @@ def read_spreadsheet(
     return read
 
 
-def iter_rows(data: bytes, sheet: str | None = None, encoding: str | None = None) -> Iterator[Row]:
-    """The rows of a file of any size. Those of a CSV file come one at a time."""
-    if data.startswith(_WORKBOOKS):
-        return iter(read_spreadsheet(data, max_bytes=None, max_rows=None, sheet=sheet).rows)
-    return _delimited_rows(_decoded(data, encoding)[0])
+def encoding_named(name: str) -> str:
+    """Python's name for an encoding, such as `cp1250` for `Windows-1250`. An unknown one stays."""
+    try:
+        return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        return name
 
 
-def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text and its encoding. A byte that fits no character becomes U+FFFD."""
+def _decoded(data: bytes, chosen: str | None) -> tuple[str, str]:
+    """The text and its encoding. In a chosen one, a byte that fits no character becomes U+FFFD."""
     # MS-DOS ends a file with this byte.
     data = data.removesuffix(b"\x1a")
-    encoding = encoding or _encoding_of(data)
-    return data.decode(encoding, "replace"), encoding
-
-
-def _encoding_of(data: bytes) -> str:
-    """The encoding of a text file, by Python's name for it."""
-    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
-    if found["encoding"] is None:
-        raise SpreadsheetError(NOT_A_SPREADSHEET)
-    return codecs.lookup(found["encoding"]).name
+    if chosen:
+        return data.decode(chosen, "replace"), chosen
+    read = UnicodeDammit(data, user_encodings=_CANDIDATES)
+    return read.unicode_markup or "", encoding_named(read.original_encoding or "")
 
 
 def _delimited_rows(text: str, separator: str | None = None) -> Iterator[Row]:
     """The rows that hold something, each numbered by the line on which it starts."""
     text = text.replace("\ufeff", "")
-    if _MARKUP.match(text):
+    if _OTHER_KIND_OF_FILE.match(text):
         raise SpreadsheetError(NOT_A_SPREADSHEET)
     lines = io.StringIO(text, newline=None).readlines()
     if hint := _EXCEL_HINT.match(text):

@@ -1,6 +1,6 @@
 """What is read from a spreadsheet, and what can be wrong with one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -30,6 +30,8 @@ class Spreadsheet:
     sheets: Sequence[str] = ()
     sheet: str | None = None
     encoding: str | None = None
+    # The numbers of the rows that a workbook does not show.
+    hidden: Collection[int] = ()
 
 
 def gettext_noop(message: str) -> str:
@@ -41,11 +43,13 @@ _IN_ROW = gettext_noop("Row %(row)s: %(problem)s")
 
 NOT_A_SPREADSHEET = gettext_noop("This file cannot be read as a list. Save it as .xlsx or .csv.")
 
+HIDDEN_ROW = gettext_noop("This row is hidden in the workbook. If it should count, show it.")
+
 TOO_MANY_ROWS = gettext_noop("The file has more than %(limit)s rows. Split it into smaller files.")
 
 
 class SpreadsheetError(Exception):
-    """A refusal of a file, or of one of its rows.
+    """A refusal of a file or of one of its rows, or a question or a remark about it.
 
     `SpreadsheetError(gettext_noop("%(name)s is missing."), row=4, name="Bo")`
     """

@@ -66,7 +66,8 @@ def read_workbook(
     answer = json.loads(output) if output else {"refusal": "extent"}
     if "refusal" in answer:
         raise SpreadsheetError(_REFUSALS[answer["refusal"]])
-    return Spreadsheet([Row(*row) for row in answer["rows"]], answer["sheets"], answer["sheet"])
+    rows = [Row(*row) for row in answer["rows"]]
+    return Spreadsheet(rows, answer["sheets"], answer["sheet"], hidden=set(answer["hidden"]))
 
 
 def _run_child(order: bytes, memory: int) -> bytes | None:

@@ -8,8 +8,10 @@ import json
 import re
 import sys
 import zipfile
+from dataclasses import dataclass, field
 from datetime import datetime, time
 from typing import Any
+from xml.etree import ElementTree
 
 from python_calamine import (
     CalamineError,
@@ -21,6 +23,19 @@ from python_calamine import (
 )
 
 MOST_SHEETS = 100
+
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+# A format that pads a whole number with zeros, such as `0#" "##" "##" "##" "##` or `00000`.
+_PADDED = re.compile(r"(?=[ (+]*0)(?:[0# ()+/-]|\.(?=.*\.)|(?<=\.[0#]{2})\.)+")
+
+
+@dataclass
+class Looks:
+    """What a sheet shows and calamine omits. Rows count from 1, and columns from 0."""
+
+    hidden: set[int] = field(default_factory=set)
+    # The error that a formula gives, or a number with its leading zero.
+    texts: dict[int, dict[int, str]] = field(default_factory=dict)
 
 
 class Refused(Exception):
@@ -77,9 +92,11 @@ def read(data: bytes, order: dict[str, Any]) -> dict[str, Any]:
     else:
         raise Refused("sheet")
     for name in tried:
-        if rows := filled_rows(book.get_sheet_by_name(name), order):
-            return {"rows": rows, "sheets": names, "sheet": name}
-    return {"rows": [], "sheets": names, "sheet": None}
+        looks = looks_of(data, name, order["columns"])
+        if rows := filled_rows(book.get_sheet_by_name(name), looks, order):
+            hidden = [line for line, _cells in rows if line in looks.hidden]
+            return {"rows": rows, "sheets": names, "sheet": name, "hidden": hidden}
+    return {"rows": [], "sheets": names, "sheet": None, "hidden": []}
 
 
 def active_tab(archive: zipfile.ZipFile) -> int:
@@ -90,7 +107,90 @@ def active_tab(archive: zipfile.ZipFile) -> int:
     return int(found[1]) if found else 0
 
 
-def filled_rows(sheet: CalamineSheet, order: dict[str, Any]) -> list[tuple[int, list[str]]]:
+def looks_of(data: bytes, name: str, width: int) -> Looks:
+    """How a sheet of an .xlsx or an .ods looks. Of an .xls, only the values are known."""
+    if data.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if "xl/workbook.xml" in archive.namelist():
+                return xlsx_looks(archive, name, width)
+            if "content.xml" in archive.namelist():
+                return ods_looks(archive, name, width)
+    return Looks()
+
+
+def xlsx_looks(archive: zipfile.ZipFile, name: str, width: int) -> Looks:
+    """The sheet is searched and not parsed, which would take longer than reading its values."""
+
+    def elements(part: str, path: str) -> list[dict[str, str]]:
+        if f"xl/{part}" not in archive.namelist():
+            return []
+        found = ElementTree.fromstring(archive.read(f"xl/{part}")).iterfind(path)
+        return [{key.split("}")[-1]: value for key, value in each.items()} for each in found]
+
+    link = next(s["id"] for s in elements("workbook.xml", ".//{*}sheet") if s["name"] == name)
+    target = next(r["Target"] for r in elements("_rels/workbook.xml.rels", "*") if r["Id"] == link)
+    xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    formats = elements("styles.xml", "{*}numFmts/*")
+    codes = {each["numFmtId"]: re.sub(r'["\\]|\[.*?]', "", each["formatCode"]) for each in formats}
+    padded = {
+        str(style).encode(): code
+        for style, each in enumerate(elements("styles.xml", "{*}cellXfs/*"))
+        if _PADDED.fullmatch(code := codes.get(each.get("numFmtId", ""), "")[:40])
+    }
+    rows = re.findall(rb'<(?:\w+:)?row (?=[^<>]*\bhidden="(?:1|true)")[^<>]*?\br="(\d+)"', xml)
+    looks = Looks(hidden=set(map(int, rows)))
+    wanted = b"|".join([b't="e"', *(b's="%b"' % style for style in padded)])
+    cell = (
+        rb'<c r="([A-Z]+)(\d+)"(?=[^<>]* (?:%b))([^<>]*)>(?:<f[^<]*(?:</f>)?)?<v>([^<]*)' % wanted
+    )
+    for letters, line, attributes, value in re.findall(cell, xml):
+        column = sum((letter - 64) * 26**n for n, letter in enumerate(letters[::-1])) - 1
+        marks, text = dict(re.findall(rb'(\w+)="(\w*)"', attributes)), value.decode()
+        if marks.get(b"t", b"n") == b"n" and text.isdecimal():
+            text = pad(text, padded[marks[b"s"]])
+        elif marks.get(b"t") != b"e":
+            continue
+        if column < width:
+            looks.texts.setdefault(int(line), {})[column] = text
+    return looks
+
+
+def pad(number: str, code: str) -> str:
+    """A whole number in a format: `612345678` in `0# ## ## ## ##` gives `06 12 34 56 78`."""
+    digits = list(number.zfill(len(re.findall("[0#]", code))))
+    shown = [digits.pop() if mark in "0#" else mark for mark in reversed(code)]
+    return "".join([*digits, *reversed(shown)])
+
+
+def ods_looks(archive: zipfile.ZipFile, name: str, width: int) -> Looks:
+    looks, line, is_ours = Looks(), 1, False
+    for event, row in ElementTree.iterparse(archive.open("content.xml"), ("start", "end")):
+        if row.tag == f"{_TABLE}table":
+            is_ours = row.get(f"{_TABLE}name") == name
+        if event == "start" or row.tag != f"{_TABLE}table-row":
+            continue
+        if is_ours:
+            texts: dict[int, str] = {}
+            column, is_filled = 0, False
+            for cell in row:
+                text = cell.findtext("{*}p", "")
+                after = column + int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+                kinds = {value for key, value in cell.items() if key.endswith("value-type")}
+                if "error" in kinds or ("float" in kinds and re.fullmatch(r"0\d[\d .-]*", text)):
+                    texts |= dict.fromkeys(range(column, min(after, width)), text)
+                column, is_filled = after, is_filled or bool(kinds)
+            lines = range(line, line + int(row.get(f"{_TABLE}number-rows-repeated", 1)))
+            if is_filled and row.get(f"{_TABLE}visibility") in ("collapse", "filter"):
+                looks.hidden.update(lines)
+            looks.texts |= dict.fromkeys(lines if texts else (), texts)
+            line = lines.stop
+        row.clear()
+    return looks
+
+
+def filled_rows(
+    sheet: CalamineSheet, looks: Looks, order: dict[str, Any]
+) -> list[tuple[int, list[str]]]:
     if sheet.start is None:
         return []
     # calamine gives the empty rows above the first cell, but not the columns to its left.
@@ -98,9 +198,12 @@ def filled_rows(sheet: CalamineSheet, order: dict[str, Any]) -> list[tuple[int, 
     rows: list[tuple[int, list[str]]] = []
     size = 0
     for line, values in enumerate(sheet.iter_rows(), 1):
-        if values.count("") == len(values):
+        if values.count("") == len(values) and line not in looks.texts:
             continue
         cells = [as_text(value) for value in [*margin, *values][: order["columns"]]]
+        for column, text in looks.texts.get(line, {}).items():
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = text
         while cells and not cells[-1]:
             cells.pop()
         if cells:

@@ -1,7 +1,7 @@
 """Importing a club's past results, and taking an import back."""
 
 from django.db import transaction
-from django.db.models import CharField, Count, QuerySet
+from django.db.models import CharField, Count, QuerySet, Sum
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
@@ -11,10 +11,13 @@ from clubs.models import Club, User
 from clubs.players.actions import teams_for
 from common.bulk import NewRows, delete_rows
 from common.errors import Conflict
-from games.models import Match, MatchKind
+from games.models import Match, MatchKind, RoundLog
+from games.scoring.results import sheet_of, store_sheet
+from games.scoring.sheets import Sheet
 from games.workers import wake_workers
-from ratings.importing.plan import Plan, plan_import
-from ratings.importing.results import Results
+from ratings.importing.plan import Plan, Stored, plan_import
+from ratings.importing.results import ListedMatch, Results
+from ratings.importing.rows import points_of
 from ratings.models import HistoryImport, ImportedMatch
 from ratings.recompute.updating import mark_stale
 
@@ -26,11 +29,14 @@ def imports_of(club: Club) -> QuerySet[HistoryImport]:
 def import_history(
     actor: User, club: Club, results: Results, keep_repeats: bool = False
 ) -> tuple[Plan, HistoryImport | None]:
-    """Add the matches that the club lacks, all or none. With none to add, nothing is recorded."""
+    """Add the matches that the club lacks, and correct those imported before, all or none.
+
+    With nothing to change, nothing is recorded.
+    """
     # On SQLite the lock stops the whole site's writes, so the rows are made before taking it.
     for _attempt in range(ATTEMPTS):
         seen = _state_of(club)
-        ready = _Import(club, plan_import(club, results, keep_repeats))
+        ready = _Import(club, results, plan_import(club, results, keep_repeats))
         with transaction.atomic():
             lock_club(club)
             if _state_of(club) == seen:
@@ -39,54 +45,92 @@ def import_history(
 
 
 def _state_of(club: Club) -> list[object]:
-    return [state_of_people(club), list(club.history_imports.order_by("pk").values_list("pk"))]
+    imports = club.history_imports.annotate(size=Count("rows"), edits=Sum("rows__match__revision"))
+    return [state_of_people(club), list(imports.order_by("pk").values_list("pk", "size", "edits"))]
 
 
 class _Import:
-    """The rows that a plan adds, ready to be inserted."""
+    """The rows that a plan adds or changes, ready to be written."""
 
-    def __init__(self, club: Club, plan: Plan) -> None:
-        self.club, self.plan = club, plan
+    def __init__(self, club: Club, results: Results, plan: Plan) -> None:
+        self.club, self.results, self.plan = club, results, plan
         self.source = HistoryImport(club=club, digest=plan.digest)
-        sides = sorted({side for match in plan.matches for side in (match.a, match.b)})
+        rows = [*plan.matches, *(row for row, _old in plan.corrections)]
+        sides = sorted({side for row in rows for side in (row.a, row.b)})
         pairs = ([plan.players[number] for number in side] for side in sides)
         teams, self.teams = teams_for(pairs, plan.new_players)
-        team_of, zone = dict(zip(sides, teams, strict=True)), club.zone
+        self.team_of, self.zone = dict(zip(sides, teams, strict=True)), club.zone
         self.players = NewRows(plan.new_players)
-        self.matches = NewRows(
-            Match(
-                kind=MatchKind.PEOPLE,
-                club=club,
-                ns=team_of[row.a],
-                ew=team_of[row.b],
-                status=Match.Status.FINISHED,
-                revision=1,
-                winner="NS" if row.a_won else "EW",
-                time_called=row.score_a == row.score_b,
-                ns_victory_points=int(row.score_a),
-                ew_victory_points=int(row.score_b),
-                played_at=row.date.replace(tzinfo=zone),
-            )
-            for row in plan.matches
-        )
+        self.matches = NewRows(map(self._match, plan.matches))
         self.links = NewRows(ImportedMatch(source=self.source, match=m) for m in self.matches.rows)
+        self.deals = NewRows(
+            RoundLog(match=match, number=number, ns_points=ns, ew_points=ew)
+            for row, match in zip(plan.matches, self.matches.rows, strict=True)
+            for number, (ns, ew) in enumerate(results.deals.get(row.line, ()), 1)
+        )
+
+    def _match(self, row: ListedMatch) -> Match:
+        deals = self.results.deals.get(row.line, ())
+        fixed_deals = self.results.fixed_deals(row.line, row.score_a, row.score_b)
+        ns_points, ew_points = points_of(deals)
+        return Match(
+            kind=MatchKind.PEOPLE,
+            club=self.club,
+            ns=self.team_of[row.a],
+            ew=self.team_of[row.b],
+            status=Match.Status.FINISHED,
+            revision=1,
+            winner="NS" if row.a_won else "EW",
+            time_called=row.score_a == row.score_b,
+            fixed_deals=fixed_deals,
+            ns_victory_points=0 if fixed_deals else int(row.score_a),
+            ew_victory_points=0 if fixed_deals else int(row.score_b),
+            deal_count=len(deals),
+            ns_points=ns_points,
+            ew_points=ew_points,
+            played_at=row.date.replace(tzinfo=self.zone),
+        )
 
     def store(self, actor: User) -> HistoryImport | None:
-        if not self.plan.matches:
+        if not self.plan.matches and not self.plan.corrections:
             return None
         self.source.save()
-        for rows in (self.players, self.teams, self.matches, self.links):
+        for rows in (self.players, self.teams, self.matches, self.links, self.deals):
             rows.insert()
-        after = {"matches": len(self.plan.matches)}
-        log(self.club, actor, "import_history", self.source, after=after)
-        mark_stale(self.matches.rows[0])
+        if self.plan.matches:
+            after = {"matches": len(self.plan.matches)}
+            log(self.club, actor, "import_history", self.source, after=after)
+            mark_stale(self.matches.rows[0])
+        for row, old in self.plan.corrections:
+            self._correct(actor, row, old)
         wake_workers()
         return self.source
+
+    def _correct(self, actor: User, row: ListedMatch, old: Stored) -> None:
+        match, given = Match.objects.get(pk=old.pk), self._match(row)
+        before = sheet_of(match) or Sheet()
+        match.ns, match.ew, match.fixed_deals = given.ns, given.ew, given.fixed_deals
+        sheet = Sheet(
+            deals=self.results.deals.get(row.line, ()),
+            victory_points=None if given.fixed_deals else (int(row.score_a), int(row.score_b)),
+            time_called=given.time_called,
+            winner=given.winner,
+        )
+        store_sheet(match, sheet)
+        mark_stale(match)
+        # The earlier files no longer say what is stored, so one that comes again is looked at.
+        _forget_files(self.club.history_imports.filter(pk__range=(old.source, self.source.pk - 1)))
+        sheets = {"sheet": before.to_json()}, {"sheet": sheet.to_json()}
+        log(self.club, actor, "correct_friendly", match, *sheets)
+
+
+def _forget_files(imports: QuerySet[HistoryImport]) -> None:
+    imports.update(digest=Cast("id", CharField()))
 
 
 @transaction.atomic
 def undo_history_import(actor: User, source: HistoryImport) -> None:
-    """Remove an import's matches. The players that it added stay."""
+    """Remove an import's matches. The players that it added, and its corrections, stay."""
     club = source.club
     lock_club(club)
     if not HistoryImport.objects.filter(pk=source.pk).exists():
@@ -96,7 +140,7 @@ def undo_history_import(actor: User, source: HistoryImport) -> None:
     earliest = matches.order_by("played_at").first()
     delete_rows(matches)
     # A later file may have skipped these matches, and must now be able to come again.
-    club.history_imports.filter(pk__gt=source.pk).update(digest=Cast("id", CharField()))
+    _forget_files(club.history_imports.filter(pk__gt=source.pk))
     source.delete()
     if earliest:
         mark_stale(earliest)

@@ -48,8 +48,13 @@ class HistoryFileSerializer(ListChoicesSerializer):
 class HistoryOutcomeSerializer(ListReadingSerializer):
     id = serializers.IntegerField(allow_null=True, help_text="Null if nothing was stored.")
     created = serializers.IntegerField(help_text="Matches added; in a preview, to be added.")
+    corrected = serializers.IntegerField(help_text="Imported before, and given another result.")
     skipped = serializers.IntegerField(help_text="Matches that the club already has.")
     new_players = serializers.ListField(child=serializers.CharField())
+    near_names = serializers.DictField(
+        child=serializers.ListField(child=serializers.CharField()),
+        help_text="For a new name that may be a slip, the names close to it.",
+    )
 
 
 class HistoryImportList(generics.GenericAPIView[HistoryImport]):
@@ -67,7 +72,7 @@ class HistoryImportList(generics.GenericAPIView[HistoryImport]):
         responses={200: HistoryOutcomeSerializer, 201: HistoryOutcomeSerializer},
     )
     def post(self, request: Request, pk: int) -> Response:
-        """All or nothing. Matches that the club already has are skipped."""
+        """All or nothing. Matches that the club already has are skipped, or else corrected."""
         club = get_object_or_404(Club, pk=pk)
         actor = require_organiser(request.user, club)
         sent = validated(HistoryFileSerializer, request)
@@ -84,9 +89,11 @@ class HistoryImportList(generics.GenericAPIView[HistoryImport]):
         outcome = {
             "id": source.pk if source else None,
             "created": len(plan.matches),
+            "corrected": len(plan.corrections),
+            "near_names": dict(plan.near_names(club)),
             "skipped": plan.skipped,
             "new_players": sorted(player.name for player in plan.new_players),
-            **reading_of(opened, results.left_out),
+            **reading_of(opened, plan.left_out, results.notes),
         }
         code = status.HTTP_201_CREATED if source else status.HTTP_200_OK
         return Response(HistoryOutcomeSerializer(outcome).data, code)

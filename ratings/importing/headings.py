@@ -21,6 +21,7 @@ ROLES = {
     "score_b": gettext_noop("Score of side B"),
     "score": gettext_noop("Both scores, side A first"),
     "winner": gettext_noop("Winner"),
+    "deals": gettext_noop("Points of each deal"),
 }
 # The order in which a file without a header is read.
 USUAL_ORDER = ("date", "a1", "a2", "b1", "b2", "score_a", "score_b")
@@ -29,6 +30,8 @@ USUAL_ORDER = ("date", "a1", "a2", "b1", "b2", "score_a", "score_b")
 class Trust(IntEnum):
     """Of two headings for one role, the more trusted is read."""
 
+    # "Event date", which holds a word that we do not know.
+    PARTLY_READ = 0
     # "Score A" beside "Victory points A"; "Timestamp" beside "Date".
     USUAL = 1
     VICTORY_POINTS = 2
@@ -42,7 +45,8 @@ class Heading(NamedTuple):
     by_outcome: bool = False
 
 
-_EXACT = {header_key(role): role for role in USUAL_ORDER} | {
+_EXACT = {header_key(role): role for role in (*USUAL_ORDER, "deals")} | {
+    "donnes": "deals",
     **{f"{word}{seat}": seat for word in ("player", "joueur") for seat in USUAL_ORDER[1:5]},
     **{f"{side}score": f"score_{side}" for side in "ab"},
     **{f"points{side}": f"score_{side}" for side in "ab"},
@@ -84,7 +88,9 @@ def read_heading(text: str) -> Heading | None:
         return Heading(seat)
     meanings = _meanings(text)
     if "date" in meanings:
-        return Heading("date") if {*meanings} == {"date"} else None
+        return Heading("date", Trust.USUAL if {*meanings} == {"date"} else Trust.PARTLY_READ)
+    if "?" in meanings:
+        return None
     sides = [meaning for meaning in meanings if meaning in ("a", "b", "won", "lost")]
     numbers = [meaning for meaning in meanings if meaning in "12"]
     is_score = bool({"score", "victory"} & {*meanings})
@@ -105,14 +111,10 @@ def read_heading(text: str) -> Heading | None:
 
 
 def _meanings(text: str) -> list[str]:
-    """What each word means, in order; nothing if any word is unknown."""
+    """What each word means, in order, with `?` for one that is unknown."""
     plain = search_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:100]))
     for phrase, word in _PHRASES.items():
         plain = re.sub(phrase, word, plain)
-    meanings = []
-    for word in re.findall(r"\d+|[^\W\d]+", plain):
-        meaning = _MEANINGS.get(word, _MEANINGS.get(word.removesuffix("s")) if word[3:] else None)
-        if meaning is None:
-            return []
-        meanings.append(meaning)
-    return list(filter(None, meanings))
+    words = re.findall(r"\d+|[^\W\d]+", plain)
+    singular = (w.removesuffix("s") if w[3:] and w not in _MEANINGS else w for w in words)
+    return [meaning for word in singular if (meaning := _MEANINGS.get(word, "?"))]

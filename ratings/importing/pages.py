@@ -74,30 +74,42 @@ def _preview_or_import(
         context["asks_date_order"] |= isinstance(error, AmbiguousDates)
         context |= grid_context(form, opened, error, ())
         return render(request, "ratings/importing/import_preview.html", context)
+    left_out = results.left_out
     with refusal_as_message(request):
         if form.is_confirmed(opened):
-            added = len(import_history(actor, club, results, sent["keep_repeats"])[0].matches)
+            done = import_history(actor, club, results, sent["keep_repeats"])[0]
             remember_columns(opened)
-            message = ngettext("%(count)d match is added.", "%(count)d matches are added.", added)
-            messages.success(request, message % {"count": added})
+            added, corrected = len(done.matches), len(done.corrections)
+            if added or not corrected:
+                message = ngettext(
+                    "%(count)d match is added.", "%(count)d matches are added.", added
+                )
+                messages.success(request, message % {"count": added})
+            if corrected:
+                message = ngettext(
+                    "%(count)d match is corrected.", "%(count)d matches are corrected.", corrected
+                )
+                messages.success(request, message % {"count": corrected})
             return redirect("club-ratings", club.pk)
         plan = plan_import(club, results, sent["keep_repeats"])
         context |= _preview(club, plan)
-        context["offers_repeats"] = plan.skipped and not plan.is_known_file
+        context["offers_repeats"] = (plan.skipped or plan.corrections) and not plan.is_known_file
+        left_out = plan.left_out
     context["offers_repeats"] = context.get("offers_repeats") or sent["keep_repeats"]
-    context["has_scores"] = bool(opened.layout.places("score", "score_a"))
-    context |= grid_context(form, opened, None, results.left_out)
+    context |= grid_context(form, opened, None, left_out, results.notes)
     return render(request, "ratings/importing/import_preview.html", context)
 
 
 def _preview(club: Club, plan: Plan) -> dict[str, Any]:
+    corrected = [match for match, _old in plan.corrections[:NAMES_SHOWN]]
     rows = [
         (match, *(" & ".join(plan.players[n].name for n in side) for side in (match.a, match.b)))
-        for match in plan.matches[:ROWS_SHOWN]
+        for match in [*corrected, *plan.matches[:ROWS_SHOWN]]
     ]
     return {
         "plan": plan,
         "rows": rows,
+        "corrected": corrected,
         "last": plan.matches[-1] if plan.matches else None,
         "new_names": sorted(player.name for player in plan.new_players)[:NAMES_SHOWN],
         "near": plan.near_names(club)[:NAMES_SHOWN],

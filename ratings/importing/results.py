@@ -1,21 +1,39 @@
 """From the rows of a file to its matches, and to their ratings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from functools import cached_property
-from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
+from common.names import NearNames
 from common.spreadsheets.layout import Layout
-from common.spreadsheets.reading import EMPTY
-from common.spreadsheets.rows import TOO_MANY_ROWS, BadRows, Row, SpreadsheetError, gettext_noop
+from common.spreadsheets.rows import (
+    HIDDEN_ROW,
+    TOO_MANY_ROWS,
+    BadRows,
+    Row,
+    SpreadsheetError,
+    gettext_noop,
+)
 from ratings.algorithms.rater import Rater
-from ratings.algorithms.results import USUAL_TARGET, Side, score_margin
-from ratings.importing.columns import SAMPLE, guess_layout
+from ratings.algorithms.results import USUAL_TARGET, Side, like_target, points_margin, score_margin
+from ratings.importing.columns import guess_layout
 from ratings.importing.dates import FIRST_YEAR, read_dates
-from ratings.importing.rows import NotPlayed, Players, RowReader
+from ratings.importing.rows import (
+    Deals,
+    NotPlayed,
+    Players,
+    RowReader,
+    give_the_score,
+    points_of,
+    read_deals,
+)
+
+# Of a file's new names, how many are compared with the others.
+MOST_NAMES_COMPARED = 2000
+TWO_SEATS = gettext_noop("%(name)s is in two seats.")
 
 # A row's number, sides and scores, and whether side a won.
 Scored = tuple[int, Side, Side, float, float, bool]
@@ -43,10 +61,27 @@ class Results:
     """Why each row that was left out cannot count."""
     is_dated: bool = True
     """False where the file has no dates, and all its matches were given one."""
+    is_our_export: bool = False
+    deals: Mapping[int, Deals] = field(default_factory=dict)
+    """By row, where the file gives them and they add up to the score."""
+    notes: Sequence[SpreadsheetError] = ()
+    """What to check in how the scores were read."""
 
     @cached_property
     def matches(self) -> list[ListedMatch]:
         return [ListedMatch(row[0], date, *row[1:]) for date, rows in self.dates for row in rows]
+
+    def without(self, problems: Sequence[SpreadsheetError]) -> "Results":
+        """The same results with the rows of these problems left out."""
+        lines = {problem.row for problem in problems}
+        kept = [(date, [row for row in rows if row[0] not in lines]) for date, rows in self.dates]
+        left_out = sorted([*self.left_out, *problems], key=lambda problem: problem.row or 0)
+        return replace(self, dates=[each for each in kept if each[1]], left_out=left_out)
+
+    def fixed_deals(self, line: int, score_a: float, score_b: float) -> int | None:
+        """The number of deals of a match whose score is the sum of their points."""
+        deals = self.deals.get(line)
+        return len(deals) if deals and points_of(deals) == (score_a, score_b) else None
 
 
 class DateNeeded(SpreadsheetError):
@@ -55,37 +90,32 @@ class DateNeeded(SpreadsheetError):
     choice = "date"
 
 
-def top_of(rows: Iterable[Row]) -> tuple[list[Row], Iterator[Row]]:
-    """Enough of the first rows to tell a layout, and all the rows again."""
-    rest = iter(rows)
-    top = list(islice(rest, SAMPLE))
-    if not top:
-        raise SpreadsheetError(EMPTY)
-    return top, chain(top, rest)
-
-
 def read_results(
-    rows: Iterable[Row],
+    rows: Sequence[Row],
     date_order: str | None = None,
     max_rows: int | None = None,
     *,
     layout: Layout | None = None,
     day: date | None = None,
     leave_out: bool = False,
+    hidden: Collection[int] = (),
+    check: Callable[[Results], Sequence[SpreadsheetError]] = lambda results: (),
 ) -> Results:
     """The matches that a layout gives or, without one, those of a file whose reading is clear.
 
     Rows that cannot count raise `BadRows`, unless they are to be left out. `day` dates the
-    matches of a file that has no dates.
+    matches of a file that has no dates. `check` finds any more rows that the caller cannot use.
     """
-    top, rows = top_of(rows)
-    layout = layout or guess_layout(top)
+    layout = layout or guess_layout(rows)
     if layout.doubt:
         raise layout.doubt
-    header, skip_rows = layout.header(top), layout.skip_rows
+    header, body = layout.header(rows), layout.body(rows)
     reader, players = RowReader(layout, header), Players()
-    body = dropwhile(lambda row: row.line <= skip_rows, rows)
-    by_text, problems = _matches_by_date_text(body, layout, header, reader, players)
+    shown = [row for row in body if row.line not in hidden] if hidden else body
+    by_text, problems = _matches_by_date_text(shown, layout, header, reader, players)
+    problems += (
+        SpreadsheetError(HIDDEN_ROW, row=line) for line in hidden if line > layout.skip_rows
+    )
     if max_rows is not None and sum(map(len, by_text.values())) + len(problems) > max_rows:
         raise SpreadsheetError(TOO_MANY_ROWS, limit=max_rows)
 
@@ -103,14 +133,41 @@ def read_results(
         else:
             problems += (_not_a_date(text, match[0]) for match in matches)
 
-    problems.sort(key=lambda problem: problem.row or 0)
-    is_expected = reader.is_our_export and all(isinstance(p, NotPlayed) for p in problems)
-    if problems and not (by_date and (leave_out or is_expected)):
-        raise BadRows(problems)
-    if not by_date:
-        raise SpreadsheetError(gettext_noop("The file holds no results."))
     in_order = [(each, sorted(by_date[each])) for each in sorted(by_date)]
-    return Results(players.names, in_order, problems, is_dated)
+    results = Results(players.names, in_order, (), is_dated, reader.is_our_export)
+    results = _with_deals(results, body, layout)
+    if problems := [*problems, *check(results)]:
+        results = results.without(problems)
+        is_expected = reader.is_our_export and all(isinstance(p, NotPlayed) for p in problems)
+        if not (results.dates and (leave_out or is_expected)):
+            raise BadRows(list(results.left_out))
+    if not results.dates:
+        raise SpreadsheetError(gettext_noop("The file holds no results."))
+    return results
+
+
+def _with_deals(results: Results, body: Sequence[Row], layout: Layout) -> Results:
+    """Add the deals' points where they agree with the score, and notes on what is missing."""
+    if not layout.places("score", "score_a"):
+        message = gettext_noop(
+            "No column holds a score, so each win counts as 1–0. "
+            "Without a column for the winner, side A has won."
+        )
+        return replace(results, notes=[SpreadsheetError(message)])
+    if (column := layout.place("deals")) is None:
+        return results
+    texts = {row.line: row.cell(column) for row in body}
+    deals, others = {}, []
+    for match in results.matches:
+        if give_the_score(given := read_deals(texts[match.line]), (match.score_a, match.score_b)):
+            deals[match.line] = given
+        elif texts[match.line]:
+            others.append(match.line)
+    message = gettext_noop(
+        "Only the score counts where the deals do not add up to it. Rows: %(rows)s."
+    )
+    notes = [SpreadsheetError(message, rows=", ".join(map(str, sorted(others)[:50])))]
+    return replace(results, deals=deals, notes=notes if others else [])
 
 
 def _matches_by_date_text(
@@ -131,6 +188,8 @@ def _matches_by_date_text(
             if p in b or q in b:
                 message = gettext_noop("%(name)s plays on both sides.")
                 raise SpreadsheetError(message, name=players.names[p if p in b else q])
+            if p == q or r == s:
+                raise SpreadsheetError(TWO_SEATS, name=players.names[p if p == q else r])
         except SpreadsheetError as problem:
             # A long file may repeat its header on each page.
             if not header or given != header.cells:
@@ -149,19 +208,30 @@ def _not_a_date(text: str, row: int) -> SpreadsheetError:
     return SpreadsheetError(message, row=row, text=text[:40])
 
 
+def near_names(new: Sequence[str], known: Iterable[str] = ()) -> list[tuple[str, list[str]]]:
+    """Each new name that may be a slip for another, new or known."""
+    new = new[:MOST_NAMES_COMPARED]
+    index = NearNames([*known, *new])
+    return [(name, near) for name in new if (near := index.near(name))]
+
+
 def rate_results(results: Results) -> tuple[Rater, list[float]]:
     """The final state, and for each row, in the file's order, side a's chance beforehand."""
     rater = Rater()
-    rate = rater.rate
+    rate, deals = rater.rate, results.deals
     by_line = [0.0] * (max(rows[-1][0] for _, rows in results.dates) + 1)
     for played_on, rows in results.dates:
         day = float(played_on.toordinal())
         for line, a, b, score_a, score_b, a_won in rows:
-            if a_won:
-                margin = score_margin(score_a, score_b)
-                by_line[line] = rate((day, a, b, margin, False, USUAL_TARGET))
+            on_points, target = line in deals, float(USUAL_TARGET)
+            if on_points:
+                margin = points_margin(points_of(deals[line])[0 if a_won else 1], len(deals[line]))
+                target = like_target(USUAL_TARGET, results.fixed_deals(line, score_a, score_b))
             else:
-                margin = score_margin(score_b, score_a)
-                by_line[line] = 1.0 - rate((day, b, a, margin, False, USUAL_TARGET))
+                margin = score_margin(score_a, score_b) if a_won else score_margin(score_b, score_a)
+            if a_won:
+                by_line[line] = rate((day, a, b, margin, on_points, target))
+            else:
+                by_line[line] = 1.0 - rate((day, b, a, margin, on_points, target))
     # No chance is zero, so what is left at zero is a line that holds no match.
     return rater, list(filter(None, by_line))

@@ -9,20 +9,26 @@ from common.names import clean_name, name_key
 from common.spreadsheets.cells import check_not_damaged, is_nobody, split_pair
 from common.spreadsheets.layout import Layout, check_no_role_twice, header_key
 from common.spreadsheets.rows import Row, SpreadsheetError, gettext_noop
+from engine.scoring import DEAL_POINTS, MIN_POINTS, victory_points_for
 from ratings.importing.headings import read_heading
 
 # Three digits after the mark could as well be thousands.
 SCORE = re.compile(r"\d{1,9}([.,]\d{1,2})?")
 
 _BOTH = re.compile(r"(\d{1,9}(?:[.,]\d{1,2})?)\s*(?:[-‐‑–—−:/]|à|a|to)\s*(\d{1,9}(?:[.,]\d{1,2})?)")
-_SET = r"(\d{1,2})[-–/](\d{1,2})(?:\(\d+\))?"
-_SETS = re.compile(rf"{_SET}(?:[ ,;]+{_SET}){{1,6}}")
+_SET = r"(\d{1,2})[-–/](\d{1,2})"
+_BRACKETS = r"[(\[]\d{1,2}(?:[-–/]\d{1,2})?[)\]]"
+_SETS = re.compile(rf"{_SET}(?: ?{_BRACKETS})?(?:[ ,;]+{_SET}(?:[ ,;]*{_BRACKETS}){{0,2}}){{1,6}}")
+_DECIDER = re.compile(rf"(?:[ ,;)]\(|\[){_SET}.$")
+_DEAL = re.compile(r"(\d\d?) ?[-–] ?(\d\d?)")
 _OUR_HEADINGS = ("nsvictorypoints", "pointsdevictoirens", "nsplayer1", "joueur1ns")
 _NAME_MISSING = gettext_noop("A player's name is missing.")
 
 Cells = list[str]
 # The two scores, and whether side a won.
 Outcome = tuple[float, float, bool]
+# Each deal's points, side a first.
+Deals = tuple[tuple[int, int], ...]
 
 
 class NotPlayed(SpreadsheetError):
@@ -39,20 +45,43 @@ def _read_score(text: str) -> float:
 
 
 def _read_both_scores(text: str) -> tuple[float, float]:
-    """The two scores of `5-2`. A match written set by set, `6-4 3-6 7-5`, scores the sets won."""
+    """The two scores of `5-2`. A match written set by set, `6-4 3-6 7-5`, scores the sets won.
+
+    Brackets hold a set's tie-break or, after level sets, the tie-break that decides the match.
+    """
     if not text:
         raise NotPlayed(gettext_noop("A score is missing."))
     if both := _BOTH.fullmatch(text):
         return _read_score(both[1]), _read_score(both[2])
     if _SETS.fullmatch(text):
-        sets = [(int(a), int(b)) for a, b in re.findall(_SET, text)]
-        return float(sum(a > b for a, b in sets)), float(sum(b > a for a, b in sets))
+        sets = re.findall(_SET, re.sub(_BRACKETS, " ", text))
+        margins = [int(a) - int(b) for a, b in sets]
+        if 2 * sum(m > 0 for m in margins) == len(margins) and (last := _DECIDER.search(text)):
+            margins.append(int(last[1]) - int(last[2]))
+        return float(sum(m > 0 for m in margins)), float(sum(m < 0 for m in margins))
     message = gettext_noop("“%(text)s” is not a score. Write it like 5-2.")
     raise SpreadsheetError(message, text=text[:40])
 
 
 def is_both_scores(text: str) -> bool:
     return bool(_BOTH.fullmatch(text) or _SETS.fullmatch(text))
+
+
+def read_deals(text: str) -> Deals:
+    """The deals of `45–20, 20–45`, or none unless each is possible in a game of 65."""
+    deals = tuple((int(a), int(b)) for a, b in _DEAL.findall(text[:2000]))
+    are_possible = all(sum(deal) == DEAL_POINTS and min(deal) >= MIN_POINTS for deal in deals)
+    return deals if are_possible else ()
+
+
+def points_of(deals: Deals) -> tuple[int, int]:
+    return sum(a for a, _b in deals), sum(b for _a, b in deals)
+
+
+def give_the_score(deals: Deals, score: tuple[float, float]) -> bool:
+    """Whether deals add up to a score, in victory points or, at a fixed length, in points."""
+    won = tuple((victory_points_for(a), victory_points_for(b)) for a, b in deals)
+    return bool(deals) and score in (points_of(deals), points_of(won))
 
 
 class RowReader:

@@ -8,20 +8,33 @@ from typing import BinaryIO
 
 import click
 
-from common.spreadsheets.layout import Layout, checked_roles, width_of
-from common.spreadsheets.reading import ENCODINGS, iter_rows
-from common.spreadsheets.rows import BadRows, Row, SpreadsheetError
+from common.spreadsheets.layout import (
+    Layout,
+    checked_roles,
+    doubt_about_encoding,
+    notes_on,
+    width_of,
+)
+from common.spreadsheets.reading import ENCODINGS, encoding_named, read_spreadsheet
+from common.spreadsheets.rows import BadRows, Spreadsheet, SpreadsheetError
 from ratings.algorithms.rater import Rater
 from ratings.algorithms.strength import is_provisional, team_rating, widen
 from ratings.importing.columns import guess_layout
 from ratings.importing.dates import DATE_ORDERS, AmbiguousDates
 from ratings.importing.headings import ROLES
-from ratings.importing.results import Results, rate_results, read_results, top_of
+from ratings.importing.results import Results, near_names, rate_results, read_results
 
 PROBLEMS_SHOWN = 20
 
 # A name, its rating, its deviation and its number of matches.
 Line = tuple[str, float, float, int]
+
+
+class Encoding(click.Choice[str]):
+    """An encoding by any of its names."""
+
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        return encoding_named(str(choice))
 
 
 @click.command()
@@ -43,7 +56,12 @@ Line = tuple[str, float, float, int]
 @click.option("--skip-rows", type=click.IntRange(0), help="The number of rows before the data.")
 @click.option("--leave-out", is_flag=True, help="Leave out rows that cannot count, such as draws.")
 @click.option("--sheet", help="The sheet of a workbook to read.")
-@click.option("--encoding", type=click.Choice(ENCODINGS), help="For a CSV file that is misread.")
+@click.option(
+    "--encoding",
+    type=Encoding(ENCODINGS),
+    metavar="NAME",
+    help="Of a CSV file that is neither Unicode nor Windows-1252, such as mac-roman or cp1250.",
+)
 def rate(
     file: BinaryIO,
     predictions: bool,
@@ -62,9 +80,18 @@ def rate(
     # Nothing here forms a cycle, and searching a long file's rows for one slows the run by a fifth.
     gc.disable()
     try:
-        top, rows = top_of(iter_rows(file.read(), sheet, encoding))
-        layout = _layout(top, columns, skip_rows)
-        results = read_results(rows, dates, layout=layout, day=date.today(), leave_out=leave_out)
+        read = read_spreadsheet(
+            file.read(), max_bytes=None, max_rows=None, sheet=sheet, encoding=encoding
+        )
+        layout = _layout(read, columns, skip_rows, encoding)
+        results = read_results(
+            read.rows,
+            dates,
+            layout=layout,
+            day=date.today(),
+            leave_out=leave_out,
+            hidden=read.hidden,
+        )
         rater, chances = rate_results(results)
     except AmbiguousDates as error:
         hint = "Add --dates day-first or --dates month-first."
@@ -77,27 +104,38 @@ def rate(
     finally:
         gc.freeze()
         gc.enable()
+    for note in *notes_on(read, layout), *results.notes:
+        click.echo(str(note), err=True)
     if results.left_out:
         click.echo(f"Left out:\n{_listed(results.left_out)}", err=True)
     if predictions:
         click.echo(("%.6f\n" * len(chances) % tuple(chances)).encode(), nl=False)
     else:
+        if near := [f"{name} ≈ {', '.join(close)}" for name, close in near_names(results.names)]:
+            click.echo(f"Are these the same people?\n{_listed(near)}", err=True)
         players, teams = _lines(rater, results)
         text = "\n".join([*_ranking("Player", players), "", *_ranking("Partnership", teams)])
         click.echo(text.encode())
 
 
-def _layout(top: list[Row], columns: str | None, skip_rows: int | None) -> Layout:
-    """The layout that the flags give or, without --columns, ours if it is clear."""
-    if columns is not None:
-        roles = checked_roles([role.strip() for role in columns.split(",")], ROLES, width_of(top))
-        return Layout(roles, top[0].line if skip_rows is None else skip_rows)
-    layout = guess_layout(top, skip_rows)
+def _layout(
+    read: Spreadsheet, columns: str | None, skip_rows: int | None, encoding: str | None
+) -> Layout:
+    """The layout that the flags give or, without --columns, ours. Any doubt stops the command."""
+    rows = read.rows
+    if columns is None:
+        layout = guess_layout(rows, skip_rows)
+    else:
+        roles = checked_roles([role.strip() for role in columns.split(",")], ROLES, width_of(rows))
+        layout = Layout(roles, rows[0].line if skip_rows is None else skip_rows)
+    if not encoding and (doubt := doubt_about_encoding(read, layout)):
+        hint = "Add --encoding, such as mac-roman, cp850 or cp1250, or cp1252 if they are right."
+        raise click.ClickException(f"{doubt}\n{hint}")
     if layout.doubt:
-        shown = [*filter(None, [layout.header(top)]), *layout.body(top)[:2]]
-        rows = "\n".join(f"  {row.line}: {row.cells}"[:200] for row in shown)
+        shown = [*filter(None, [layout.header(rows)]), *layout.body(rows)[:2]]
+        start = "\n".join(f"  {row.line}: {row.cells}"[:200] for row in shown)
         raise click.ClickException(
-            f"{layout.doubt}\n{rows}\nIf this reading is right, add: {_flags(layout)}\n"
+            f"{layout.doubt}\n{start}\nIf this reading is right, add: {_flags(layout)}\n"
             f"The roles are {', '.join(ROLES)} and ignore."
         )
     return layout
@@ -107,7 +145,7 @@ def _flags(layout: Layout) -> str:
     return f"--columns {','.join(layout.columns)} --skip-rows {layout.skip_rows}"
 
 
-def _listed(problems: Sequence[SpreadsheetError]) -> str:
+def _listed(problems: Sequence[SpreadsheetError | str]) -> str:
     lines = [str(problem) for problem in problems[:PROBLEMS_SHOWN]]
     if len(problems) > PROBLEMS_SHOWN:
         lines.append(f"And {len(problems) - PROBLEMS_SHOWN} more.")

@@ -3,11 +3,15 @@
 import pytest
 from click.testing import CliRunner
 
+from common.spreadsheets.reading import read_spreadsheet
 from games.models import Match
+from ratings.importing.results import rate_results, read_results
+from ratings.models import Rating
 from sixtyfive.cli import main
 from tests.support.evening import Evening
 from tests.support.factories import api_client, make_club, make_user
 from tests.support.lists import entered, send, send_file
+from tests.support.ratings import settle
 from tests.support.tournaments import people_tournament
 from tournaments.entries.changes import update_entry
 
@@ -107,3 +111,50 @@ def test_a_concours_with_a_bye_comes_back_without_a_question(language, file_type
     evening.score(1, 239)
     answer = send_file(make_club(), export(evening.tournament, "results", language, file_type))
     assert (answer.status_code, len(answer.data["rows_left_out"])) == (201, 2)
+
+
+def deals(club):
+    matches = club.matches.filter(deal_count__gt=0).order_by("pk")
+    return [(m.ns_points, m.fixed_deals, [log.ns_points for log in m.logs.all()]) for m in matches]
+
+
+def ratings(club):
+    settle()
+    rows = Rating.objects.filter(player__club=club, matches__gt=0)
+    return dict(rows.values_list("player__name", "mean"))
+
+
+@pytest.mark.parametrize(("language", "file_type"), FILES)
+def test_a_corrected_export_replaces_the_first_and_brings_its_deals(language, file_type):
+    evening, club = Evening(size=2), make_club()
+    evening.pair()
+    for sheet in ((45, 20), (20, 45), (33, 32)), ((20, 45), (30, 35)):
+        evening.record(1, deals=sheet, time_called=True)
+        data = export(evening.tournament, "results", language, file_type)
+        answer = send_file(club, data).data
+        assert (played(club), deals(club)) == (played(evening.club), deals(evening.club))
+        results = read_results(read_spreadsheet(data).rows)
+        rated = {results.names[n]: p.mean for n, p in rate_results(results)[0].players.items()}
+        assert ratings(club) == pytest.approx(rated, abs=0.01) == ratings(evening.club)
+    assert (answer["created"], answer["corrected"]) == (0, 1)
+
+
+def test_the_deals_of_a_match_of_fixed_length_come_along():
+    evening, club = Evening(size=2, deals_per_match=2), make_club()
+    evening.pair()
+    evening.record(1, deals=((45, 20), (30, 35)))
+    send_file(club, export(evening.tournament, "results"))
+    assert deals(club) == [(75, 2, [45, 30])]
+
+
+def test_a_score_changed_in_the_file_outranks_its_deals_but_not_the_tournament():
+    evening, club = Evening(size=2), make_club()
+    evening.pair()
+    evening.record(1, deals=((33, 32), (33, 32)), time_called=True)
+    data = export(evening.tournament, "results")
+    send_file(club, data)
+    changed = data.replace(b'"2","0","66"', b'"5","1","66"')
+    assert "do not add up" in send_file(club, changed).data["notes"][-1]
+    assert (club.matches.get().victory_points, deals(club)) == ({"NS": 5, "EW": 1}, [])
+    own = send_file(evening.club, changed).data
+    assert own["created"] == 0 and "scored on this site" in own["rows_left_out"][0]["reason"]

@@ -7,26 +7,76 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from common.spreadsheets.reading import read_spreadsheet
+from common.spreadsheets.layout import Layout, doubt_about_encoding
+from common.spreadsheets.reading import ENCODINGS, encoding_named, read_spreadsheet
 from common.spreadsheets.rows import SpreadsheetError
 from common.spreadsheets.writing import write_xlsx
 from tests.support.lists import CELLS, cells
 
 
-@pytest.mark.parametrize(
-    "encoding",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac_roman", "cp850"],
-)
+def is_asked_about(data):
+    return bool(doubt_about_encoding(read_spreadsheet(data), Layout(("player1", "player2"), 0)))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings_separators_and_line_ends(encoding):
     for separator in ",;\t":
         for end in ("\n", "\r\n", "\r"):
-            assert cells(end.join(map(separator.join, CELLS)).encode(encoding)) == CELLS
+            data = end.join(map(separator.join, CELLS)).encode(encoding)
+            assert cells(data) == CELLS and not is_asked_about(data)
 
 
-@pytest.mark.parametrize("name", ["Zoé O’Neil", "O’Neil", "ÉLODIE", "Šimon", "Cœur", "A – B"])
-def test_windows_text_is_not_taken_for_another_code_page(name):
-    text = f"Team,Player 1,Player 2\nOwls,Bo Li,{name}"
-    assert cells(text.encode("cp1252"))[1] == ["Owls", "Bo Li", name]
+WESTERN = [
+    *("Anaïs", "Noël", "Zoé O’Neil", "ÉLODIE", "Élodie", "Hélène", "René", "François", "Jérôme"),
+    *("Benoît", "Gaëlle", "Müller", "Björn", "Köhler", "García", "Peña", "Søren", "João", "Åsa"),
+]
+SIGNS = [
+    "O’Neil",
+    "Šimon",
+    "Miloš",
+    "Cœur d’As",
+    "A – B",
+    "DUPRé",
+    "Floc’h",
+    "« Les As »",
+    "N°1",
+    "12 €",
+]
+
+
+@pytest.mark.parametrize("name", WESTERN + SIGNS)
+def test_windows_text_is_read_with_no_question(name):
+    data = f"Bo Li,{name}".encode("cp1252")
+    assert cells(data) == [["Bo Li", name]] and not is_asked_about(data)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("mac-roman", WESTERN),
+        ("cp850", [name for name in WESTERN if "’" not in name and name != "João"]),
+        ("cp1250", ["Jiří", "Dvořák", "Wałęsa"]),
+        ("cp1251", ["Иван"]),
+        ("utf-16-le", ["Zoé", "Al"]),
+        ("utf-16-be", ["Zoé", "Al"]),
+    ],
+)
+def test_one_name_in_another_encoding_is_asked_about_and_read_by_choice(encoding, names):
+    for name in names:
+        data = f"Bo Li,{name} Roy".encode(encoding)
+        assert is_asked_about(data), name
+        assert cells(data, encoding=encoding) == [["Bo Li", f"{name} Roy"]]
+
+
+def test_no_detector_is_consulted(monkeypatch):
+    monkeypatch.setattr("bs4.dammit._chardet_dammit", pytest.fail)
+    for byte in range(128, 256):
+        read = read_spreadsheet(b"a,b%cc" % byte)
+        assert read.encoding == ("iso8859-1" if byte in b"\x81\x8d\x8f\x90\x9d" else "cp1252")
+
+
+def test_every_encoding_on_offer_goes_by_python_s_name():
+    assert [encoding_named(name) for name in ENCODINGS] == list(ENCODINGS)
 
 
 def test_an_accent_far_down_a_file_counts():

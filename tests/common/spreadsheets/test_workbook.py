@@ -77,3 +77,45 @@ def test_a_small_workbook_that_unpacks_large_is_refused():
 def test_the_row_limit_holds_for_a_workbook():
     with pytest.raises(SpreadsheetError, match="more than 2 rows"):
         read_spreadsheet(write_xlsx({"s": [["a"]] * 30}), max_rows=2)
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ('0#" "##" "##" "##" "##', "06 12 34 56 78"),
+        ("00\\.00\\.00\\.00\\.00", "06.12.34.56.78"),
+        ("0000000000", "0612345678"),
+        ("0.00", "612345678"),
+        ("#,##0", "612345678"),
+    ],
+)
+def test_a_number_keeps_the_leading_zero_that_it_shows(code, shown):
+    book = Workbook()
+    book.active["B1"] = 612345678
+    book.active["B1"].number_format = code
+    assert cells(saved(book)) == [["", shown]]
+
+
+def test_errors_and_hidden_rows_of_an_xlsx():
+    book = Workbook()
+    for row in ["a", "#REF!"], ["b"], ["#N/A"]:
+        book.active.append(row)
+    book.active.row_dimensions[2].hidden = True
+    read = read_spreadsheet(saved(book))
+    assert (read.rows, read.hidden) == ([(1, ["a", "#REF!"]), (2, ["b"]), (3, ["#N/A"])], {2})
+
+
+def test_errors_zeros_and_hidden_rows_of_an_ods():
+    def cell(marks, text):
+        return f"<table:table-cell {marks}><text:p>{text}</text:p></table:table-cell>"
+
+    phone = cell('office:value-type="float" office:value="612"', "06 12")
+    error = cell('xmlns:x="urn:x" office:value-type="string" x:value-type="error"', "#REF!")
+    rows = f'<table:table-row table:visibility="filter">{phone}{error}</table:table-row>'
+    file = io.BytesIO()
+    with zipfile.ZipFile(FILES / "list.ods") as old, zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            end = b"</table:table-row>"
+            new.writestr(name, old.read(name).replace(end, end + rows.encode(), 1))
+    read = read_spreadsheet(file.getvalue())
+    assert (read.rows[1], read.hidden) == ((2, ["06 12", "#REF!"]), {2})

@@ -1,6 +1,8 @@
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from club_year.people.actions import merge_players
@@ -9,12 +11,14 @@ from common.spreadsheets.reading import read_spreadsheet
 from games.models import Match
 from ratings.importing.results import rate_results, read_results
 from ratings.models import Rating
+from sixtyfive.cli import main
 from tests.support.factories import api_client, make_club, make_player, make_user
 from tests.support.lists import send_file
 from tests.support.ratings import settle
 
 pytestmark = pytest.mark.django_db
 
+FILES = Path(__file__).parent / "files"
 HEADER = "date,a1,a2,b1,b2,score_a,score_b\n"
 ONE = "2024-03-31,Ana,Bo,Cy,Di,5,3\n"
 TWO = "2024-04-07,Ana,Cy,Bo,Di,0,6\n"
@@ -97,7 +101,7 @@ def test_a_merged_name_means_the_player_who_remains(send, club, organiser):
         ("2024-04-07,Ana,Bo,Cy,Twin,5,3", "several players called Twin"),
     ],
 )
-def test_one_bad_row_refuses_the_whole_file(send, club, row, problem):
+def test_one_bad_row_refuses_the_whole_file_unless_it_is_left_out(send, club, row, problem):
     for _ in range(2):
         make_player(club, "Twin")
     answer = send(ONE + row)
@@ -105,6 +109,8 @@ def test_one_bad_row_refuses_the_whole_file(send, club, row, problem):
     assert answer.data["file"][0].startswith("Row 3: ")
     assert problem in answer.data["file"][0]
     assert (club.players.count(), Match.objects.count()) == (2, 0)
+    taken = send(ONE + row, leave_out=True).data
+    assert (taken["created"], taken["rows_left_out"]) == (1, answer.data["rows_left_out"])
 
 
 def test_an_import_can_be_taken_back_and_a_later_file_sent_again(send, organiser):
@@ -167,3 +173,51 @@ def test_a_row_that_is_left_out_adds_no_player(send, club):
     answer = send(ONE + "soon,Ed,Flo,Cy,Di,5,3", leave_out=True).data
     assert [row["row"] for row in answer["rows_left_out"]] == [3]
     assert answer["new_players"] == ["Ana", "Bo", "Cy", "Di"] and club.players.count() == 4
+
+
+def test_a_player_s_own_partner_is_left_out_by_the_site_and_the_command(club):
+    data = (FILES / "results-own-partner.csv").read_bytes()
+    answer = send_file(club, data, leave_out=True).data
+    assert answer["created"] == 2
+    assert answer["rows_left_out"] == [{"row": 3, "reason": "Ada is in two seats."}]
+    rated = CliRunner().invoke(main, ["rate", "-", "--leave-out", "--predictions"], input=data)
+    assert len(rated.stdout.split()) == 2 and "Row 3: Ada is in two seats." in rated.stderr
+
+
+def test_windows_text_with_one_accent(club):
+    answer = send_file(club, (FILES / "results-cp1252.csv").read_bytes())
+    assert "Anaïs Roux" in answer.data["new_players"]
+
+
+def test_the_page_the_api_and_the_command_say_the_same(client, club, organiser):
+    data = "Date,Winners,Losers,Hall\n2024-03-31,Hélène & Bo,Helene & Di,Top".encode("cp1252")
+    answer = send_file(club, data, preview=True).data
+    assert answer["near_names"]["Helene"] == ["Hélène"] and len(answer["notes"]) == 3
+    client.force_login(organiser)
+    page = client.post(f"/clubs/{club.pk}/history/", {"file": SimpleUploadedFile("r.csv", data)})
+    said = CliRunner().invoke(main, ["rate", "-"], input=data).stderr
+    for text in page.text.replace("&amp;", "&"), said:
+        assert all(note in text for note in [*answer["notes"], "Helene ≈ Hélène"])
+
+
+def scores(club):
+    return [tuple(match.victory_points.values()) for match in club.matches.order_by("pk")]
+
+
+def test_a_file_sent_again_with_a_score_changed_corrects_it(send, club, client, organiser):
+    send(ONE + TWO)
+    client.force_login(organiser)
+    address, changed = f"/clubs/{club.pk}/history/", ONE + TWO.replace("0,6", "5,4")
+    preview = client.post(address, {"file": upload(changed)})
+    assert "Matches to correct" in preview.text
+    client.post(address, {"kept": preview.context["kept"], "confirm": ""})
+    assert scores(club) == [(5, 3), (5, 4)]
+    assert "outside any tournament was corrected" in client.get(f"/clubs/{club.pk}/audit/").text
+    assert send(ONE + TWO).data["corrected"] == 1 and scores(club) == [(5, 3), (0, 6)]
+
+
+def test_a_rematch_of_the_same_day_is_no_correction(send, club):
+    send(ONE)
+    send(ONE.replace("5,3", "5,1"))
+    send(ONE + ONE.replace("5,3", "5,1") + ONE.replace("5,3", "2,5"))
+    assert scores(club) == [(5, 3), (5, 1), (2, 5)]

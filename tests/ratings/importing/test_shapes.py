@@ -12,6 +12,7 @@ from ratings.importing.columns import guess_layout
 from ratings.importing.results import DateNeeded, read_results
 from tests.support.lists import HEADER, dates
 
+FILES = Path(__file__).parent / "files"
 DAY = date(2026, 1, 8)
 
 
@@ -29,7 +30,7 @@ def matches(text, columns=None, skip_rows=1, **options):
 
 
 def test_winners_and_losers():
-    data = (Path(__file__).parent / "files" / "results-winner-loser.csv").read_bytes()
+    data = (FILES / "results-winner-loser.csv").read_bytes()
     assert matches(data) == ["Mara Otto 5>2 Iris Tom", "Iris Otto 5>4 Mara Tom"]
 
 
@@ -94,6 +95,19 @@ def test_a_row_that_does_not_say_who_won_is_refused(text, message):
         ("1A,1B,2A,2B,Score\nAl,Bo,Cy,Di,5-2", "a1 b1 a2 b2 score", 1),
         ("Blue,Red,Score\nAl & Bo,Cy & Di,5-2", "b a score", 1),
         ("Team A,Team B\nAl & Bo,Cy & Di", "a b", 1),
+        (
+            (FILES / "results-team-names.csv").read_text(),
+            "date ignore ignore a1 a2 b1 b2 score_a score_b",
+            1,
+        ),
+        (
+            "A,B,Line-up,Against,Score\nUp & Go,In & Out,Al & Bo,Cy & Di,5-2",
+            "ignore ignore a b score",
+            1,
+        ),
+        ((FILES / "results-outcome.csv").read_text(), "date a1 a2 score b1 b2", 1),
+        ("Winners,Losers,For,Against\nAl & Bo,Cy & Di,5,2", "a b score_a score_b", 1),
+        ("Datum,A,B,Score\n20240331,Al & Bo,Cy & Di,5-2", "date a b score", 1),
         ("Soir,A,B,Score\n31/03/2024,Al & Bo,Cy & Di,5-2", "date a b score", 1),
     ],
 )
@@ -142,3 +156,21 @@ def test_times_as_forms_and_phones_write_them(text):
 
 def test_a_spreadsheet_s_date_serial():
     assert dates("45355") == [datetime(2024, 3, 4)]
+
+
+def test_compact_dates_under_a_longer_heading_order_the_matches():
+    data = (FILES / "results-compact-dates.csv").read_bytes()
+    assert matches(data) == ["Ada Cal 5>1 Bea Dov", "Ada Bea 5>3 Cal Dov"]
+
+
+def test_a_bracketed_tie_break_decides_level_sets():
+    data = (FILES / "results-bracketed-set.csv").read_bytes()
+    assert matches(data) == ["Ada Bea 2>1 Cal Dov", "Ada Cal 2>1 Bea Dov"]
+
+
+@pytest.mark.parametrize(
+    ("score", "sets"),
+    [("7-6(7-5) 6-4", "2>0"), ("6-4 7-6 (7-5)", "2>0"), ("7-6(5) 6-7(4-7) [8-10]", "1<2")],
+)
+def test_a_set_s_own_tie_break_is_no_set(score, sets):
+    assert matches(f"A,B,Score\nAl/Bo,Cy/Di,{score}") == [f"Al Bo {sets} Cy Di"]

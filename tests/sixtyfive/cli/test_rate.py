@@ -76,3 +76,11 @@ def test_rows_are_left_out_by_choice_and_listed():
     assert "--leave-out" in rate(rows).stderr
     result = rate(rows, "--leave-out", "--predictions")
     assert result.stdout == "0.500000\n" and "Row 2: The score is a draw" in result.stderr
+
+
+def test_another_encoding_is_asked_about_and_goes_by_any_of_its_names():
+    data = f"{HEADER}2024-01-01,Jiří Dvořák,B,C,D,5,0".encode("cp1250")
+    asked = CliRunner().invoke(main, ["rate", "-"], input=data)
+    assert asked.exit_code == 1 and "Add --encoding" in asked.stderr
+    rated = CliRunner().invoke(main, ["rate", "-", "--encoding", "Windows-1250"], input=data)
+    assert "Jiří Dvořák" in rated.stdout

@@ -15,6 +15,7 @@ from clubs.models import Club, Player, User
 from clubs.throttling import Limit
 from common.errors import Conflict, Invalid
 from common.names import NearNames, name_key
+from common.spreadsheets.rows import SpreadsheetError, gettext_noop
 from tournaments.entries.actions import NewEntry, entry_size, plan_entries
 from tournaments.entries.importing.columns import guess_layout
 from tournaments.entries.importing.headings import ROLES
@@ -90,10 +91,31 @@ def match_names(club: Club, listed: Sequence[ListedEntry]) -> Matched:
     return [(entry, [match(name) for name in entry.players]) for entry in listed]
 
 
-def check_preview(tournament: Tournament, matched: Matched) -> None:
-    """Raise the `Conflict` that importing a list would meet if no choice were made."""
-    rows = {n.same[0].pk: entry.row for entry, names in matched for n in names if len(n.same) == 1}
-    _check_not_entered(tournament, rows)
+def already_entered(
+    tournament: Tournament, listed: Sequence[ListedEntry], choices: Choices
+) -> list[SpreadsheetError]:
+    """A problem for each row of a list with a player who is already in the tournament."""
+    known = _players_by_key(tournament.club)
+    meant = {key: same[0].pk for key, same in known.items() if len(same) == 1}
+    chosen = {**meant, **{name_key(name): pk for name, pk in choices.items()}}
+    rows = {pk: e.row for e in listed for name in e.players if (pk := chosen.get(name_key(name)))}
+    return _entered(tournament, rows)
+
+
+def without_those_entered(
+    tournament: Tournament, listed: EntryList, choices: Choices
+) -> tuple[EntryList, Choices]:
+    """The list with those rows left out, unless they are all of it, and the choices that remain."""
+    problems = already_entered(tournament, listed.entries, choices)
+    rows = {problem.row for problem in problems}
+    kept = [entry for entry in listed.entries if entry.row not in rows]
+    if not kept:
+        return listed, choices
+    gone = {name_key(name) for e in listed.entries if e.row in rows for name in e.players}
+    left_out = sorted([*listed.left_out, *problems], key=lambda problem: problem.row or 0)
+    return EntryList(kept, left_out), {
+        n: pk for n, pk in choices.items() if name_key(n) not in gone
+    }
 
 
 def import_entries(
@@ -146,18 +168,18 @@ def _new_entries(
                 raise Invalid("file", message % facts)
             rows[player.pk] = entry.row
         new.append(NewEntry(players, entry.name, details=entry.details))
-    _check_not_entered(tournament, rows)
+    if problems := _entered(tournament, rows):
+        raise Conflict(problems[0].worded(_), "entered")
     return new
 
 
-def _check_not_entered(tournament: Tournament, rows: Mapping[int, int]) -> None:
-    """Refuse a list with a player who is already entered. `rows` gives each known player's row."""
+def _entered(tournament: Tournament, rows: Mapping[int, int]) -> list[SpreadsheetError]:
+    """A problem for each row with a player who is entered. `rows` gives each known player's row."""
     entries = tournament.entries.with_players().filter(withdrawn=False)
     twice = [(rows[p.pk], p.name) for entry in entries for p in entry.players if p.pk in rows]
-    if twice:
-        row, name = min(twice)
-        message = _("Row %(row)s: %(name)s is already in this tournament.")
-        raise Conflict(message % {"row": row, "name": name}, "entered")
+    names = dict(sorted(twice, reverse=True))
+    message = gettext_noop("%(name)s is already in this tournament.")
+    return [SpreadsheetError(message, row=row, name=names[row]) for row in sorted(names)]
 
 
 def _chosen(

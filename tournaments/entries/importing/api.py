@@ -20,7 +20,7 @@ from clubs.lists.api import (
 from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import User
 from common.api import id_field, validated
-from common.errors import Conflict, Invalid
+from common.errors import Invalid
 from common.spreadsheets.reading import MAX_BYTES
 from tournaments.entries.api import DetailsSerializer, NamedPlayerSerializer
 from tournaments.entries.importing import actions
@@ -67,7 +67,8 @@ class PreviewedEntrySerializer(DetailsSerializer):
 class EntryPreviewSerializer(ListReadingSerializer):
     entries = PreviewedEntrySerializer(many=True)
     warning = serializers.CharField(
-        allow_null=True, help_text="Names a player who is already entered, which stops an import."
+        allow_null=True,
+        help_text="Names a player already entered, which stops an import without `leave_out`.",
     )
 
 
@@ -79,8 +80,8 @@ class EntryImport(APIView):
         """Enter every row of a list, or none."""
         actor, tournament = organised(request, pk)
         sent = validated(EntryImportSerializer, request)
-        opened, listed = _read(actor, tournament, sent)
-        entries = actions.import_entries(actor, tournament, listed.entries, sent.get("choices"))
+        opened, listed, choices = _read(actor, tournament, sent)
+        entries = actions.import_entries(actor, tournament, listed.entries, choices)
         remember_columns(opened)
         answer = {"created": len(entries), "entries": [entry.pk for entry in entries]}
         return Response(answer | reading_of(opened, listed.left_out), status.HTTP_201_CREATED)
@@ -93,21 +94,21 @@ class EntryPreview(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """How a list would be read. Saves nothing."""
         actor, tournament = organised(request, pk)
-        opened, listed = _read(actor, tournament, validated(EntryListSerializer, request))
+        opened, listed, choices = _read(actor, tournament, validated(EntryListSerializer, request))
         matched = actions.match_names(tournament.club, listed.entries)
         entries = [
             {"row": entry.row, "name": entry.name, "players": names, **vars(entry.details)}
             for entry, names in matched
         ]
         answer = {"entries": entries, "warning": None} | reading_of(opened, listed.left_out)
-        try:
-            actions.check_preview(tournament, matched)
-        except Conflict as refusal:
-            answer["warning"] = refusal.message
+        if entered := actions.already_entered(tournament, listed.entries, choices):
+            answer["warning"] = entered[0].worded(_)
         return Response(EntryPreviewSerializer(answer).data)
 
 
-def _read(actor: User, tournament: Tournament, sent: dict[str, Any]) -> tuple[OpenList, EntryList]:
+def _read(
+    actor: User, tournament: Tournament, sent: dict[str, Any]
+) -> tuple[OpenList, EntryList, actions.Choices]:
     file, text = sent.get("file"), sent.get("text", "")
     field = "text" if text.strip() else "file"
     if (file is not None) == (field == "text"):
@@ -115,4 +116,8 @@ def _read(actor: User, tournament: Tournament, sent: dict[str, Any]) -> tuple[Op
     source = text if file is None else file.read(MAX_BYTES + 1)
     opened = actions.open_entry_list(actor, tournament, source, chosen_in(sent), field)
     with sure_of(opened, field):
-        return opened, actions.entries_in(opened, tournament, sent["leave_out"])
+        listed = actions.entries_in(opened, tournament, sent["leave_out"])
+    choices = sent.get("choices", {})
+    if sent["leave_out"]:
+        listed, choices = actions.without_those_entered(tournament, listed, choices)
+    return opened, listed, choices

@@ -1,7 +1,6 @@
 """What a column of an entry list can hold, and what its heading means in either language."""
 
 import re
-from enum import Enum, auto
 from typing import NamedTuple
 
 from common.names import search_key
@@ -30,7 +29,7 @@ _GIVEN_TWICE = gettext_noop(
 
 def seats_of(layout: Layout) -> list[list[int]]:
     """The columns of each player of a row, in the order of the name's parts. A pair is one seat."""
-    check_no_role_twice(layout)
+    check_no_role_twice(layout, "contact")
     seats = []
     for number in "12":
         whole = layout.places(f"player{number}")
@@ -47,18 +46,10 @@ def seats_of(layout: Layout) -> list[list[int]]:
     return seats or [pair]
 
 
-class HeadingKind(Enum):
-    TEAM = auto()
-    TEAM_NAME = auto()
-    PLAYER = auto()
-    FIRST_NAME = auto()
-    SURNAME = auto()
-    # "Nom" is a surname beside "Prénom", a team beside "Joueur 1", and otherwise a player.
-    NAME = auto()
-
-
 class Heading(NamedTuple):
-    kind: HeadingKind
+    # `team`, `team name`, `player`, `first`, `last`, or `name`, which is a surname beside "Prénom",
+    # a team beside "Joueur 1", and otherwise a player.
+    part: str
     # Which of a team's players, where the heading says so.
     number: int | None
 
@@ -91,18 +82,17 @@ def read_heading(text: str) -> Heading | None:
         return None
     number = 2 if meanings & {"2", "partner"} else 1 if "1" in meanings else None
     if "full" in meanings or ("first" in meanings and meanings & {"name", "last"}):
-        return Heading(HeadingKind.PLAYER, number)
+        return Heading("player", number)
     if "first" in meanings:
-        return Heading(HeadingKind.FIRST_NAME, number)
+        return Heading("first", number)
     if "last" in meanings:
-        return Heading(HeadingKind.SURNAME, number)
+        return Heading("last", number)
     if meanings & {"player", "partner"}:
         # "Nom du joueur" is a surname if a first name stands beside it; "Joueur" never is.
-        return Heading(HeadingKind.SURNAME if "name" in meanings else HeadingKind.PLAYER, number)
+        return Heading("last" if "name" in meanings else "player", number)
     if "team" in meanings:
-        kind = HeadingKind.TEAM_NAME if "name" in meanings else HeadingKind.TEAM
-        return None if number else Heading(kind, None)
-    return Heading(HeadingKind.NAME, number) if "name" in meanings else None
+        return None if number else Heading("team name" if "name" in meanings else "team", None)
+    return Heading("name", number) if "name" in meanings else None
 
 
 def mentions_a_partner(text: str) -> bool:

@@ -13,7 +13,7 @@ from clubs.lists.forms import ListForm, grid_context
 from clubs.lists.opening import OpenList, remember_columns
 from clubs.models import User
 from common.forms import refusal_as_message, refusal_on_form
-from common.spreadsheets.rows import SpreadsheetError
+from common.spreadsheets.rows import BadRows, SpreadsheetError
 from tournaments.entries.importing import actions
 from tournaments.entries.importing.actions import Choices, Matched, TypedName
 from tournaments.entries.importing.parsing import EntryList, ListedEntry
@@ -55,10 +55,13 @@ def _preview_or_import(
         listed = actions.entries_in(opened, tournament, form.cleaned_data["leave_out"])
     except SpreadsheetError as refusal:
         error = refusal
-    is_confirmed = not error and form.is_confirmed(opened)
-    if is_confirmed:
+    choices = _choices(request, listed.entries)
+    if form.cleaned_data["leave_out"]:
+        listed, choices = actions.without_those_entered(tournament, listed, choices)
+    if entered := actions.already_entered(tournament, listed.entries, choices):
+        error = BadRows([*listed.left_out, *entered])
+    if not error and form.is_confirmed(opened):
         with refusal_as_message(request):
-            choices = _choices(request, listed.entries)
             entries = actions.import_entries(actor, tournament, listed.entries, choices)
             count, waiting = len(entries), sum(entry.waiting for entry in entries)
             remember_columns(opened)
@@ -69,9 +72,6 @@ def _preview_or_import(
                 messages.warning(request, message % {"count": waiting})
             return to_control(tournament)
     matched = actions.match_names(tournament.club, listed.entries)
-    if not is_confirmed:
-        with refusal_as_message(request):
-            actions.check_preview(tournament, matched)
     context = grid_context(form, opened, error, listed.left_out) | _rows_context(request, matched)
     return show(request, "tournaments/entries/entry_preview.html", tournament, **context)
 

@@ -1,15 +1,25 @@
 """From an entry list to the names in it. Needs no database."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from common.names import MAX_NAME_LENGTH, clean_name, name_key, own_team_name
-from common.spreadsheets.cells import check_not_damaged, holds_pairs, is_nobody, split_pair
+from common.spreadsheets.cells import (
+    check_not_damaged,
+    holds_pairs,
+    is_nobody,
+    split_pair,
+    split_team,
+    without_bullet,
+    without_bullets,
+)
 from common.spreadsheets.layout import Layout, header_key
 from common.spreadsheets.reading import MAX_ROWS, read_spreadsheet
 from common.spreadsheets.rows import (
     HEADER_SEARCH_ROWS,
+    HIDDEN_ROW,
     TOO_MANY_ROWS,
     BadRows,
     Row,
@@ -18,11 +28,12 @@ from common.spreadsheets.rows import (
     gettext_noop,
 )
 from tournaments.entries.actions import Details
-from tournaments.entries.importing.columns import guess_layout, read_details
+from tournaments.entries.importing.columns import guess_layout
+from tournaments.entries.importing.details import read_details
 from tournaments.entries.importing.headings import read_heading, seats_of
-from tournaments.entries.importing.no_header import split_team, without_bullet, without_bullets
 
 _RANK = ("rank", "rang")
+_GROUP = re.compile("group|pool|poule|division|section|categor|serie|level|niveau|flight|club")
 _MORE_CELLS = gettext_noop(
     "There are more cells than headings. "
     "Put a name that holds a comma or a semicolon in quotation marks."
@@ -90,20 +101,28 @@ def list_entries(
     is_headed = header and not spreadsheet.sheets and all(c < len(header.cells) for c in seats[-1])
     width = len(header.cells) if header and is_headed and len(header.cells) > 1 else None
 
-    found: list[ListedEntry] = []
+    lines: list[ListedEntry] = []
     problems: list[SpreadsheetError] = []
-    for row in without_bullets(body):
+    rows = {row.line: row for row in without_bullets(body)}
+    for row in rows.values():
         if width and any(row.cells[width:]):
             problems.append(SpreadsheetError(_MORE_CELLS, row=row.line))
         elif entry := _entry(row, layout, seats, size):
-            try:
-                found.append(replace(entry, details=read_details(row, layout)))
-            except SpreadsheetError as problem:
-                problems.append(problem)
+            if row.line in spreadsheet.hidden:
+                problems.append(SpreadsheetError(HIDDEN_ROW, row=row.line))
+            else:
+                lines.append(entry)
+    found = []
+    for parts in _teams(lines, header, rows) if size == 2 and one_a_row else ([e] for e in lines):
+        players = tuple(player for part in parts for player in part.players)
+        try:
+            details = read_details([rows[part.row] for part in parts], layout)
+            found.append(ListedEntry(parts[0].row, parts[0].name, players, details))
+        except SpreadsheetError as problem:
+            problem.row = parts[0].row
+            problems.append(problem)
     if size == 1:
         found = [replace(e, name="", players=(player,)) for e in found for player in e.players]
-    elif one_a_row:
-        found = list(_teams(found))
     if header and header_key(header.cell(0)) in _RANK:
         # Our standings of pools list an entry twice: overall, and in its pool.
         found = _each_once(found)
@@ -132,7 +151,26 @@ def _entry(row: Row, layout: Layout, seats: list[list[int]], size: int) -> Liste
     return ListedEntry(row.line, name, tuple(players))
 
 
-def _teams(lone: Sequence[ListedEntry]) -> Iterator[ListedEntry]:
+def _teams(
+    lone: Sequence[ListedEntry], header: Row | None, rows: Mapping[int, Row]
+) -> list[list[ListedEntry]]:
+    """The rows of each team. Where each group numbers its teams afresh, its name goes in front."""
+    teams = _by_name(lone)
+    columns = [
+        c
+        for c, text in enumerate(header.cells if header else ())
+        if _GROUP.search(header_key(text))
+    ]
+    for column in columns if any(len(team) > 2 for team in teams) else ():
+        group, named = "", []
+        for entry in lone:
+            group = clean_name(rows[entry.row].cell(column)) or group
+            named.append(replace(entry, name=entry.name and f"{group} {entry.name}".strip()))
+        teams = max(teams, _by_name(named), key=lambda each: sum(len(team) == 2 for team in each))
+    return teams
+
+
+def _by_name(lone: Sequence[ListedEntry]) -> list[list[ListedEntry]]:
     """Joins the rows that name one team. A merged cell names it on the first of its rows alone."""
     by_team: dict[str | int, list[ListedEntry]] = defaultdict(list)
     key: str | int = 0
@@ -142,11 +180,7 @@ def _teams(lone: Sequence[ListedEntry]) -> Iterator[ListedEntry]:
         elif isinstance(key, int) or len(by_team[key]) != 1:
             key = entry.row
         by_team[key].append(entry)
-    for rows in by_team.values():
-        players = tuple(player for row in rows for player in row.players)
-        yield replace(
-            rows[0], players=players, details=rows[0].details.filled_from(rows[-1].details)
-        )
+    return list(by_team.values())
 
 
 def _each_once(found: Sequence[ListedEntry]) -> list[ListedEntry]:

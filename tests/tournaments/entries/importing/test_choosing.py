@@ -3,9 +3,11 @@
 import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from clubs.models import SavedColumns
 from common.spreadsheets.writing import write_xlsx
+from tests.support.factories import make_user
 from tests.support.lists import entered, send
 from tests.support.tournaments import people_tournament
 from tournaments.setup.actions import delete_club
@@ -88,3 +90,23 @@ def test_accents_that_look_wrong_are_asked_about(tournament):
     assert "look wrong" in send(tournament, data=mixed).data["encoding"][0]
     send(tournament, data="Hélène Dupré,Bo Li".encode("cp850"), encoding="cp850")
     assert entered(tournament) == [("", {"Hélène Dupré", "Bo Li"})]
+
+
+def test_a_mac_list_with_one_accent_is_asked_about(tournament):
+    assert "No‘l Roux" in send(tournament, "cases/entries-mac.csv").data["encoding"][0]
+    send(tournament, "cases/entries-mac.csv", encoding="macintosh")
+    assert entered(tournament)[0] == ("", {"Noël Roux", "Guy Vidal"})
+
+
+def test_the_page_shows_a_name_in_each_encoding(tournament, client):
+    client.force_login(make_user(club=tournament.club))
+    url = f"/tournaments/{tournament.pk}/import/"
+    file = SimpleUploadedFile("list.csv", "Jiří Dvořák;Bo Li".encode("cp1250"))
+    asked = client.post(url, {"file": file})
+    assert "look wrong" in asked.text and "Jiří Dvořák (Windows-1250)" in asked.text
+    answer = {name: asked.context[name] for name in ("kept", "shown", "shown_encoding")}
+    shown = client.post(url, {**answer, "encoding": "cp1250", "confirm": ""})
+    assert "Check the accents: Jiří Dvořák." in shown.text and not tournament.entries.exists()
+    answer = {name: shown.context[name] for name in answer}
+    client.post(url, {**answer, "encoding": "cp1250", "confirm": ""})
+    assert entered(tournament) == [("", {"Jiří Dvořák", "Bo Li"})]

@@ -1,8 +1,10 @@
+import io
 import json
 from dataclasses import replace
 
 import pytest
 from django.urls import reverse
+from openpyxl import Workbook
 
 from tests.support.factories import api_client, make_club, make_player, make_user
 from tests.support.lists import TEAMS, entered, send
@@ -98,3 +100,39 @@ def test_one_account_can_have_only_so_many_lists_read(tournament, client, monkey
         url = f"/api/v1/tournaments/{tournament.pk}/entries/{route}/"
         assert api_client(organiser).post(url, listed).status_code == 429
     assert send(tournament).status_code == 201
+
+
+FORM = "Your name,Partner\nAl Roy,Bo Li\nCy Day,Di Fay\n"
+
+
+def test_those_already_entered_can_be_left_out(tournament):
+    send(tournament, data=FORM.encode())
+    again = f"{FORM}Ed Roo,Jo Ma".encode()
+    assert send(tournament, data=again).status_code == 409
+    choices = json.dumps({"Al Roy": tournament.club.players.get(name="Al Roy").pk})
+    taken = send(tournament, data=again, leave_out=True, choices=choices).data
+    assert (taken["created"], [row["row"] for row in taken["rows_left_out"]]) == (1, [2, 3])
+
+
+def test_the_page_offers_to_go_on_without_those_already_entered(tournament, client):
+    send(tournament, data=FORM.encode())
+    client.force_login(make_user(club=tournament.club))
+    url = f"/tournaments/{tournament.pk}/import/"
+    asked = client.post(url, {"text": f"{FORM}Ed Roo,Jo Ma"})
+    assert "Row 3: Cy Day is already" in asked.text and "Go on without these rows" in asked.text
+    client.post(url, {"kept": asked.context["kept"], "leave_out": "true", "confirm": ""})
+    assert entered(tournament)[2:] == [("", {"Ed Roo", "Jo Ma"})]
+
+
+def test_a_workbook_s_hidden_rows_and_errors_are_named(tournament):
+    book, file = Workbook(), io.BytesIO()
+    book.active.append(["Player 1", "Player 2", "Phone", "Paid"])
+    for row in ["Al", "Bo", 612345678, "yes"], ["Cy", "Di"], ["Ed", "Jo", None, "#REF!"]:
+        book.active.append(row)
+    book.active["C2"].number_format = "0000000000"
+    book.active.row_dimensions[3].hidden = True
+    book.save(file)
+    hidden, error = send(tournament, data=file.getvalue()).data["rows_left_out"]
+    assert "hidden" in hidden["reason"] and "#REF!" in error["reason"]
+    send(tournament, data=file.getvalue(), leave_out=True)
+    assert tournament.entries.get().contact == "0612345678"

@@ -5,7 +5,7 @@ import pytest
 from common.spreadsheets.layout import Layout
 from common.spreadsheets.reading import read_spreadsheet
 from common.spreadsheets.rows import BadRows, SpreadsheetError
-from tests.support.lists import FILES, names
+from tests.support.lists import FILES, names, read_entries
 from tournaments.entries.importing.columns import guess_layout
 from tournaments.entries.importing.parsing import list_entries
 
@@ -153,3 +153,35 @@ def test_every_bad_row_is_listed_and_can_be_left_out():
     assert [problem.row for problem in refusal.value.problems] == [1, 3]
     listed = mapped(text, "player1 player2", leave_out=True)
     assert [entry.row for entry in listed.entries] == [2, 4] and len(listed.left_out) == 2
+
+
+def test_teams_that_each_group_numbers_afresh():
+    teams = [("Red 1", "Ada Roux", "Bea Vidal"), ("Blue 1", "Cal Rey", "Dov Roy")]
+    assert names(source("entries-numbers-by-group.csv")) == teams
+    mixed = "Poule;Équipe;Joueur\nRed;1;Ada Roux\nBlue;1;Cal Rey\nRed;1;Bea Vidal\nBlue;1;Dov Roy"
+    assert names(mixed) == teams
+    with pytest.raises(BadRows, match="exactly two"):
+        names(mixed.replace("Blue", "Red"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Partner,Your e-mail,Phone,May we contact you?\nAl,Bo,al@example.org,06 12 34 56,Yes",
+        "Team,Player,Contact\nOwls,Al,al@example.org\nOwls,Bo,06 12 34 56",
+    ],
+)
+def test_every_contact_is_kept(text):
+    assert read_entries(text)[0].details.contact == "al@example.org, 06 12 34 56"
+
+
+def is_paid(answer):
+    return read_entries(f"Nom;Partenaire;Payé\nAl;Bo;{answer}\nCy;Di;non")[0].details.paid
+
+
+def test_a_payment_may_come_with_a_remark():
+    assert all(map(is_paid, ["Oui, par chèque", "Yes (cash)", "en espèces", "10 € CB", "✓", "5"]))
+    assert not any(map(is_paid, ["Non, samedi", "not yet", "pas encore", "0", "", "–"]))
+    for unclear in "chèque à venir", "oui mais la moitié", "N/A", "10 à venir":
+        with pytest.raises(BadRows, match="does not say whether"):
+            is_paid(unclear)
