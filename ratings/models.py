@@ -90,7 +90,7 @@ class Rating(models.Model):
 
     # For bots alone.
     anchored = models.BooleanField(default=True, help_text="Matches link it to the anchor.")
-    month_ago = models.FloatField(null=True, blank=True, help_text="The mean 30 days earlier.")
+    month_gain = models.FloatField(null=True, blank=True, help_text="In its last 30 days' matches.")
     lead_over = models.PositiveIntegerField(
         null=True, blank=True, help_text="The number of the bot's previous rated version."
     )

@@ -43,7 +43,9 @@ class RatingSerializer(serializers.Serializer[Any]):
     anchored = serializers.BooleanField(
         help_text="False for a bot that no chain of matches links to `steady`."
     )
-    month_change = serializers.FloatField(allow_null=True, help_text="Over the last 30 days.")
+    month_change = serializers.FloatField(
+        allow_null=True, help_text="Gained in its own matches of the last 30 days."
+    )
     last_played = serializers.DateTimeField(allow_null=True)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
-from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -97,17 +97,13 @@ class Ranking:
         few = len(lines) <= MOST_IDS
         players = Player.objects.filter(Q(pk__in=ids) if few else Q(club=self.club))
         named = {pk: Named(pk, name) for pk, name in self.names.by_id(players).items()}
-        teams = [line.id for line in lines] if self.teams else []
-        whose = Q(player__in=ids) | Q(team__in=teams) if few else Q(pool=self.pool)
-        of_player, of_team = _month_changes(whose)
+        kind = "team" if self.teams else "player"
+        whose = {f"{kind}__in": [line.id for line in lines]} if few else {"pool": self.pool}
+        gains = _month_gains(Rating.objects.filter(**whose), kind)
         adrift = set() if self.club else _adrift_players()
-        # A pair that has not played has no figure, though its players have moved with others.
-        month_ago = day_of(timezone.now() - MONTH)
         rows = []
         for line in lines:
             who = [named[player] for player in line.players if player in named]
-            moves = [of_player[player] for player in line.players if player in of_player]
-            change = sum(moves) / len(line.players) + (of_team.get(line.id, 0) if self.teams else 0)
             rows.append(
                 Row(
                     line.rank,
@@ -120,7 +116,7 @@ class Ranking:
                     line.wins,
                     line.provisional,
                     line.inactive,
-                    month_change=change if moves and line.day >= month_ago else None,
+                    month_change=gains.get(line.id),
                     last_played=datetime.fromtimestamp(round(line.day * DAY), UTC),
                     anchored=adrift.isdisjoint(line.players),
                 )
@@ -134,17 +130,16 @@ def _adrift_players() -> set[int]:
     return set(rows.values_list("player", flat=True))
 
 
-def _month_changes(whose: Q) -> tuple[dict[int, float], dict[int, float]]:
-    """How far each player's and each team's own term has moved, if it has played this month."""
+def _month_gains(ratings: QuerySet[Rating], kind: str) -> dict[int, float | None]:
+    """What each "player" or each "team" gained in its own matches of the last 30 days.
+
+    A pair's rating also moves when its players play apart, which is no gain of the pair's.
+    """
     since = timezone.now() - MONTH
     changes = RatingChange.objects.filter(rating=OuterRef("pk"), played_at__gte=since)
-    then = Subquery(changes.order_by("played_at", "match_id").values("mean_before")[:1])
-    recent = Rating.objects.filter(whose, day__gte=day_of(since), matches__gt=0)
-    rows = recent.values_list("player", "team", F("mean") - Coalesce("month_ago", then))
-    return (
-        {player: move or 0.0 for player, _, move in rows if player},
-        {team: move or 0.0 for _, team, move in rows if team},
-    )
+    total = Subquery(changes.values("rating").annotate(total=Sum("gain")).values("total"))
+    recent = ratings.filter(day__gte=day_of(since), matches__gt=0)
+    return dict(recent.values_list(kind, Coalesce("month_gain", total)))
 
 
 class Found(NamedTuple):

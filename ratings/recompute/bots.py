@@ -19,7 +19,13 @@ from django.utils import timezone
 from games.models import BotVersion, Match
 from games.workers import database_now, kept_ahead
 from ratings.algorithms.results import Side
-from ratings.algorithms.strength import CENTRE, NEW_BOT, Estimate
+from ratings.algorithms.strength import (
+    CENTRE,
+    NEW_BOT,
+    PROVISIONAL_DEVIATION,
+    PROVISIONAL_MATCHES,
+    Estimate,
+)
 from ratings.algorithms.trail import trail
 from ratings.models import Pool, Rating
 from ratings.recompute.matches import MONTH, all_played, anchor_player, day_of, rated_bot_matches
@@ -113,12 +119,11 @@ class FittedPool:
     def rating_of_player(self, player: int) -> Rating:
         side, record = (player, player), self.players[player]
         rating = self._rating(record, side, self._strengths[side])
-        rating.player_id, start = player, CENTRE
+        rating.player_id = player
         if player in self._previous:
             rating.lead_over, earlier = self._previous[player]
             rating.lead, rating.lead_deviation = self._fit.difference(side, (earlier, earlier))
-            start = self._means[earlier, earlier]
-        rating.month_ago = self._month_ago(player, start)
+        rating.month_gain = self._month_gain(player, side, record)
         return rating
 
     def rating_of_team(self, team: int) -> Rating:
@@ -126,7 +131,7 @@ class FittedPool:
         mean, deviation = self._strengths[side]
         own = mean - (self._means[a, a] + self._means[b, b]) / 2
         rating = self._rating(self.teams[team], side, Estimate(own, deviation if a != b else 0.0))
-        rating.team_id, rating.month_ago = team, own
+        rating.team_id, rating.month_gain = team, self._month_gain(side, side, self.teams[team])
         return rating
 
     def _rating(self, record: Tally, side: Side, estimate: Estimate) -> Rating:
@@ -164,13 +169,23 @@ class FittedPool:
                 latest[bot] = number, player
         return previous
 
-    def _month_ago(self, player: int, start: float) -> float:
-        """A version's rating before its first match of the last 30 days."""
-        places, final = self.players[player].matches, self._strengths[player, player]
-        older = bisect_left(places, self._first_of_month)
-        if older == len(places) or not final.deviation:
-            return final.mean
-        if not older:
-            return start
-        matches = [self._matches[place] for place in places]
-        return trail(player, matches, self._means, start, final)[older].before
+    def _month_gain(self, subject: int | Side, side: Side, record: Tally) -> float | None:
+        """What a version or a team gained in its matches of the last 30 days.
+
+        There is no figure unless its rating was established before them. Until then a rating
+        moves from a guess towards a strength that the bot has had all along.
+        """
+        older = bisect_left(record.matches, self._first_of_month)
+        if not PROVISIONAL_MATCHES <= older < len(record.matches):
+            return None
+        matches = [self._matches[place] for place in record.matches]
+        start, final = sum(map(self._start, side)) / 2, self._strengths[side]
+        then = trail(subject, matches, self._means, start, final)[older - 1].after
+        return final.mean - then.mean if then.deviation <= PROVISIONAL_DEVIATION else None
+
+    def _start(self, player: int) -> float:
+        """A version's rating before its first match."""
+        if player not in self._previous:
+            return CENTRE
+        _, earlier = self._previous[player]
+        return self._means[earlier, earlier]

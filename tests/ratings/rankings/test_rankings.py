@@ -166,3 +166,17 @@ def test_an_unrated_player_has_a_page_and_a_merged_one_leads_to_the_other(client
     one.merged_into = other
     one.save()
     assert client.get(f"/players/{one.pk}/").url == f"/players/{other.pk}/"
+
+
+def test_a_pairs_month_leaves_out_what_its_players_gained_apart(club):
+    pair, other = make_team(club), make_team(club)
+    play(pair, other, days_ago=40)
+    play(pair, other, days_ago=10)
+    for _ in range(5):
+        play(Team.of(pair.a, make_team(club).a), make_team(club), (6, 0), days_ago=5)
+    settle()
+    latest = get(f"teams/{pair.pk}/matches/")[0]
+    assert get(f"teams/{pair.pk}/")["rating"] > latest["rating"] + 20
+    assert get(f"teams/{pair.pk}/")["month_change"] == pytest.approx(latest["gain"])
+    gains = [match["gain"] for match in get(f"players/{pair.a_id}/matches/")]
+    assert get(f"players/{pair.a_id}/")["month_change"] == pytest.approx(sum(gains[:6]))

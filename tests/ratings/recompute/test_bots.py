@@ -118,3 +118,14 @@ def test_a_large_pool_rests_between_fits(monkeypatch):
     before = timezone.now()
     settle()
     assert Pool.objects.get().next_fit_at > before
+
+
+@pytest.mark.parametrize("earlier", [0, 1])
+def test_finding_out_a_bots_strength_is_no_change_of_it(earlier):
+    weak, steady = new_version(), house_team("steady")
+    duplicates(weak, steady, -20, earlier)
+    Match.objects.update(played_at=timezone.now() - timedelta(days=40))
+    duplicates(weak, steady, -20, 10)
+    settle()
+    for row in get(f"players/{weak.a_id}/"), get(f"teams/{weak.pk}/"):
+        assert row["rating"] < 1300 and row["month_change"] is None
