@@ -6,27 +6,32 @@ match's owner, a tournament here or a club for a friendly, adds its lock and its
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.core.exceptions import PermissionDenied
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.models import User
+from common.bulk import update_rows
 from common.errors import Conflict
 from common.moments import check_past
 from engine import other_side
-from games.models import Match
+from games.models import Match, Mode
 from games.scoring.results import erase_result, sheet_of, store_sheet
 from games.scoring.sheets import Sheet, complete_for
 from games.workers import wake_workers
 from ratings.recompute.updating import mark_since, mark_stale
 from tournaments.consequences import Consequence, Effect
 from tournaments.features import features_of
-from tournaments.history.progress import has_unfinished
+from tournaments.history.progress import has_unfinished, matches_of
 from tournaments.lock import changing, log, reread
-from tournaments.models import Entry, Leg, Pairing, Report
+from tournaments.models import Entry, Leg, Pairing, Report, Tournament
 from tournaments.refusals import finished_refusal, result_in_refusal
 from tournaments.rounds.settling import requalify, settle
+
+# How long after its start an evening may still be going on, past midnight.
+LONGEST_EVENING = timedelta(hours=12)
 
 
 @contextmanager
@@ -133,13 +138,47 @@ def require_current(match: Match, revision: int | None) -> None:
 
 
 def _date_result(pairing: Pairing, match: Match, sheet: Sheet, played_at: datetime | None) -> None:
-    """Set when a match was played. If nobody says, its format may know."""
+    """Set when a match was played. If nobody says, its format or its tournament may know."""
     check_past("played_at", played_at)
     is_new = match.played_at is None or bool(match.forfeit)
     if played_at is None and is_new:
-        played_at = pairing.round.tournament.rules.usual_played_at(match, bool(sheet.forfeit))
+        tournament = pairing.round.tournament
+        played_at = tournament.rules.usual_played_at(match, bool(sheet.forfeit))
+        if match.mode == Mode.TABLE and _is_after_evening(tournament, timezone.now()):
+            played_at = tournament.starts_at
     if played_at:
         redate(match, played_at)
+
+
+def _is_after_evening(tournament: Tournament, moment: datetime) -> bool:
+    """Whether a tournament has one date, which is over at that moment."""
+    start, zone = tournament.rules.evening(tournament), tournament.club.zone
+    if start is None or moment < start + LONGEST_EVENING:
+        return False
+    return timezone.localdate(moment, zone) > timezone.localdate(start, zone)
+
+
+def redate_evening(tournament: Tournament, before: Tournament) -> None:
+    """Move a tournament's results to its new date, if that has come. The caller holds the lock.
+
+    Some keep their time: one that is on that date already, one that the site saw played, and one
+    after the former date, which somebody has dated on purpose.
+    """
+    start, zone = tournament.rules.evening(tournament), tournament.club.zone
+    if start is None or start > timezone.now():
+        return
+    dated = matches_of(tournament).filter(mode=Mode.TABLE, played_at__isnull=False)
+    moved = {
+        pk: at
+        for pk, at in dated.values_list("pk", "played_at")
+        if at and not _is_after_evening(before, at)
+        if _is_after_evening(tournament, at)
+        or timezone.localdate(at, zone) < timezone.localdate(start, zone)
+    }
+    if moved:
+        update_rows([Match(pk=pk, played_at=start) for pk in moved], ["played_at"])
+        mark_since(tournament.club_id, min(start, *moved.values()))
+        wake_workers()
 
 
 def redate(match: Match, played_at: datetime) -> None:
