@@ -8,14 +8,14 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from club_year.friendlies.queries import can_change, can_confirm, side_of_account, stands_alone
+from club_year.friendlies.queries import can_change, can_confirm, recorders_side, stands_alone
 from clubs import audit
 from clubs.access import can_organise
 from clubs.locks import lock_club
 from clubs.models import Club, Player, Team, User
 from clubs.players.actions import Someone, find_players
 from clubs.throttling import Limit
-from common.errors import Conflict, Invalid, check_range
+from common.errors import Conflict, Invalid, check_choice, check_range
 from common.moments import check_past
 from common.names import name_key
 from engine.scoring import DEAL_POINTS, DEFAULT_TARGET
@@ -37,6 +37,16 @@ from tournaments.results.actions import (
 )
 
 FRIENDLIES = Limit("friendlies", 100, timedelta(days=1))
+REPEAT_WITHIN = timedelta(minutes=15)
+
+
+class Repeated(Conflict):
+    """A friendly looks like the `earlier` one, as when both sides record their match."""
+
+    def __init__(self, earlier: Match) -> None:
+        message = _("These players already have a friendly with this result at about this time.")
+        super().__init__(message, "repeat")
+        self.earlier = earlier
 
 
 def record_friendly(
@@ -48,8 +58,16 @@ def record_friendly(
     played_at: datetime | None = None,
     target: int = DEFAULT_TARGET,
     deals_per_match: int | None = None,
+    side: str = "",
+    repeat: bool = False,
 ) -> Match:
-    """Record a match that has been played. A member's waits for confirmation, if the club asks."""
+    """Record a match that has been played. A member's waits for confirmation, if the club asks.
+
+    `side` is the recorder's, for one whose account is linked to none of the four players. Unless
+    `repeat` says that the match is another one, the likeness of a recorded one is refused.
+    """
+    if side:
+        check_choice("side", side, ("NS", "EW"))
     if sheet.totals and deals_per_match is None:
         nearest = round(sum(sheet.totals) / DEAL_POINTS)
         deals_per_match = min(max(nearest, 1), limits.MOST_DEALS)
@@ -63,14 +81,34 @@ def record_friendly(
     if not organises:
         FRIENDLIES.spend(actor.pk)
     with transaction.atomic():
+        lock_club(club)
         match.ns, match.ew = _teams(club, ns, ew)
         match.played_at = played_at or timezone.now()
+        if not repeat:
+            _require_new(match, sheet)
         match.rated = club.rates_friendlies
         match.save()
         Friendly.objects.create(match=match, recorded_by=actor)
         waits = not organises and club.friendlies == Club.Friendlies.ONCE_CONFIRMED
-        _write(actor, "record_friendly", match, sheet, waits=waits)
+        _write(actor, "record_friendly", match, sheet, waits=waits, side=side)
     return match
+
+
+def _require_new(match: Match, sheet: Sheet) -> None:
+    """Refuse a match that the same pairs have just recorded, whichever way round they sat."""
+    assert match.played_at
+    teams = match.ns, match.ew
+    period = match.played_at - REPEAT_WITHIN, match.played_at + REPEAT_WITHIN
+    near = Match.objects.filter(ns__in=teams, ew__in=teams, played_at__range=period)
+    for earlier in near.filter(friendly__isnull=False).order_by("-pk"):
+        if _outcome(earlier, _sheet(earlier)) == _outcome(match, sheet):
+            raise Repeated(earlier)
+
+
+def _outcome(match: Match, sheet: Sheet) -> dict[int, tuple[int, bool]]:
+    """Each team's final score, and whether it won."""
+    ns, ew = sheet.totals or sheet.victory_points or (0, 0)
+    return {match.ns_id: (ns, sheet.winner == "NS"), match.ew_id: (ew, sheet.winner == "EW")}
 
 
 class FriendlyHost(Host):
@@ -226,12 +264,14 @@ def _write(
     sheet: Sheet,
     before: Sheet | None = None,
     waits: bool = False,
+    side: str = "",
 ) -> None:
     """Store a score and log it. One that `waits` is only the recorder's report."""
     if waits:
+        side = recorders_side(match, side)
         match.reports.all().delete()
         match.revision += 1
-        file_report(match, side_of_account(match, match.friendly.recorded_by_id) or "NS", sheet)
+        file_report(match, side, sheet)
         seated = (*match.ns.players, *match.ew.players)
         opponents = [player for player in seated if player.user and can_confirm(player.user, match)]
         notices.tell_of_report(match, opponents, match.get_absolute_url())

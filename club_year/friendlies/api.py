@@ -50,6 +50,14 @@ class NewFriendlySerializer(SheetSerializer):
     deals_per_match = serializers.IntegerField(
         min_value=1, max_value=limits.MOST_DEALS, required=False, allow_null=True
     )
+    side = serializers.ChoiceField(
+        ["NS", "EW"],
+        required=False,
+        help_text="Yours, if your account is linked to none of the four. The other side confirms.",
+    )
+    repeat = serializers.BooleanField(
+        required=False, help_text="Record it although it looks like one that is recorded."
+    )
 
 
 class RecordedFriendlySerializer(MatchSerializer):
@@ -72,7 +80,8 @@ class AllMatchesViewSet(ArrangedMatches):
         actor = require_member(request.user, club)
         with timezone.override(club.zone):
             given = validated(NewFriendlySerializer, request)
-        options = {k: given[k] for k in ("played_at", "target", "deals_per_match") if k in given}
+        names = "played_at", "target", "deals_per_match", "side", "repeat"
+        options = {name: given[name] for name in names if name in given}
         sheet = Sheet.from_json(given)
         match = actions.record_friendly(actor, club, given["ns"], given["ew"], sheet, **options)
         answer = {**self._answer(match).data, "token": None, "link": None}

@@ -55,6 +55,13 @@ class SeatsForm(forms.Form):
 
 
 class NewFriendlyForm(SeatsForm):
+    # Shown only to a member whose account is linked to no player.
+    side = forms.ChoiceField(
+        label=_("Your side"),
+        choices=[("NS", _("North–South")), ("EW", _("East–West"))],
+        required=False,
+        widget=forms.RadioSelect({"required": True}),
+    )
     target = NumberField(
         label=_("Victory points to win a match"),
         min_value=1,

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -13,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from club_year.friendlies import actions, queries
 from club_year.friendlies.forms import SEATS, NewFriendlyForm, SeatsForm
-from clubs.access import require_member, role_in
+from clubs.access import can_organise, require_member, role_in
 from clubs.models import Club, Player
 from clubs.privacy import FULL_NAMES, Names, names_for
 from clubs.throttling import actor_of
@@ -88,6 +89,8 @@ def new_friendly(request: HttpRequest, pk: int) -> HttpResponse:
         "played_at": seats.cleaned_data["played_at"],
         "target": seats.cleaned_data["target"] or DEFAULT_TARGET,
         "deals_per_match": seats.cleaned_data["deals_per_match"],
+        "side": seats.cleaned_data["side"],
+        "repeat": "repeat" in request.POST,
     }
     table = Table(0, 0, None, f"{ns[0]} & {ns[1]}", f"{ew[0]} & {ew[1]}")
     deals = options["deals_per_match"]
@@ -96,13 +99,19 @@ def new_friendly(request: HttpRequest, pk: int) -> HttpResponse:
     resume_sheet(request, form)
     if form.is_valid() and "add_up" not in request.POST:
         with refusal_on_form(form):
-            match = actions.record_friendly(actor, club, ns, ew, form.sheet(), **options)
+            try:
+                match = actions.record_friendly(actor, club, ns, ew, form.sheet(), **options)
+            except actions.Repeated as refusal:
+                if "same" not in request.POST:
+                    raise
+                match = refusal.earlier
             return forget_sheet(request, redirect(match))
     context = {
         "title": _("Record a friendly"),
         "club": club,
         "table": table,
         "is_kept": True,
+        "is_repeat": form.has_error(NON_FIELD_ERRORS, "repeat"),
         "back": f"?{seats.query_for(players)}&change",
         "newcomers": _newcomers(seats),
         "fairer": _fairer_pairs(seats),
@@ -122,6 +131,7 @@ def _choose_players(
         "club_year/friendlies/players.html",
         seats,
         club=seats.club,
+        asks_side=not own and not can_organise(request.user, seats.club),
         recent=labels[:RECENT_OFFERED],
         options=[(label, "") for label in labels] + known.options(but=recent),
     )

@@ -36,6 +36,20 @@ def side_of_account(match: Match, user_id: int | None) -> str:
     return ""
 
 
+def recorders_side(match: Match, stated: str = "") -> str:
+    """The side that recorded a friendly, and so cannot confirm it.
+
+    A recorder whose account is not among the players is on the side that they state, now or in
+    their report. Failing that it is NS, unless only EW has a player without an account.
+    """
+    if side := side_of_account(match, match.friendly.recorded_by_id) or stated:
+        return side
+    for report in match.reports.all():
+        return report.side
+    ns, ew = (any(not player.user_id for player in team.players) for team in (match.ns, match.ew))
+    return "EW" if ew and not ns else "NS"
+
+
 def can_confirm(viewer: Viewer, match: Match, has_link: bool = False) -> bool:
     """Whether someone may confirm a friendly.
 
@@ -47,7 +61,7 @@ def can_confirm(viewer: Viewer, match: Match, has_link: bool = False) -> bool:
         return False
     side = side_of_account(match, viewer.pk)
     if side:
-        return side != side_of_account(match, match.friendly.recorded_by_id)
+        return side != recorders_side(match)
     return has_link
 
 

@@ -1,6 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from club_year.friendlies.actions import record_friendly
@@ -84,7 +85,7 @@ def test_a_score_changed_after_the_opponent_read_it_is_not_confirmed(club, users
 
 
 def test_an_opponent_can_delete_it_only_until_it_counts(club, users):
-    first, second = (record(users["Ann"], club).json() for _ in range(2))
+    first, second = (record(users["Ann"], club, repeat=True).json() for _ in range(2))
     api_client(users["Di"]).post(url(second, "confirm/"))
     assert api_client(users["Cy"]).delete(url(first)).status_code == 204
     assert api_client(users["Cy"]).delete(url(second)).status_code == 409
@@ -159,7 +160,7 @@ def test_a_waiting_friendly_follows_a_merge(club, users):
 
 def test_the_fairest_pairs_put_the_strongest_with_the_weakest(club, users):
     for partner, others in (("Bob", ["Cy", "Di"]), ("Cy", ["Bob", "Di"])) * 3:
-        record_friendly(users["organiser"], club, ["Ann", partner], others, NS_WINS)
+        record_friendly(users["organiser"], club, ["Ann", partner], others, NS_WINS, repeat=True)
     drain()
     ids = dict(club.players.values_list("name", "pk"))
     query = {"players": [ids[name] for name in NAMES]}
@@ -210,3 +211,68 @@ def test_matches_are_found_by_player_and_by_the_clubs_day(club, users):
     assert found(f"player={club.players.get(name='Cy').pk}") == [late, early]
     for text in ("yesterday", "2026-02-30", "0001-01-01"):
         assert list(api_client().get("/api/v1/matches/", {"since": text}).data) == ["since"]
+
+
+@pytest.mark.parametrize("first", ["Ann", "organiser"])
+def test_the_other_side_recording_the_same_match_is_asked(club, users, first):
+    record(users[first], club, victory_points=None, deals=[[36, 29]] * 5)
+    theirs = {"ns": ["Di", "Cy"], "ew": ["Ann", "Bob"], "victory_points": [0, 5]}
+    answer = record(users["Cy"], club, **theirs)
+    assert (answer.status_code, answer.json()["code"], Match.objects.count()) == (409, "repeat", 1)
+    assert record(users["Cy"], club, **theirs, repeat=True).status_code == 201
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"victory_points": [2, 5]},
+        {"ns": ["Ann", "Cy"], "ew": ["Bob", "Di"]},
+        {"played_at": "2026-07-01T20:16"},
+    ],
+)
+def test_another_score_other_pairs_or_a_later_time_is_no_repeat(club, users, other):
+    record(users["Ann"], club, played_at="2026-07-01T20:00")
+    assert record(users["Ann"], club, played_at="2026-07-01T20:15").status_code == 409
+    assert (
+        record(users["Ann"], club, **{"played_at": "2026-07-01T20:00"} | other).status_code == 201
+    )
+
+
+@pytest.mark.parametrize(("button", "matches"), [("same", 1), ("repeat", 2)])
+def test_the_page_asks_whether_it_is_the_same_match(club, users, client, button, matches):
+    record(users["Ann"], club)
+    client.force_login(users["Cy"])
+    page = f"{reverse('friendly-new', args=[club.pk])}?north=Cy&south=Di&east=Ann&west=Bob"
+    assert f'name="{button}"' in client.post(page, {"ns": 2, "ew": 5}).text
+    answer = client.post(page, {"ns": 2, "ew": 5, button: "yes"})
+    assert answer.url == Match.objects.latest("pk").get_absolute_url()
+    assert Match.objects.count() == matches
+
+
+@pytest.mark.parametrize(
+    "seats",
+    [
+        {"ns": ["Eve", "Bob"], "ew": ["Cy", "Di"]},
+        {"ns": ["Cy", "Di"], "ew": ["Eve", "Bob"]},
+        {"ns": ["Eve", "Bob"], "ew": ["Cy", "Guest"]},
+        {"ns": ["Cy", "Guest"], "ew": ["Eve", "Bob"], "side": "EW"},
+    ],
+)
+def test_the_partner_of_a_recorder_with_no_player_cannot_confirm(club, users, seats):
+    eve = make_user("eve", club, "member")
+    match = record(eve, club, **seats).json()
+    api_client(eve).put(url(match, "result/"), {"victory_points": [5, 1]})
+    assert (len(awaiting(users["Bob"])), len(awaiting(users["Cy"]))) == (0, 1)
+    link = {"Friendly-Token": match["token"]}
+    assert api_client(users["Bob"]).post(url(match, "confirm/"), headers=link).status_code == 403
+    assert api_client(users["Cy"]).post(url(match, "confirm/")).json()["status"] == "finished"
+
+
+def test_the_page_asks_only_a_member_with_no_player_for_their_side(club, users, client):
+    page = reverse("friendly-new", args=[club.pk])
+    client.force_login(users["Ann"])
+    assert "Your side" not in client.get(page).text
+    client.force_login(make_user("eve", club, "member"))
+    assert "Your side" in client.get(page).text
+    client.post(f"{page}?north=Cy&south=Guest&east=Eve&west=Bob&side=EW", {"ns": 2, "ew": 5})
+    assert (len(awaiting(users["Bob"])), len(awaiting(users["Cy"]))) == (0, 1)

@@ -7,14 +7,17 @@ SEATS = {"north": "Ann", "south": "Bob", "east": "Cy", "west": "Di"}
 SIDES = {"ns": ["Ann", "Bob"], "ew": ["Cy", "Di"]}
 
 
+def recorded_by(user, world):
+    return [record_friendly(user, world.club, *SIDES.values(), tournaments.NS_WINS, repeat=True).pk]
+
+
 def reported(world):
     """Recorded by the member, who may change it and cannot confirm it."""
-    match = record_friendly(world.users["member"], world.club, *SIDES.values(), tournaments.NS_WINS)
-    return [match.pk]
+    return recorded_by(world.users["member"], world)
 
 
 def counted(world):
-    return [record_friendly(world.organiser, world.club, *SIDES.values(), tournaments.NS_WINS).pk]
+    return recorded_by(world.organiser, world)
 
 
 def with_friendlies(world):
@@ -58,7 +61,7 @@ ROUTES = [
         "api-match-list",
         MEMBERS,
         method="POST",
-        data=lambda w: {"club": w.club.pk, **SIDES, "victory_points": [5, 2]},
+        data=lambda w: {"club": w.club.pk, **SIDES, "victory_points": [5, 2], "repeat": True},
     ),
     Route("api-match-detail", ORGANISERS, counted, "PATCH", lambda w: {"ns": ["Ann", "Ed"]}),
     Route("api-match-detail", ORGANISERS, counted, "DELETE"),
