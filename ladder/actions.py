@@ -129,6 +129,8 @@ def discard_version(actor: User, version: BotVersion) -> None:
     """Delete the files of a version that has nothing left to play. Its results stay."""
     if version.status != BotVersion.Status.READY:
         raise Conflict(_("Only a version that passed its check has files to delete."))
+    if version.shared_with_id:
+        raise Conflict(_("This version was handed in to a contest, whose organisers keep it."))
     if queries.ladder_versions().filter(pk=version.pk).exists():
         raise Conflict(_("This version is on the ladder. Upload a newer one, or retire the bot."))
     teams = teams_of(version)

@@ -21,8 +21,13 @@ def due_trials() -> QuerySet[Trial]:
     return Trial.objects.filter(due_at__lte=database_now())
 
 
+def claimed_trials() -> QuerySet[Trial]:
+    """The checks that a worker has begun, whether or not its lease still holds."""
+    return Trial.objects.filter(due_at__isnull=False, attempts__gt=0)
+
+
 def running_trials() -> QuerySet[Trial]:
-    return Trial.objects.filter(due_at__gt=database_now(), attempts__gt=0)
+    return claimed_trials().filter(due_at__gt=database_now())
 
 
 def check_next_upload(author: int | None = None) -> bool:
@@ -61,5 +66,5 @@ def _store(held: QuerySet[Trial], version_id: int, verdict: Verdict) -> None:
     status = BotVersion.Status.REJECTED if verdict.problem else BotVersion.Status.READY
     BotVersion.objects.filter(pk=version_id).update(status=status)
     if verdict.problem:
-        # It will never play, so it should not count against its author's storage.
-        Archive.objects.filter(version=version_id).delete()
+        # It will never play, so it takes up its author's storage only if a teacher may read it.
+        Archive.objects.filter(version=version_id, version__shared_with=None).delete()

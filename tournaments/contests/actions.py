@@ -19,7 +19,7 @@ from games.bots import shares
 from games.bots.access import playable_versions
 from games.bots.actions import MAX_NAME, add_version, duplicate, lock_uploads, read_upload
 from games.bots.trials import check_next_upload
-from games.models import Bot, BotVersion, Match, MatchKind, Seal
+from games.models import Archive, Bot, BotVersion, Match, MatchKind, Seal
 from games.workers import wake_workers
 from tournaments.contests.format import is_contest
 from tournaments.contests.queries import is_closed, require_entrant
@@ -55,14 +55,14 @@ def submit_to_contest(
     At an author's first submission the bot is given `name`, or else the contest's.
     """
     require_entrant(actor, contest)
-    _require_open(contest)
+    _require_open(contest, actor)
     upload = read_upload(actor, file)
     facts = {
         "digest": digest_of(upload.bundle),
         "imports_house_bot": imports_house_bot(upload.bundle),
     }
     with changing(contest):
-        _require_open(contest)
+        _require_open(contest, actor)
         lock_uploads(actor)
         version = add_version(actor, _bot_of(actor, contest, name), upload)
         if contest.share_source:
@@ -86,9 +86,14 @@ def imports_house_bot(bundle: Bundle) -> bool:
     return any(_HOUSE_BOT.search(source) for source in sources)
 
 
-def _require_open(contest: Tournament) -> None:
+def _require_open(contest: Tournament, author: User) -> None:
     if is_closed(contest):
         raise Conflict(_("Entries to this contest are closed."), "closed")
+    if contest.entries.filter(
+        registered_by=author, withdrawn=True, team__a__bot_version__bot__owner=author
+    ).exists():
+        message = _("Your entry has been withdrawn. Only an organiser can bring it back.")
+        raise Conflict(message, "withdrawn")
 
 
 def _bot_of(author: User, contest: Tournament, name: str) -> Bot:
@@ -147,9 +152,9 @@ def _follow_checks(contest: Tournament) -> None:
 
 
 def _enter_submission(contest: Tournament, version: BotVersion) -> None:
-    """Make this version its author's one entry, even if that had withdrawn."""
+    """Make this version its author's one entry. One that has withdrawn stays withdrawn."""
     author, team = version.bot.owner, Team.of(version.player, version.player)
-    if not contest.entries.filter(registered_by=author).update(team=team, withdrawn=False):
+    if not contest.entries.filter(registered_by=author).update(team=team):
         new = lined_up(contest, [Entry(team=team, registered_by=author)])
         PlannedEntries([], new).store(author, contest)
 
@@ -193,7 +198,7 @@ def close_entries(actor: User | None, contest: Tournament) -> Round | None:
         awaited = contest.submissions.filter(pending=True)
         entered = contest.entries.holding_a_place()
         authors = set(awaited.values_list("version__bot__owner", flat=True))
-        newcomers = authors - set(entered.values_list("registered_by", flat=True))
+        newcomers = authors - set(contest.entries.values_list("registered_by", flat=True))
         require_enough(contest, entered.count() + len(newcomers))
         if not awaited.exists():
             return None
@@ -249,6 +254,8 @@ def unseal(contest: Tournament) -> None:
 
 def stop_sharing(contest: Tournament) -> None:
     """Take its submissions' sources and logs away from the organisers."""
+    rejected = BotVersion.objects.filter(status=BotVersion.Status.REJECTED)
+    Archive.objects.filter(version__in=rejected.filter(submission__tournament=contest)).delete()
     BotVersion.objects.filter(submission__tournament=contest).update(shared_with=None)
 
 

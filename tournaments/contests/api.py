@@ -85,6 +85,6 @@ class Authors(Listing):
 class Sources(APIView):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int) -> FileResponse:
-        """For organisers, with `share_source`: each author's file and logs."""
+        """For organisers, with `share_source`: every submission's file and logs."""
         _actor, contest = organised_contest(request.user, pk)
         return sources_download(contest)

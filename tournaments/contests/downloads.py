@@ -1,12 +1,13 @@
 """What an organiser takes away from a contest: a row for each author, and the sources."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from tempfile import TemporaryFile
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import FileResponse, HttpResponse
 from django.utils.translation import gettext as _
 
@@ -15,11 +16,11 @@ from common.spreadsheets.writing import Cell
 from games.bots.access import public_matches
 from games.models import Archive, BotVersion, SeatLog
 from games.models.bot import Evidence
-from tournaments.contests.queries import authors_in
+from tournaments.contests.queries import authors_in, submissions_to
 from tournaments.display.spreadsheets import cells, headings
 from tournaments.formats.columns import strength_columns
 from tournaments.history.loading import History
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Submission, Tournament
 from tournaments.standings import standings_of
 
 
@@ -48,19 +49,20 @@ def authors_download(contest: Tournament, file_type: str) -> HttpResponse:
 
 
 def sources_download(contest: Tournament) -> FileResponse:
-    """A zip with a folder for each author: the file that counts, and its logs."""
+    """A zip with a folder for each submission, whether or not it passed: its file and logs."""
     if not contest.share_source:
         raise PermissionDenied(_("This contest promised that sources stay private."))
-    shared = [author for author in authors_in(contest) if author.counted.version.shared_with_id]
-    versions = {author.counted.version_id: author.counted.version for author in shared}
+    shared = submissions_to(contest).filter(version__shared_with__isnull=False)
+    versions = {submission.version_id: submission.version for submission in shared}
+    ids = shared.values("version")
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)
     with ZipFile(file, "w", ZIP_DEFLATED) as zipped:
-        for archive in Archive.objects.filter(version__in=versions).iterator(1):
+        for archive in Archive.objects.filter(version__in=ids).iterator(1):
             folder = _folder(versions[archive.version_id])
             zipped.writestr(f"{folder}/{archive.filename}", bytes(archive.data))
         for version in versions.values():
             zipped.writestr(f"{_folder(version)}/check.txt", _section("Check", version.trial))
-        for pk, logs in groupby(_logs_of(versions), key=lambda log: log.version_id):
+        for pk, logs in groupby(_logs_of(ids), key=lambda log: log.version_id):
             with zipped.open(f"{_folder(versions[pk])}/logs.txt", "w") as text:
                 for log in logs:
                     text.write(_section(f"Match {log.match_id}, seat {log.seat}", log))
@@ -72,7 +74,7 @@ def _folder(version: BotVersion) -> str:
     return f"{version.bot.author}-v{version.number}"
 
 
-def _logs_of(versions: Collection[int]) -> Iterator[SeatLog]:
+def _logs_of(versions: QuerySet[Submission, Any]) -> Iterator[SeatLog]:
     """Their logs against the house bots, and those of the final once its cards are public."""
     public = Exists(public_matches().filter(pk=OuterRef("match")))
     shown = Q(public) | Q(match__seal__reader=F("version__bot__owner"))

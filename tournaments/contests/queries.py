@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
 from clubs.access import Viewer, require_organiser, require_user, role_in
 from clubs.models import User
-from games.models import BotVersion
+from games.models import Archive, BotVersion
 from tournaments.access import find_tournament
 from tournaments.contests.format import is_contest
 from tournaments.models import Entry, Submission, Tournament
@@ -56,7 +56,8 @@ class Author:
     """Newest first."""
     entry: Entry | None = None
     identical_to: list[str] = field(default_factory=list)
-    """The other authors who have submitted the same files as `counted`."""
+    """The other authors who have submitted the files of `counted`, or whose own that count are
+    among these submissions."""
     imports_house_bot: bool = False
 
     @property
@@ -85,9 +86,10 @@ class Author:
 
 
 def submissions_to(contest: Tournament) -> QuerySet[Submission]:
-    """A contest's submissions, newest first."""
+    """A contest's submissions, newest first. Each says whether it still `has_files`."""
     related = "version__bot__owner", "version__player", "version__trial"
-    return contest.submissions.select_related(*related).order_by("-id")
+    files = Exists(Archive.objects.filter(version=OuterRef("version")))
+    return contest.submissions.select_related(*related).annotate(has_files=files).order_by("-id")
 
 
 def authors_in(contest: Tournament) -> list[Author]:
@@ -101,9 +103,15 @@ def authors_in(contest: Tournament) -> list[Author]:
         senders[submission.digest].add(user.username)
     for entry in contest.entries.with_players().filter(registered_by__in=list(authors)):
         authors[entry.registered_by_id or 0].entry = entry
+    alike: dict[str, set[str]] = defaultdict(set)
+    for author in authors.values():
+        name = author.user.username
+        for other in senders[author.counted.digest] - {name}:
+            alike[name].add(other)
+            alike[other].add(name)
     for author in authors.values():
         if author.counted.version.shared_with_id:
-            author.identical_to = sorted(senders[author.counted.digest] - {author.user.username})
+            author.identical_to = sorted(alike[author.user.username])
             author.imports_house_bot = author.counted.imports_house_bot
     return sorted(authors.values(), key=lambda author: author.user.key)
 

@@ -7,11 +7,17 @@ from collections import Counter
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
+from common.errors import Conflict
 from engine import MatchRecord, verify_record
+from engine.problems import Problem
 from engine.uploads.bundle import Bundle
-from games.models import Bot, Match, Seal
+from engine.uploads.trial import Verdict
+from games.bots import trials
+from games.models import Archive, Bot, BotVersion, Match, Seal
+from ladder.actions import discard_version
 from ladder.queries import ladder_versions
 from sixtyfive.workers.work import drain
 from tests.support.bots import MANIFEST, needs_sandbox, source, zipped
@@ -29,7 +35,7 @@ from tests.support.uploads import (
 )
 from tournaments.contests.actions import digest_of, imports_house_bot, start_due_finals
 from tournaments.contests.format import Contest, budget_of
-from tournaments.entries.attendance import withdraw
+from tournaments.entries.attendance import reinstate, withdraw
 from tournaments.history.progress import matches_of
 from tournaments.models import Tournament
 from tournaments.options import set_options
@@ -95,9 +101,51 @@ def test_the_entry_is_the_last_submission_that_passes_in_whatever_order(contest)
         judge(version, status)
         start_due_finals()
     assert entered(contest) == ["Class v2 (ada)"]
-    withdraw(ada, contest.entries.get())
+
+
+def test_a_withdrawal_holds_until_an_organiser_lifts_it(contest, teacher):
+    ada = make_user("ada")
     passed(ada, contest)
-    assert entered(contest) == ["Class v4 (ada)"] and not contest.entries.get().withdrawn
+    being_checked = sent(ada, contest)
+    withdraw(teacher, contest.entries.get())
+    judge(being_checked)
+    start_due_finals()
+    again = api_client(ada).post(route(contest, "submissions/"), {"file": file_of()}, "multipart")
+    assert (again.status_code, again.data["code"]) == (409, "withdrawn")
+    assert contest.entries.get().withdrawn
+    reinstate(teacher, contest.entries.get())
+    passed(ada, contest)
+    assert entered(contest) == ["Class v3 (ada)"] and not contest.entries.get().withdrawn
+
+
+def test_a_copy_that_is_replaced_is_still_flagged_on_both_authors(contest, teacher):
+    change(contest, share_source=True)
+    bo = make_user("bo")
+    for author, text in (make_user("ada"), "print(1)"), (bo, "print(1)"), (bo, "print(2)"):
+        passed(author, contest, text)
+    rows = api_client(teacher).get(route(contest, "authors/")).json()["results"]
+    assert [row["identical_to"] for row in rows] == [["bo"], ["ada"]]
+
+
+def test_the_teacher_keeps_every_submission(contest, teacher, monkeypatch):
+    change(contest, share_source=True)
+    ada, api = make_user("ada"), api_client(teacher)
+    first, _second = passed(ada, contest, "print(1)"), passed(ada, contest, "print(2)")
+    failed = sent(make_user("bo"), contest, "print(3)")
+    monkeypatch.setattr(trials, "_judge", lambda trial: Verdict(Problem("not_checked")))
+    drain()
+    finish_tournament(teacher, contest)
+    first.refresh_from_db()
+    with pytest.raises(Conflict, match="organisers keep it"):
+        discard_version(ada, first)
+    files = zipfile.ZipFile(io.BytesIO(api.get(route(contest, "sources/")).getvalue()))
+    kept = [files.read(f"{folder}/bot.py") for folder in ("ada-v1", "ada-v2", "bo-v1")]
+    assert kept == [b"print(1)", b"print(2)", b"print(3)"]
+    control = logged_in(teacher).get(f"/tournaments/{contest.pk}/control/").text
+    assert reverse("bot-source", args=[failed.pk]) in control
+    update_tournament(teacher, contest, share_source=False)
+    discard_version(ada, BotVersion.objects.get(pk=first.pk))
+    assert not Archive.objects.filter(version__in=[first, failed]).exists()
 
 
 def test_the_deadline_waits_for_a_check_and_then_starts_the_final(contest):
