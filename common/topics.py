@@ -4,6 +4,7 @@ An action raises a topic by changing its row's revision, in its own transaction.
 the revisions of the rows that are followed, so it hears of a commit made by any process.
 """
 
+import re
 import threading
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from django.http import Http404, HttpResponse
+from django.utils.http import parse_etags
 
 Key = int | UUID
 # A row's revision, then anything else that changes what its viewers see.
@@ -20,6 +22,8 @@ Stamp = tuple[Any, ...]
 
 
 Value = TypeVar("Value")
+
+_GZIP = re.compile(r"(?:^|,)\s*gzip\s*(?:;\s*q=([01](?:\.\d*)?)\s*)?(?:,|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,3 +120,15 @@ class BuiltOnce(Generic[Value]):
             with self._lock:
                 self._kept[key] = (stamp, value)
             return stamp, value
+
+
+def accepts_gzip(accept_encoding: str) -> bool:
+    """Whether that header names gzip, with a weight above 0."""
+    named = _GZIP.search(accept_encoding)
+    return named is not None and float(named[1] or 1) > 0
+
+
+def has_etag(if_none_match: str, etag: str) -> bool:
+    """Whether that header says that the client has this version. Weak and strong tags are alike."""
+    tags = {tag.removeprefix("W/") for tag in parse_etags(if_none_match)}
+    return "*" in tags or etag.removeprefix("W/") in tags

@@ -16,7 +16,7 @@ from django.utils.translation import get_language
 from clubs.access import Viewer
 from clubs.models import Club
 from clubs.privacy import Names, names_for
-from common.topics import BuiltOnce, SharedResponse, Stamp, Topic, Version
+from common.topics import BuiltOnce, SharedResponse, Stamp, Topic, Version, accepts_gzip, has_etag
 from tournaments.access import find_tournament
 from tournaments.history.loading import History
 
@@ -74,11 +74,11 @@ def per_revision(
 
     response: HttpResponse
     etag = _etag(key, stamp)
-    if request.headers.get("If-None-Match") == etag:
+    if has_etag(request.headers.get("If-None-Match", ""), etag):
         response = HttpResponseNotModified()
     else:
         built_at, answer = _answers.get(key, stamp, lambda: _answer_of(build(names)))
-        etag, zips = _etag(key, built_at), "gzip" in request.headers.get("Accept-Encoding", "")
+        etag, zips = _etag(key, built_at), accepts_gzip(request.headers.get("Accept-Encoding", ""))
         body = answer.zipped if zips else answer.body
         # Joining or leaving a club changes what a member sees, and changes no stamp.
         if is_private and settings.SESSION_COOKIE_NAME in request.COOKIES:

@@ -1,4 +1,4 @@
-"""Middleware for limits, outages, the final slash, the content policy and the language."""
+"""Middleware for limits, outages, the final slash, compression, content policy and language."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -18,13 +18,16 @@ from django.http import (
     JsonResponse,
 )
 from django.middleware.common import CommonMiddleware
+from django.middleware.gzip import GZipMiddleware
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils import translation
+from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.log import log_response
 from django.utils.translation import gettext as _
 
+from common.topics import accepts_gzip
 from sixtyfive.middleware import View
 
 
@@ -90,6 +93,19 @@ class TrailingSlash(CommonMiddleware):
     """
 
     response_redirect_class = _SameRequestRedirect
+
+
+class Compression(GZipMiddleware):
+    """Compresses neither for a client that gives gzip a weight of 0, nor a range of a file."""
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        is_wanted = accepts_gzip(request.headers.get("Accept-Encoding", ""))
+        if is_wanted and "Content-Range" not in response:
+            return super().process_response(request, response)
+        patch_vary_headers(response, ["Accept-Encoding"])
+        return response
 
 
 class ContentPolicy(CSPMiddleware):

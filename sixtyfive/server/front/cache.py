@@ -8,7 +8,7 @@ from cachetools import FIFOCache, TTLCache
 from django.conf import settings
 from django.http import parse_cookie
 
-from common.topics import EventStream, SharedResponse, Version
+from common.topics import EventStream, SharedResponse, Version, accepts_gzip, has_etag
 from games.online.prepared import PlayResponse, Question
 from sixtyfive.server.front.bridge import Reply
 from sixtyfive.server.front.messages import Headers, Scope, Send, send_whole
@@ -29,14 +29,14 @@ class Kept:
     version: Version
     # The latest moment at which the answer is known to have been current.
     true_at: float
-    etag: bytes
+    etag: str
     headers: Headers
     headers_if_unchanged: Headers
     body: bytes
     is_stream: bool
 
     async def send(self, request_headers: dict[bytes, bytes], send: Send) -> None:
-        if request_headers.get(b"if-none-match") == self.etag:
+        if has_etag(request_headers.get(b"if-none-match", b"").decode("latin-1"), self.etag):
             await send_whole(send, 304, self.headers_if_unchanged, b"")
         else:
             await send_whole(send, 200, self.headers, self.body)
@@ -58,7 +58,7 @@ def key_of(scope: Scope, headers: dict[bytes, bytes]) -> Hashable | None:
         scope["query_string"],
         headers.get(b"accept"),
         headers.get(b"accept-language"),
-        b"gzip" in headers.get(b"accept-encoding", b""),
+        accepts_gzip(headers.get(b"accept-encoding", b"").decode("latin-1")),
         b"x-live" in headers,
         cookies,
     )
@@ -111,7 +111,7 @@ class Cache:
             return
         if len(body) > _MOST_BYTES // 4 or len(repr(key)) > _LONGEST_KEY:
             return
-        etag = response.get("ETag", "").encode()
+        etag = response.get("ETag", "")
         unchanged = [header for header in reply.headers if header[0] not in _OF_THE_BODY]
         self._kept[key] = Kept(
             response.version, asked_at, etag, reply.headers, unchanged, body, is_stream

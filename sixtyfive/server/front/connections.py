@@ -1,11 +1,13 @@
-"""The limits on connections that uvicorn leaves to a proxy, which a laptop in a hall lacks."""
+"""The limits and the care that uvicorn leaves to a proxy, which a laptop in a hall lacks."""
 
 import asyncio
 import sys
 from contextlib import suppress
 from functools import cache
+from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+import httptools
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 # A viewer holds two: its event stream, and one for fetching.
 _CONNECTIONS = 10_000
@@ -33,7 +35,10 @@ def connection_limit() -> int:
 
 
 class Connection(HttpToolsProtocol):
-    """Closes a connection that is one too many, sends an endless head, or stops half way."""
+    """Closes a connection that is one too many, sends an endless head, or stops half way.
+
+    It also declines any offer of another protocol, and sends no chunks to HTTP/1.0.
+    """
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -41,6 +46,7 @@ class Connection(HttpToolsProtocol):
         self._is_receiving = True
         self._has_sent = False
         self._unsent = 0
+        self._head_to_reread = b""
         self._patience = self.loop.call_later(IDLE_SECONDS, self._close_if_stalled)
         if len(self.connections) > connection_limit():
             transport.close()
@@ -54,13 +60,30 @@ class Connection(HttpToolsProtocol):
         if self._head_bytes is not None:
             room = _LONGEST_HEAD - self._head_bytes
             self._head_bytes += min(len(data), room)
-            super().data_received(data[:room])
+            self._parse(data[:room])
             data = data[room:]
             if self._head_bytes == _LONGEST_HEAD and not self.transport.is_closing():
                 self.transport.write(_TOO_LONG)
                 self.transport.close()
         if data and not self.transport.is_closing():
-            super().data_received(data)
+            self._parse(data)
+
+    def _parse(self, data: bytes) -> None:
+        """Feed the parser. It skips the body of a request with `Upgrade`, so that is read again."""
+        self._unset_keepalive_if_required()
+        while data:
+            try:
+                self.parser.feed_data(data)
+                return
+            except httptools.HttpParserError:
+                self.send_400_response("Invalid HTTP request received.")
+                return
+            except httptools.HttpParserUpgrade as stopped:
+                if not self._head_to_reread:
+                    return
+                data, self._head_to_reread = self._head_to_reread + data[stopped.args[0] :], b""
+                self.parser = httptools.HttpRequestParser(self)
+                self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
 
     def on_message_begin(self) -> None:
         self._is_receiving = True
@@ -68,9 +91,19 @@ class Connection(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
+        method, version = self.parser.get_method(), self.parser.get_http_version()
+        if self.parser.should_upgrade() and method != b"CONNECT":
+            lines = [b"%s %s HTTP/%s" % (method, self.url, version.encode())]
+            lines += [b"%s: %s" % header for header in self.headers if header[0] != b"upgrade"]
+            self._head_to_reread = b"\r\n".join([*lines, b"", b""])
+            return
         super().on_headers_complete()
+        if version == "1.0":
+            _send_without_chunks(self.cycle)
 
     def on_message_complete(self) -> None:
+        if self._head_to_reread:
+            return
         self._head_bytes, self._is_receiving = 0, False
         super().on_message_complete()
 
@@ -84,3 +117,19 @@ class Connection(HttpToolsProtocol):
         else:
             self._has_sent, self._unsent = False, unsent
             self._patience = self.loop.call_later(IDLE_SECONDS, self._close_if_stalled)
+
+
+def _send_without_chunks(cycle: RequestResponseCycle) -> None:
+    """Have an answer of unknown length end with its connection, as HTTP/1.0 knows no chunks."""
+    send, is_sized = cycle.send, False
+
+    async def send_plainly(message: Any) -> None:
+        nonlocal is_sized
+        if message["type"] == "http.response.start":
+            is_sized = any(name == b"content-length" for name, _value in message["headers"])
+            cycle.chunked_encoding = None if is_sized else False
+        elif not is_sized:
+            cycle.expected_content_length = len(message["body"])
+        await send(message)
+
+    cycle.send = send_plainly  # type: ignore[method-assign]

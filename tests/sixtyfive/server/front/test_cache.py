@@ -118,3 +118,19 @@ def test_a_page_is_built_once_however_it_is_spelt(client, tournament, monkeypatc
     pages = {client.get(path.format(tournament.pk)).content for path in spellings}
     assert len(builds) == len(pages) == 1
     assert b"spelling" not in pages.pop()
+
+
+@pytest.mark.parametrize("path", ["/tournaments/{}/", "/rules/", "/static/css/tokens.css"])
+def test_gzip_is_sent_only_where_its_weight_is_above_0(front, tournament, path):
+    wanted = {"gzip;q=0.5, br": "gzip", "gzip;q=0": None, "br, gzip ; Q=0.00": None, "gzip": "gzip"}
+    for accepted, coding in wanted.items():
+        answer = front.get(path.format(tournament.pk), headers={"Accept-Encoding": accepted})
+        assert answer.headers.get("Content-Encoding") == coding, accepted
+
+
+def test_if_none_match_takes_a_list_a_strong_tag_and_a_star(front, tournament):
+    path = f"/api/v1/tournaments/{tournament.pk}/standings/"
+    etag = front.get(path).headers["ETag"]
+    for tags in f'"other", {etag}', etag.removeprefix("W/"), "*":
+        assert front.get(path, headers={"If-None-Match": tags}).status_code == 304
+    assert front.get(path, headers={"If-None-Match": '"other", "more"'}).status_code == 200

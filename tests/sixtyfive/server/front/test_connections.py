@@ -1,5 +1,6 @@
 """Bodies, heads, proxies and threads, on views of the test's own."""
 
+import gzip
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -67,6 +68,41 @@ def test_a_body_in_chunks_is_read_and_held_to_the_limit(front, settings):
     for data in (iter([LINE] * 50), LINE * 50):
         refused = front.request("POST", "/echo/", data=data)
         assert refused.status_code == 413 and "That is too large" in refused.text
+
+
+@pytest.mark.parametrize("is_split", [False, True])
+@pytest.mark.parametrize(
+    "framing",
+    [
+        b"Content-Length: 5\r\n\r\nhello",
+        b"Transfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n0\r\n\r\n",
+    ],
+)
+def test_an_offer_of_another_protocol_is_declined_and_the_body_is_read(front, framing, is_split):
+    start = b"POST /echo/ HTTP/1.1\r\nHost: localhost\r\nUpgrade: h2c\r\nConnection: Upgrade"
+    sent = start + b", HTTP2-Settings\r\n" + framing + start + b", close\r\n" + framing
+    with connect(front) as client:
+        client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        for part in [sent[n : n + 1] for n in range(len(sent))] if is_split else [sent]:
+            client.sendall(part)
+        answers = client.makefile("rb").read()
+    assert answers.count(b"HTTP/1.1 ") == answers.count(b'"length": 5') == 2
+
+
+@pytest.mark.parametrize("page", ["/long/", "/static/css/tokens.css", "/rules/"])
+def test_http_1_0_gets_no_chunks(front, page):
+    with connect(front) as client:
+        asked = f"GET {page} HTTP/1.0\r\nHost: localhost\r\nAccept-Encoding: gzip\r\n\r\n"
+        client.sendall(asked.encode())
+        head, _, body = client.makefile("rb").read().partition(b"\r\n\r\n")
+    assert b"transfer-encoding" not in head and gzip.decompress(body) == front.get(page).content
+
+
+def test_a_range_is_of_the_file_and_is_not_compressed(front):
+    page = "/static/css/tokens.css"
+    part = front.get(page, headers={"Range": "bytes=10-409"})
+    assert (part.status_code, part.headers.get("Content-Encoding")) == (206, None)
+    assert part.content == front.get(page).content[10:410]
 
 
 def test_a_head_over_the_limit_is_refused(front):
