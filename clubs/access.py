@@ -1,5 +1,6 @@
 """Who may do what. Views ask here before they read any input."""
 
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
@@ -50,6 +51,23 @@ def require_admin(viewer: Viewer) -> User:
     if not viewer.is_superuser:
         raise PermissionDenied(_("Only a site admin can do that."))
     return require_user(viewer)
+
+
+def can_found_club(viewer: Viewer) -> bool:
+    """Whether to offer a new club. A visitor to an open site is first asked to log in."""
+    return settings.OPEN_SITE or viewer.is_superuser
+
+
+def require_founder(viewer: Viewer) -> User:
+    return require_user(viewer) if can_found_club(viewer) else require_admin(viewer)
+
+
+def require_uploader(user: User) -> None:
+    """On a site that is not open, refuse to run the code of somebody whom no club has invited."""
+    if not (settings.OPEN_SITE or user.is_superuser or user.memberships.exists()):
+        raise PermissionDenied(
+            _("On this site, only members of a club can upload a bot. Ask for an invitation.")
+        )
 
 
 def organised_club(request: HttpRequest, pk: int) -> Club:

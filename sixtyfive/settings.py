@@ -98,11 +98,13 @@ CELERY = celery_settings(REDIS_URL, QUEUE_DIR, DATABASES["default"]["NAME"])
 
 # --- The site's address, HTTPS, and the size of requests ---
 
-# The address that goes on paper and in mail, with no closing slash. Empty when unknown.
-SITE_URL: str = env.str("SIXTYFIVE_SITE_URL", "").rstrip("/")
+# The address that goes on paper and in mail, or nothing. A closing slash is refused, since Caddy
+# reads the same variable and would then pass on only the home page.
+SITE_URL: str = env.str("SIXTYFIVE_SITE_URL", "")
 if SITE_URL and not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d+)?", SITE_URL):
     raise ImproperlyConfigured(
-        "SIXTYFIVE_SITE_URL must look like https://cards.example.org, with no path after the name."
+        "SIXTYFIVE_SITE_URL must look like https://cards.example.org, with no slash or path after "
+        "the name."
     )
 HTTPS = SITE_URL.startswith("https://")
 # The address whose X-Forwarded-For and X-Forwarded-Proto are believed, or "*" for any.
@@ -127,7 +129,9 @@ if _host := urlsplit(SITE_URL).hostname:
 
 # A hall's network has no certificate, so all of this follows the site's address.
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = HTTPS
+# No `preload`: it lets anybody list the domain in the browsers, which takes months to undo.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 # Browsers ignore this header on plain HTTP, with an error in the console.
@@ -164,6 +168,8 @@ LOGOUT_REDIRECT_URL = "/"
 
 # When false, an account can only be made from an invitation, or by an admin.
 OPEN_SIGNUP = switch("SIXTYFIVE_OPEN_SIGNUP", True)
+# When false, as under `--lan`, only an admin creates a club, and only a member uploads a bot.
+OPEN_SITE = switch("SIXTYFIVE_OPEN_SITE", True)
 
 SENDS_MAIL = bool(env.str("SIXTYFIVE_EMAIL_URL", ""))
 if SENDS_MAIL:
@@ -200,7 +206,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "sixtyfive.middleware.secrecy.private_paths",
     # Above WhiteNoise, so that static files are compressed too, with no build step.
-    "django.middleware.gzip.GZipMiddleware",
+    "sixtyfive.middleware.guards.Compression",
     "django.middleware.http.ConditionalGetMiddleware",
     # Below the middleware that makes a 304, which forgets whether the view may be framed.
     "sixtyfive.middleware.guards.ContentPolicy",

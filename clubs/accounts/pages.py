@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from clubs.access import account_of, require_admin, require_user
+from clubs.access import account_of, can_found_club, require_admin, require_user
 from clubs.accounts import actions
 from clubs.accounts.forms import (
     ChangeEmailForm,
@@ -157,6 +157,7 @@ def account_page(request: HttpRequest) -> HttpResponse:
     user = require_user(request.user)
     context = {
         "memberships": user.memberships.select_related("club").order_by("club__name"),
+        "can_found": can_found_club(user),
         "players": user.players.select_related("club").order_by("pk"),
         "noindex": True,
     }

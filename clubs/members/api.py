@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from clubs.access import organised_club, require_organiser, require_user
+from clubs.access import organised_club, require_founder, require_organiser, require_user
 from clubs.listing import find_clubs
 from clubs.members import actions
 from clubs.models import Club, Invitation, Membership
@@ -37,7 +37,9 @@ class ClubList(generics.ListAPIView[Club]):
     @extend_schema(responses={201: ClubSerializer})
     def post(self, request: Request) -> Response:
         """Create a club, and become its organiser."""
-        club = actions.create_club(require_user(request.user), **validated(ClubSerializer, request))
+        club = actions.create_club(
+            require_founder(request.user), **validated(ClubSerializer, request)
+        )
         return Response(ClubSerializer(club).data, status.HTTP_201_CREATED)
 
 

@@ -11,7 +11,14 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from clubs.access import can_organise, player_to_change, require_organiser, require_user
+from clubs.access import (
+    can_found_club,
+    can_organise,
+    player_to_change,
+    require_founder,
+    require_organiser,
+    require_user,
+)
 from clubs.listing import find_clubs
 from clubs.members import actions
 from clubs.models import Club, Invitation, Membership, User
@@ -54,7 +61,8 @@ class RoleForm(forms.Form):
 
 def club_list(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
-        "page_obj": page_of(request, find_clubs(request.GET.get("q", "")))
+        "page_obj": page_of(request, find_clubs(request.GET.get("q", ""))),
+        "can_found": can_found_club(request.user),
     }
     if isinstance(request.user, User):
         context["mine"] = request.user.memberships.select_related("club").order_by("club__search")
@@ -63,10 +71,11 @@ def club_list(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def new_club(request: HttpRequest) -> HttpResponse:
+    founder = require_founder(request.user)
     form = NewClubForm(posted(request))
     if form.is_valid():
         with refusal_on_form(form):
-            return redirect(actions.create_club(require_user(request.user), **form.cleaned_data))
+            return redirect(actions.create_club(founder, **form.cleaned_data))
     return render_form(request, "clubs/members/new.html", form)
 
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs import audit
+from clubs.access import require_uploader
 from clubs.models import Player, Team, User
 from clubs.throttling import Limit
 from common.errors import Conflict, Invalid, Throttled
@@ -70,6 +71,7 @@ def _bot_called(author: User, name: str) -> Bot:
 
 def read_upload(actor: User, file: UploadedFile) -> Upload:
     """Read and check a file. It takes a while, so it is done before any lock is taken."""
+    require_uploader(actor)
     _require_sandbox()
     _check_upload_allowance(actor, 0)
     UPLOAD_ATTEMPTS.spend(actor.pk)

@@ -11,7 +11,7 @@ import click
 from common.addresses import is_loopback
 from sixtyfive.cli.site import load_django, plain_errors, upgrade_in_a_child, wait_for_upgrade
 from sixtyfive.data_folder import HostingError, claim_data_folder
-from sixtyfive.server.addresses import network_addresses, reserved_port, url
+from sixtyfive.server.addresses import network_addresses, own_names, reserved_port, url
 from sixtyfive.server.supervisor import die_with_supervisor, until_stopped
 
 
@@ -103,10 +103,13 @@ def open_to_network(host: str, port: int, lan: bool) -> list[str]:
     """Tell the settings how phones reach the site. Returns the addresses to show for that."""
     if is_loopback(host):
         return []
+    if lan and not os.environ.get("SIXTYFIVE_OPEN_SITE"):
+        os.environ["SIXTYFIVE_OPEN_SITE"] = "off"
     if chosen := os.environ.get("SIXTYFIVE_SITE_URL"):
-        return [chosen.rstrip("/")] if lan else []
-    # With no name of its own, the site is reached by whatever address the network hands out.
-    os.environ.setdefault("SIXTYFIVE_ALLOWED_HOSTS", "*")
+        return [chosen] if lan else []
+    # With no name of its own, the site is reached by those of its machine.
+    names = [os.environ.get("SIXTYFIVE_ALLOWED_HOSTS", ""), *own_names(network_addresses(host))]
+    os.environ["SIXTYFIVE_ALLOWED_HOSTS"] = ",".join(filter(None, names))
     if not lan:
         return []
     addresses = [url(address, port) for address in network_addresses(host)]

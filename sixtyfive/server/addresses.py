@@ -89,6 +89,14 @@ def network_addresses(host: str) -> list[str]:
     return [str(ip) for *_, ip in sorted(found)]
 
 
+def own_names(addresses: list[str]) -> list[str]:
+    """What a request's `Host` may call this machine: these addresses, and its names."""
+    name = socket.gethostname().lower()
+    short = name.partition(".")[0]
+    numbers = [f"[{address}]" if ":" in address else address for address in addresses]
+    return list(dict.fromkeys([*numbers, name, short, f"{short}.local"]))
+
+
 def url(host: str, port: int) -> str:
     host = _WILDCARDS.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

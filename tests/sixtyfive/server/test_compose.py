@@ -98,7 +98,7 @@ def test_https_through_caddy(new_site):
     link = re.search(r"/setup/\S+", site.output)[0]
     page = wait_for(lambda: get(link))
     assert page.status == 200
-    assert "max-age" in page.headers["Strict-Transport-Security"]
+    assert page.headers["Strict-Transport-Security"] == "max-age=31536000; includeSubDomains"
     assert "Secure" in page.headers["Set-Cookie"]
     assert site.api().get("clubs/", allow_redirects=False).status_code == 301
 

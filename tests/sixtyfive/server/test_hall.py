@@ -11,6 +11,8 @@ import segno
 from sixtyfive.cli import processes
 from sixtyfive.data_folder import HostingError
 from sixtyfive.server.serving import greeting
+from tests.support.factories import api_client, make_user
+from tests.support.uploads import file_of, logged_in, make_contest
 
 HALL = "http://192.0.2.7:8000"
 
@@ -25,7 +27,34 @@ def test_lan_gives_the_site_its_address_on_the_network(network):
     network("192.0.2.7", "192.0.2.8")
     assert processes.open_to_network("0.0.0.0", 8000, lan=True) == [HALL, "http://192.0.2.8:8000"]
     assert os.environ["SIXTYFIVE_SITE_URL"] == HALL
-    assert os.environ["SIXTYFIVE_ALLOWED_HOSTS"] == "*"
+    assert os.environ["SIXTYFIVE_OPEN_SITE"] == "off"
+
+
+@pytest.mark.parametrize("lan", [True, False])
+def test_the_site_answers_only_to_its_machines_names(network, monkeypatch, lan):
+    network("192.0.2.7", "2001:db8::7")
+    monkeypatch.setattr("socket.gethostname", lambda: "Laptop.home")
+    os.environ["SIXTYFIVE_ALLOWED_HOSTS"] = "cards.example"
+    processes.open_to_network("0.0.0.0", 8000, lan)
+    names = "cards.example,192.0.2.7,[2001:db8::7],laptop.home,laptop,laptop.local"
+    assert os.environ["SIXTYFIVE_ALLOWED_HOSTS"] == names
+
+
+def test_in_a_hall_a_club_needs_the_admin_and_an_upload_an_invitation(db, settings, monkeypatch):
+    settings.OPEN_SITE = False
+    monkeypatch.setattr("games.bots.actions._require_sandbox", lambda: None)
+    contest, stranger = make_contest(), make_user()
+    member, admin = make_user(club=contest.club, role="member"), make_user()
+    admin.is_superuser = True
+    admin.save()
+    for user, founds, uploads in (stranger, 403, 403), (member, 403, 201), (admin, 201, 201):
+        api, pages = api_client(user), logged_in(user)
+        assert api.post("/api/v1/clubs/", {"name": "Mine"}).status_code == founds
+        assert (pages.post("/clubs/new/").status_code == 403) == (founds == 403)
+        assert ("/clubs/new/" in pages.get("/clubs/").text) == (founds == 201)
+        for route in "bots/", f"tournaments/{contest.pk}/submissions/":
+            sent = {"name": "mine", "file": file_of()}
+            assert api.post(f"/api/v1/{route}", sent, "multipart").status_code == uploads
 
 
 def test_lan_without_a_network_says_what_to_do(network):

@@ -24,6 +24,7 @@ def test_check_deploy_is_clean_behind_https(new_site):
     [
         ("SIXTYFIVE_SITE_URL", "cards.example.org"),
         ("SIXTYFIVE_SITE_URL", "https://example.org/cards"),
+        ("SIXTYFIVE_SITE_URL", "https://cards.example.org/"),
         ("DATABASE_URL", "mysql://club:hunter2@127.0.0.1/site"),
         ("DATABASE_URL", "postgres://club:hunter2@127.0.0.1:port/site"),
         ("REDIS_URL", "127.0.0.1:6379"),
