@@ -17,7 +17,7 @@ from sixtyfive.backups.saving import back_up_daily
 from sixtyfive.middleware.act_once import forget_old_receipts
 from sixtyfive.workers.heartbeat import forget_the_dead
 from sixtyfive.workers.scheduler import Chore
-from sixtyfive.workers.work import sweep
+from sixtyfive.workers.work import SleepWatch, sweep
 from tournaments.contests.actions import start_due_finals
 from tournaments.entries.actions import show_closed_entries
 
@@ -39,6 +39,7 @@ def clear_leftovers() -> None:
 
 # Chores of one period share a thread. Rating a long history takes a while, so it has its own.
 CHORES = [
+    Chore(SleepWatch().renew_leases, every=2),
     Chore(sweep, every=2),
     Chore(update_stale_pools, every=3),
     Chore(schedule_ladder, every=2),

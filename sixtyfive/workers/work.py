@@ -4,14 +4,16 @@ import logging
 import math
 import time
 from collections.abc import Callable
+from datetime import datetime
 
 from celery import shared_task
 from celery.worker import state
 from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db.models.functions import Now
 
 from games.bots import queue
-from games.bots.trials import due_trials
-from games.workers import MOST_WAKE_UPS, WORK_TASK, unread_wake_ups, wake_workers
+from games.bots.trials import claimed_trials, due_trials
+from games.workers import MOST_WAKE_UPS, WORK_TASK, database_now, unread_wake_ups, wake_workers
 from ratings.recompute.updating import update_stale_pools
 from sixtyfive.workers.turns import Rota
 from tournaments.rounds.bot_matches import advance_all
@@ -65,6 +67,27 @@ def _timed(turn: Callable[[], bool]) -> bool:
         return turn()
     finally:
         _turn_began_at = None
+
+
+class SleepWatch:
+    """Notices by the leases' own clock that the machine has slept, and so have its workers."""
+
+    def __init__(self) -> None:
+        self._last_look: datetime | None = None
+        self._was_late = False
+
+    def renew_leases(self) -> None:
+        """After a sleep, give the workers time to show that they are alive. Run it before `sweep`.
+
+        It does so only after a look that came on time, or else a scheduler that is always slow
+        would keep a dead worker's lease for ever.
+        """
+        now = database_now()
+        is_late = self._last_look is not None and abs(now - self._last_look) > queue.LEASE / 2
+        if is_late and not self._was_late:
+            queue.running().update(lease_until=Now() + queue.LEASE)
+            claimed_trials().update(due_at=Now() + queue.LEASE)
+        self._last_look, self._was_late = now, is_late
 
 
 def sweep() -> None:

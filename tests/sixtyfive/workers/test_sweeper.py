@@ -1,10 +1,18 @@
-import pytest
+from datetime import timedelta
 
+import pytest
+from django.db.models import F
+from django.utils import timezone
+
+from games.bots import queue
+from games.bots.trials import due_trials
+from games.models import Match, Trial
 from games.workers import MOST_WAKE_UPS, unread_wake_ups
 from sixtyfive.celery import app
-from sixtyfive.workers.work import sweep
-from tests.support.factories import queue_bot_match
+from sixtyfive.workers.work import SleepWatch, sweep
+from tests.support.factories import make_user, queue_bot_match
 from tests.support.tournaments import bot_tournament
+from tests.support.uploads import ready_version
 from tournaments.models import Tournament
 from tournaments.rounds import bot_matches
 
@@ -27,3 +35,24 @@ def test_a_tournament_that_cannot_advance_holds_no_other_up(db, monkeypatch):
     with pytest.raises(ExceptionGroup):
         bot_matches.advance_all()
     assert len(tried) == 2
+
+
+def test_a_sleep_costs_no_lease_and_a_dead_workers_still_lapses(db):
+    queue_bot_match()
+    held, watch, long = queue.claim_next(), SleepWatch(), timedelta(minutes=6)
+    Trial.objects.filter(version=ready_version(make_user())).update(
+        attempts=1, due_at=timezone.now() + queue.LEASE
+    )
+
+    def sleep_and_sweep():
+        Match.objects.update(lease_until=F("lease_until") - long)
+        Trial.objects.update(due_at=F("due_at") - long)
+        watch._last_look -= long
+        watch.renew_leases()
+        sweep()
+
+    watch.renew_leases()
+    sleep_and_sweep()
+    assert queue.still_held(held).exists() and not due_trials().exists()
+    sleep_and_sweep()
+    assert not queue.still_held(held).exists() and due_trials().exists()
