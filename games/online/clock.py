@@ -1,9 +1,8 @@
 """The tables' clock. It runs in the web process, so it stops whenever players cannot play."""
 
 import logging
-import time
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -28,32 +27,42 @@ from games.online.seats import (
 from games.scoring.sheets import Sheet, complete_for
 
 TICK_SECONDS = 0.25
-# A longer gap between two ticks means that the site was down or stalled.
-LONGEST_GAP_SECONDS = 2
+# A longer gap between two ticks means that the site was down, stalled or asleep.
+LONGEST_GAP = timedelta(seconds=2)
 
 logger = logging.getLogger(__name__)
 
 
 class Clock:
     def __init__(self) -> None:
-        self._last_tick: float | None = None
+        self._last_tick: datetime | None = None
 
     def tick(self) -> None:
         """Act on the tables whose time is up, after giving back any time that the site lost."""
         due = Table.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
         tables = list(due[:20])
-        if self._last_tick is None:
-            _give_time_back(None)
-        elif (gap := time.monotonic() - self._last_tick) > LONGEST_GAP_SECONDS:
-            _give_time_back(timedelta(seconds=gap))
-        else:
-            for table in tables:
-                _act_on(table)
-        self._last_tick = time.monotonic()
+        while (now := self._now_unless_time_was_lost()) and tables:
+            _act_on(tables.pop(0), now)
+
+    def _now_unless_time_was_lost(self) -> datetime | None:
+        """The present time, or None if some had to be given back.
+
+        It goes by the wall clock, as deadlines do: `time.monotonic` stops while a machine sleeps.
+        """
+        now = timezone.now()
+        gap = None if self._last_tick is None else now - self._last_tick
+        is_lost = gap is None or abs(gap) > LONGEST_GAP
+        if is_lost:
+            _give_time_back(gap)
+        self._last_tick = now
+        return None if is_lost else now
 
 
 def _give_time_back(lost: timedelta | None) -> None:
-    """Charge nobody for the time that the site has `lost`. With None, every wait starts afresh."""
+    """Charge nobody for the time that the site has `lost`. With None, every wait starts afresh.
+
+    It is negative if the machine's clock has been put back.
+    """
     timed = Table.objects.filter(due_at__isnull=False)
     # Reading first spares an idle SQLite site the write lock.
     if not timed.exists():
@@ -65,28 +74,29 @@ def _give_time_back(lost: timedelta | None) -> None:
         return now if lost is None else Least(F(field) + lost, Value(now))
 
     with transaction.atomic():
-        # `due_at` stays: the clock looks too early, finds nothing to do, and sets it again.
-        timed.update(turn_since=moved("turn_since"), revision=F("revision") + 1)
+        # `due_at` is not put off: the clock looks too early, finds nothing to do, and sets it.
+        due_at = F("due_at") + min(lost or timedelta(), timedelta())
+        timed.update(turn_since=moved("turn_since"), due_at=due_at, revision=F("revision") + 1)
         absent.update(missed_since=moved("missed_since"))
 
 
-def _act_on(table: Table) -> None:
+def _act_on(table: Table, now: datetime) -> None:
     try:
         # A conflict means that the player was just in time.
         with suppress(Conflict):
             if table.status == Table.Status.WAITING:
                 stop_waiting_for_players(table)
             else:
-                _stop_waiting_for_a_card(table)
+                _stop_waiting_for_a_card(table, now)
     except Exception:
         logger.exception("The clock could not act on a table, and will try again.")
         later = timezone.now() + timedelta(seconds=10)
         Table.objects.filter(pk=table.pk, revision=table.revision).update(due_at=later)
 
 
-def _stop_waiting_for_a_card(table: Table) -> None:
+def _stop_waiting_for_a_card(table: Table, now: datetime) -> None:
     """Act on a table whose `due_at` has passed: show a player away, play for them, or forfeit."""
-    seats, now = seats_of(table), timezone.now()
+    seats = seats_of(table)
     deadline = deadline_of(table, seats)
     if deadline is None or now < deadline:
         with changing(table) as seats:

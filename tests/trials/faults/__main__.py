@@ -15,7 +15,7 @@ import click
 
 from tests.support.servers import Postgres, Redis
 from tests.support.serving import Site
-from tests.trials.faults.blows import Blows
+from tests.trials.faults.blows import Blows, own_wall_clock
 from tests.trials.faults.load import BotLeague, Scorer
 from tests.trials.faults.table import Guests
 from tests.trials.faults.verdict import findings
@@ -43,6 +43,7 @@ def trial(backend, faults, matches, only, rng):
             redis = stack.enter_context(closing(Redis()))
             urls = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
         site = Site(folder, SIXTYFIVE_DATA=str(disk / "data"), TMPDIR=str(disk / "tmp"), **urls)
+        site.environment |= own_wall_clock(folder)
         stack.callback(site.stop)
         try:
             return run(site.start(), disk, postgres, redis, faults, matches, only, rng)

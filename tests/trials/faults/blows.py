@@ -2,9 +2,13 @@
 
 import os
 import signal
+import struct
+import subprocess
+import sys
 import time
 from contextlib import suppress
 from itertools import cycle, islice
+from pathlib import Path
 
 import psutil
 
@@ -14,6 +18,17 @@ from tests.trials.faults.big_import import BigImport
 
 # Longer than a lease, and than a bot's wall-clock limit for a move.
 SLEEP_SECONDS = 35
+# Longer than a player may be away.
+JUMP_SECONDS = 6 * 60
+
+
+def own_wall_clock(folder):
+    """The environment of processes whose wall clock can jump. The machine's is left alone."""
+    library, ahead = folder / "wall_clock.so", folder / "seconds-ahead"
+    source = Path(__file__).with_name("wall_clock.c")
+    subprocess.run(["gcc", "-shared", "-fPIC", "-o", library, source], check=True)
+    ahead.write_bytes(struct.pack("q", 0))
+    return {"LD_PRELOAD": str(library), "TRIAL_CLOCK_FILE": str(ahead)}
 
 
 def send(number, processes):
@@ -56,6 +71,7 @@ class Blows:
         """Every kind in turn, then shuffled. The long sleep comes once."""
         kinds = [
             self.kill_worker,
+            self.jump_the_clock,
             self.kill_web,
             self.kill_an_import,
             self.kill_serve,
@@ -133,6 +149,21 @@ class Blows:
             for process in family:
                 send(signal.SIGCONT, [process])
                 time.sleep(0.02)
+
+    def jump_the_clock(self):
+        """As a laptop that wakes: its wall clock has moved on, and its monotonic clock has not.
+
+        It jumps three times, since a guest may play a card before the table's clock next looks.
+        """
+        with Path(self.site.environment["TRIAL_CLOCK_FILE"]).open("r+b", buffering=0) as file:
+            (ahead,) = struct.unpack("q", file.read())
+            for _ in range(3):
+                ahead += JUMP_SECONDS
+                os.pwrite(file.fileno(), struct.pack("q", ahead), 0)
+                time.sleep(3)
+        began = time.time()
+        seen = float(self.site.call(sys.executable, "-c", "import time; print(time.time())").stdout)
+        assert seen >= began + ahead, "The site's clock has not jumped."
 
     def fill_temporary_folder(self):
         """Where bots are unpacked. The database carries on, so workers go on claiming matches."""
