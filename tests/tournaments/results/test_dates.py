@@ -72,5 +72,5 @@ def test_stored_results_are_dated_by_their_evening():
     evening.finish_round()
     settle()
     Tournament.objects.update(starts_at=start)
-    import_module("tournaments.migrations.0021_results_dated_by_their_evening").redate(apps, None)
+    import_module("tournaments.migrations.0022_results_dated_by_their_evening").redate(apps, None)
     assert dates() == {given, start}

@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("games", "0017_house_bots_search_names"),
         ("ratings", "0007_month_gain"),
-        ("tournaments", "0020_whole_starting_points"),
+        ("tournaments", "0021_keeps_last_round"),
     ]
 
     operations = [migrations.RunPython(redate, migrations.RunPython.noop)]
