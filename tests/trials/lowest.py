@@ -39,7 +39,8 @@ def download(site, path):
 
 
 def import_list(api, club, name, content, **options):
-    tournament = api.ok("post", "tournaments/", club=club, name=name, **options)["id"]
+    options |= {"club": club, "name": name, "kind": "people", "format": "swiss"}
+    tournament = api.ok("post", "tournaments/", **options)["id"]
     route = f"tournaments/{tournament}/entries/"
     answer = api.post(f"{route}import/", files={"file": (name, content)})
     assert answer.ok, f"{name}: {answer.status_code} {answer.text[:500]}"
@@ -62,7 +63,7 @@ def run_evening(site):
     club = api.ok("post", "clubs/", name="Lowest")["id"]
     import_list(api, club, "list.xlsx", workbook())
     import_list(api, club, "utf-8.csv", LIST.encode())
-    swiss = {"format": "swiss", "planned_rounds": 1, "starts_at": "2025-10-10T19:00"}
+    swiss = {"planned_rounds": 1, "starts_at": "2025-10-10T19:00"}
     evening = import_list(api, club, "windows.csv", LIST.encode("cp1252"), **swiss)
     api.ok("post", f"tournaments/{evening}/rounds/")
     (match,) = api.ok("get", f"matches/?tournament={evening}")["results"]
