@@ -1,8 +1,10 @@
 """Online tables for tests, and playing the matches of an online tournament."""
 
 from datetime import timedelta
+from unittest.mock import patch
 
 from django.db.models import F
+from django.utils import timezone
 
 from clubs.models import Player
 from games.models import Seat, Table
@@ -48,8 +50,9 @@ def wait(table, **how_long):
     """Let time pass on a site that stays up, and give the table as its clock leaves it."""
     age_tables(**how_long)
     clock = Clock()
-    clock._last_tick = float("inf")
-    clock.tick()
+    clock._last_tick = timezone.now()
+    with patch("games.online.clock.LONGEST_GAP", timedelta.max):
+        clock.tick()
     table.refresh_from_db()
     return table
 

@@ -1,8 +1,9 @@
 """Nobody waits for ever, and nobody pays for the site's own downtime."""
 
-import time
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from clubs.privacy import FULL_NAMES
 from engine import side_of, verify_record
@@ -64,11 +65,23 @@ def test_a_player_alone_with_bots_can_take_any_time():
 def test_the_time_that_the_site_was_down_or_stalled_is_given_back(restarted):
     table, clock = club_table(seconds=60), Clock()
     if not restarted:
-        clock._last_tick = time.monotonic() - 3600
+        clock._last_tick = timezone.now() - timedelta(hours=1)
     age_tables(hours=1)
     clock.tick()
     assert wait(table, seconds=1).position == 0 and table.is_playing
     assert wait(table, seconds=60).by_clock == [0]
+
+
+@pytest.mark.parametrize("minutes", [6, -6])
+def test_a_jump_of_the_wall_clock_leaves_a_player_the_time_they_had(monkeypatch, minutes):
+    table, clock, real = club_table(seconds=60), Clock(), timezone.now
+    clock.tick()
+    wait(table, seconds=30)
+    monkeypatch.setattr(timezone, "now", lambda: real() + timedelta(minutes=minutes))
+    clock.tick()
+    clock.tick()
+    assert wait(table, seconds=10).position == 0 and table.is_playing
+    assert wait(table, seconds=21).by_clock == [0]
 
 
 def test_abandoned_tables_are_cleared_and_one_with_a_match_stays():
