@@ -34,6 +34,8 @@ class Effect(StrEnum):
     ROUND_KEPT = "round_kept"
     FINISHED = "finished"
     RESUMED = "resumed"
+    SERIES_STAYS = "series_stays"
+    MOVED_UP = "moved_up"
 
 
 SENTENCES = {
@@ -81,6 +83,11 @@ SENTENCES = {
     Effect.ROUND_KEPT: _("Round %(round)s was not completed, but the results that it has count."),
     Effect.FINISHED: _("Nothing is left to play, so the tournament is finished."),
     Effect.RESUMED: _("There is more to play, so the tournament is in progress again."),
+    Effect.MOVED_UP: _("%(entries)s moved up from the waiting list."),
+    Effect.SERIES_STAYS: _(
+        "Only this evening is moved. To move the following ones too, open its repeat, under "
+        "“Next time”."
+    ),
 }
 
 

@@ -57,6 +57,12 @@ class Feature(ABC):
     def before_entering(self, entries: Sequence[Entry]) -> None:  # noqa: B027
         """Prepare entries that are new or are coming back. The caller saves them."""
 
+    def after_paid_marks(self, entries: Sequence[Entry]) -> None:  # noqa: B027
+        """Follow entries that have just been marked as paid, or have lost that mark."""
+
+    def before_removing(self, entry: Entry) -> None:  # noqa: B027
+        """Keep what must outlive an entry."""
+
     def after_new_link(self, entry: Entry) -> None:  # noqa: B027
         """Revoke whatever an entry's old private link led to."""
 
@@ -88,6 +94,10 @@ class Feature(ABC):
     def own_page(self, name: str, request: HttpRequest) -> HttpResponse | None:
         """Answer in the place of the core's page: "register" or "undo"."""
         return None
+
+    def lost_by_deletion(self) -> list[str]:
+        """What else the page that deletes the tournament must say will go."""
+        return []
 
     def extend_form(self, name: str, form: BaseForm) -> None:  # noqa: B027
         """Change the fields of one of the core's forms: "copy" or "sheet"."""

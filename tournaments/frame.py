@@ -20,7 +20,7 @@ from common.addresses import absolute_url, is_loopback
 from common.api import LARGEST_ID
 from common.forms import render_form
 from tournaments.access import find_entry, find_tournament
-from tournaments.consequences import Consequence
+from tournaments.consequences import Consequence, Effect
 from tournaments.models import Entry, Tournament
 
 Page = Callable[..., HttpResponse]
@@ -134,7 +134,14 @@ def sentences_of(consequences: Sequence[Consequence]) -> list[str]:
     def name_entries(ids: Sequence[int]) -> str:
         return ", ".join(str(entries.get(pk, f"#{pk}")) for pk in ids)
 
-    return [consequence.sentence(name_entries) for consequence in consequences]
+    def with_contacts(ids: Sequence[int]) -> str:
+        contacts = ", ".join(entries[pk].contact for pk in ids if pk in entries)
+        return f"{name_entries(ids)} ({contacts})" if contacts else name_entries(ids)
+
+    return [
+        one.sentence(with_contacts if one.kind == Effect.MOVED_UP else name_entries)
+        for one in consequences
+    ]
 
 
 def tell(request: HttpRequest, consequences: Sequence[Consequence]) -> None:

@@ -25,6 +25,7 @@ def changing(tournament: Tournament) -> Iterator[None]:
     """
     with transaction.atomic():
         reread(tournament, lock=True)
+        tournament.followed = ()
         before = copy(tournament)
         yield
         for feature in features_of(tournament, before):

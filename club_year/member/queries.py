@@ -22,6 +22,7 @@ from tournaments.league.fixtures import (
     soonest_first,
 )
 from tournaments.models import Entry, Leg, Place, Season, Tournament
+from tournaments.models.tournament import lapsed
 from tournaments.results.actions import reports_of
 
 MOST_LISTED = 5
@@ -131,7 +132,7 @@ def events_for(user: User) -> list[Event]:
     in_clubs = Q(club__in=players) | Q(club__in=user.memberships.values("club"))
     open_now = Tournament.objects.filter(
         in_clubs, kind=MatchKind.PEOPLE, status=Tournament.Status.OPEN
-    )
+    ).exclude(lapsed())
     own = Entry.objects.with_players().filter(_is_theirs(user), withdrawn=False)
     entered = {entry.tournament_id: entry for entry in own.filter(tournament__in=open_now)}
     partners = {club: _last_partner(player) for club, player in players.items()}

@@ -18,7 +18,7 @@ from clubs.players.actions import lock_player
 from common.names import search_key
 from games.models import Seat
 from tournaments.access import entries_of, matches_played_by
-from tournaments.models import Appointment, Entry, Merge, Subscription
+from tournaments.models import Appointment, Entry, Merge, Payer, Subscription
 from tournaments.namesakes import mark_namesakes_beside
 
 SHORTEST_RUN_TOGETHER = 8
@@ -43,7 +43,6 @@ def anonymise_player(actor: User | None, player: Player) -> Player:
     _erase_rows(club, player, entries, eraser)
     _erase_mail(club, entries, eraser)
     _erase_log(club, entries, eraser)
-    entries.update(paid=False)
     history.filter(verb__in=["rename_player", "link_player"]).update(before=None, after=None)
     Merge.objects.filter(source__in=selves).delete()
     Invitation.objects.filter(player__in=selves).delete()
@@ -149,8 +148,11 @@ def _entries_ever_of(club: Club, selves: list[Player]) -> QuerySet[Entry]:
 
 def _erase_rows(club: Club, player: Player, entries: QuerySet[Entry], eraser: _Eraser) -> None:
     """Erase the person from every field in which people type, but for the log and the mail."""
+    selves = {one.pk for one in _with_merged(player)}
+    payers = Payer.objects.filter(tournament__club=club, entry=None)
     own: dict[type[Model], QuerySet[Any]] = {
         Entry: entries,
+        Payer: payers.filter(pk__in=[one.pk for one in payers if selves & set(one.players)]),
         # A match may have been played at the person's home, even with a reserve in their place.
         Appointment: Appointment.objects.filter(
             Q(match__in=matches_played_by(player))
@@ -220,7 +222,7 @@ def _erase_log(club: Club, entries: QuerySet[Entry], eraser: _Eraser) -> None:
                 facts = {
                     key: eraser.erased(value, declared.get(kind, {}).get(key, logged), is_own)
                     for key, value in facts.items()
-                    if not (event.subject in own and key in ("paid", "reason"))
+                    if not (event.subject in own and key == "reason")
                 }
                 if "roster" in facts:
                     facts["roster"] = [[pk, "", players] for pk, _name, players in facts["roster"]]

@@ -160,6 +160,11 @@ TEXTS: dict[str, dict[str, Text]] = {
     "tournaments.Friendly": {"token": HELD},
     "tournaments.Merge": {"entries": INTERNAL, "matches": INTERNAL, "kept_matches": INTERNAL},
     "tournaments.Pairing": {"slot": SHOWN, "feeders": SHOWN},
+    "tournaments.Payer": {
+        "name": Text(Readers.ORGANISERS, Erasing.OWN_EMPTIED),
+        "contact": Text(Readers.ORGANISERS, Erasing.EMPTIED),
+        "players": INTERNAL,
+    },
     "tournaments.Place": {"side": SHOWN},
     "tournaments.Report": {"side": SHOWN, "sheet": SHOWN},
     "tournaments.Round": {"cards_seen_by": INTERNAL},
@@ -185,6 +190,7 @@ CLUB_PATHS = {
     "games.Seat": "table__club",
     "tournaments.Appointment": "match__club",
     "tournaments.Entry": "tournament__club",
+    "tournaments.Payer": "tournament__club",
     "tournaments.Season": "club",
     "tournaments.Tournament": "club",
 }

@@ -1,27 +1,35 @@
 """Copying a tournament, once or every week or month."""
 
-import calendar
 import logging
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from club_year.repeats.queries import (
+    existing,
+    is_moved,
+    local_start,
+    next_start,
+    repeat_of,
+    twin_of,
+)
+from clubs.locks import lock_club
 from clubs.models import User
 from common.bulk import update_rows
 from common.errors import Conflict, Invalid, Refusal, check_choice
+from common.names import clean_name
 from games.models import BotVersion
 from tournaments.entries.actions import Details, NewEntry, add_entries, enter_bots
 from tournaments.lock import changing, log, reread
 from tournaments.models import Entry, Repeat, Tournament
+from tournaments.models.tournament import OVER_AFTER
 from tournaments.options import options_of
 from tournaments.setup.actions import create_tournament
 
-WEEK = timedelta(weeks=1)
-# A tournament that is never finished counts as over this long after its start.
-OVER_AFTER = timedelta(days=1)
+MINUTE = timedelta(minutes=1)
 # A repeat stops by itself once this many in a row have gone unplayed.
 MOST_UNPLAYED = 3
 
@@ -41,8 +49,15 @@ def copy_tournament(
     It has a seed and private links of its own. Nobody in it has paid or checked in.
     """
     reread(tournament, lock=True)
-    options = options_of(tournament)
-    closes_at = _moved_like(tournament.entries_close_at, tournament, starts_at)
+    # Copies of two evenings of one series could otherwise both find no twin.
+    lock_club(tournament.club)
+    if starts_at and (twin := twin_of(tournament, clean_name(name), starts_at)):
+        message = _("That evening exists already, at %(address)s. Give another name or date.")
+        raise Conflict(message % {"address": twin.get_absolute_url()}, "exists")
+    options, closes_at = options_of(tournament), None
+    if starts_at and (minutes := _closes_before(tournament)) is not None:
+        # Times in one zone subtract and add as the clock reads.
+        closes_at = existing(starts_at.astimezone(tournament.club.zone) - minutes * MINUTE)
     options |= {"name": name, "starts_at": starts_at, "entries_close_at": closes_at}
     try:
         copy = create_tournament(actor, tournament.club, **options)
@@ -50,14 +65,24 @@ def copy_tournament(
         # The closing time follows from the start, which is what the organiser gave.
         refusal.field = refusal.field.replace("entries_close_at", "starts_at")
         raise
-    copy.prizes = tournament.prizes
+    copy.prizes, copy.shares_prizes = tournament.prizes, tournament.shares_prizes
     copy.save()
     copy.seasons.set(tournament.seasons.all())
     if entries:
         staying = tournament.rules.entries_to_copy(tournament).with_players()
-        _copy_entries(actor, list(staying.order_by("waiting", "pk")), copy)
+        _copy_entries(actor, list(staying.in_turn()), copy)
     log(actor, copy, "copy_tournament", tournaments=[tournament.pk])
     return copy
+
+
+def _closes_before(tournament: Tournament) -> int | None:
+    """How many minutes before the start entries close. A moved evening goes by its series."""
+    start, repeat = local_start(tournament), repeat_of(tournament)
+    if repeat and is_moved(repeat):
+        return repeat.closes_before
+    if start is None or tournament.entries_close_at is None:
+        return None
+    return (start - tournament.entries_close_at.astimezone(start.tzinfo)) // MINUTE
 
 
 def _copy_entries(actor: User | None, entries: list[Entry], copy: Tournament) -> None:
@@ -84,20 +109,30 @@ def _copy_entries(actor: User | None, entries: list[Entry], copy: Tournament) ->
     update_rows(made, kept)
 
 
-def set_repeat(actor: User, tournament: Tournament, every: str, entries: bool = False) -> None:
-    """Have a tournament copied each time that it is over. An empty `every` stops that."""
+def set_repeat(
+    actor: User, tournament: Tournament, every: str, entries: bool = False, move: bool = False
+) -> None:
+    """Have a tournament copied each time that it is over. An empty `every` stops that.
+
+    The rule comes from its start. An existing rule stays, unless `every` changes or `move` is set.
+    """
     check_choice("every", every, ["", *Repeat.Every.values])
     with changing(tournament):
         if not every:
             if Repeat.objects.filter(tournament=tournament).delete()[0]:
                 log(actor, tournament, "stop_repeat")
             return
-        if tournament.starts_at is None:
+        if (start := local_start(tournament)) is None:
             raise Conflict(_("Give the tournament a date first, in its settings."))
         if tournament.for_bots or not tournament.rules.evening(tournament):
             raise Conflict(_("Only an evening for people can repeat. Copy this one instead."))
-        defaults = {"every": every, "keeps_entries": entries, "unplayed": 0}
-        Repeat.objects.update_or_create(tournament=tournament, defaults=defaults)
+        repeat = repeat_of(tournament) or Repeat(tournament=tournament)
+        if move or every != repeat.every:
+            repeat.take_rule_from(start)
+        repeat.every, repeat.keeps_entries, repeat.unplayed = every, entries, 0
+        repeat.save()
+        repeat.closes_before = _closes_before(tournament)
+        repeat.save()
         log(actor, tournament, "set_repeat")
 
 
@@ -116,61 +151,23 @@ def make_due_repeats() -> None:
 def _pass_on(tournament: Tournament) -> None:
     with changing(tournament):
         # Another process may have passed it on while this one waited for the lock.
-        repeat = Repeat.objects.filter(tournament=tournament).first()
+        repeat = repeat_of(tournament)
         if repeat is None:
             return
         repeat.unplayed = repeat.unplayed + 1 if tournament.is_open else 0
-        if tournament.starts_at is None or repeat.unplayed >= MOST_UNPLAYED:
+        start = next_start(repeat)
+        if start is None or repeat.unplayed >= MOST_UNPLAYED:
             repeat.delete()
             log(None, tournament, "stop_repeat")
             return
-        start = next_start(tournament.starts_at.astimezone(tournament.club.zone), repeat.every)
         # An organiser who could not wait has made the next one by hand.
-        following = tournament.club.tournaments.filter(
-            name=tournament.name, starts_at=start, kind=tournament.kind
-        ).first()
-        if following and Repeat.objects.filter(tournament=following).exists():
+        following = twin_of(tournament, tournament.name, start)
+        if following and repeat_of(following):
             repeat.delete()
             return
+        repeat.closes_before = _closes_before(tournament)
         repeat.tournament = following or copy_tournament(
             None, tournament, tournament.name, start, repeat.keeps_entries
         )
+        repeat.previous, repeat.stands_for = tournament, start.date()
         repeat.save()
-
-
-def next_start(start: datetime, every: str) -> datetime:
-    """The first time to come that follows the local time `start` by whole weeks or months.
-
-    A month later means the same weekday in the same week, such as the second Friday. A fifth
-    weekday becomes the last one of the next month.
-    """
-    following = start
-    while True:
-        following = following + WEEK if every == Repeat.Every.WEEK else _month_on(following, start)
-        if following > timezone.now():
-            return _existing(following)
-
-
-def _moved_like(
-    moment: datetime | None, tournament: Tournament, starts_at: datetime | None
-) -> datetime | None:
-    """The moment that is as long before `starts_at` as `moment` is before the tournament."""
-    if moment is None or tournament.starts_at is None or starts_at is None:
-        return None
-    zone = tournament.club.zone
-    # Times in one zone subtract and add as the clock reads.
-    lead = tournament.starts_at.astimezone(zone) - moment.astimezone(zone)
-    return _existing(starts_at.astimezone(zone) - lead)
-
-
-def _month_on(moment: datetime, pattern: datetime) -> datetime:
-    year, month = moment.year + moment.month // 12, moment.month % 12 + 1
-    weeks = calendar.monthcalendar(year, month)
-    days = [week[pattern.weekday()] for week in weeks if week[pattern.weekday()]]
-    nth = min((pattern.day - 1) // 7, len(days) - 1)
-    return moment.replace(year=year, month=month, day=days[nth])
-
-
-def _existing(local: datetime) -> datetime:
-    """The same local time, or an hour later if the clocks skip it that night."""
-    return local.astimezone(UTC).astimezone(local.tzinfo)

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from club_year.repeats.actions import copy_tournament, set_repeat
-from club_year.repeats.queries import regulars_for
+from club_year.repeats.queries import next_start, regulars_for, repeat_of
 from common.api import MomentField, validated
 from common.names import MAX_NAME_LENGTH
 from tournaments.models import Repeat, Tournament
@@ -29,6 +29,14 @@ class CopySerializer(serializers.Serializer[Any]):
 class RepeatSerializer(serializers.Serializer[Any]):
     every = serializers.ChoiceField(Repeat.Every.choices, allow_null=True)
     entries = serializers.BooleanField(default=False, help_text="True to keep them.")
+    move = serializers.BooleanField(
+        default=False,
+        write_only=True,
+        help_text="True to give the whole series this tournament's day and time.",
+    )
+    next_start = serializers.DateTimeField(
+        read_only=True, allow_null=True, help_text="When the next one will start."
+    )
 
 
 class RegularSerializer(serializers.Serializer[Any]):
@@ -40,7 +48,10 @@ class RegularSerializer(serializers.Serializer[Any]):
 class Copy(APIView):
     @extend_schema(request=CopySerializer, responses={201: TournamentSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Make a new tournament with this one's settings and seasons."""
+        """Make a new tournament with this one's settings and seasons.
+
+        One with the name and the start of another in the club gets 409 `exists`.
+        """
         actor, tournament = organised(request, pk)
         with timezone.override(tournament.club.zone):
             given = validated(CopySerializer, request)
@@ -59,7 +70,7 @@ class Repeating(APIView):
         """Have the tournament copied each time that it is over. A null `every` stops that."""
         actor, tournament = organised(request, pk)
         given = validated(RepeatSerializer, request)
-        set_repeat(actor, tournament, given["every"] or "", given["entries"])
+        set_repeat(actor, tournament, given["every"] or "", given["entries"], given["move"])
         return _repeat_of(tournament)
 
 
@@ -78,6 +89,9 @@ class Regulars(generics.GenericAPIView[Any]):
 
 
 def _repeat_of(tournament: Tournament) -> Response:
-    repeat = Repeat.objects.filter(tournament=tournament).first()
+    repeat = repeat_of(tournament)
     every, entries = (repeat.every, repeat.keeps_entries) if repeat else (None, False)
-    return Response({"every": every, "entries": entries})
+    start = next_start(repeat) if repeat else None
+    return Response(
+        RepeatSerializer({"every": every, "entries": entries, "next_start": start}).data
+    )

@@ -7,8 +7,17 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from club_year.repeats.actions import copy_tournament, next_start, set_repeat
-from club_year.repeats.queries import regulars_for
+from club_year.repeats.actions import copy_tournament, set_repeat
+from club_year.repeats.queries import (
+    is_moved,
+    made_by_repeat,
+    next_start,
+    regulars_for,
+    repeat_of,
+    rule_in_words,
+    twin_of,
+    usual_copy_start,
+)
 from clubs.models import User
 from common.forms import posted, refusal_on_form
 from common.moments import LocalTimeField
@@ -32,6 +41,10 @@ class RepeatForm(forms.Form):
         required=False,
     )
     entries = forms.BooleanField(label=gettext_lazy("Keep the entries"), required=False)
+    move = forms.BooleanField(
+        label=gettext_lazy("Give the following evenings this one's day and time too"),
+        required=False,
+    )
 
 
 @organiser_page
@@ -42,28 +55,32 @@ def copy_page(request: HttpRequest, actor: User, tournament: Tournament) -> Http
     )
     form.order_fields(["name", "starts_at"])
     extend_form("copy", form, tournament)
-    if tournament.starts_at:
-        start = tournament.starts_at.astimezone(tournament.club.zone)
-        form.initial["starts_at"] = next_start(start, Repeat.Every.WEEK)
+    form.initial["starts_at"], twin = usual_copy_start(tournament), made_by_repeat(tournament)
     if form.is_valid():
         with refusal_on_form(form):
             copy = copy_tournament(actor, tournament, **form.cleaned_data)
             messages.success(request, _("This is the copy. It has private links of its own."))
             return redirect("tournament-desk", copy.pk)
-    return show(request, "club_year/repeats/copy.html", tournament, form=form)
+        if start := form.cleaned_data.get("starts_at"):
+            twin = twin_of(tournament, form.cleaned_data.get("name", ""), start) or twin
+    return show(request, "club_year/repeats/copy.html", tournament, form=form, twin=twin)
 
 
 @organiser_page
 def repeat_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
-    repeat = Repeat.objects.filter(tournament=tournament).first()
+    repeat = repeat_of(tournament)
     initial = {"every": repeat.every, "entries": repeat.keeps_entries} if repeat else {"every": ""}
     form = RepeatForm(posted(request), initial=initial)
+    if not (repeat and is_moved(repeat)):
+        del form.fields["move"]
     if form.is_valid():
         with refusal_on_form(form):
             set_repeat(actor, tournament, **form.cleaned_data)
-            messages.success(request, _("Saved."))
+            saved = repeat_of(tournament)
+            messages.success(request, rule_in_words(saved) if saved else _("Saved."))
             return to_control(tournament)
-    return show(request, "club_year/repeats/repeat.html", tournament, form=form)
+    rule = {"rule": rule_in_words(repeat), "next_start": next_start(repeat)} if repeat else {}
+    return show(request, "club_year/repeats/repeat.html", tournament, form=form, **rule)
 
 
 @organiser_page

@@ -17,7 +17,7 @@ from clubs.models import AuditEvent, Membership, Player, Team, User
 from clubs.privacy import FULL_NAMES
 from games.models import Bot, BotVersion, Match
 from tournaments.consequences import Consequence
-from tournaments.models import Entry, Season, Tournament
+from tournaments.models import Entry, Payer, Season, Tournament
 
 # The keys of an event's facts that hold ids, and what they are the ids of.
 REFERENCES = {
@@ -220,6 +220,7 @@ def _sources() -> dict[str, QuerySet[Any]]:
         "user": User.objects.all(),
         "tournament": Tournament.objects.all(),
         "season": Season.objects.all(),
+        "payer": Payer.objects.select_related("entry__team__a", "entry__team__b", "entry__player"),
         "bot": Bot.objects.select_related("owner"),
         "botversion": BotVersion.objects.select_related("player"),
     }

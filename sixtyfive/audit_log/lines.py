@@ -61,6 +61,9 @@ SENTENCES = {
         "The %(points)s given to %(subject)s was taken back: %(reason)s"
     ),
     "set_prizes": gettext_lazy("The prizes were changed."),
+    "share_prizes": gettext_lazy("Level entries now share their prizes."),
+    "part_prizes": gettext_lazy("The tie-breaks now decide the prizes."),
+    "refund": gettext_lazy("%(amount)s was given back to %(subject)s."),
     "fill_places": gettext_lazy("Moved up from the waiting list: %(entries)s."),
     "replace_player": gettext_lazy("%(player)s replaced %(old_player)s in %(subject)s."),
     "renew_link": gettext_lazy("%(subject)s was given a new private link."),

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from clubs.models import Club
 from common.listing import Search, page_of
 from tournaments.models import Entry, Tournament
+from tournaments.models.tournament import closed, lapsed
 
 ON_HOME = 6
 
@@ -22,10 +23,11 @@ def _listed() -> QuerySet[Tournament]:
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
-        status: list(_listed().filter(status=status)[:ON_HOME])
+        status: list(_listed().filter(status=status).exclude(closed())[:ON_HOME])
         for status in Tournament.Status.values
     }
-    context["has_tournaments"] = any(context.values())
+    context["closed"] = list(_listed().filter(closed()).exclude(lapsed())[:ON_HOME])
+    context["has_tournaments"] = any(context.values()) or Tournament.objects.exists()
     if request.user.is_authenticated:
         context["my_clubs"] = Club.objects.filter(memberships__user=request.user).order_by("name")
     return render(request, "sixtyfive/home/home.html", context)

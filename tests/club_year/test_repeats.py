@@ -2,16 +2,18 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
-from club_year.repeats.actions import copy_tournament, make_due_repeats, next_start, set_repeat
-from club_year.repeats.queries import regulars_for
+from club_year.repeats.actions import copy_tournament, make_due_repeats, set_repeat
+from club_year.repeats.queries import next_start, regulars_for, repeat_of
 from club_year.seasons.actions import create_season
 from tests.support import tournaments
 from tests.support.factories import api_client, make_club, make_user
 from tournaments.entries.actions import add_entry
 from tournaments.entries.attendance import withdraw
 from tournaments.models import Repeat
+from tournaments.setup.actions import update_tournament
 
 pytestmark = pytest.mark.django_db
 PARIS = ZoneInfo("Europe/Paris")
@@ -61,9 +63,110 @@ def test_a_bot_tournament_is_copied_with_its_bots(club):
         ("2047-03-29T20:00+01:00", "month", "2047-04-26T20:00:00+02:00"),
     ],
 )
-def test_the_next_date_keeps_the_weekday_and_the_hour(start, every, following):
-    local = datetime.fromisoformat(start).astimezone(PARIS)
-    assert next_start(local, every).isoformat() == following
+def test_the_next_date_keeps_the_weekday_and_the_hour(club, start, every, following):
+    first = series(club, start, every)
+    assert next_start(repeat_of(first)).isoformat() == following
+
+
+def series(club, start, every="week", **options):
+    start = datetime.fromisoformat(start).replace(tzinfo=PARIS)
+    first = tournaments.people_tournament(2, club=club, starts_at=start, **options)
+    set_repeat(None, first, every, entries=True)
+    return first
+
+
+def play_on(count=1):
+    """Play the series' next evenings, and give the start of each one that follows."""
+    starts = []
+    for _ in range(count):
+        tournaments.play_out(Repeat.objects.get().tournament)
+        make_due_repeats()
+        starts.append(f"{Repeat.objects.get().tournament.starts_at.astimezone(PARIS):%m-%d %H:%M}")
+    return starts
+
+
+def move(tournament, start):
+    start = datetime.fromisoformat(start).replace(tzinfo=PARIS)
+    return update_tournament(None, tournament, starts_at=start)
+
+
+@pytest.mark.parametrize(
+    ("start", "every", "following"),
+    [
+        # The calendar of 2055 is that of 2027.
+        ("2055-01-29T20:00", "month", ["02-26 20:00", "03-26 20:00", "04-30 20:00"]),
+        ("2055-01-22T20:00", "month", ["02-26 20:00", "03-26 20:00", "04-23 20:00"]),
+        ("2055-03-21T02:30", "week", ["03-28 03:30", "04-04 02:30", "04-11 02:30"]),
+    ],
+)
+def test_a_series_keeps_its_rule(club, start, every, following):
+    series(club, start, every)
+    assert play_on(3) == following
+
+
+@pytest.mark.parametrize(
+    ("moved_to", "following"),
+    [
+        ("2055-01-09T15:00", "01-15 20:00"),
+        ("2055-01-04T20:00", "01-15 20:00"),
+        ("2055-01-08T18:00", "01-15 20:00"),
+        ("2055-01-16T20:00", "01-22 20:00"),
+        ("2055-01-01T20:00", "01-08 20:00"),
+        ("2054-06-05T20:00", "06-12 20:00"),
+    ],
+)
+def test_moving_one_evening_moves_no_other(club, moved_to, following):
+    closing = datetime(2054, 1, 8, 18, tzinfo=PARIS)
+    first = series(club, "2055-01-08T20:00", entries_close_at=closing)
+    move(first, moved_to)
+    set_repeat(None, first, "week", entries=True)
+    assert play_on() == [following]
+    second = Repeat.objects.get().tournament
+    lead = second.starts_at.astimezone(PARIS) - second.entries_close_at.astimezone(PARIS)
+    assert lead == timedelta(days=365, hours=2)
+
+
+def test_the_organiser_can_move_the_whole_series(club, client):
+    first, user = series(club, "2055-01-08T20:00"), make_user(club=club)
+    client.force_login(user)
+    page = reverse("tournament-repeat", args=[first.pk])
+    assert 'name="move"' not in client.get(page).text
+    assert [one.kind for one in move(first, "2055-01-09T15:00")] == ["series_stays"]
+    assert "It repeats every Friday, at 20:00." in client.get(page).text
+    client.post(page, {"every": "week", "entries": "on", "move": "on"})
+    assert play_on() == ["01-16 15:00"]
+
+    second = Repeat.objects.get().tournament
+    move(second, "2055-01-17T10:00")
+    body = {"every": "week", "move": True}
+    answer = api_client(user).put(f"/api/v1/tournaments/{second.pk}/repeat/", body, format="json")
+    assert datetime.fromisoformat(answer.json()["next_start"]) == datetime(
+        2055, 1, 24, 10, tzinfo=PARIS
+    )
+
+
+@pytest.mark.parametrize("since", ["nothing", "moved", "renamed"])
+def test_copying_an_evening_that_was_repeated_links_to_the_one_that_exists(club, client, since):
+    first, user = series(club, "2055-01-29T20:00", "month"), make_user(club=club)
+    play_on()
+    twin = Repeat.objects.get().tournament
+    if since == "moved":
+        move(twin, "2055-02-27T15:00")
+    elif since == "renamed":
+        update_tournament(None, twin, name="February")
+    client.force_login(user)
+    page, link = (reverse("tournament-copy", args=[first.pk]), f"/tournaments/{twin.pk}/control/")
+    body = {"name": first.name, "starts_at": "2055-02-26T20:00"}
+    assert f'href="{link}"' in client.get(page).text
+    assert f'href="{link}"' in client.post(page, body).text
+    answer = api_client(user).post(f"/api/v1/tournaments/{first.pk}/copy/", body)
+    assert (answer.status_code, answer.json()["code"]) == (409, "exists")
+    assert club.tournaments.count() == 2
+    assert client.post(page, body | {"name": "Juniors"}).status_code == 302
+
+    ends = "the site will make no more of these evenings"
+    assert ends in client.get(reverse("tournament-delete", args=[twin.pk])).text
+    assert ends not in client.get(reverse("tournament-delete", args=[first.pk])).text
 
 
 def test_a_repeat_makes_one_copy_when_the_evening_is_over(club):
@@ -106,7 +209,7 @@ def test_regulars_come_most_frequent_first_and_can_be_ticked(club, client):
 def test_a_repeat_does_not_double_a_copy_made_by_hand(club, copy_repeats):
     first = tournaments.people_tournament(2, club=club, starts_at=timezone.now())
     set_repeat(None, first, "week")
-    start = next_start(first.starts_at.astimezone(PARIS), "week")
+    start = next_start(repeat_of(first))
     second = copy_tournament(None, first, first.name, start)
     if copy_repeats:
         set_repeat(None, second, "week")

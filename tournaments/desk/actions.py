@@ -11,7 +11,7 @@ from clubs.models import User
 from common.errors import Conflict, Invalid, check_length
 from common.names import clean_name
 from tournaments import limits
-from tournaments.consequences import Consequence
+from tournaments.consequences import Consequence, Effect
 from tournaments.entries.changes import changing_entry
 from tournaments.lock import changing, log
 from tournaments.models import Entry, Tournament
@@ -31,7 +31,7 @@ def give_place(actor: User | None, entry: Entry) -> list[Consequence]:
         if entry.withdrawn:
             message = _("%(entry)s has withdrawn from this tournament. Bring it back instead.")
             raise Conflict(message % {"entry": entry})
-        entry.waiting = False
+        entry.waiting, entry.queued = False, 0
         # Whoever is let in during play is in the hall.
         entry.checked_in = entry.checked_in or not tournament.is_open
         entry.save()
@@ -58,6 +58,14 @@ def set_prizes(actor: User | None, tournament: Tournament, prizes: Sequence[Priz
         if stored != tournament.prizes:
             tournament.prizes = stored
             log(actor, tournament, "set_prizes")
+
+
+def share_prizes(actor: User | None, tournament: Tournament, share: bool) -> None:
+    """Say whether level entries share their prizes, or the tie-breaks decide. Ranks stay."""
+    with changing(tournament):
+        if share != tournament.shares_prizes:
+            tournament.shares_prizes = share
+            log(actor, tournament, "share_prizes" if share else "part_prizes")
 
 
 def adjust_points(actor: User | None, entry: Entry, points: float, reason: str) -> None:
@@ -109,6 +117,7 @@ def line_up(tournament: Tournament, entries: Sequence[Entry]) -> None:
     unplaced = (entry for entry in entries if tournament.is_open or not entry.seeding)
     for index, entry in enumerate(unplaced):
         entry.waiting = index >= free
+        entry.queued = tournament.revision + 1 if entry.waiting else 0
 
 
 def fill_places(tournament: Tournament) -> None:
@@ -122,6 +131,7 @@ def fill_places(tournament: Tournament) -> None:
     if moving := list(waiting[: _count_free_places(tournament)]):
         tournament.entries.filter(pk__in=[entry.pk for entry in moving]).update(waiting=False)
         log(None, tournament, "fill_places", entries=[entry.pk for entry in moving])
+    tournament.followed = [Consequence(Effect.MOVED_UP, entries=(one.pk,)) for one in moving]
     for entry in moving:
         _tell_of_place(tournament, entry)
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
+from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -17,13 +17,43 @@ from common.api import FILE, FileQuery, WhateverIsAccepted, checked, validated
 from tournaments import limits
 from tournaments.caching import shared_history
 from tournaments.desk import actions
-from tournaments.desk.prizes import affiliation_standings, awards_of, prizes_of, results_as_text
-from tournaments.desk.queries import desk_download, takings_of
+from tournaments.desk.payments import payments_of, refund, takings_of
+from tournaments.desk.prizes import (
+    affiliation_standings,
+    awards_of,
+    parted_by_tiebreaks,
+    prizes_of,
+    results_as_text,
+)
+from tournaments.desk.queries import desk_download, moved_up, turns_in_line
 from tournaments.entries.api import ENTRIES, AdjustmentSerializer, EntrySerializer, entry_answer
-from tournaments.models import Entry
+from tournaments.models import Entry, Payer, Payment
 from tournaments.ranking.prizes import Prize
 from tournaments.routes import organised
 from tournaments.setup.api import amount_field
+
+
+class PaidSerializer(serializers.Serializer[Any]):
+    payer = serializers.IntegerField(source="payer.pk", help_text="The payer's id.")
+    entry = serializers.IntegerField(
+        source="payer.entry_id", allow_null=True, help_text="Null once the entry is removed."
+    )
+    name = serializers.CharField(source="payer", help_text="The entry's name.")
+
+
+class PaymentSerializer(PaidSerializer):
+    amount = serializers.DecimalField(8, 2, help_text="Below zero for a refund or an undone mark.")
+    at = serializers.DateTimeField(help_text="When it was recorded.")
+
+
+class RefundSerializer(PaidSerializer):
+    contact = serializers.CharField(source="payer.reached_at", help_text="An address or a phone.")
+    amount = serializers.DecimalField(8, 2, help_text="What it is owed.")
+
+
+class MovedUpSerializer(serializers.Serializer[Any]):
+    entry = serializers.IntegerField(source="pk", help_text="The entry's id.")
+    contact = serializers.CharField(help_text="An address or a phone.")
 
 
 class TakingsSerializer(serializers.Serializer[Any]):
@@ -34,7 +64,14 @@ class TakingsSerializer(serializers.Serializer[Any]):
     owing = serializers.ListField(child=serializers.IntegerField(), help_text="Entry ids.")
     taken = serializers.DecimalField(12, 2)
     owed = serializers.DecimalField(12, 2)
-    to_refund = serializers.DecimalField(12, 2, help_text="Paid by entries that have no place.")
+    to_refund = serializers.DecimalField(12, 2, help_text="The part of `taken` that is owed back.")
+    refunds = RefundSerializer(many=True, help_text="To whom it is owed.")
+    waiting_list = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Entry ids, the longest waiting first."
+    )
+    moved_up = MovedUpSerializer(
+        many=True, help_text="Until round 1: the entries that have moved up from that list."
+    )
 
 
 class PrizeSerializer(serializers.Serializer[Any]):
@@ -55,7 +92,21 @@ class AwardSerializer(serializers.Serializer[Any]):
     items = serializers.ListField(child=serializers.CharField(), help_text="To share among them.")
 
 
-class PrizeListSerializer(PrizesSerializer):
+class SharingSerializer(serializers.Serializer[Any]):
+    share = serializers.BooleanField(
+        help_text="Whether level entries share their prizes, whatever the tie-breaks say."
+    )
+
+
+class LevelSerializer(serializers.Serializer[Any]):
+    entries = serializers.ListField(child=serializers.IntegerField(), help_text="Ids, best first.")
+    placed_by = serializers.ListField(
+        child=serializers.CharField(allow_null=True), help_text="The tie-break that placed each."
+    )
+
+
+class PrizeListSerializer(PrizesSerializer, SharingSerializer):
+    level = LevelSerializer(many=True, help_text="Level entries whose prizes a tie-break parts.")
     awards = AwardSerializer(many=True, help_text="As the standings are now.")
 
 
@@ -91,23 +142,68 @@ class Takings(APIView):
         """For an organiser: who is in, who owes, and what has been taken."""
         _actor, tournament = organised(request, pk)
         takings = takings_of(tournament, tournament.entries.all())
-        owing = [entry.pk for entry in takings.owing]
-        return Response(TakingsSerializer({**vars(takings), "owing": owing}).data)
+        lists = {
+            "owing": [entry.pk for entry in takings.owing],
+            "waiting_list": list(turns_in_line(tournament)),
+            "moved_up": moved_up(tournament),
+        }
+        return Response(TakingsSerializer(vars(takings) | lists).data)
+
+
+class Payments(generics.GenericAPIView[Payment]):
+    serializer_class = PaymentSerializer
+    filter_backends = ()
+
+    @extend_schema(responses=PaymentSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """For an organiser: every payment and refund, the earliest first."""
+        page = self.paginate_queryset(payments_of(organised(request, pk)[1]))
+        return self.get_paginated_response(PaymentSerializer(page, many=True).data)
+
+
+class Refund(APIView):
+    @extend_schema(request=None, responses={201: PaymentSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Record that a payer has been given back what the takings say that it is owed."""
+        payer = get_object_or_404(Payer.objects.select_related("tournament__club"), pk=pk)
+        payment = refund(require_organiser(request.user, payer.tournament.club), payer)
+        return Response(PaymentSerializer(payment).data, status.HTTP_201_CREATED)
+
+
+def _prize_list(pk: int) -> Response:
+    history = shared_history(pk)
+    answer = {
+        "prizes": prizes_of(history.tournament),
+        "awards": awards_of(history),
+        "share": history.tournament.shares_prizes,
+        "level": [
+            {"entries": [row.entry for row in rows], "placed_by": [row.placed_by for row in rows]}
+            for rows in parted_by_tiebreaks(history)
+        ],
+    }
+    return Response(PrizeListSerializer(answer).data)
 
 
 class Prizes(APIView):
     @extend_schema(responses=PrizeListSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        history = shared_history(pk)
-        prizes, awards = prizes_of(history.tournament), awards_of(history)
-        return Response(PrizeListSerializer({"prizes": prizes, "awards": awards}).data)
+        return _prize_list(pk)
 
     @extend_schema(request=PrizesSerializer, responses=PrizeListSerializer)
     def put(self, request: Request, pk: int) -> Response:
         actor, tournament = organised(request, pk)
         given = validated(PrizesSerializer, request)["prizes"]
         actions.set_prizes(actor, tournament, [Prize(**prize) for prize in given])
-        return self.get(request, pk)
+        return _prize_list(pk)
+
+
+class Sharing(APIView):
+    @extend_schema(request=SharingSerializer, responses=PrizeListSerializer)
+    def put(self, request: Request, pk: int) -> Response:
+        """Have level entries share their prizes, or let the tie-breaks decide. Ranks stay."""
+        actor, tournament = organised(request, pk)
+        actions.share_prizes(actor, tournament, validated(SharingSerializer, request)["share"])
+        return _prize_list(pk)
 
 
 class Affiliations(APIView):

@@ -3,10 +3,18 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from django.utils.translation import gettext as _
+
 from tournaments.caching import shared_history
-from tournaments.desk import actions
-from tournaments.desk.prizes import AffiliationRow, PrizeLine, affiliation_standings, prize_list
-from tournaments.desk.queries import Takings, takings_of, turn_in_line
+from tournaments.desk import actions, payments
+from tournaments.desk.prizes import (
+    AffiliationRow,
+    PrizeLine,
+    affiliation_standings,
+    parted_by_tiebreaks,
+    prize_list,
+)
+from tournaments.desk.queries import moved_up, turns_in_line
 from tournaments.features import Feature
 from tournaments.formats.columns import figure
 from tournaments.history.loading import History
@@ -21,12 +29,23 @@ class DeskFeature(Feature):
         return True
 
     def after_change(self, before: Tournament) -> None:
+        if self.tournament.fee != before.fee:
+            payments.follow_fee(self.tournament)
         # Entries may have waited since a capacity was lifted during play.
         if self.tournament.capacity or before.capacity or not before.is_open:
             actions.fill_places(self.tournament)
 
     def before_entering(self, entries: Sequence[Entry]) -> None:
         actions.line_up(self.tournament, entries)
+
+    def after_paid_marks(self, entries: Sequence[Entry]) -> None:
+        payments.record_marks(self.tournament, entries)
+
+    def before_removing(self, entry: Entry) -> None:
+        payments.keep_payer(entry)
+
+    def lost_by_deletion(self) -> list[str]:
+        return [_("the record of payments and refunds")] if self.tournament.payers.exists() else []
 
     # What its slots show.
 
@@ -45,11 +64,22 @@ class DeskFeature(Feature):
     def waiting(self) -> int:
         return sum(not entry.withdrawn for entry in self._history.waiting.values())
 
-    def turn(self) -> int | None:
-        return turn_in_line(self.page["entry"])
+    @cached_property
+    def turns(self) -> dict[int, int]:
+        return turns_in_line(self.tournament)
 
-    def takings(self) -> Takings:
-        return takings_of(self.tournament, (entry for entry, _players in self.page["rows"]))
+    @cached_property
+    def moved_up(self) -> list[Entry]:
+        return moved_up(self.tournament)
+
+    @cached_property
+    def takings(self) -> payments.Takings:
+        entries = (entry for entry, _players in self.page["rows"])
+        return payments.takings_of(self.tournament, entries)
+
+    def can_share(self) -> bool:
+        """Whether it makes any difference that level entries share their prizes."""
+        return bool(self.tournament.prizes and parted_by_tiebreaks(self._history))
 
     @cached_property
     def prizes(self) -> list[PrizeLine]:

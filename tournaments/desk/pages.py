@@ -4,29 +4,33 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
+from clubs.access import require_organiser
 from clubs.models import User
 from clubs.privacy import names_for
 from common.forms import EditForm, posted, refusal_as_message, refusal_on_form
+from common.listing import page_of
 from common.names import search_key
 from tournaments import limits
 from tournaments.caching import shared_history
 from tournaments.desk import actions
+from tournaments.desk.payments import payments_of, refund, takings_of
 from tournaments.desk.prizes import prize_list, prizes_of, results_as_text
-from tournaments.desk.queries import desk_download, takings_of
+from tournaments.desk.queries import desk_download, money
 from tournaments.display.hall_pages import read_for_paper
 from tournaments.display.pages import live_page
 from tournaments.display.rounds import Shown
 from tournaments.entries.changes import update_entry
 from tournaments.frame import entry_page, organiser_page, public_context, show, tell
 from tournaments.history.loading import History
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Payer, Tournament
 from tournaments.ranking.prizes import Prize
 from tournaments.setup.forms import AmountField, as_typed
 
@@ -95,6 +99,27 @@ def paid_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
     return _to_desk(entry)
 
 
+@login_required
+@require_POST
+def refund_page(request: HttpRequest, pk: int) -> HttpResponse:
+    payer = get_object_or_404(Payer.objects.select_related("tournament__club"), pk=pk)
+    actor = require_organiser(request.user, payer.tournament.club)
+    with refusal_as_message(request):
+        facts = {"amount": money(-refund(actor, payer).amount, payer.tournament), "subject": payer}
+        messages.success(request, _("%(amount)s was given back to %(subject)s.") % facts)
+    return redirect("tournament-desk", payer.tournament_id)
+
+
+@organiser_page
+@require_safe
+def payments_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    context = {
+        "takings": takings_of(tournament, tournament.entries.all()),
+        "page_obj": page_of(request, payments_of(tournament).reverse()),
+    }
+    return show(request, "tournaments/desk/payments.html", tournament, **context)
+
+
 @entry_page
 @require_POST
 def place_page(request: HttpRequest, actor: User, entry: Entry) -> HttpResponse:
@@ -112,7 +137,7 @@ def _to_desk(entry: Entry, anchor: str = "") -> HttpResponse:
 @organiser_page
 @require_safe
 def door_list(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
-    entries = list(tournament.entries.with_players().order_by("pk"))
+    entries = list(tournament.entries.with_players().in_turn())
     staying = [entry for entry in entries if not entry.withdrawn]
     placed = (entry for entry in staying if not entry.waiting)
     context = public_context(request, tournament) | {
@@ -169,6 +194,14 @@ def set_prizes_page(request: HttpRequest, actor: User, tournament: Tournament) -
         "offered": sum(prize.amount or 0 for prize in prizes_of(tournament)),
     }
     return show(request, "tournaments/desk/set_prizes.html", tournament, form=form, **context)
+
+
+@organiser_page
+@require_POST
+def share_prizes_page(request: HttpRequest, actor: User, tournament: Tournament) -> HttpResponse:
+    with refusal_as_message(request):
+        actions.share_prizes(actor, tournament, request.POST.get("share") == "yes")
+    return redirect("tournament-prizes", tournament.pk)
 
 
 @live_page("tournaments/desk/prizes.html")

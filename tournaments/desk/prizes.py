@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import groupby
 
 from django.utils import formats
 from django.utils.translation import gettext as _
@@ -20,6 +21,8 @@ from tournaments.standings import standings_of
 
 # The text names those who win a prize, and at least this many.
 LEAST_NAMED = 10
+# A line of the prize list names at most this many of the entries that are level with its own.
+MOST_LEVEL = 3
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class PrizeLine:
     rank: int
     entry: Shown | None
     prize: str
+    # What a tie-break has to do with it, if anything.
+    why: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,37 @@ def prizes_of(tournament: Tournament) -> list[Prize]:
 def awards_of(history: History) -> list[Award]:
     """Who wins each prize as the standings are now. An entry that has not played wins nothing."""
     ranks = {row.entry: row.rank for row in _played(history) if row.has_played}
+    if history.tournament.shares_prizes:
+        for level in parted_by_tiebreaks(history):
+            ranks.update((row.entry, level[0].rank) for row in level)
     return award(prizes_of(history.tournament), ranks)
+
+
+def parted_by_tiebreaks(history: History) -> list[list[Row]]:
+    """The groups of level entries to which the tie-breaks give different prizes."""
+    if not standings_of(history).overall.follows_merit:
+        return []
+    rows = [row for row in _played(history) if row.has_played]
+    awards = award(prizes_of(history.tournament), {row.entry: row.rank for row in rows})
+    won = {pk: (one.amount, one.items) for one in awards for pk in one.entries}
+    levels = (list(level) for _merit, level in groupby(rows, lambda row: row.merit))
+    return [level for level in levels if len({won.get(row.entry) for row in level}) > 1]
+
+
+def _reasons(history: History, shown: dict[int, Shown]) -> dict[int, str]:
+    """For each entry of those groups: with whom it is level, and what decides between them."""
+    table, reasons = standings_of(history).overall, {}
+    for level in parted_by_tiebreaks(history):
+        for row in level:
+            others = [shown[other.entry].name for other in level if other is not row]
+            facts = {"others": ", ".join(others[:MOST_LEVEL]) + "…" * (len(others) > MOST_LEVEL)}
+            if history.tournament.shares_prizes:
+                reasons[row.entry] = _("Level with %(others)s, and so shared.") % facts
+            elif column := next((c for c in table.tiebreaks if c.key == row.placed_by), None):
+                facts |= {"tiebreak": str(column.title), "value": column.text(column.value(row))}
+                message = _("Level with %(others)s. Placed by %(tiebreak)s: %(value)s.")
+                reasons[row.entry] = message % facts
+    return reasons
 
 
 def prize_list(history: History, shown: dict[int, Shown]) -> list[PrizeLine]:
@@ -58,8 +93,9 @@ def prize_list(history: History, shown: dict[int, Shown]) -> list[PrizeLine]:
     if not tournament.prizes:
         return []
     if awards := awards_of(history):
+        why = _reasons(history, shown)
         return [
-            PrizeLine(won.rank, shown[pk], _award_in_words(won, tournament))
+            PrizeLine(won.rank, shown[pk], _award_in_words(won, tournament), why.get(pk, ""))
             for won in awards
             for pk in won.entries
         ]

@@ -1,7 +1,6 @@
-"""What the desk reads: money, takings, turns on the waiting list, and its own spreadsheet."""
+"""What the desk reads: money as text, turns on the waiting list, and its own spreadsheet."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Mapping
 from decimal import Decimal
 
 from django import template
@@ -23,6 +22,8 @@ def money(amount: Decimal | None, tournament: Tournament) -> str:
     """An amount as text, such as €12.50, or in French 12,50 €. A whole amount has no decimals."""
     if amount is None:
         return ""
+    if amount < 0:
+        return f"-{money(-amount, tournament)}"
     figure = number_format(amount, 2 if amount % 1 else 0, force_grouping=True)
     currency = tournament.currency
     if not currency or currency[-1].isalpha():
@@ -30,46 +31,20 @@ def money(amount: Decimal | None, tournament: Tournament) -> str:
     return pgettext("money", "%(sign)s%(figure)s") % {"sign": currency, "figure": figure}
 
 
-@dataclass(frozen=True)
-class Takings:
-    """The sums of a tournament's entry fees.
-
-    `taken` counts every entry marked as paid, and `to_refund` those of them with no place.
-    """
-
-    entered: int
-    checked_in: int
-    waiting: int
-    paid: int
-    owing: list[Entry]
-    taken: Decimal
-    owed: Decimal
-    to_refund: Decimal
+@register.filter
+def for_entry(figures: Mapping[int, object], entry: Entry) -> object:
+    return figures.get(entry.pk)
 
 
-def takings_of(tournament: Tournament, entries: Iterable[Entry]) -> Takings:
-    fee, entries = tournament.fee or Decimal(0), list(entries)
-    placed = [entry for entry in entries if not (entry.waiting or entry.withdrawn)]
-    owing = [entry for entry in placed if fee and not entry.paid]
-    paid, payments = sum(entry.paid for entry in placed), sum(entry.paid for entry in entries)
-    return Takings(
-        entered=len(placed),
-        checked_in=sum(entry.checked_in for entry in placed),
-        waiting=sum(entry.waiting and not entry.withdrawn for entry in entries),
-        paid=paid,
-        owing=sorted(owing, key=lambda entry: entry.number or 0),
-        taken=fee * payments,
-        owed=fee * len(owing),
-        to_refund=fee * (payments - paid),
-    )
+def turns_in_line(tournament: Tournament) -> dict[int, int]:
+    """The position of each entry on the waiting list, from 1, by its id."""
+    line = tournament.entries.on_the_waiting_list().values_list("pk", flat=True)
+    return {pk: turn for turn, pk in enumerate(line, 1)}
 
 
-def turn_in_line(entry: Entry) -> int | None:
-    """1 for the first on the waiting list, and None for an entry that is not on it."""
-    if not entry.waiting or entry.withdrawn:
-        return None
-    line = Entry.objects.filter(tournament=entry.tournament_id).on_the_waiting_list()
-    return line.filter(pk__lte=entry.pk).count()
+def moved_up(tournament: Tournament) -> list[Entry]:
+    """The entries that have moved up by themselves. Once play begins, they are here or not."""
+    return list(tournament.entries.with_players().moved_up()) if tournament.is_open else []
 
 
 def desk_download(tournament: Tournament, file_type: str) -> HttpResponse:
@@ -80,7 +55,7 @@ def desk_download(tournament: Tournament, file_type: str) -> HttpResponse:
     header += [_("Number"), _("Checked in"), _("Waiting list")]
     rows = [header]
     staying = tournament.entries.with_players().filter(withdrawn=False)
-    for entry in staying.order_by("waiting", "pk"):
+    for entry in staying.in_turn():
         row: list[Cell] = [] if alone else [entry.name]
         row += [player.name for player in entry.players]
         row += [entry.affiliation, entry.contact, entry.note, _yes_or_no(entry.paid)]

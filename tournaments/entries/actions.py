@@ -28,6 +28,7 @@ from tournaments.features import features_of
 from tournaments.limits import MOST_ENTRIES
 from tournaments.lock import changing, log, raise_revision
 from tournaments.models import Entry, Tournament
+from tournaments.models.tournament import OVER_AFTER, closed, lapsed
 from tournaments.namesakes import check_name_is_free, mark_namesakes
 from tournaments.refusals import finished_refusal
 from tournaments.rounds.seating import admit
@@ -175,6 +176,9 @@ class PlannedEntries:
             rows.insert()
         entries = self.entries.insert()
         mark_namesakes(tournament, *entries)
+        if paid := [entry for entry in entries if entry.paid]:
+            for feature in features_of(tournament):
+                feature.after_paid_marks(paid)
         for entry in entries:
             entry.consequences = admit(tournament, entry)
         also = [consequence for entry in entries for consequence in entry.consequences]
@@ -304,10 +308,7 @@ def show_closed_entries() -> None:
 
     Its pages are cached by revision, so they would otherwise go on inviting entries.
     """
-    closed = Tournament.objects.filter(
-        status=Tournament.Status.OPEN,
-        entries_close_at__lte=timezone.now(),
-        changed_at__lt=F("entries_close_at"),
-    )
-    for pk in closed.values_list("pk", flat=True):
+    by_closing_time = closed() & Q(entries_close_at__range=(F("changed_at"), timezone.now()))
+    by_date = lapsed() & Q(changed_at__lt=F("starts_at") + OVER_AFTER)
+    for pk in Tournament.objects.filter(by_closing_time | by_date).values_list("pk", flat=True):
         raise_revision(pk)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from clubs.access import can_organise
 from clubs.models import User
 from common.errors import Invalid
 from games.models import Match
@@ -143,6 +144,8 @@ def withdraw(actor: User | None, entry: Entry, stand_in: int | None = None) -> l
         log(actor, tournament, "withdraw", entry, also=also)
         if tournament.is_automatic:
             wake_workers()
+    if tournament.followed and actor and can_organise(actor, tournament.club):
+        return [*also, *tournament.followed]
     return also
 
 

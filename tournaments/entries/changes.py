@@ -86,6 +86,9 @@ def update_entry(actor: User | None, entry: Entry, **changes: Any) -> list[Conse
         entry.save()
         if entry.name != before["name"]:
             mark_namesakes(tournament, entry)
+        if entry.paid != before["paid"]:
+            for feature in features_of(tournament):
+                feature.after_paid_marks([entry])
         has_arrived = entry.checked_in and not before["checked_in"] and not entry.withdrawn
         also = admit(tournament, entry) if has_arrived else []
         after = {k: getattr(entry, k) for k in EDITABLE if getattr(entry, k) != before[k]}
@@ -182,6 +185,8 @@ def remove_entry(actor: User | None, entry: Entry) -> None:
             raise Conflict(message % {"entry": entry})
         players = [player.pk for player in entry.players]
         log(actor, tournament, "remove_entry", entry, players=players, name=entry.name)
+        for feature in features_of(tournament):
+            feature.before_removing(entry)
         entry.places.all().delete()
         cancel_mail([entry])
         entry.delete()

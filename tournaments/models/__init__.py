@@ -2,6 +2,7 @@
 
 from tournaments.models.bots import Ladder, Submission
 from tournaments.models.club_year import Friendly, Merge, Repeat, Season, Subscription
+from tournaments.models.desk import Payer, Payment
 from tournaments.models.entry import Entry
 from tournaments.models.round import Appointment, Leg, Pairing, Place, Report, Round
 from tournaments.models.tournament import Tournament
@@ -14,6 +15,8 @@ __all__ = [
     "Leg",
     "Merge",
     "Pairing",
+    "Payer",
+    "Payment",
     "Place",
     "Repeat",
     "Report",

@@ -1,5 +1,7 @@
 """The tables of a club's year: friendlies, seasons, repeats, merges and requests for mail."""
 
+from datetime import date, datetime, timedelta
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -81,20 +83,53 @@ class Season(models.Model):
 
 
 class Repeat(models.Model):
-    """Has a tournament copied once it is over. It then passes to the copy."""
+    """Has a tournament copied once it is over. It then passes to the copy.
+
+    It keeps its own rule, in the club's time, so that moving one evening moves no other.
+    """
 
     class Every(models.TextChoices):
         WEEK = "week", _("Every week")
         MONTH = "month", _("Every month, on the same day of the week")
 
+    # As a `week` of the month, since most months have no fifth.
+    LAST = 5
+
     tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="repeat")
+    # The tournament from which it passed to this one.
+    previous = models.ForeignKey(
+        Tournament, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
     every = models.CharField(max_length=5, choices=Every)
+    weekday = models.PositiveSmallIntegerField(help_text="0 is Monday.")
+    week = models.PositiveSmallIntegerField(help_text="Of the month: 1 to 4, or 5 for the last.")
+    time = models.TimeField()
+    # How many minutes before the start its entries close.
+    closes_before = models.BigIntegerField(null=True, blank=True)
+    # The day of the rule that its tournament stands for, even if that has been moved.
+    stands_for = models.DateField()
     keeps_entries = models.BooleanField(default=False)
     # How many in a row have been copied without being played.
     unplayed = models.PositiveSmallIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"Repeat of tournament {self.tournament_id}"
+
+    def take_rule_from(self, local: datetime) -> None:
+        self.weekday, self.week = local.weekday(), (local.day + 6) // 7
+        self.time, self.stands_for = local.time(), local.date()
+
+    def first_day_from(self, day: date) -> date:
+        """The first day of the rule that is `day` or later."""
+        day += timedelta(days=(self.weekday - day.weekday()) % 7)
+        while self.every == self.Every.MONTH and not self._is_in_its_week(day):
+            day += timedelta(weeks=1)
+        return day
+
+    def _is_in_its_week(self, day: date) -> bool:
+        if self.week == self.LAST:
+            return (day + timedelta(weeks=1)).month != day.month
+        return (day.day + 6) // 7 == self.week
 
 
 class Merge(models.Model):

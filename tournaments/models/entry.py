@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, Q, When
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -43,7 +43,15 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
     def on_the_waiting_list(self) -> "EntryQuerySet":
         """The entries on the waiting list, first come first."""
-        return self.filter(waiting=True, withdrawn=False).order_by("pk")
+        return self.filter(waiting=True, withdrawn=False).in_turn()
+
+    def in_turn(self) -> "EntryQuerySet":
+        """Those that have a place in the order that they entered, then those that wait."""
+        return self.order_by("waiting", Case(When(waiting=True, then="queued")), "pk")
+
+    def moved_up(self) -> "EntryQuerySet":
+        """Those that got their place from the waiting list with no organiser's hand in it."""
+        return self.holding_a_place().filter(queued__gt=0).order_by("queued", "pk")
 
 
 class Entry(models.Model):
@@ -70,10 +78,13 @@ class Entry(models.Model):
     number = models.PositiveIntegerField(_("number"), null=True, blank=True)
     # An entry on the waiting list is in no draw and no standings.
     waiting = models.BooleanField(_("on the waiting list"), default=False)
+    # The tournament's revision when it joined that list, or 0. It stays when the entry moves up.
+    queued = models.PositiveIntegerField(default=0)
     affiliation = models.CharField(_("affiliation"), max_length=100, blank=True)
     # Only organisers see these three.
     contact = models.CharField(_("contact"), max_length=200, blank=True)
     note = models.CharField(_("note"), max_length=500, blank=True)
+    # Whether its payments cover the fee. The desk keeps the two in step.
     paid = models.BooleanField(_("paid"), default=False)
     # What it tells its opponents, so that they can agree a time.
     shared_contact = models.CharField(max_length=200, blank=True)

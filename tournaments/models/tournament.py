@@ -1,5 +1,7 @@
 """A tournament. `tournaments.options` gives the words and the rules of its options."""
 
+from collections.abc import Sequence
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from django.db import models
@@ -12,6 +14,7 @@ from clubs.models import Club
 from engine.dealing import seed_hash
 from games.models import MatchKind, Mode
 from tournaments import registry
+from tournaments.consequences import Consequence
 from tournaments.ranking.scoring import RankedOn
 from tournaments.ranking.tiebreaks import suited
 
@@ -20,6 +23,22 @@ if TYPE_CHECKING:
 
 
 MODES_FOR_PEOPLE = [(mode.value, mode.label) for mode in (Mode.TABLE, Mode.ONLINE)]
+# An evening that is never finished, or never begun, counts as over this long after its start.
+OVER_AFTER = timedelta(days=1)
+
+
+def lapsed() -> Q:
+    """`Tournament.has_lapsed` as a condition."""
+    now = timezone.now()
+    dated = Tournament(starts_at=now)
+    evenings = [name for name in registry.CLASSES if registry.format_named(name).evening(dated)]
+    unplayed = Q(status=Tournament.Status.OPEN, kind=MatchKind.PEOPLE, format__in=evenings)
+    return unplayed & Q(starts_at__lte=now - OVER_AFTER)
+
+
+def closed() -> Q:
+    """`Tournament.is_closed` as a condition."""
+    return lapsed() | Q(status=Tournament.Status.OPEN, entries_close_at__lte=timezone.now())
 
 
 class Tournament(models.Model):
@@ -88,6 +107,8 @@ class Tournament(models.Model):
     affiliation_best = models.PositiveSmallIntegerField(default=3)
     # From first place down. Each has an `amount`, as text or null, and an `item`.
     prizes = models.JSONField(_("prizes"), default=list, blank=True)
+    # Whether level entries share their prizes even where a tie-break parts their ranks.
+    shares_prizes = models.BooleanField(default=False)
 
     # Cards and lots derive from it, so it stays secret until the tournament is over.
     seed = models.CharField(max_length=128)
@@ -106,6 +127,10 @@ class Tournament(models.Model):
     revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(auto_now=True)
+
+    # On the object that an action has just changed: what followed from that once it was done.
+    # It is for organisers alone.
+    followed: Sequence[Consequence] = ()
 
     class Meta:
         indexes = [models.Index(name="tournament_by_status", fields=["status", "-id"])]
@@ -201,12 +226,28 @@ class Tournament(models.Model):
         return self.entries_close_at is not None and self.entries_close_at <= timezone.now()
 
     @property
+    def has_lapsed(self) -> bool:
+        """Whether it is an evening whose day has gone by with no round paired."""
+        start = self.rules.evening(self) if self.is_open and not self.for_bots else None
+        return start is not None and start + OVER_AFTER <= timezone.now()
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it has not begun, and yet only an organiser can still add an entry."""
+        return self.has_lapsed or (self.is_open and self.is_past_closing_time)
+
+    @property
+    def status_label(self) -> str:
+        """What every list and badge says of it."""
+        return str(_("Entries are closed") if self.is_closed else self.get_status_display())
+
+    @property
     def takes_registrations(self) -> bool:
         """Whether teams can register now.
 
         It depends on the clock. A cached page follows through `show_closed_entries`.
         """
-        return self.is_open and self.self_registration and not self.is_past_closing_time
+        return self.is_open and self.self_registration and not self.is_closed
 
     @property
     def is_finished(self) -> bool:

@@ -13,12 +13,12 @@ from common.errors import Conflict, Invalid
 from engine import new_seed
 from games.models import Match, MatchKind
 from ratings.recompute.updating import mark_stale
-from tournaments.consequences import Consequence
+from tournaments.consequences import Consequence, Effect
 from tournaments.features import features_of
 from tournaments.formats.field import check_size
 from tournaments.history.progress import matches_of
 from tournaments.lock import changing, log, reread
-from tournaments.models import Tournament
+from tournaments.models import Repeat, Tournament
 from tournaments.options import OPTIONS, defaults_for, set_options
 from tournaments.refusals import seed_published_refusal
 from tournaments.rounds.settling import requalify, settle
@@ -53,12 +53,15 @@ def update_tournament(
             _change_rated(tournament)
         also = requalify(tournament) if changed & {"tiebreaks", "bye_points"} else []
         also += settle(tournament)
+        is_moved = "starts_at" in changed and tournament.starts_at is not None
+        if is_moved and Repeat.objects.filter(tournament=tournament).exists():
+            also.append(Consequence(Effect.SERIES_STAYS))
         if changed:
             logged = [name for name in sorted(changed) if OPTIONS[name].is_logged]
             old = {name: getattr(before, name) for name in logged}
             new = {name: getattr(tournament, name) for name in logged}
             log(actor, tournament, "update_tournament", None, old, also, **new)
-    return also
+    return [*also, *tournament.followed]
 
 
 def _check_entries_fit(tournament: Tournament, before: Tournament) -> None:

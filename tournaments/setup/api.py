@@ -28,6 +28,7 @@ from tournaments.access import find_tournament
 from tournaments.entries import changes
 from tournaments.history.cards import public_records
 from tournaments.models import Tournament
+from tournaments.models.tournament import closed
 from tournaments.options import OPTIONS, Lock, Option, shown_value
 from tournaments.ranking.tiebreaks import EVERY_TIEBREAK
 from tournaments.registry import CLASSES, format_named
@@ -120,6 +121,10 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         allow_null=True,
         help_text="Once a bot or online tournament is finished.",
     )
+    closed = serializers.BooleanField(
+        source="is_closed",
+        help_text="It is still `open`, but its closing time or its day has gone by.",
+    )
     also = also_field()
 
     class Meta:
@@ -128,6 +133,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
             "id",
             "club",
             "status",
+            "closed",
             "page",
             "revision",
             "seed_hash",
@@ -157,10 +163,18 @@ class FinishSerializer(serializers.Serializer[Any]):
 
 class TournamentFilter(filters.FilterSet):  # type: ignore[misc]
     club = IdFilter()
+    closed = filters.BooleanFilter(
+        method="by_closed", help_text="Whether it is `open` past its closing time or its day."
+    )
 
     class Meta:
         model = Tournament
         fields = ("club", "kind", "format", "status")
+
+    def by_closed(
+        self, rows: models.QuerySet[Tournament], name: str, value: bool
+    ) -> models.QuerySet[Tournament]:
+        return rows.filter(closed()) if value else rows.exclude(closed())
 
 
 @contextmanager

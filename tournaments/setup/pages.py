@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Case, When
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -18,9 +19,11 @@ from common.forms import posted, refusal_as_message, refusal_on_form
 from common.listing import page_of
 from games.models import Match, MatchKind
 from tournaments.access import find_tournament
+from tournaments.features import features_of
 from tournaments.frame import ask, organiser_page, show, tell, to_control
 from tournaments.history.progress import matches_of
-from tournaments.models import Tournament
+from tournaments.models import Repeat, Tournament
+from tournaments.models.tournament import closed
 from tournaments.options import defaults_for
 from tournaments.registry import USUAL, USUAL_CUP, USUAL_MELEE, FormatName, format_named
 from tournaments.setup import actions
@@ -95,11 +98,15 @@ def delete_page(request: HttpRequest, actor: User, tournament: Tournament) -> Ht
         (ngettext("%(count)d round", "%(count)d rounds", rounds), rounds),
         (ngettext("%(count)d result", "%(count)d results", results), results),
     ]
+    removes = [line % {"count": count} for line, count in lines if count]
+    removes += [line for feature in features_of(tournament) for line in feature.lost_by_deletion()]
+    if Repeat.objects.filter(tournament=tournament).exists():
+        removes.append(_("the repeat: the site will make no more of these evenings"))
     return ask(
         request,
         title=_("Delete %(name)s?") % {"name": tournament.name},
         text=_("This cannot be undone. The ratings forget its matches; its players stay."),
-        removes=[line % {"count": count} for line, count in lines if count],
+        removes=removes,
         action=_("Delete the tournament"),
         cancel_url=back,
     )
@@ -108,8 +115,9 @@ def delete_page(request: HttpRequest, actor: User, tournament: Tournament) -> Ht
 def club_page(request: HttpRequest, pk: int) -> HttpResponse:
     club = get_object_or_404(Club, pk=pk)
     # Backwards, the statuses happen to sort as wanted: running, open, finished.
+    is_closed = Case(When(closed(), then=True), default=False)
     tournaments = club.tournaments.annotate(day=Coalesce("starts_at", "created_at"))
-    page = page_of(request, tournaments.order_by("-status", "-day", "-pk"), 30)
+    page = page_of(request, tournaments.order_by("-status", is_closed, "-day", "-pk"), 30)
     context = {
         "club": club,
         "role": role_in(request.user, club),

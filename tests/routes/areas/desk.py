@@ -3,7 +3,9 @@ from tests.routes.arguments import entry, running
 from tests.routes.route import EVERYONE, ORGANISERS, Route
 from tests.support import tournaments
 from tournaments.desk.actions import adjust_points, set_prizes
-from tournaments.entries.changes import update_entry
+from tournaments.entries.actions import Details, add_entry
+from tournaments.entries.changes import remove_entry, update_entry
+from tournaments.models import Payer
 from tournaments.ranking.prizes import Prize
 from tournaments.results.actions import record_result
 from tournaments.rounds.actions import pair_next_round
@@ -30,6 +32,20 @@ def concours(world):
 def waiting(world):
     concours(world)
     return [world.concours.entries.get(waiting=True).pk]
+
+
+def owed_back(world):
+    """Some entries that had paid are removed."""
+    concours(world)
+    for number in range(world.scale):
+        names = [f"Partie {number}", f"Parti {number}"]
+        remove_entry(None, add_entry(None, world.concours, names, details=Details(paid=True)))
+    return [world.concours.pk]
+
+
+def payer(world):
+    owed_back(world)
+    return [Payer.objects.filter(tournament=world.concours, entry=None).earliest("pk").pk]
 
 
 def penalised(world):
@@ -71,7 +87,20 @@ ROUTES = [
     Route("entry-unadjust", ORGANISERS, penalty, "POST", status=302),
     Route("desk-export", ORGANISERS, lambda w: [*concours(w), "csv"]),
     Route("api-desk-export", ORGANISERS, concours),
-    Route("api-takings", ORGANISERS, concours),
+    Route("tournament-payments", ORGANISERS, owed_back),
+    Route("payer-refund", ORGANISERS, payer, "POST", status=302),
+    Route(
+        "tournament-share-prizes",
+        ORGANISERS,
+        concours,
+        "POST",
+        lambda w: {"share": "yes"},
+        status=302,
+    ),
+    Route("api-share-prizes", ORGANISERS, concours, "PUT", lambda w: {"share": True}),
+    Route("api-payments", ORGANISERS, owed_back),
+    Route("api-refund", ORGANISERS, payer, "POST"),
+    Route("api-takings", ORGANISERS, owed_back),
     Route("api-prizes", EVERYONE, concours),
     Route("api-prizes", ORGANISERS, running, "PUT", lambda w: PRIZES),
     Route("api-affiliations", EVERYONE, concours),

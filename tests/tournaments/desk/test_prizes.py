@@ -76,6 +76,39 @@ def test_the_results_as_text():
     ]
 
 
+def test_the_list_says_which_tiebreak_decides_a_prize_and_offers_to_share(client):
+    evening = concours(planned_rounds=2, tiebreaks=["buchholz"], size=6)
+    evening.pair((1, 2), (3, 4), (5, 6))
+    for number, points in (1, 300), (3, 320), (5, 270):
+        evening.score(number, points)
+    evening.pair((1, 5), (3, 6), (2, 4))
+    for number, points in (1, 300), (3, 280), (2, 265):
+        evening.score(number, points)
+    assert points_of(evening)[0] == points_of(evening)[2] == 600
+    set_prizes(None, evening.tournament, [Prize(Decimal(60)), Prize(Decimal(30))])
+    ranks, before = evening.ranks, read(evening, "prizes")
+    assert [won["amount"] for won in before["awards"]] == ["60.00", "30.00"]
+    assert [one["placed_by"] for one in before["level"]] == [["buchholz", "buchholz"]]
+
+    page, button = (
+        reverse(f"tournament-{n}", args=[evening.pk]) for n in ("prizes", "share-prizes")
+    )
+    text = client.get(page).text
+    assert "Level with Ann 3 &amp; Bob 3. Placed by Buchholz" in text and button not in text
+    client.force_login(factories.make_user(club=evening.club))
+    for address in page, reverse("tournament-control", args=[evening.pk]):
+        assert button in client.get(address).text
+    assert client.post(button, {"share": "yes"}, follow=True).text.count("€45 each") == 2
+    assert evening.ranks == ranks
+    client.post(button, {"share": "no"})
+    assert read(evening, "prizes") == before
+
+    set_prizes(None, evening.tournament, [Prize(Decimal(60))])
+    assert "Level with" in client.get(page).text
+    set_prizes(None, evening.tournament, [Prize(Decimal(60))] * 2)
+    assert not any(text in client.get(page).text for text in ("Level with", button))
+
+
 def test_the_takings():
     evening = Evening(size=5, capacity=3, fee="7.50")
     for number in 1, 2, 5:

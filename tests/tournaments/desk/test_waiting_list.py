@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 
 from club_year.people.anonymising import anonymise_player
+from club_year.repeats.actions import copy_tournament
 from clubs.models import AuditEvent
 from common.errors import Conflict, Invalid
 from sixtyfive.workers.work import drain
@@ -12,7 +13,13 @@ from tests.support import factories
 from tests.support.evening import Evening
 from tournaments.entries.actions import Details, register
 from tournaments.entries.attendance import reinstate, withdraw
-from tournaments.entries.changes import check_in_all, remove_entry, replace_player, update_entry
+from tournaments.entries.changes import (
+    cancel_registration,
+    check_in_all,
+    remove_entry,
+    replace_player,
+    update_entry,
+)
 from tournaments.rounds.actions import undo_round
 from tournaments.setup.actions import update_tournament
 
@@ -33,9 +40,58 @@ def test_places_go_to_those_who_waited_longest():
     remove_entry(None, evening.entry(2))
     assert waiting(evening) == [7]
     reinstate(None, evening.entry(1))
-    assert waiting(evening) == [1, 7]
+    assert waiting(evening) == [7, 1]
     update_tournament(None, evening.tournament, capacity=None)
     assert waiting(evening) == []
+
+
+def test_an_entry_that_comes_back_waits_behind_the_others(client):
+    evening = Evening(size=4, capacity=2)
+    withdraw(None, evening.entry(1))
+    reinstate(None, evening.entry(1))
+    evening.enter()
+    assert waiting(evening) == [4, 1, 5]
+    assert "in position 2" in client.get(evening.entry(1).private_path).text
+    client.force_login(factories.make_user(club=evening.club))
+    for page in "tournament-desk", "print-door-list":
+        rows = client.get(reverse(page, args=[evening.pk])).text.split("<tr")
+        for turn, number in enumerate([4, 1, 5], 1):
+            assert any(f"Ann {number}" in row and f"position {turn}" in row for row in rows)
+    copy = copy_tournament(None, evening.tournament, "Again", entries=True)
+    names = [entry.players[0].name for entry in copy.entries.on_the_waiting_list()]
+    assert names == ["Ann 4", "Ann 1", "Ann 5"]
+    withdraw(None, evening.entry(2))
+    assert waiting(evening) == [1, 5]
+
+
+@pytest.mark.parametrize("way", [withdraw, cancel_registration, None])
+def test_the_organiser_is_told_who_moved_up_and_how_to_reach_them(client, way):
+    evening = Evening(size=2, capacity=2, self_registration=True)
+    evening.enter("Zoé", "Jo", details=Details(contact="06 12 34"))
+    if way:
+        way(None, evening.entry(1))
+    else:
+        update_tournament(None, evening.tournament, capacity=3)
+    assert "06 12 34" not in client.get(evening.tournament.get_absolute_url()).text
+    user = factories.make_user(club=evening.club)
+    takings = factories.api_client(user).get(f"/api/v1/tournaments/{evening.pk}/takings/").json()
+    assert takings["moved_up"] == [{"entry": evening.ids[2], "contact": "06 12 34"}]
+    client.force_login(user)
+    pages = [reverse(page, args=[evening.pk]) for page in ("tournament-desk", "tournament-control")]
+    assert all("Zoé &amp; Jo · 06 12 34" in client.get(page).text for page in pages)
+    evening.pair()
+    assert not any("Moved up" in client.get(page).text for page in pages)
+
+
+@pytest.mark.parametrize("role", ["organiser", "member"])
+def test_a_withdrawal_answers_who_moved_up_to_an_organiser_alone(role):
+    evening = Evening(size=0, capacity=1, self_registration=True)
+    user = factories.make_user(club=evening.club, role=role)
+    entry = register(user, evening.tournament, ["Ann", "Bob"])
+    evening.enter("Zoé", "Jo", details=Details(contact="06 12 34"))
+    answer = factories.api_client(user).post(f"/api/v1/entries/{entry.pk}/withdraw/").json()
+    told = ["Zoé & Jo (06 12 34) moved up from the waiting list."] * (role == "organiser")
+    assert [one["text"] for one in answer.get("also", [])] == told
 
 
 @pytest.mark.parametrize("format", ["swiss", "round_robin", "knockout", "pools"])
@@ -109,7 +165,7 @@ def test_only_organisers_see_the_desks_notes_and_anonymising_erases_them():
     assert [organiser.get(url).json()[name] for name in ("contact", "note", "paid")] == [
         "",
         "",
-        False,
+        True,
     ]
     assert "Roux" not in evening.entry(2).note
 

@@ -17,6 +17,7 @@ from tournaments.setup.actions import create_tournament
 
 # The fields that no organiser sets as an option.
 STATE = {
+    "shares_prizes",
     *("id", "club", "status", "prizes", "seed", "card_sets", "total_rounds", "pool_rounds"),
     *("bracket_size", "finished_early", "tie_orders", "revision", "created_at", "changed_at"),
     "keeps_last_round",
