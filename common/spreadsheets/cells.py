@@ -45,8 +45,8 @@ _SPELLING = re.compile(
     # An apostrophe: d’As, Jusqu’au, Dell’Orto, King’s, Floc’h.
     | (?<=\b\w) [’´] | (?<=[Qq]u) [’´] | [’´] (?![a-gi-rt-z]) | ‘ (?=[A-Z])
     # Any other sign stands apart, or opens a word, or closes one.
-    | [\xa0–—·] (?=[A-Z{_CAPITAL}\d]) | (?<!{_LETTER}) [\xa0–—·•‘“«¡¿€£¥§©×±½¼¾™]
-    | [\xa0”»…°ºª®€] (?!{_LETTER})
+    | [\xa0–—·] (?=[A-Z{_CAPITAL}\d]) | (?<!{_LETTER}) [\xa0–—·•‘“«¡¿€£¥§©×±½¼¾]
+    | [\xa0”»…°ºª®™€] (?!{_LETTER})
     )*+""",
     re.VERBOSE,
 )

@@ -76,7 +76,7 @@ def _places_by_heading(headings: Headings) -> tuple[dict[str, int], bool]:
             # Beside "Team A" and "Team B", "Winner" says which of them won.
             if role == "a":
                 places.setdefault("winner", column)
-        elif places.setdefault(role, column) != column:
+        elif places.setdefault(role, column) != column and f"{role}1" not in places:
             is_clear &= headings[places[role]].trust > trust
     for side in "ab":
         # "Winner" beside "Winner's partner" is one player.
@@ -128,7 +128,9 @@ def _fill_by_content(places: dict[str, int], header: Row, body: Sequence[Row], w
     elif len(players) == len(_SEATS) or not has_sides:
         take(_SEATS, players if players[3:] else names, *([] if "winner" in places else "ab"))
     if not _has_score(places):
-        numbers = spare(SCORE.fullmatch)[-2:]
+        # A row's number, round and table come before its sides.
+        first = min((c for role, c in places.items() if role != "date"), default=0)
+        numbers = [column for column in spare(SCORE.fullmatch) if column > first][-2:]
         if both := spare(is_both_scores):
             take(["score"], both, "score_a", "score_b")
         elif numbers[1:] and any(r.cell(numbers[0]) != r.cell(numbers[1]) for r in body[:1]):

@@ -62,6 +62,7 @@ def test_only_a_winner(winner):
 
 def test_without_a_score_or_a_winner_the_header_or_else_side_a_wins():
     assert matches("Winners,Losers\nAl & Bo,Cy & Di") == ["Al Bo 1>0 Cy Di"]
+    assert matches("No,Table,Winners,Losers\n7,1,Al & Bo,Cy & Di") == ["Al Bo 1>0 Cy Di"]
     assert matches("Losers,Winners\nAl & Bo,Cy & Di", "a b") == ["Al Bo 0<1 Cy Di"]
     assert matches("Al & Bo,Cy & Di", "a b", 0) == ["Al Bo 1>0 Cy Di"]
 

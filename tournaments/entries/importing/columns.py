@@ -32,9 +32,11 @@ _USUAL = {
 _ABOVE_A_LIST = re.compile(
     r"\b(names?|noms?|prenom|players?|joueurs?|partner|partenaire|liste?|entries|entrants|cup|coupe"
     r"|inscri\w+|participants|tournament|tournoi|concours|champion\w+|club|evening|night|soiree"
-    r"|melee|spieler|jugador|nombre)\b|^(north|south|nord|sud|left|right|gauche|droite|who|qui)$"
+    r"|melee|spieler|jugador|nombre)\b"
+    r"|^(north|south|east|west|nord|sud|est|ouest|left|right|gauche|droite|who|qui)$"
 )
-_NOT_A_PLAYER = re.compile(r"[A-Z]{2,3}|(?i:yes|no|oui|non|ok|paid|payé|(les|the|team|équipe) .*)")
+_NOT_A_PLAYER = re.compile(r"[A-Z]{2,3}|(?i:yes|no|oui|non|ok|paid|payé)")
+_A_TEAM = re.compile(r"(?i:les|the|team|équipe) ")
 
 
 def guess_layout(rows: Sequence[Row], skip_rows: int | None, size: int) -> Layout:
@@ -238,7 +240,9 @@ def _could_be_players(body: Sequence[Row], column: int) -> bool:
     """Whether a column could hold players, and not countries, clubs, teams, or yes and no."""
     cells = [cell for cell in filled(body, column) if is_name(cell)]
     odd = sum(bool(_NOT_A_PLAYER.fullmatch(cell)) for cell in cells)
-    return 2 * odd < len(cells) and not _repeats(body, column)
+    return (
+        2 * odd < len(cells) and not any(map(_A_TEAM.match, cells)) and not _repeats(body, column)
+    )
 
 
 def _repeats(body: Sequence[Row], column: int) -> bool:

@@ -109,6 +109,13 @@ def test_one_player_a_row_makes_no_teams():
         ("Ed Roo\nBo Li\nMara Quill & Otto Fenn", 1, "player1", 0),
         ("unknown-headings.csv", 2, "player1 player2", 1),
         ("Nord,Sud\nMara,Otto\nIris,Tom", 2, "player1 player2", 1),
+        ("East,West\nMara,Otto\nIris,Tom", 2, "player1 player2", 1),
+        (
+            "Bo Li,Al Roy,Les As\nJo Ma,Yo Pa,Owls\nEd Roo,Di Day,Dix",
+            2,
+            "player1 player2 ignore",
+            0,
+        ),
         ("Eerste speler,Tweede speler\n" + ROWS, 2, "player1 player2", 1),
         ("Tournoi du 12 mars\nMara Quill\nOtto Fenn", 1, "player1", 1),
         ("Présents\nMara Quill\nOtto Fenn", 1, "player1", 1),
