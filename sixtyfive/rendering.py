@@ -13,7 +13,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
+from sixtyfive.backups.folders import backup_warnings
+
 register = template.Library()
+register.simple_tag(backup_warnings)
 
 
 class FormRenderer(TemplatesSetting):

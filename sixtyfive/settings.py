@@ -36,6 +36,12 @@ def switch(name: str, default: bool) -> bool:
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = create_data_folder()
+# A second folder for the backups. Without it, an admin can choose one on the status page.
+BACKUP_COPY = os.environ.get("SIXTYFIVE_BACKUP_COPY", "")
+if BACKUP_COPY:
+    BACKUP_COPY = str(Path(BACKUP_COPY).expanduser().resolve())
+    if Path(BACKUP_COPY).is_relative_to(DATA_DIR):
+        raise ImproperlyConfigured("SIXTYFIVE_BACKUP_COPY must be outside the data folder.")
 # Not through `env`, which takes a value that starts with $ for the name of another variable.
 SECRET_KEY = os.environ.get("SIXTYFIVE_SECRET_KEY") or secret_key(DATA_DIR)
 DEBUG = switch("SIXTYFIVE_DEBUG", False)
@@ -149,8 +155,10 @@ PRIVATE_PATHS = [
     "/accounts/reset/",
 ]
 
-# The largest upload is a bot of 10 MB. The second limit leaves files out.
+# Apart from an admin's backup, the largest upload is a bot of 10 MB.
+# The third limit leaves files out.
 MAX_REQUEST_BYTES = 12 * 1024 * 1024
+MAX_BACKUP_BYTES = 4 * 1024**3
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 5

@@ -134,6 +134,10 @@ SENTENCES = {
     "close_entries": gettext_lazy("Entries were closed."),
     "update_bot": gettext_lazy("The bot %(subject)s was changed."),
     "disable_bot": gettext_lazy("An admin changed whether the bot %(subject)s may play."),
+    "restore": gettext_lazy("A backup was restored."),
+    "choose_second_folder": gettext_lazy("The second folder for backups was changed."),
+    "deal_anew": gettext_lazy("After a restore, tables of round %(round)s were given new cards."),
+    "renew_seed": gettext_lazy("After a restore, the seed that had been published was replaced."),
     "back_up": gettext_lazy("A backup was made."),
     "download_backup": gettext_lazy("A backup was downloaded."),
 }

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -33,6 +33,10 @@ _LEFT_OUT = ("clubs.throttlecount", "sessions.", "sixtyfive.heartbeat", "sixtyfi
 _ROWS_AT_ONCE = 100
 
 
+class TooNew(HostingError):
+    """A later version of sixtyfive wrote it."""
+
+
 def applied_migrations() -> set[Migration]:
     return set(MigrationRecorder(connection).applied_migrations())
 
@@ -47,7 +51,7 @@ def refuse_newer(migrations: Iterable[Migration], subject: str) -> None:
     apps = {app for app, _ in known}
     unknown = sorted(f"{app}.{name}" for app, name in set(migrations) - known if app in apps)
     if unknown:
-        raise HostingError(
+        raise TooNew(
             f"{subject} was written by a newer version of sixtyfive (it has the migration "
             f"{unknown[0]}). Install that version or a later one. Nothing was changed."
         )
@@ -57,6 +61,25 @@ def is_up_to_date() -> bool:
     applied = applied_migrations()
     refuse_newer(applied, "The site's database")
     return known_migrations() <= applied
+
+
+def site_exists() -> bool:
+    """Whether the database holds an account or a club.
+
+    A SQLite file that is too damaged to tell counts as holding one.
+    """
+    try:
+        tables = {"clubs_user", "clubs_club"} & set(connection.introspection.table_names())
+        with connection.cursor() as cursor:
+            for table in tables:
+                cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
+                if cursor.fetchone():
+                    return True
+    except DatabaseError:
+        if connection.vendor != "sqlite":
+            raise
+        return True
+    return False
 
 
 def tables_at(migrations: Iterable[Migration]) -> dict[str, Table]:

@@ -4,8 +4,9 @@ import json
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
@@ -20,12 +21,16 @@ from django.utils import timezone
 
 from sixtyfive.backups.database import (
     Migration,
+    TooNew,
     known_migrations,
     refuse_newer,
     scratch_database,
+    site_exists,
     tables_at,
     write_rows,
 )
+from sixtyfive.backups.folders import read_note, write_note
+from sixtyfive.backups.replaced_site import ReplacedSite
 from sixtyfive.backups.saving import FORMAT, MANIFEST, keep_backup, write_archive
 from sixtyfive.backups.upgrade import upgrade
 from sixtyfive.data_folder import HostingError
@@ -38,7 +43,8 @@ _BAD_ROWS = (ValidationError, DataError, IntegrityError)
 
 @dataclass(frozen=True)
 class Manifest:
-    made_at: str
+    made_at: datetime
+    second_folder: str
     migrations: set[Migration]
     columns: dict[str, list[str]]
     rows: dict[str, int]
@@ -62,12 +68,13 @@ def read_manifest(path: Path) -> Manifest:
             raise ValueError("unknown compression")
         fields = json.loads(archive.read(MANIFEST))
         if fields["format"] > FORMAT:
-            raise HostingError(
+            raise TooNew(
                 "The backup was written by a newer version of sixtyfive. "
                 "Install that version or a later one. Nothing was changed."
             )
         manifest = Manifest(
-            made_at=fields["made_at"],
+            made_at=datetime.fromisoformat(fields["made_at"]),
+            second_folder=str(fields.get("second_folder", "")),
             migrations={(app, name) for app, name in fields["migrations"]},
             columns={label: table["columns"] for label, table in fields["tables"].items()},
             rows={label: table["rows"] for label, table in fields["tables"].items()},
@@ -76,6 +83,14 @@ def read_manifest(path: Path) -> Manifest:
             raise ValueError("it lists no tables")
     refuse_newer(manifest.migrations, "The backup")
     return manifest
+
+
+def check_archive(path: Path) -> None:
+    """Refuse a file that is no backup, is cut short or is too new. A rehearsal finds the rest."""
+    read_manifest(path)
+    with _reading("checksums"), ZipFile(path) as archive:
+        if damaged := archive.testzip():
+            raise ValueError(damaged)
 
 
 @contextmanager
@@ -122,25 +137,6 @@ def _execute(statements: list[str]) -> None:
             cursor.execute(statement)
 
 
-def site_exists() -> bool:
-    """Whether the database holds an account or a club.
-
-    A SQLite file that is too damaged to tell counts as holding one.
-    """
-    try:
-        tables = {"clubs_user", "clubs_club"} & set(connection.introspection.table_names())
-        with connection.cursor() as cursor:
-            for table in tables:
-                cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
-                if cursor.fetchone():
-                    return True
-    except DatabaseError:
-        if connection.vendor != "sqlite":
-            raise
-        return True
-    return False
-
-
 def refuse_if_running() -> None:
     if running := _running():
         raise HostingError(
@@ -161,11 +157,26 @@ def _running() -> list[str]:
         return []
 
 
-def take_over(rehearsed: Path) -> Path | None:
-    """Make the rehearsed database the site's. Returns where the former site was kept, if any."""
-    refuse_if_running()
-    if connection.vendor == "sqlite":
-        return _take_over_sqlite(rehearsed)
+def take_over(
+    rehearsed: Path, manifest: Manifest, actor: int | None = None, *, in_place: bool = False
+) -> Path | None:
+    """Make the rehearsed database the site's. Returns where the former site was kept, if any.
+
+    With `in_place`, SQLite's rows are replaced and not its file, which a thread may still hold.
+    """
+    replaced = ReplacedSite()
+    with scratch_database(rehearsed):
+        replaced.carry_over(manifest.made_at, actor)
+    if connection.vendor == "sqlite" and not in_place:
+        former = _take_over_sqlite(rehearsed)
+    else:
+        former = _take_over_rows(rehearsed)
+    with suppress(OSError):
+        write_note("second-folder", read_note("second-folder") or manifest.second_folder)
+    return former
+
+
+def _take_over_rows(rehearsed: Path) -> Path | None:
     upgrade()
     former = keep_backup("restore") if site_exists() else None
     upgraded = rehearsed.with_suffix(".zip")

@@ -1,4 +1,4 @@
-"""Writes backups, and looks after those that the site keeps in its data folder.
+"""Writes backups.
 
 A backup is a zip of `manifest.json` and one file of JSON lines per table.
 """
@@ -7,12 +7,9 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal, Self
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
@@ -28,17 +25,11 @@ from sixtyfive.backups.database import (
     scratch_database,
     tables_at,
 )
+from sixtyfive.backups.folders import Occasion, kept_backups, new_path, read_note, thin, write_note
 from sixtyfive.data_folder import replacing
-from sixtyfive.models import BackupLog
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-
-Occasion = Literal["daily", "manual", "upgrade", "restore"]
-
-# How many are kept of each occasion. They are counted apart, so that a week of daily backups never
-# pushes out the one made before an upgrade.
-KEPT: dict[Occasion, int] = {"daily": 7, "manual": 3, "upgrade": 3, "restore": 3}
 
 
 def save_backup(path: Path) -> None:
@@ -64,6 +55,7 @@ def write_archive(path: Path) -> None:
             "version": version("sixtyfive"),
             "made_at": timezone.now().isoformat(timespec="seconds"),
             "migrations": sorted(migrations),
+            "second_folder": read_note("second-folder"),
             "tables": tables,
         }
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
@@ -98,50 +90,11 @@ def _give_up_if_busy(status: int, remaining: int, total: int) -> None:
         raise sqlite3.OperationalError("database is locked")
 
 
-@dataclass(frozen=True, order=True)
-class KeptBackup:
-    made_at: datetime
-    path: Path
-    size: int
-
-    @classmethod
-    def at(cls, path: Path) -> Self:
-        stat = path.stat()
-        return cls(datetime.fromtimestamp(stat.st_mtime, UTC), path, stat.st_size)
-
-    @property
-    def name(self) -> str:
-        return self.path.name
-
-
-def backups_folder() -> Path:
-    return Path(settings.DATA_DIR, "backups")
-
-
-def kept_backups(occasion: Occasion | Literal["*"] = "*") -> list[KeptBackup]:
-    """The backups in the data folder, the newest first."""
-    paths = backups_folder().glob(f"sixtyfive-*-{occasion}.zip")
-    return sorted(map(KeptBackup.at, paths), reverse=True)
-
-
 def keep_backup(occasion: Occasion) -> Path:
-    """Make a backup in the data folder, and delete the oldest ones of the same occasion."""
-    backups_folder().mkdir(exist_ok=True)
-    path = backups_folder() / f"sixtyfive-{timezone.now():%Y-%m-%d-%H%M%S}-{occasion}.zip"
+    """Make a backup in the data folder, and thin the earlier ones."""
+    path = new_path(occasion)
     save_backup(path)
+    write_note("backup-failure", "")
     # A clock that was set back must not make the new one look like the oldest.
-    earlier = [backup for backup in kept_backups(occasion) if backup.path != path]
-    for backup in earlier[KEPT[occasion] - 1 :]:
-        backup.path.unlink(missing_ok=True)
+    thin(kept_backups(), spared=[path.name])
     return path
-
-
-def back_up_daily() -> None:
-    """Make a daily backup, unless one is less than a day old.
-
-    It goes by the files' age and not by the hour, since a laptop is seldom on at night.
-    """
-    now = timezone.now()
-    if all(abs(now - backup.made_at) >= timedelta(days=1) for backup in kept_backups("daily")):
-        keep_backup("daily")
-        BackupLog.objects.create()

@@ -1,7 +1,11 @@
 """Brings the database up to date, one process at a time and after a backup."""
 
+import json
+import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from django.conf import settings
 from django.core.management import call_command
@@ -9,9 +13,14 @@ from django.db import connection
 from filelock import FileLock
 
 from sixtyfive.backups.database import applied_migrations, is_up_to_date
-from sixtyfive.backups.saving import keep_backup
+from sixtyfive.backups.folders import kept_backups, read_note, write_note
+from sixtyfive.backups.saving import MANIFEST, keep_backup
 from sixtyfive.data_folder import HostingError
 
+log = logging.getLogger(__name__)
+
+# How many backups from before an upgrade stay, once one has succeeded.
+KEPT = 3
 _ADVISORY_LOCK = 65
 
 
@@ -22,9 +31,44 @@ def upgrade() -> None:
     with _alone():
         if is_up_to_date():
             return
-        if applied_migrations():
-            keep_backup("upgrade")
-        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        way_back = _keep_way_back() if applied_migrations() else None
+        try:
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        except Exception as error:
+            if not way_back:
+                raise
+            log.exception("A migration failed.")
+            raise HostingError(
+                f"The upgrade failed: {error}. Put that right and start again. Or, to go back, "
+                f"install the former version and restore {way_back}."
+            ) from error
+        for backup in kept_backups("upgrade")[KEPT:]:
+            if backup.path != way_back:
+                backup.path.unlink(missing_ok=True)
+        write_note("way-back", "")
+
+
+def _keep_way_back() -> Path:
+    """Back up, and return the backup that the former version can restore.
+
+    An upgrade that fails may leave some migrations applied, so only its first attempt saves a
+    database that the former version knows. An attempt replaces only a backup with the same
+    migrations, so a service that restarts all night neither loses that one nor fills the disk.
+    """
+    path = keep_backup("upgrade")
+    for backup in kept_backups("upgrade"):
+        if backup.path != path and _migrations_of(backup.path) == _migrations_of(path):
+            backup.path.unlink()
+    first = read_note("way-back")
+    if not (first and path.with_name(first).exists()):
+        write_note("way-back", path.name)
+    return path.with_name(read_note("way-back"))
+
+
+def _migrations_of(path: Path) -> object:
+    with suppress(BadZipFile, KeyError, ValueError), ZipFile(path) as archive:
+        return json.loads(archive.read(MANIFEST))["migrations"]
+    return None
 
 
 def _require_utf8() -> None:

@@ -42,16 +42,17 @@ def backup(file: Path) -> None:
 def restore(file: Path, replace: bool, check: bool) -> None:
     """Load the site from FILE, made by `sixtyfive backup`. Stop the site first."""
     load_django()
+    from sixtyfive.backups.database import site_exists
     from sixtyfive.backups.restoring import (
         read_manifest,
         refuse_if_running,
         rehearsal,
-        site_exists,
         take_over,
     )
 
     with plain_errors():
-        made_at = read_manifest(file).made_at
+        manifest = read_manifest(file)
+        made_at = manifest.made_at.isoformat()
         if check:
             with rehearsal(file):
                 click.echo(f"The backup of {made_at} is whole.", err=True)
@@ -62,7 +63,8 @@ def restore(file: Path, replace: bool, check: bool) -> None:
             if site_exists() and not replace:
                 _confirm_replacing(made_at)
             with rehearsal(file) as rehearsed:
-                former = take_over(rehearsed)
+                refuse_if_running()
+                former = take_over(rehearsed, manifest)
     if former:
         click.echo(f"The former site is kept in {former}.", err=True)
     click.echo(f"Restored the site as it was on {made_at}.", err=True)

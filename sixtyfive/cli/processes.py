@@ -25,7 +25,7 @@ from sixtyfive.server.supervisor import die_with_supervisor, until_stopped
     "--web", type=click.IntRange(1, 64), default=1, help="Web processes, with PostgreSQL and Redis."
 )
 @click.option(
-    "--scheduler/--no-scheduler", default=True, help="Run the sweeper and the daily backup."
+    "--scheduler/--no-scheduler", default=True, help="Run the sweeper and the automatic backups."
 )
 def serve(
     demo: bool, lan: bool, host: str | None, port: int, workers: int, web: int, scheduler: bool
@@ -69,7 +69,7 @@ def worker() -> None:
 
 @click.command()
 def scheduler() -> None:
-    """Run the sweeper and the daily backup, for a site served with --no-scheduler."""
+    """Run the sweeper and the automatic backups, for a site served with --no-scheduler."""
     with until_stopped():
         load_django()
         wait_for_upgrade()
@@ -94,7 +94,7 @@ def _require_shared_back_end(demo: bool) -> None:
 def _use_throwaway_site(stack: ExitStack) -> None:
     folder = TemporaryDirectory(prefix="sixtyfive-demo-", ignore_cleanup_errors=True)
     os.environ["SIXTYFIVE_DATA"] = stack.enter_context(folder)
-    for name in ("DATABASE_URL", "REDIS_URL"):
+    for name in ("DATABASE_URL", "REDIS_URL", "SIXTYFIVE_BACKUP_COPY"):
         if os.environ.pop(name, ""):
             click.echo(f"The demo keeps away from your real site: {name} is ignored.", err=True)
 

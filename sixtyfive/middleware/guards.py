@@ -1,12 +1,14 @@
 """Middleware for limits, outages, the final slash, compression, content policy and language."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import timedelta
 from errno import ENOSPC
 
 from csp.constants import HEADER
 from csp.middleware import CSPMiddleware
 from django.conf import settings
+from django.core.signing import BadSignature, TimestampSigner
 from django.db import InterfaceError, OperationalError
 from django.db.models import BigIntegerField
 from django.http import (
@@ -31,9 +33,30 @@ from common.topics import accepts_gzip
 from sixtyfive.middleware import View
 
 
+def for_large_upload(path: str) -> str:
+    """The address at which a page takes a file as large as a backup, for a day.
+
+    The web server reads a body before anybody knows who sent it, so the address is the proof.
+    """
+    return f"{path}?large={TimestampSigner(salt=path).sign('upload')}"
+
+
+def most_bytes(path: str, query: str) -> int:
+    """How large the body of a request to this address may be."""
+    if query.startswith("large="):
+        with suppress(BadSignature):
+            TimestampSigner(salt=path).unsign(query.removeprefix("large="), timedelta(days=1))
+            return int(settings.MAX_BACKUP_BYTES)
+    return int(settings.MAX_REQUEST_BYTES)
+
+
+def _most_for(request: HttpRequest) -> int:
+    return most_bytes(request.path, request.META.get("QUERY_STRING", ""))
+
+
 def is_too_large(request: HttpRequest) -> bool:
     length = str(request.META.get("CONTENT_LENGTH") or "0")
-    return length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES
+    return length.isdecimal() and int(length) > _most_for(request)
 
 
 class LargeBodies(MiddlewareMixin):
@@ -41,7 +64,7 @@ class LargeBodies(MiddlewareMixin):
         if not is_too_large(request):
             return None
         detail = _("What you sent is over %(most)d MB, which is more than this site takes.") % {
-            "most": settings.MAX_REQUEST_BYTES // 2**20
+            "most": _most_for(request) // 2**20
         }
         if request.path.startswith("/api/"):
             return JsonResponse({"detail": detail, "code": "too_large"}, status=413)

@@ -2,20 +2,26 @@
 
 import io
 import os
+import secrets
 import shutil
 import sys
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from tempfile import TemporaryDirectory
 
 import click
 import segno
 from django.conf import settings
+from django.core.cache import cache
 from django.db import connection
 
 from clubs.accounts.actions import first_admin_path
 from games.bots.queue import requeue_all
 from games.bots.sandbox import sandbox_state
+from sixtyfive.backups.automatic import back_up_at_stop
+from sixtyfive.backups.orders import carry_out, drop_order, waiting_order
 from sixtyfive.data_folder import HostingError
 from sixtyfive.server.addresses import is_ready, url
 from sixtyfive.server.supervisor import Child, stop
@@ -36,6 +42,47 @@ def run_site(
     web: int = 1,
 ) -> None:
     """Run until interrupted. `addresses` are where phones reach the site."""
+    drop_order()
+    os.environ["SIXTYFIVE_START_ID"] = settings.START_ID
+    site = partial(_running, host, port, addresses, workers, scheduler, web)
+    with ExitStack() as stack:
+        try:
+            children = stack.enter_context(site(demo=demo, fill=demo))
+            while True:
+                time.sleep(0.2)
+                for child in children:
+                    child.keep_running()
+                if order := waiting_order():
+                    carry_out(order, stop_site=stack.close)
+                    connection.close()
+                    if not children:
+                        _forget_cached_pages()
+                        children = stack.enter_context(site(demo=demo, fill=False))
+        except KeyboardInterrupt:
+            stack.close()
+            if not demo:
+                back_up_at_stop()
+
+
+def _forget_cached_pages() -> None:
+    """A restore winds the revisions back, so nothing that was kept under one can be trusted."""
+    cache.clear()
+    os.environ["SIXTYFIVE_START_ID"] = secrets.token_hex(4)
+
+
+@contextmanager
+def _running(
+    host: str,
+    port: int,
+    addresses: list[str],
+    workers: int,
+    scheduler: bool,
+    web: int,
+    *,
+    demo: bool,
+    fill: bool,
+) -> Iterator[list[Child]]:
+    """Run the site during the block. The list of its processes is emptied when they stop."""
     if not settings.REDIS_URL:
         # The last start's workers are gone, and the rows say what is left to do.
         shutil.rmtree(settings.QUEUE_DIR, ignore_errors=True)
@@ -45,13 +92,13 @@ def run_site(
         if web > 1:
             figures = TemporaryDirectory(prefix="sixtyfive-metrics-", ignore_cleanup_errors=True)
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = stack.enter_context(figures)
+        stack.callback(children.clear)
         stack.callback(stop, children)
-        os.environ["SIXTYFIVE_START_ID"] = settings.START_ID
         arguments = [host, str(port), *(["shared"] if web > 1 else [])]
         for _ in range(web):
             children.append(Child("web server", "sixtyfive.server.web", *arguments))
         first_page = None
-        if demo:
+        if fill:
             from sixtyfive.demo import create_demo  # It loads much that a real site leaves out.
 
             first_page = create_demo()
@@ -62,10 +109,7 @@ def run_site(
         if scheduler:
             stack.enter_context(scheduling(CHORES))
         click.echo(text)
-        while True:
-            time.sleep(0.2)
-            for child in children:
-                child.keep_running()
+        yield children
 
 
 def _wait_until_ready(host: str, port: int, servers: list[Child]) -> None:

@@ -11,7 +11,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.access import require_admin
-from sixtyfive.backups.saving import kept_backups
+from common.api import validated
+from sixtyfive.backups.folders import kept_backups, read_note, second_folder
 from sixtyfive.status import actions
 from sixtyfive.status.report import report
 
@@ -36,6 +37,30 @@ class BackupSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     made_at = serializers.DateTimeField()
     size = serializers.IntegerField(help_text="In bytes.")
+
+
+class SecondFolderSerializer(serializers.Serializer[Any]):
+    folder = serializers.CharField(
+        allow_blank=True, max_length=1000, help_text="Its full path on the server. Empty for none."
+    )
+    failure = serializers.CharField(
+        read_only=True, help_text="Why copying to it fails. Empty when it works."
+    )
+
+
+class NewRestoreSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(
+        required=False, help_text="A backup in the data folder or in the second folder."
+    )
+    file = serializers.FileField(required=False, help_text="A backup, in place of a name.")
+
+
+class RestoreSerializer(serializers.Serializer[Any]):
+    ticket = serializers.CharField(help_text="Whoever has it may read the outcome.")
+    state = serializers.CharField(
+        help_text="waiting, done, failed, or others_run if separate workers must be stopped first."
+    )
+    detail = serializers.CharField(help_text="Why nothing was restored, in English.")
 
 
 class StatusView(APIView):
@@ -74,3 +99,35 @@ class BackupView(APIView):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # A client may ask for a zip, which no renderer offers.
         return super().perform_content_negotiation(request, force=True)
+
+
+class SecondFolderView(APIView):
+    @extend_schema(responses=SecondFolderSerializer)
+    def get(self, request: Request) -> Response:
+        """The second folder, to which backups are copied, for a site admin."""
+        require_admin(request.user)
+        shown = {"folder": str(second_folder() or ""), "failure": read_note("copy-failure")}
+        return Response(SecondFolderSerializer(shown).data)
+
+    @extend_schema(request=SecondFolderSerializer, responses=SecondFolderSerializer)
+    def put(self, request: Request) -> Response:
+        """Choose the second folder."""
+        admin = require_admin(request.user)
+        actions.choose_second_folder(admin, **validated(SecondFolderSerializer, request))
+        return self.get(request)
+
+
+class RestoresView(APIView):
+    @extend_schema(request=NewRestoreSerializer, responses={202: RestoreSerializer})
+    def post(self, request: Request) -> Response:
+        """Replace the whole site with a backup. The site checks it, and then restarts."""
+        admin = require_admin(request.user)
+        order = actions.restore(admin, **validated(NewRestoreSerializer, request))
+        return Response(RestoreSerializer(order).data, status.HTTP_202_ACCEPTED)
+
+
+class RestoreView(APIView):
+    @extend_schema(responses=RestoreSerializer)
+    def get(self, request: Request, ticket: str) -> Response:
+        """How the last restore went. It needs no token, since the backup may not hold yours."""
+        return Response(RestoreSerializer(actions.order_with(ticket)).data)

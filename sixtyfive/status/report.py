@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from importlib.metadata import version
+from pathlib import Path
 
 from django.conf import settings
 from django.db import connection
@@ -17,7 +18,13 @@ from games.bots import queue
 from games.bots.sandbox import SandboxState, sandbox_state
 from games.bots.trials import due_trials
 from games.models import Match
-from sixtyfive.backups.saving import KeptBackup, kept_backups
+from sixtyfive.backups.folders import (
+    KeptBackup,
+    backup_warnings,
+    kept_backups,
+    read_note,
+    second_folder,
+)
 from sixtyfive.celery import app
 from sixtyfive.models import BackupLog, Heartbeat
 
@@ -44,6 +51,9 @@ class Report:
     sandbox: SandboxState
     last_backup: datetime | None
     backups: list[KeptBackup]
+    backup_failure: str
+    second_folder: Path | None
+    copy_failure: str
 
     def _count_alive(self, role: Heartbeat.Role) -> int:
         return sum(process.role == role for process in self.alive)
@@ -63,7 +73,7 @@ class Report:
             (self.workers, _("No worker is running, so bot matches and ratings wait.")),
             (
                 self._count_alive(Heartbeat.Role.SCHEDULER),
-                _("No scheduler is running, so interrupted matches and daily backups wait."),
+                _("No scheduler is running, so interrupted matches and automatic backups wait."),
             ),
             (self.broker_answers, _("Redis does not answer, so bot matches wait.")),
             (self.free_bytes > _LITTLE_SPACE, _("The data folder’s disk is nearly full.")),
@@ -75,7 +85,7 @@ class Report:
             ),
             (not self.failed, _("Some matches could not be played.")),
         ]
-        return [warning for fine, warning in checks if not fine]
+        return [warning for fine, warning in checks if not fine] + backup_warnings()
 
 
 def failed_matches() -> QuerySet[Match]:
@@ -101,6 +111,9 @@ def report() -> Report:
         sandbox=sandbox_state(),
         last_backup=BackupLog.objects.aggregate(last=Max("made_at"))["last"],
         backups=kept_backups(),
+        backup_failure=read_note("backup-failure"),
+        second_folder=second_folder(),
+        copy_failure=read_note("copy-failure"),
     )
 
 

@@ -13,7 +13,8 @@ from games.bots.actions import expire_seat_logs
 from games.online.actions import clear_abandoned_tables
 from ladder.actions import expire_old_games, schedule_ladder
 from ratings.recompute.updating import update_stale_pools
-from sixtyfive.backups.saving import back_up_daily
+from sixtyfive.backups.automatic import Follower
+from sixtyfive.backups.folders import copy_backups
 from sixtyfive.middleware.act_once import forget_old_receipts
 from sixtyfive.workers.heartbeat import forget_the_dead
 from sixtyfive.workers.scheduler import Chore
@@ -38,8 +39,11 @@ def clear_leftovers() -> None:
 
 
 # Chores of one period share a thread. Rating a long history takes a while, so it has its own.
+# So do backups, and copying them, which may wait for a slow drive.
 CHORES = [
     Chore(SleepWatch().renew_leases, every=2),
+    Chore(Follower().back_up_if_due, every=1),
+    Chore(copy_backups, every=1.5),
     Chore(sweep, every=2),
     Chore(update_stale_pools, every=3),
     Chore(schedule_ladder, every=2),
@@ -51,7 +55,6 @@ CHORES = [
     Chore(make_due_repeats, every=_MINUTE),
     Chore(forget_old_mail, every=_MINUTE),
     Chore(clear_abandoned_tables, every=_MINUTE),
-    Chore(back_up_daily, every=10 * _MINUTE),
     Chore(clear_leftovers, every=10 * _MINUTE),
     Chore(clear_old_sessions, every=10 * _MINUTE),
     Chore(forget_old_receipts, every=10 * _MINUTE),

@@ -4,6 +4,7 @@ Cards come in numbered sets, each derived from the tournament's seed. The tables
 one set. A match gets a set of its own if one of its entries may have seen the round's.
 """
 
+import secrets
 from collections.abc import Iterable
 
 from django.db.models import F, Q, QuerySet
@@ -26,6 +27,8 @@ from tournaments.models import Entry, Leg, Place, Round, Tournament
 from tournaments.refusals import seed_published_refusal
 
 HOST = "tournament"
+# After a restore, each set's number is drawn from these, since the next in turn may have been seen.
+DRAWN_SETS = range(10**6, 2 * 10**9)
 _FINISHED = Match.Status.FINISHED
 
 
@@ -118,10 +121,10 @@ def _open_tables(tournament: Tournament) -> None:
         round = rounds[leg.pairing.round_id]
         marks = {(dealt.get(round.pk), player_mark(one.pk)) for one in seated(leg.match).values()}
         if marks & seen or _needs_own_cards(tournament, round, leg):
-            leg.card_set = _next_set(tournament)
+            leg.card_set = next_set(tournament)
         else:
             if round.card_set is None:
-                round.card_set = _next_set(tournament)
+                round.card_set = next_set(tournament)
                 round.save(update_fields=["card_set"])
             leg.card_set = round.card_set
         leg.match.seed = derive_seed(tournament.seed, round.number, leg.card_set)
@@ -138,8 +141,11 @@ def _needs_own_cards(tournament: Tournament, round: Round, leg: Leg) -> bool:
     return bool(seen_by) and leg.pairing.places.filter(entry__in=seen_by).exists()
 
 
-def _next_set(tournament: Tournament) -> int:
-    tournament.card_sets += 1
+def next_set(tournament: Tournament) -> int:
+    if tournament.card_sets in DRAWN_SETS:
+        tournament.card_sets = secrets.choice(DRAWN_SETS)
+    else:
+        tournament.card_sets += 1
     return tournament.card_sets
 
 

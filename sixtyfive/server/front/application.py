@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import connection
 
 from common.topics import EventStream
+from sixtyfive.middleware.guards import most_bytes
 from sixtyfive.server.front.bridge import Django, Reply, Spool
 from sixtyfive.server.front.cache import Cache, Kept, Prepared, key_of
 from sixtyfive.server.front.lanes import THREADS, Lanes
@@ -50,7 +51,8 @@ class Front:
         headers = read_headers(scope)
         if self._proxy:
             believe_proxy(scope, headers, self._proxy)
-        body = await read_body(headers, receive)
+        most = most_bytes(scope["path"], scope["query_string"].decode("latin-1"))
+        body = await read_body(headers, receive, most)
         if body is None:
             return
         arrived_at = time.perf_counter()

@@ -5,8 +5,6 @@ from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
-from django.conf import settings
-
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
@@ -66,17 +64,17 @@ def believe_proxy(scope: Scope, headers: dict[bytes, bytes], proxy: str) -> None
         scope["scheme"] = scheme.decode()
 
 
-async def read_body(headers: dict[bytes, bytes], receive: Receive) -> IO[bytes] | None:
+async def read_body(headers: dict[bytes, bytes], receive: Receive, most: int) -> IO[bytes] | None:
     """The request's body, or None if the client left before sending it all.
 
     A body over the limit is left unread, and Django refuses it by its `Content-Length`.
     """
     declared = int(headers.get(b"content-length", 0))
     is_chunked = headers.pop(b"transfer-encoding", None) is not None
-    if not (is_chunked or 0 < declared <= settings.MAX_REQUEST_BYTES):
+    if not (is_chunked or 0 < declared <= most):
         return BytesIO()
     body = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (the caller closes it)
-    while body.tell() <= settings.MAX_REQUEST_BYTES:
+    while body.tell() <= most:
         message = await receive()
         if message["type"] == "http.disconnect":
             body.close()

@@ -1,4 +1,10 @@
-from sixtyfive.backups.saving import backups_folder
+import json
+from io import BytesIO
+
+from clubs.accounts.actions import first_admin_path
+from clubs.models import User
+from sixtyfive.backups.folders import backups_folder, write_note
+from tests.releases.frozen import RELEASES
 from tests.routes.route import ADMIN, EVERYONE, Route
 from tests.support.factories import queue_bot_match
 
@@ -8,6 +14,27 @@ def kept_backup(world):
     path.parent.mkdir(exist_ok=True)
     path.touch()
     return [path.name]
+
+
+def backup_file(world):
+    write_note("restore", "")
+    file = BytesIO((RELEASES[0] / "small-backup.zip").read_bytes())
+    file.name = "backup.zip"
+    return {"file": file}
+
+
+def ticket(world):
+    write_note("restore", json.dumps({"ticket": "ticket", "actor": None, "state": "done"}))
+    return ["ticket"]
+
+
+def setup_secret(world):
+    User.objects.update(is_superuser=False)
+    return [first_admin_path().split("/")[-2]]
+
+
+def no_folder(world):
+    return {"folder": ""}
 
 
 def failed_match(world):
@@ -22,6 +49,17 @@ ROUTES = [
     Route("status-run-all-again", ADMIN, method="POST", status=302),
     Route("back-up", ADMIN, method="POST", status=302),
     Route("backup-download", ADMIN, kept_backup),
+    Route("second-folder", ADMIN),
+    Route("second-folder", ADMIN, method="POST", data=no_folder, status=302),
+    Route("restore", ADMIN),
+    Route("restore", ADMIN, method="POST", data=backup_file, multipart=True, status=302),
+    Route("setup-restore", EVERYONE, setup_secret, status=200),
+    Route("setup-restore", EVERYONE, setup_secret, "POST", backup_file, True, status=302),
+    Route("restoring", EVERYONE, ticket),
+    Route("api-backup-copy", ADMIN),
+    Route("api-backup-copy", ADMIN, method="PUT", data=no_folder),
+    Route("api-restores", ADMIN, method="POST", data=backup_file, multipart=True),
+    Route("api-restore", EVERYONE, ticket),
     Route("api-status", ADMIN),
     Route("api-backups", ADMIN),
     Route("api-backups", ADMIN, method="POST"),

@@ -22,7 +22,7 @@ def contents(path):
         }
 
 
-def assert_rows_are_kept(backup, later_backup):
+def assert_rows_are_kept(backup, later_backup, may_change=None):
     """A migration that moves or drops data has to be accounted for here."""
     then, now = contents(backup), contents(later_backup)
     for label, rows in then.items():
@@ -43,6 +43,9 @@ def assert_rows_are_kept(backup, later_backup):
                     del row["search"]
         by_key = {next(iter(row.values())): row for row in now[label]}
         for row in rows:
+            if row.get("status") != "finished":
+                for column in (may_change or {}).get(label, ()):
+                    row.pop(column, None)
             assert row.items() <= by_key[next(iter(row.values()))].items(), label
 
 

@@ -8,8 +8,17 @@ import pytest
 
 from tests.releases.frozen import RELEASES
 from tests.sixtyfive.backups.sample import assert_rows_are_kept, contents, fill
+from tests.support.upgrades import failing_release
 
 BACKUPS = sorted(backup for release in RELEASES for backup in release.glob("*.zip"))
+# What changes when an online tournament is given new cards.
+DEALT_ANEW = {
+    "tournaments.tournament": ("card_sets", "revision", "changed_at"),
+    "tournaments.round": ("card_set",),
+    "tournaments.leg": ("card_set",),
+    "games.match": ("seed",),
+    "games.table": ("seed", "revision"),
+}
 
 
 def succeed(site, *arguments):
@@ -50,7 +59,9 @@ def test_a_restored_site_is_the_same_and_carries_on(original, new_site):
         for database in (*original.data.glob("*.sqlite3"), *site.data.glob("*.sqlite3")):
             assert database.stat().st_mode & 0o077 == 0
     before = contents(original.folder / "site.zip")
-    for label, rows in saved(site).items():
+    after = saved(site)
+    assert after["clubs.auditevent"].pop()["verb"] == "restore"
+    for label, rows in after.items():
         assert rows == before[label], label
 
     api = site.start("--workers", "0").api(original.admin_token)
@@ -129,7 +140,7 @@ def test_every_released_backup_restores_whole(new_site):
         site = new_site()
         succeed(site, "restore", backup)
         succeed(site, "backup", "now.zip")
-        assert_rows_are_kept(backup, site.folder / "now.zip")
+        assert_rows_are_kept(backup, site.folder / "now.zip", DEALT_ANEW)
 
 
 @pytest.mark.slow
@@ -148,3 +159,16 @@ def test_an_upgrade_is_preceded_by_a_backup_that_restores(new_site):
     tables = saved(site)
     assert ([club["name"] for club in tables["clubs.club"]], tables["clubs.user"]) == (["Old"], [])
     assert "steady" in [bot["name"] for bot in tables["games.bot"]]
+
+
+@pytest.mark.slow
+def test_an_upgrade_that_keeps_failing_keeps_the_way_back(new_site):
+    site = new_site(embedded=True)
+    site.add_user("anne")
+    with failing_release(site) as mended:
+        (way_back,) = {refusal(site, "adduser", "bo").split()[-1][:-1] for _ in range(5)}
+        assert len(list(site.data.glob("backups/*-upgrade.zip"))) == 2
+        mended.touch()
+        site.add_user("bo")
+    succeed(site, "restore", way_back, "--replace")
+    assert [user["username"] for user in saved(site)["clubs.user"]] == ["anne"]

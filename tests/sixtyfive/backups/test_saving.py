@@ -1,13 +1,9 @@
-import os
 import threading
-from datetime import timedelta
 
 import pytest
 from django.db import connection, transaction
-from django.utils import timezone
 
 from sixtyfive.backups import saving
-from sixtyfive.backups.saving import back_up_daily, keep_backup, kept_backups
 from tests.sixtyfive.backups.sample import contents
 from tests.support.factories import make_club, make_player
 
@@ -49,20 +45,6 @@ def test_a_backup_that_fails_leaves_the_last_one(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         saving.save_backup(tmp_path / "site.zip")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["the last one"]
-
-
-def test_one_backup_a_day_and_a_week_of_them(tmp_path):
-    before_upgrade = keep_backup("upgrade")
-    for days in range(2, 10):
-        old = tmp_path / f"backups/sixtyfive-{days}-daily.zip"
-        old.touch()
-        os.utime(old, (0, (timezone.now() - timedelta(days)).timestamp()))
-    back_up_daily()
-    today, *earlier = kept_backups("daily")
-    back_up_daily()
-    assert kept_backups("daily") == [today, *earlier]
-    assert [backup.name for backup in earlier] == [f"sixtyfive-{d}-daily.zip" for d in range(2, 8)]
-    assert before_upgrade.exists()
 
 
 def test_a_place_that_cannot_be_written_is_named_as_it_was_given(tmp_path):

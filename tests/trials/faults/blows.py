@@ -14,6 +14,7 @@ import psutil
 
 from sixtyfive.server.addresses import is_ready
 from tests.support.serving import is_alive, wait_for
+from tests.support.upgrades import failing_release
 from tests.trials.faults.big_import import BigImport
 
 # Longer than a lease, and than a bot's wall-clock limit for a move.
@@ -29,6 +30,13 @@ def own_wall_clock(folder):
     subprocess.run(["gcc", "-shared", "-fPIC", "-o", library, source], check=True)
     ahead.write_bytes(struct.pack("q", 0))
     return {"LD_PRELOAD": str(library), "TRIAL_CLOCK_FILE": str(ahead)}
+
+
+_FORGET_THE_RELEASE = """
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+MigrationRecorder(connection).record_unapplied("sixtyfive", "9001_works")
+"""
 
 
 def send(number, processes):
@@ -80,7 +88,7 @@ class Blows:
         ]
         if self.postgres:
             kinds += [self.restart_redis, self.crash_postgres]
-        kinds += [self.kill_everything, self.fill_temporary_folder]
+        kinds += [self.kill_everything, self.fill_temporary_folder, self.fail_an_upgrade]
         if only:
             plan = list(islice(cycle(getattr(self, name) for name in only), count))
         else:
@@ -133,6 +141,25 @@ class Blows:
         expect_gone(family)
         self.site.process.wait()
         self.site.start()
+
+    def fail_an_upgrade(self):
+        """A service manager starts a broken release five times. Then the admin goes back."""
+        self.site.stop()
+        with failing_release(self.site):
+            starts = [self.site.run("serve", "--port", "0") for _ in range(5)]
+        assert all("The upgrade failed" in start.stderr for start in starts), starts[0].stderr
+        (way_back,) = {start.stderr.split()[-1].removesuffix(".") for start in starts}
+        if self.postgres:
+            # The former version restores only into a database that it knows.
+            self.site.python(_FORGET_THE_RELEASE)
+        # A process that an earlier fault killed counts as running for a while.
+        wait_for(lambda: self._restore(way_back), every=5)
+        self.site.start()
+
+    def _restore(self, backup):
+        done = self.site.run("restore", backup, "--replace")
+        assert done.returncode == 0 or "is running" in done.stderr, done.stderr
+        return done.returncode == 0
 
     def sleep_and_wake(self):
         def bots_run():
