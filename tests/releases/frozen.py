@@ -12,6 +12,7 @@ RELEASES = sorted(path.parent for path in FOLDER.glob("*/surface.json"))
 # failure prints, up to " was", with the release in front. Keep it as narrow as the change, and tell
 # users in CHANGELOG.md.
 DELIBERATE = {
+    "0.2.0 *adjustments* has lost: points: integer": "A penalty can be half a win.",
     "0.2.0 POST /api/v1/tables/{}/review/ has lost: header Seat-Token": "It was never read.",
     "* /api/v1/*audit/ .content.results.*.sentence": "Text for people may be reworded.",
     "* /api/v1/*audit/ .content.results.*.details*": "Text for people may be reworded.",

@@ -94,14 +94,10 @@ def test_a_forfeit_is_no_better_than_a_heavy_defeat(client):
     assert "Matches forfeited or missed: 1" in page
 
 
-def test_a_bot_does_not_win_by_crashing(client):
-    tournament = tournaments.bot_tournament(matches_per_pairing=4, target=1)
-    pair_next_round(None, tournament)
-    while play_next_match():
-        pass
-    # The first entry wins twice by the widest margin, and crashes twice while it leads.
-    for match in matches_of(tournament).select_related("leg"):
-        own, other = ("EW", "NS") if match.leg.swapped else ("NS", "EW")
+def win_twice_and_crash_twice(matches, side):
+    """This side of a pairing wins by the widest margin, and then crashes while it leads."""
+    for match in matches.select_related("leg"):
+        own, other = ("EW", "NS") if match.leg.swapped == (side == "NS") else ("NS", "EW")
         result = {"winner": own, f"{own.lower()}_victory_points": 2}
         if match.leg.number > 2:
             result = {"winner": other, "forfeit": own, "forfeit_seat": own[0]}
@@ -109,6 +105,31 @@ def test_a_bot_does_not_win_by_crashing(client):
         Match.objects.filter(pk=match.pk).update(
             **{"ns_victory_points": 0, "ew_victory_points": 0} | result | made
         )
+
+
+def test_a_bracket_that_was_played_while_a_crash_could_win_goes_on():
+    options = {"format": "knockout", "matches_per_pairing": 4, "target": 1}
+    tournament = tournaments.bot_tournament([("random", "random")] * 3, **options)
+    pair_next_round(None, tournament)
+    while not matches_of(tournament).filter(leg__pairing__round__number=2, status="finished"):
+        play_next_match()
+    (semi,) = [pairing for pairing in History.of(tournament).pairings_of(1) if pairing.legs]
+    side = "NS" if semi.winners == semi.ns else "EW"
+    win_twice_and_crash_twice(Match.objects.filter(leg__pairing=semi.id), side)
+    while play_next_match():
+        pass
+    history = History.of(tournament)
+    assert history.tournament.is_finished
+    ranks = {row.entry: row.rank for row in overall_standings(history)}
+    assert sorted(ranks.values()) == [1, 2, 3] and ranks[semi.winners[0]] < 3
+
+
+def test_a_bot_does_not_win_by_crashing(client):
+    tournament = tournaments.bot_tournament(matches_per_pairing=4, target=1)
+    pair_next_round(None, tournament)
+    while play_next_match():
+        pass
+    win_twice_and_crash_twice(matches_of(tournament), "NS")
     advance_all()
     history = History.of(tournament)
     (pairing,) = history.pairings

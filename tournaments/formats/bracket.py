@@ -8,6 +8,7 @@ from tournaments.formats import by_hand
 from tournaments.formats.base import Format
 from tournaments.formats.plan import GivenPairings, PlannedPairing, RoundPlan, Shape, Side
 from tournaments.history.loading import History
+from tournaments.history.pairings import PairingState
 from tournaments.models import Tournament
 from tournaments.pairing.knockout import (
     LoserOf,
@@ -98,10 +99,26 @@ class BracketFormat(Format, ABC):
             for key, pairing in stored.items()
             if pairing.outcome.kind is not OutcomeKind.PENDING
         }
+        winners |= _went_on_after_faults(stored)
         awaited = {key for key, pairing in stored.items() if pairing.is_awaited}
         slots = self.slots(history.tournament, drawn)
         seeded, withdrawn = bracket_seeds(history), history.withdrawn
         return resolve(slots, seeded, winners, withdrawn, awaited, _leaving_test(history))
+
+
+def _went_on_after_faults(stored: Mapping[str, PairingState]) -> dict[str, int]:
+    """Who was seated as the winner of each pairing in which a bot faulted, by its slot.
+
+    Up to 0.2.0 a fault counted for less, and the bracket that was played on that rule stands.
+    """
+    faulted = {key for key, p in stored.items() if any(leg.forfeit_seat for leg in p.legs)}
+    return {
+        source["winner"]: side[0]
+        for pairing in stored.values()
+        if pairing.legs_due > 1
+        for source, side in zip(pairing.feeders, (pairing.ns, pairing.ew), strict=True)
+        if side and source and source.get("winner") in faulted
+    }
 
 
 def _leaving_test(history: History) -> Callable[[Slot, int], bool]:

@@ -170,7 +170,7 @@ def test_a_knockout_ends_when_a_semi_final_leaves_no_opponent():
     evening.pair()
     evening.record(1, forfeit="both")
     evening.win(2)
-    assert evening.tournament.is_finished and evening.ranks == [3, 1, 3, 3]
+    assert evening.tournament.is_finished and evening.ranks == [3, 1, 2, 3]
 
 
 def test_a_substitute_is_rated_only_for_the_matches_played():
