@@ -22,7 +22,7 @@ from tournaments.rounds.seating import admit
 
 
 def give_place(actor: User | None, entry: Entry) -> list[Consequence]:
-    """Take an entry off the waiting list, out of turn and even past the capacity."""
+    """Accept an entry or take it off the waiting list, out of turn and even past the capacity."""
     with changing_entry(entry) as tournament:
         if not entry.waiting:
             return []
@@ -31,14 +31,15 @@ def give_place(actor: User | None, entry: Entry) -> list[Consequence]:
         if entry.withdrawn:
             message = _("%(entry)s has withdrawn from this tournament. Bring it back instead.")
             raise Conflict(message % {"entry": entry})
-        entry.waiting, entry.queued = False, 0
+        is_accepting = not entry.accepted
+        entry.waiting, entry.queued, entry.accepted = False, 0, True
         # Whoever is let in during play is in the hall.
         entry.checked_in = entry.checked_in or not tournament.is_open
         entry.save()
         also = admit(tournament, entry)
         log(actor, tournament, "give_place", entry, also=also)
         if tournament.is_open:
-            _tell_of_place(tournament, entry)
+            _tell_of_place(tournament, entry, is_accepting)
     return also
 
 
@@ -116,7 +117,7 @@ def line_up(tournament: Tournament, entries: Sequence[Entry]) -> None:
     free = _count_free_places(tournament)
     unplaced = (entry for entry in entries if tournament.is_open or not entry.seeding)
     for index, entry in enumerate(unplaced):
-        entry.waiting = index >= free
+        entry.waiting = index >= free or not entry.accepted
         entry.queued = tournament.revision + 1 if entry.waiting else 0
 
 
@@ -142,7 +143,7 @@ def _count_free_places(tournament: Tournament) -> int:
     return max(0, tournament.capacity - tournament.entries.holding_a_place().count())
 
 
-def _tell_of_place(tournament: Tournament, entry: Entry) -> None:
+def _tell_of_place(tournament: Tournament, entry: Entry, is_accepting: bool = False) -> None:
     facts = {"entry": entry, "tournament": tournament.name, "number": entry.number}
     with translation.override(entry.language or settings.LANGUAGE_CODE):
         subject = _("You have a place in %(tournament)s") % facts
@@ -151,5 +152,7 @@ def _tell_of_place(tournament: Tournament, entry: Entry) -> None:
             "%(number)s.\n\nYour private link shows your table on the day. If you can no longer "
             "come, please say so there or to the organiser."
         )
+        if is_accepting:
+            body = _("The organiser has accepted %(entry)s in %(tournament)s.")
         link = settings.SITE_URL + entry.private_path
         queue_mail(address_in(entry.contact), subject, f"{body % facts}\n\n{link}", entry)

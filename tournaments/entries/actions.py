@@ -59,6 +59,7 @@ class NewEntry:
     starting_score: float = 0
     checked_in: bool = False
     details: Details = Details()
+    accepted: bool = True
 
 
 def add_entry(
@@ -94,8 +95,41 @@ def register(
         _require_registration(tournament)
         check_name_is_free(tournament, name)
         players = as_registrant_may_name(actor, tournament, players)
-        new = NewEntry(players, name, details=Details(affiliation, contact))
+        accepted = not needs_accepting(actor, tournament)
+        if not accepted:
+            _require_own_entry(actor, tournament, players)
+        new = NewEntry(players, name, details=Details(affiliation, contact), accepted=accepted)
         return _add_people(actor, tournament, [new], registered_by=actor)[0]
+
+
+def needs_accepting(actor: User | None, tournament: Tournament) -> bool:
+    """Whether an organiser must accept what a team says of itself. Online, nobody sees who sits."""
+    return tournament.is_online and not (actor and can_organise(actor, tournament.club))
+
+
+def _require_own_entry(
+    actor: User | None, tournament: Tournament, players: Sequence[Someone]
+) -> None:
+    if actor and tournament.entries.filter(registered_by=actor, withdrawn=False).exists():
+        raise Conflict(_("You already have an entry in this tournament."), "entered")
+    named, new = players_for(tournament.club, players)
+    require_oneself(actor, tournament, named, names_a_newcomer=bool(new.rows))
+
+
+def require_oneself(
+    account: User | None, tournament: Tournament, players: Sequence[Player], names_a_newcomer: bool
+) -> None:
+    """Refuse players that lack the account's own. Whoever has none must be new to the club."""
+    own = tournament.club.players.filter(user=account).first() if account else None
+    if own and own not in players:
+        message = _("Register as yourself: one of the players must be %(player)s.")
+        raise Invalid("players", message % {"player": own})
+    if not (own or names_a_newcomer):
+        message = _(
+            "Register as yourself. If the club knows you, log in to your player's account or ask "
+            "the organiser."
+        )
+        raise Invalid("players", message)
 
 
 def as_registrant_may_name(
@@ -222,7 +256,7 @@ def plan_entries(
         entry.tournament = tournament
         entry.name = checked_team_name(one.name, entry)
         entry.starting_score, entry.registered_by = one.starting_score, registered_by
-        entry.checked_in = one.checked_in
+        entry.checked_in, entry.accepted = one.checked_in, one.accepted
         for name, value in vars(one.details).items():
             setattr(entry, name, value)
         check_details(entry)

@@ -106,6 +106,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
             "also",
             "number",
             "waiting",
+            "accepted",
             "affiliation",
             "adjustments",
             *FOR_ORGANISERS,

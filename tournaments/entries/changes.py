@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from clubs.mail.queue import cancel_mail
 from clubs.models import Player, Team, User
-from clubs.players.actions import Someone, find_players
+from clubs.players.actions import Someone, find_players, players_for
 from common.bulk import update_rows
 from common.errors import Conflict, Invalid, check_range
 from common.names import name_key
@@ -25,8 +25,10 @@ from tournaments.entries.actions import (
     check_details,
     check_starting_score,
     checked_team_name,
+    needs_accepting,
     require_not_entered,
     require_not_withdrawn,
+    require_oneself,
     unused_refusal,
 )
 from tournaments.features import features_of
@@ -331,6 +333,14 @@ def _change_players(actor: User | None, entry: Entry, players: Sequence[Someone]
             leaving.remove(staying)
         else:
             coming.append(someone)
+    tournament = entry.tournament
+    if coming and needs_accepting(actor, tournament):
+        named, _new = players_for(tournament.club, coming)
+        after = [*(player for player in entry.players if player not in leaving), *named]
+        require_oneself(entry.registered_by, tournament, after, not any(one.pk for one in named))
+        # The organiser accepted other people.
+        entry.accepted, entry.waiting = False, True
+        entry.save()
     for old, new in zip(leaving, coming, strict=True):
         replace_player(actor, entry, old, new)
 

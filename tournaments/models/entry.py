@@ -43,7 +43,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
     def on_the_waiting_list(self) -> "EntryQuerySet":
         """The entries on the waiting list, first come first."""
-        return self.filter(waiting=True, withdrawn=False).in_turn()
+        return self.filter(waiting=True, accepted=True, withdrawn=False).in_turn()
 
     def in_turn(self) -> "EntryQuerySet":
         """Those that have a place in the order that they entered, then those that wait."""
@@ -80,6 +80,8 @@ class Entry(models.Model):
     waiting = models.BooleanField(_("on the waiting list"), default=False)
     # The tournament's revision when it joined that list, or 0. It stays when the entry moves up.
     queued = models.PositiveIntegerField(default=0)
+    # Until an organiser accepts a registration that needs it, it waits and cannot move up.
+    accepted = models.BooleanField(default=True)
     affiliation = models.CharField(_("affiliation"), max_length=100, blank=True)
     # Only organisers see these three.
     contact = models.CharField(_("contact"), max_length=200, blank=True)

@@ -29,6 +29,10 @@ class OnlineFeature(Feature):
 
     # What its slots show.
 
+    def to_accept(self) -> int:
+        entries = self.tournament.entries.filter(accepted=False, withdrawn=False)
+        return 0 if self.tournament.is_finished else entries.count()
+
     def deals(self) -> range:
         return deal_numbers(self.page["history"], self.page["round"].number)
 
