@@ -105,7 +105,7 @@ def names_at(table: Table, own: Seat | None, viewer: Viewer) -> Names:
 def name_at(seat: Seat, names: Names) -> str:
     if seat.player:
         return names.player(seat.player)
-    return seat.bot or seat.name or _("Guest")
+    return seat.bot or names.guest(seat.name)
 
 
 def absence_ends(table: Table, seats: Seats) -> datetime:

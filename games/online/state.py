@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from clubs.access import Viewer
 from clubs.models import Club
-from clubs.privacy import Names, names_for
+from clubs.privacy import FULL_NAMES, Names, names_for
 from engine import DECK, SEATS, Match
 from engine.cards import side_of
 from games.cards import in_hand_order, story
@@ -45,7 +45,9 @@ def table_state(table: Table, seats: Seats, own: Seat | None, names: Names) -> d
         "deals_per_match": table.fixed_deals,
         "seconds": table.seconds,
         "seconds_left": deadline and max(0, (deadline - timezone.now()).total_seconds()),
-        "seats": {seat: _seat(seats[seat], names) if seat in seats else None for seat in SEATS},
+        "seats": {
+            seat: _seat(seats[seat], names, own) if seat in seats else None for seat in SEATS
+        },
         "seat": own.seat if own else None,
         "turn": table.turn if table.is_playing else None,
         "position": table.position,
@@ -92,9 +94,9 @@ def _as_it_stands(table: Table, state: dict[str, Any]) -> dict[str, Any]:
     return {"winner": winner, "score": score, "forfeit": None, "corrected": not table.closed}
 
 
-def _seat(seat: Seat, names: Names) -> dict[str, Any]:
+def _seat(seat: Seat, names: Names, own: Seat | None) -> dict[str, Any]:
     return {
-        "name": name_at(seat, names),
+        "name": name_at(seat, FULL_NAMES if seat == own else names),
         "bot": seat.bot or None,
         "player": seat.player_id,
         "arrived": seat.arrived,

@@ -77,3 +77,13 @@ def test_a_removed_organiser_cannot_return_by_a_link_made_earlier(club, organise
     remove_member(organiser, other.memberships.get())
     with pytest.raises(Conflict):
         accept_invitation(other, invitation)
+
+
+def test_a_removed_member_is_unlinked_from_their_player_in_that_club_alone(club):
+    organiser, member = make_user(club=club), make_user(club=club, role="member")
+    elsewhere = make_club()
+    elsewhere.memberships.create(user=member, role="member")
+    for one in club, elsewhere:
+        one.players.create(name="Ann", user=member)
+    remove_member(organiser, member.memberships.get(club=club))
+    assert [player.club for player in member.players.all()] == [elsewhere]

@@ -98,6 +98,18 @@ def test_a_club_lists_who_is_at_its_tables_as_its_names_are_shown(client):
     assert "Being played" in page and "Ada" not in page
 
 
+@pytest.mark.parametrize(("display", "shown"), [("initials", "G. K."), ("hidden", "Guest")])
+def test_a_guest_is_named_as_the_club_chooses_except_to_themselves(client, display, shown):
+    club = Club.objects.create(name="Quiet", name_display=display)
+    table = actions.open_table(None, "someone", club)
+    seat, route = actions.sit(None, table, "N", "Gus Kervella"), f"/api/v1/tables/{table.pk}/"
+    page = client.get(club.get_absolute_url()).text
+    assert shown in page and "Kervella" not in page
+    assert client.get(route).json()["seats"]["N"]["name"] == shown
+    own = client.get(route, headers={"Seat-Token": seat.token}).json()
+    assert own["seats"]["N"]["name"] == "Gus Kervella"
+
+
 def test_a_review_sums_up_each_player(client):
     table = play_on(full_table())
     moves = [
