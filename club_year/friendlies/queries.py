@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
-from clubs.access import Viewer, can_organise, require_user
+from clubs.access import Viewer, can_organise, require_user, role_in
 from clubs.models import Club, Player, Team, User
 from games.models import Match, MatchKind
 from ratings.models import RatingChange
@@ -24,8 +24,9 @@ def stands_alone(match: Match) -> bool:
 
 
 def is_recorder(viewer: Viewer, match: Match) -> bool:
-    has_one = hasattr(match, "friendly") and match.friendly.recorded_by_id is not None
-    return has_one and match.friendly.recorded_by_id == viewer.pk
+    """Whether the viewer recorded this friendly, and is still a member of its club."""
+    recorder = match.friendly.recorded_by_id if hasattr(match, "friendly") else None
+    return bool(recorder and recorder == viewer.pk and match.club and role_in(viewer, match.club))
 
 
 def side_of_account(match: Match, user_id: int | None) -> str:
