@@ -4,7 +4,7 @@ Every way in first plans its rows, which writes nothing, and then stores them as
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
@@ -47,9 +47,6 @@ class Details:
     contact: str = ""
     note: str = ""
     paid: bool = False
-
-    def filled_from(self, other: "Details") -> "Details":
-        return replace(other, **{name: value for name, value in vars(self).items() if value})
 
 
 @dataclass(frozen=True)
