@@ -21,6 +21,7 @@ from tournaments.lock import changing, log, reread
 from tournaments.models import Repeat, Tournament
 from tournaments.options import OPTIONS, defaults_for, set_options
 from tournaments.refusals import seed_published_refusal
+from tournaments.results.actions import redate_evening
 from tournaments.rounds.settling import requalify, settle
 
 
@@ -49,6 +50,8 @@ def update_tournament(
             _check_entries_fit(tournament, before)
         if "planned_rounds" in changed and tournament.total_rounds:
             _change_rounds(tournament)
+        if "starts_at" in changed:
+            redate_evening(tournament, before)
         if "rated" in changed:
             _change_rated(tournament)
         also = requalify(tournament) if changed & {"tiebreaks", "bye_points"} else []

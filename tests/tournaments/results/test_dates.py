@@ -14,6 +14,7 @@ from tests.support.evening import Evening
 from tests.support.ratings import settle
 from tournaments.models import Tournament
 from tournaments.results.actions import record_result
+from tournaments.setup.actions import update_tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -42,6 +43,26 @@ def test_a_result_on_the_night_or_before_it_is_dated_now(hours):
     began = timezone.now()
     Evening(starts_at=ago(hours=hours)).play(1)
     assert began <= min(dates()) <= timezone.now()
+
+
+@pytest.mark.parametrize("days", [None, -5, 0, 30, 100])
+def test_results_follow_a_change_of_the_date(days):
+    evening = Evening(starts_at=None if days is None else ago(days=days)).play(2)
+    settle()
+    start = ago(days=82)
+    update_tournament(None, evening.tournament, starts_at=start)
+    assert dates() == {start}
+    update_tournament(None, evening.tournament, starts_at=ago(days=-3))
+    assert dates() == {start}
+
+
+def test_a_date_that_was_given_with_a_result_stays():
+    evening, given, start = Evening(starts_at=ago(days=82)), ago(days=60), ago(days=90)
+    evening.pair()
+    record_result(None, evening.match(1), Sheet(victory_points=(5, 1)), played_at=given)
+    evening.finish_round()
+    update_tournament(None, evening.tournament, starts_at=start)
+    assert dates() == {given, start}
 
 
 def test_stored_results_are_dated_by_their_evening():
