@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Collection
+from datetime import timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -30,6 +31,9 @@ class User(AbstractUser):
     # User names are compared by this key, because phones capitalise what is typed and SQLite
     # ignores case only in ASCII.
     key = models.TextField(editable=False, default="", help_text="The user name as it is compared.")
+    vouched = models.BooleanField(
+        default=False, help_text="An admin knows its owner, so its clubs' mail is not held back."
+    )
 
     class Meta:
         constraints = [
@@ -224,6 +228,12 @@ class AccountLink(models.Model):
     def __str__(self) -> str:
         return f"Link of {self.user or 'the first admin'}"
 
+    def renew(self, lifetime: timedelta) -> str:
+        """Give it a new secret, which is returned. A link that has been revoked stays so."""
+        secret, row = new_secret(), AccountLink.objects.filter(pk=self.pk)
+        row.update(digest=ApiToken.digest_of(secret), expires_at=timezone.now() + lifetime)
+        return secret
+
 
 class Invitation(models.Model):
     """A link by which an account joins a club, and is linked to `player` if there is one."""
@@ -274,6 +284,24 @@ class AuditEvent(models.Model):
         return f"{self.verb} {self.subject}"
 
 
+class Mailbox(models.Model):
+    """An e-mail address that the site has had mail for, known only by its digest."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    # The secret of the link, in every notice, that stops them.
+    token = models.CharField(max_length=40, unique=True, default=new_secret)
+    stopped = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "mailboxes"
+
+    def __str__(self) -> str:
+        return f"Mailbox {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("mail-stop", args=[self.token])
+
+
 class Mail(models.Model):
     """A message that waits for a worker. Once it is sent, its address and text are erased."""
 
@@ -283,7 +311,17 @@ class Mail(models.Model):
     to = models.CharField(max_length=254, blank=True)
     subject = models.TextField(blank=True)
     body = models.TextField(blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    # A notice has a mailbox, against which it counts. A mail that sets a password has a link.
+    mailbox = models.ForeignKey(Mailbox, models.CASCADE, null=True, blank=True, related_name="+")
+    link = models.ForeignKey(AccountLink, models.CASCADE, null=True, blank=True, related_name="+")
+    # The account whose small allowance it uses, if no admin vouches for its club.
+    unvouched = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    # A newer mail of its topic replaces it, and must tell of the same ids.
+    topic = models.CharField(max_length=50, blank=True, db_index=True)
+    covers = models.JSONField(default=list, blank=True)
+    # Why the last attempt failed, such as "SMTP 550".
+    failure = models.CharField(max_length=60, blank=True)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
     # Empty from the moment that a worker takes it.
     due_at = models.DateTimeField(null=True, blank=True, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)

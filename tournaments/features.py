@@ -31,14 +31,16 @@ FEATURES = (
     "tournaments.contests.feature.ContestFeature",
     "tournaments.desk.feature.DeskFeature",
     "tournaments.online.feature.OnlineFeature",
+    # Last, so that it also follows what the others change.
+    "tournaments.league.feature.AnnouncementFeature",
 )
 
 
 class Feature(ABC):
     """What one feature adds to one tournament. It lasts for one action or one page."""
 
-    # The template whose blocks fill the core's slots. They see this object as `feature`.
-    slots: ClassVar[str]
+    # The template whose blocks fill the core's slots, if any. They see it as `feature`.
+    slots: ClassVar[str] = ""
     # In a slot, the context of the page around it.
     page: Context
 

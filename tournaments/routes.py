@@ -87,9 +87,14 @@ def organiser_of(request: Request, match: Match) -> User:
     return require_organiser(viewer, match.club) if match.club else require_admin(viewer)
 
 
+def token_of(request: Request) -> str:
+    """The private token of an entry that the request carries, if any."""
+    return request.headers.get("Entry-Token", "")
+
+
 def match_speaker(request: Request, match: Match) -> tuple[User | None, Entry | None]:
     """An organiser and no entry, or else one of the match's entries and its account, if any."""
-    token = request.headers.get("Entry-Token", "")
+    token = token_of(request)
     organises = match.club is not None and can_organise(request.user, match.club)
     if (token or not organises) and (entry := own_entry_in(match, request.user, token)):
         return actor_of(request), entry
@@ -99,7 +104,7 @@ def match_speaker(request: Request, match: Match) -> tuple[User | None, Entry | 
 def entry_speaker(request: Request, entry: Entry) -> User | None:
     """An organiser, one of the entry's players, or whoever has its token."""
     plays = request.user.pk and any(one.user_id == request.user.pk for one in entry.players)
-    if plays or constant_time_compare(request.headers.get("Entry-Token", ""), entry.token):
+    if plays or constant_time_compare(token_of(request), entry.token):
         return actor_of(request)
     return require_organiser(request.user, entry.tournament.club)
 

@@ -274,7 +274,7 @@ def _write(
         file_report(match, side, sheet)
         seated = (*match.ns.players, *match.ew.players)
         opponents = [player for player in seated if player.user and can_confirm(player.user, match)]
-        notices.tell_of_report(match, opponents, match.get_absolute_url())
+        notices.tell_of_report(match, opponents, f"{match.get_absolute_url()}#answer")
     else:
         store_result(match, sheet)
         _rate_again(match)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import permissions, serializers
 from rest_framework.request import Request
@@ -10,9 +11,10 @@ from rest_framework.views import APIView
 
 from club_year.member import queries
 from clubs.access import require_user
+from clubs.models import Mailbox
+from clubs.throttling import actor_of
 from common.api import validated
-from tournaments.models import Subscription
-from tournaments.notices import subscribe, unsubscribe
+from tournaments.notices import is_subscribed, set_stopped, subscribe, unsubscribe
 
 
 class OwnMatchSerializer(serializers.Serializer[Any]):
@@ -51,6 +53,11 @@ class MailWishSerializer(serializers.Serializer[Any]):
     subscribed = serializers.BooleanField()
 
 
+class StopSerializer(serializers.Serializer[Any]):
+    token = serializers.CharField(max_length=40, help_text="The last part of a mail's stop link.")
+    stopped = serializers.BooleanField(default=True, help_text="False starts the mail again.")
+
+
 class Overview(APIView):
     permission_classes = (permissions.IsAuthenticated,)
 
@@ -66,11 +73,22 @@ class MyMail(APIView):
     serializer_class = MailWishSerializer
 
     def get(self, request: Request) -> Response:
-        wishes = Subscription.objects.filter(user=require_user(request.user))
-        return Response({"subscribed": wishes.exists()})
+        return Response({"subscribed": is_subscribed(require_user(request.user))})
 
     def put(self, request: Request) -> Response:
         """Ask for mail when a match is scheduled or awaits the caller, or stop it."""
         wanted = validated(MailWishSerializer, request)["subscribed"]
         (subscribe if wanted else unsubscribe)(require_user(request.user))
         return self.get(request)
+
+
+class StopMail(APIView):
+    permission_classes = (permissions.AllowAny,)
+
+    @extend_schema(request=StopSerializer, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Stop all the notices that are mailed to one address."""
+        given = validated(StopSerializer, request)
+        mailbox = get_object_or_404(Mailbox, token=given["token"])
+        set_stopped(actor_of(request), mailbox, given["stopped"])
+        return Response(status=204)

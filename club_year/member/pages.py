@@ -6,16 +6,19 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from club_year.member import queries
-from clubs.access import require_user
+from clubs.access import account_of, require_user
+from clubs.models import Mailbox
 from clubs.throttling import address_of
 from common.forms import refusal_as_message
 from tournaments.entries.actions import register
 from tournaments.frame import ask
 from tournaments.models import Subscription
-from tournaments.notices import subscribe, unsubscribe
+from tournaments.notices import is_subscribed, set_stopped, subscribe, unsubscribe
 
 
 @login_required
@@ -26,7 +29,7 @@ def member_page(request: HttpRequest) -> HttpResponse:
         **queries.overview_of(user),
         "memberships": user.memberships.select_related("club").order_by("club__search"),
         "sends_mail": settings.SENDS_MAIL,
-        "is_subscribed": Subscription.objects.filter(user=user).exists(),
+        "is_subscribed": is_subscribed(user),
         "noindex": True,
     }
     return render(request, "club_year/member/page.html", context)
@@ -62,16 +65,35 @@ def mail_page(request: HttpRequest) -> HttpResponse:
     return redirect("member")
 
 
+# The token is the proof, and a mail program that stops the mail in one click has no cookie.
+@csrf_exempt
+@never_cache
 def stop_mail_page(request: HttpRequest, token: str) -> HttpResponse:
-    """Offer to stop the mail.
+    """Offer to stop the mail to an address, or to start it again.
 
     Opening it changes nothing, because mail programs open links by themselves.
     """
+    mailbox = Mailbox.objects.filter(token=token).first()
+    if mailbox is None:
+        return _stop_subscription_page(request, token)
+    if request.method == "POST":
+        set_stopped(account_of(request.user), mailbox, "restart" not in request.POST)
+        # RFC 8058 allows no redirect.
+        if "List-Unsubscribe" not in request.POST:
+            return redirect(mailbox)
+    context = {"is_stopped": mailbox.stopped, "noindex": True}
+    return render(request, "club_year/member/stop_mail.html", context)
+
+
+def _stop_subscription_page(request: HttpRequest, token: str) -> HttpResponse:
+    """The link in a mail of 0.2.0, which is an account's and not an address's."""
     wish = Subscription.objects.select_related("user").filter(token=token).first()
-    if wish and request.method != "POST":
+    if wish is None:
+        advice = _("Nothing has changed. To stop the mail, use the link in the latest one.")
+        return render(request, "clubs/accounts/dead_link.html", {"advice": advice}, status=404)
+    if request.method != "POST":
         title, action = _("Stop the mail about your matches?"), _("Stop the mail")
         return ask(request, title=title, action=action, cancel_url="/")
-    if wish:
-        unsubscribe(wish.user)
+    unsubscribe(wish.user)
     messages.success(request, _("You will get no more of these mails."))
     return redirect("home")

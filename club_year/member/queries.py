@@ -18,6 +18,7 @@ from ratings.rankings.ranking import Row
 from tournaments.league.fixtures import (
     matches_seating,
     moment_in_words,
+    path_to_match,
     read_fixtures,
     soonest_first,
 )
@@ -80,14 +81,14 @@ def _next_matches(user: User) -> list[Item]:
         if leg.match_id not in dated:
             where = {"tournament": place.round.tournament.name, "table": leg.pairing.table}
             detail = _("%(tournament)s, table %(table)s") % where
-            items.append(Item(leg.match_id, _title(leg.match), detail, place.entry.private_path))
+            items.append(Item(leg.match_id, _title(leg.match), detail, _path(leg, place)))
     for fixture in dated.values():
         match = fixture.match
         if not _is_among(user, (*match.ns.players, *match.ew.players)):
             continue  # A reserve plays it.
         teams = [one for one in (fixture.host, fixture.guest) if _is_among(user, one.players)]
         # A reserve is not given the team's private link.
-        path = teams[0].private_path if teams else match.get_absolute_url()
+        path = fixture.path_for(teams[0]) if teams else match.get_absolute_url()
         detail = " · ".join(filter(None, [fixture.tournament.name, fixture.when, fixture.venue]))
         items.append(Item(match.pk, fixture.title(FULL_NAMES), detail, path))
     return items[:MOST_LISTED]
@@ -99,18 +100,18 @@ def _to_confirm(user: User) -> list[Item]:
     for match in awaiting(user):
         (sheet,) = reports_of(match).values()
         words = Result.of_sheet(sheet).sentence(*_sides(match))
-        items.append(Item(match.pk, words, _("Friendly"), match.get_absolute_url()))
+        items.append(Item(match.pk, words, _("Friendly"), f"{match.get_absolute_url()}#answer"))
     for leg, place in _own_legs(user, Match.Status.REPORTED):
         if theirs := reports_of(leg.match).get(other_side(place.side)):
             words = Result.of_sheet(theirs).sentence(*_sides(leg.match))
             where = place.round.tournament.name
-            items.append(Item(leg.match_id, words, where, place.entry.private_path))
+            items.append(Item(leg.match_id, words, where, _path(leg, place)))
     for leg, place in _own_legs(user, Match.Status.PENDING):
         appointment = getattr(leg.match, "appointment", None)
         if appointment and appointment.proposed_by == other_side(place.side):
             when = moment_in_words(appointment.proposed_at, place.round.tournament)
             detail = _("Your opponents propose:") + " " + when
-            items.append(Item(leg.match_id, _title(leg.match), detail, place.entry.private_path))
+            items.append(Item(leg.match_id, _title(leg.match), detail, _path(leg, place)))
     return items
 
 
@@ -171,6 +172,10 @@ def _own_legs(user: User, status: str) -> list[tuple[Leg, Place]]:
     legs = Leg.objects.filter(pairing__in=own).order_by("pk").prefetch_related("match__reports")
     loaded = legs.select_related("pairing", "match__appointment", *sides)
     return [(leg, own[leg.pairing_id]) for leg in loaded]
+
+
+def _path(leg: Leg, place: Place) -> str:
+    return path_to_match(place.entry, place.round.number, leg.match_id)
 
 
 def _sides(match: Match) -> tuple[str, str]:

@@ -85,7 +85,11 @@ TEXTS: dict[str, dict[str, Text]] = {
         "to": MAILED,
         "subject": MAILED,
         "body": MAILED,
+        "topic": INTERNAL,
+        "covers": INTERNAL,
+        "failure": Text(Readers.ORGANISERS),
     },
+    "clubs.Mailbox": {"digest": INTERNAL, "token": HELD},
     "clubs.Player": {"name": PERSON, "key": PERSON, "search": PERSON},
     "clubs.SavedColumns": {
         "kind": INTERNAL,
@@ -140,6 +144,7 @@ TEXTS: dict[str, dict[str, Text]] = {
     "sixtyfive.Heartbeat": {"name": HELD},
     # A receipt lasts a few minutes, and is in no backup.
     "sixtyfive.Receipt": {"form": INTERNAL, "browser": INTERNAL, "location": HELD, "cookies": HELD},
+    "tournaments.Announcement": {"entries": INTERNAL, "fingerprint": INTERNAL},
     "tournaments.Appointment": {
         "venue": ADDRESS,
         "proposed_by": Text(Readers.TEAMS),

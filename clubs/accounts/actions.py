@@ -1,6 +1,5 @@
 """Making, changing and closing accounts, with their passwords, tokens and one-time links."""
 
-import logging
 import re
 from datetime import timedelta
 
@@ -8,7 +7,6 @@ from django.conf import settings
 from django.contrib.auth import authenticate
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.core.mail import send_mail
 from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
@@ -17,6 +15,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.audit import log, subject_of
+from clubs.mail.queue import LINK_WAITS_FOR, SECRET_TO_COME, queue_link
 from clubs.members.actions import remove_member
 from clubs.models import AccountLink, ApiToken, AuditEvent, Invitation, Player, User, new_secret
 from clubs.players.actions import link_player
@@ -34,11 +33,8 @@ BY_NAME = Limit("failures by name", 100, timedelta(minutes=15))
 BY_ADDRESS = Limit("failures by address", 1000, timedelta(minutes=15))
 
 LINK_LIFETIME = timedelta(days=3)
-MAILED_LINK_LIFETIME = timedelta(hours=2)
 MAILS_BY_RECIPIENT = Limit("mails by recipient", 5, timedelta(hours=1))
 MAILS_BY_ADDRESS = Limit("mails by address", 200, timedelta(hours=1))
-
-logger = logging.getLogger(__name__)
 
 
 def create_account(
@@ -50,6 +46,7 @@ def create_account(
     """
     user = User(username=_checked_username(username), email=_checked_email(email))
     user.is_superuser = user.is_staff = admin
+    user.vouched = bool(actor and actor.is_superuser)
     if password is None:
         user.set_unusable_password()
     else:
@@ -99,18 +96,24 @@ def _set_password(user: User, password: str) -> None:
 
 @transaction.atomic
 def update_account(
-    actor: User, user: User, admin: bool | None = None, active: bool | None = None
+    actor: User,
+    user: User,
+    admin: bool | None = None,
+    active: bool | None = None,
+    vouched: bool | None = None,
 ) -> User:
-    """Give or take away admin rights, or suspend or restore an account."""
+    """Give or take away admin rights, suspend or restore an account, or vouch for it."""
     _keep_an_admin(user, leaving=False in (admin, active))
     user.refresh_from_db()
-    before = {"admin": user.is_superuser, "active": user.is_active}
+    before = {"admin": user.is_superuser, "active": user.is_active, "vouched": user.vouched}
     user.is_superuser = user.is_staff = user.is_superuser if admin is None else admin
     user.is_active = user.is_active if active is None else active
-    user.save(update_fields=["is_superuser", "is_staff", "is_active"])
-    after = {"admin": user.is_superuser, "active": user.is_active}
-    if after != before:
+    user.vouched = user.vouched if vouched is None else vouched
+    user.save(update_fields=["is_superuser", "is_staff", "is_active", "vouched"])
+    after = {"admin": user.is_superuser, "active": user.is_active, "vouched": user.vouched}
+    if (after["admin"], after["active"]) != (before["admin"], before["active"]):
         user.links.all().delete()
+    if after != before:
         log(None, actor, "update_account", user, before, after)
     return user
 
@@ -131,7 +134,7 @@ def close_account(user: User) -> None:
     # The # keeps the name out of reach of a sign-up.
     _rename_bots(user.username, f"#{user.pk}")
     user.username, user.email = f"#{user.pk}", ""
-    user.is_active = user.is_superuser = user.is_staff = False
+    user.is_active = user.is_superuser = user.is_staff = user.vouched = False
     user.set_unusable_password()
     user.save()
     log(None, user, "close_account", user)
@@ -283,7 +286,7 @@ def _require_never_made(user: User, secret: str) -> None:
 
 
 def mail_password_links(address: str, email: str) -> None:
-    """Mail a link that sets a password to each account with this e-mail address.
+    """Queue a link that sets a password for each account with this e-mail address.
 
     The caller cannot tell whether there was one. `address` is the caller's network address.
     """
@@ -293,15 +296,14 @@ def mail_password_links(address: str, email: str) -> None:
     MAILS_BY_RECIPIENT.spend(email.lower())
     # Several accounts may share one address, as a couple often does.
     for user in User.objects.filter(email=email.lower(), is_active=True).exclude(email="")[:5]:
-        path = reverse("password-set", args=[_new_link(user, MAILED_LINK_LIFETIME)])
+        path = reverse("password-set", args=[SECRET_TO_COME])
         text = _(
             "To choose a new password for the account %(name)s, open this link within two hours:"
             "\n\n%(link)s\n\nIf you did not ask for this, ignore it: nothing has changed."
         ) % {"name": user.username, "link": settings.SITE_URL + path}
-        try:
-            send_mail(_("Your sixtyfive password"), text, None, [user.email])
-        except (OSError, ValueError):
-            logger.exception("The mail to reset the password of account %s failed.", user.pk)
+        with transaction.atomic():
+            link = _live_link(_new_link(user, LINK_WAITS_FOR)).get()
+            queue_link(link, _("Your sixtyfive password"), text)
 
 
 def owner_of_link(secret: str) -> User | None:

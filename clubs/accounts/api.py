@@ -19,6 +19,8 @@ from clubs.throttling import address_of
 from common.addresses import absolute_url
 from common.api import SEARCH, validated
 
+_VOUCHED = "An admin knows its owner, so the mail of its clubs is not held back."
+
 
 def _password_field() -> serializers.CharField:
     return serializers.CharField(max_length=1000, trim_whitespace=False, write_only=True)
@@ -30,11 +32,13 @@ class AccountSerializer(serializers.Serializer[User]):
     email = serializers.CharField(read_only=True)
     admin = serializers.BooleanField(source="is_superuser", read_only=True)
     active = serializers.BooleanField(source="is_active", read_only=True)
+    vouched = serializers.BooleanField(read_only=True, help_text=_VOUCHED)
 
 
 class AccountChangeSerializer(serializers.Serializer[Any]):
     admin = serializers.BooleanField()
     active = serializers.BooleanField()
+    vouched = serializers.BooleanField(required=False, help_text=_VOUCHED)
 
 
 class LoginSerializer(serializers.Serializer[Any]):

@@ -39,6 +39,8 @@ from common.listing import page_of
 ADMIN_CHANGES = {
     "promote": {"admin": True},
     "demote": {"admin": False},
+    "vouch": {"vouched": True},
+    "doubt": {"vouched": False},
     "restore": {"active": True},
     "suspend": {"active": False},
 }
@@ -93,7 +95,11 @@ def forgotten_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_on_form(form):
             actions.mail_password_links(address_of(request), form.cleaned_data["email"])
-            messages.success(request, _("If an account has that address, a link is on its way."))
+            message = _(
+                "If an account has that address, the site will try to mail it a link. "
+                "If none comes, ask the site's admin for one."
+            )
+            messages.success(request, message)
             return redirect("login")
     return render_form(
         request, "clubs/accounts/forgotten.html", form, sends_mail=settings.SENDS_MAIL
@@ -270,6 +276,7 @@ def user_page(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "account": account,
         "link": link,
+        "sends_mail": settings.SENDS_MAIL,
         "has_link": account.links.filter(expires_at__gt=timezone.now()).exists(),
         "noindex": True,
     }

@@ -24,6 +24,7 @@ from tournaments.options import OPTIONS
 FIELD_NAMES = {
     "admin": gettext_lazy("Site admin"),
     "active": gettext_lazy("Can log in"),
+    "vouched": gettext_lazy("Vouched for"),
     "role": gettext_lazy("Role"),
     "tournaments": gettext_lazy("Tournaments"),
     "ns_players": gettext_lazy("North–South"),

@@ -106,6 +106,8 @@ SENTENCES = {
     "stop_reminders": gettext_lazy("%(subject)s asked for no more reminders by mail."),
     "set_round_days": gettext_lazy("The dates of round %(round)s were changed."),
     "subscribe": gettext_lazy("%(subject)s asked for mail about their matches."),
+    "stop_mail": gettext_lazy("An address stopped the site's mail."),
+    "restart_mail": gettext_lazy("The mail to an address was started again."),
     "unsubscribe": gettext_lazy("%(subject)s stopped the mail about their matches."),
     # Matches outside a tournament
     "free_seat": gettext_lazy("The seat %(seat)s of an online table was freed."),

@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from kombu.exceptions import OperationalError
 
+from clubs.mail.queue import mail_warnings
 from games.bots import queue
 from games.bots.sandbox import SandboxState, sandbox_state
 from games.bots.trials import due_trials
@@ -85,7 +86,9 @@ class Report:
             ),
             (not self.failed, _("Some matches could not be played.")),
         ]
-        return [warning for fine, warning in checks if not fine] + backup_warnings()
+        return (
+            [warning for fine, warning in checks if not fine] + backup_warnings() + mail_warnings()
+        )
 
 
 def failed_matches() -> QuerySet[Match]:

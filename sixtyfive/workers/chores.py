@@ -21,6 +21,7 @@ from sixtyfive.workers.scheduler import Chore
 from sixtyfive.workers.work import SleepWatch, sweep
 from tournaments.contests.actions import start_due_finals
 from tournaments.entries.actions import show_closed_entries
+from tournaments.league.announcements import announce_club_changes
 
 _MINUTE = 60
 _DAY = 24 * 60 * _MINUTE
@@ -53,6 +54,7 @@ CHORES = [
     Chore(expire_seat_logs, every=_MINUTE),
     Chore(forget_old_counts, every=_MINUTE),
     Chore(make_due_repeats, every=_MINUTE),
+    Chore(announce_club_changes, every=_MINUTE),
     Chore(forget_old_mail, every=_MINUTE),
     Chore(clear_abandoned_tables, every=_MINUTE),
     Chore(clear_leftovers, every=10 * _MINUTE),

@@ -1,19 +1,18 @@
 import re
-import socket
 from datetime import timedelta
-from email import message_from_bytes, policy
 
 import pytest
-from aiosmtpd.controller import Controller
 from django.utils import timezone
 
 from club_year.friendlies.actions import record_friendly
 from club_year.seasons.actions import create_season
+from clubs.mail.queue import Outcome
 from clubs.players.actions import link_player
 from sixtyfive.workers.work import drain
 from tests.support import tournaments
 from tests.support.evening import Evening
 from tests.support.factories import api_client, make_club, make_user
+from tests.support.mail import MailServer
 from tournaments.entries.actions import add_entry
 from tournaments.league import actions as fixtures
 from tournaments.results.actions import report_result
@@ -41,22 +40,8 @@ def ann(league, client):
 @pytest.fixture
 def inbox(settings):
     """What a real mail server on this machine receives."""
-    received = []
-
-    class Handler:
-        async def handle_DATA(self, server, session, envelope):
-            received.append(message_from_bytes(envelope.content, policy=policy.default))
-            return "250 OK"
-
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    server = Controller(Handler(), hostname="127.0.0.1", port=port, ready_timeout=60)
-    server.start()
-    settings.SENDS_MAIL, settings.SITE_URL = True, "http://testserver"
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
-    yield received
-    server.stop()
+    with MailServer().serve(settings).running() as server:
+        yield server.inbox
 
 
 def stop_link(mail):
@@ -122,12 +107,12 @@ def test_mail_goes_once_to_those_who_ask_and_its_link_stops_it(league, ann, clie
 def test_a_reminder_reaches_a_teams_contact_once_a_day_until_it_is_stopped(league, client, inbox):
     league.tournament.entries.filter(pk=league.ids[0]).update(contact="06 12, team@example.org")
     league.pair()
-    for _twice in range(2):
-        assert fixtures.remind(None, league.match(1, 1)) == 1
+    for queued in (1, 0):
+        assert fixtures.remind(None, league.match(1, 1))[Outcome.QUEUED] == queued
         drain()
     (mail,) = inbox
     client.post(stop_link(mail))
-    assert fixtures.remind(None, league.match(1, 2)) == 0
+    assert fixtures.remind(None, league.match(1, 2))[Outcome.QUEUED] == 0
 
 
 def test_a_reserve_sees_the_match_and_the_player_who_misses_it_does_not(league, ann):
@@ -141,7 +126,8 @@ def test_a_reserve_sees_the_match_and_the_player_who_misses_it_does_not(league, 
         return {one["match"]: one["path"] for one in seen}
 
     assert listed(spare) == {match.pk: match.get_absolute_url()}
-    assert listed(ann) == {league.match(1, n).pk: team.private_path for n in (2, 3)}
+    own = {league.match(1, n).pk: n for n in (2, 3)}
+    assert listed(ann) == {pk: f"{team.private_path}#round-{n}-{pk}" for pk, n in own.items()}
 
 
 def test_a_season_of_pairs_gives_the_member_the_place_of_their_pair(league, ann):

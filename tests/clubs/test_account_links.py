@@ -13,6 +13,7 @@ from clubs.accounts.actions import (
 )
 from clubs.models import AccountLink, ApiToken, User
 from common.errors import Conflict
+from sixtyfive.workers.work import drain
 from tests.support.factories import api_client, make_user
 
 pytestmark = pytest.mark.django_db
@@ -86,7 +87,8 @@ def test_reset_by_mail_tells_nobody_who_has_an_account(client, mail):
         client.post("/accounts/forgotten/", {"email": email}, follow=True)
         for email in ("BO@example.org", "nobody@example.org")
     ]
-    assert all("a link is on its way" in page.text for page in pages)
+    assert all("will try to mail it a link" in page.text for page in pages)
+    drain()
     (message,) = mail
     assert client.post(re.search(r"http\S+", message.body)[0], NEW).status_code == 302
 
@@ -95,6 +97,7 @@ def test_a_mailbox_cannot_be_flooded(client, mail):
     create_account(None, "bo", None, "bo@example.org")
     for _ in range(6):
         page = client.post("/accounts/forgotten/", {"email": "bo@example.org"})
+    drain()
     assert (len(mail), page.status_code) == (5, 429)
 
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from clubs.mail import queue
+from clubs.mail import mailboxes, queue
 from clubs.models import Mail
 from sixtyfive.workers.work import drain
 from tests.support import factories
@@ -29,7 +29,7 @@ def club(settings):
     ],
 )
 def test_an_address_is_found_in_free_text(text, address):
-    assert queue.address_in(text) == address
+    assert mailboxes.address_in(text) == address
 
 
 def test_a_worker_sends_a_mail_once_and_erases_it(club, mailoutbox):
@@ -44,7 +44,7 @@ def test_a_failed_mail_is_tried_later_and_then_given_up(club, monkeypatch):
     def refuse(*message):
         raise OSError
 
-    monkeypatch.setattr(queue, "send_mail", refuse)
+    monkeypatch.setattr(queue.EmailMessage, "send", refuse)
     queue.queue_mail("jo@example.org", "Subject", "Text", club)
     while queue.send_next_mail():
         assert not queue.due_mail().exists()

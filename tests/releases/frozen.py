@@ -16,6 +16,8 @@ DELIBERATE = {
     "0.2.0 POST /api/v1/tables/{}/review/ has lost: header Seat-Token": "It was never read.",
     "* /api/v1/*audit/ .content.results.*.sentence": "Text for people may be reworded.",
     "* /api/v1/*audit/ .content.results.*.details*": "Text for people may be reworded.",
+    "0.2.0 /api/v1/matches/* *.venue": "In a league, only its teams and the organisers get it.",
+    "0.2.0 /api/v1/me/overview/ *.path": "It opens on the match.",
     "0.1.0 /api/v1/ratings/teams/[?]club=1 .content.results.1[45].month_change": (
         "A pair that has not played for 30 days has no change over 30 days."
     ),

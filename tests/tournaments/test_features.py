@@ -74,7 +74,8 @@ def test_every_block_fills_a_slot_and_every_slot_is_filled():
     slots = {
         name for file, text in core_files() if file.endswith(".html") for name in slot.findall(text)
     }
-    templates = (engines["django"].engine.get_template(one.slots) for one in feature_classes())
+    names = [one.slots for one in feature_classes() if one.slots]
+    templates = map(engines["django"].engine.get_template, names)
     assert {name for source in templates for name in blocks_of(source)} == slots
 
 

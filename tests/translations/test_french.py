@@ -13,6 +13,7 @@ from openpyxl import load_workbook
 from clubs.accounts.actions import create_account
 from engine.problems import Problem
 from games.cards import table_words
+from sixtyfive.workers.work import drain
 from tests.routes.world import World
 from tests.support import factories, tournaments
 
@@ -51,6 +52,7 @@ def test_mail(settings, mailoutbox):
     settings.SENDS_MAIL, settings.SITE_URL = True, "http://testserver"
     create_account(None, "bo", "seven of spades", "bo@example.org")
     Client(headers=FRENCH).post(reverse("password-forgotten"), {"email": "bo@example.org"})
+    drain()
     [mail] = mailoutbox
     assert mail.subject == "Votre mot de passe sixtyfive"
     assert "dans les deux heures\xa0:\n\nhttp://testserver/" in mail.body

@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 
-from django.conf import settings
-from django.utils import translation
 from django.utils.translation import gettext as _
 
-from clubs.mail.queue import address_in, queue_mail
 from clubs.models import User
 from common.errors import Conflict, Invalid, check_length
 from common.names import clean_name
@@ -15,6 +12,7 @@ from tournaments.consequences import Consequence, Effect
 from tournaments.entries.changes import changing_entry
 from tournaments.lock import changing, log
 from tournaments.models import Entry, Tournament
+from tournaments.notices import Letter, Reader, mail_contact
 from tournaments.options import checked_amount
 from tournaments.ranking.prizes import Prize
 from tournaments.refusals import finished_refusal
@@ -144,8 +142,9 @@ def _count_free_places(tournament: Tournament) -> int:
 
 
 def _tell_of_place(tournament: Tournament, entry: Entry, is_accepting: bool = False) -> None:
-    facts = {"entry": entry, "tournament": tournament.name, "number": entry.number}
-    with translation.override(entry.language or settings.LANGUAGE_CODE):
+    def wording(reader: Reader) -> Letter:
+        team = reader.typed(entry.label(reader.names), _("your team"))
+        facts = {"entry": team, "tournament": reader.name_of(tournament), "number": entry.number}
         subject = _("You have a place in %(tournament)s") % facts
         body = _(
             "A place has come free in %(tournament)s, and it goes to %(entry)s, with the number "
@@ -154,5 +153,6 @@ def _tell_of_place(tournament: Tournament, entry: Entry, is_accepting: bool = Fa
         )
         if is_accepting:
             body = _("The organiser has accepted %(entry)s in %(tournament)s.")
-        link = settings.SITE_URL + entry.private_path
-        queue_mail(address_in(entry.contact), subject, f"{body % facts}\n\n{link}", entry)
+        return Letter(subject, body % facts, entry.private_path)
+
+    mail_contact(entry, wording, topic=f"place:{entry.pk}")

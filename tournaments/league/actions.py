@@ -1,5 +1,6 @@
 """Arranging a league: a fixture's time, place and players, a round's days, and reminders."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
@@ -11,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.audit import subject_of
-from clubs.mail.queue import cancel_mail
+from clubs.mail.queue import Outcome, cancel_mail
 from clubs.models import Player, User
 from clubs.players.actions import Someone, find_players
 from clubs.privacy import FULL_NAMES, names_for
@@ -32,6 +33,7 @@ from tournaments.league.fixtures import Fixture, fixture_of
 from tournaments.league.format import is_league
 from tournaments.lock import changing, log
 from tournaments.models import Entry, Leg, Tournament
+from tournaments.notices import withdraw_requests
 from tournaments.refusals import finished_refusal, result_in_refusal
 from tournaments.results.actions import changing_result, redate
 from tournaments.rounds.tables import forfeit_unplayed
@@ -96,8 +98,8 @@ def propose(
     return False
 
 
-def remind(actor: User, match: Match) -> int:
-    """Remind both teams of a match, by mail once a day at most. Returns how many are mailed."""
+def remind(actor: User, match: Match) -> Counter[Outcome]:
+    """Remind both teams of a match, by mail once a day at most. Returns what became of the mail."""
     with _arranging(match) as fixture:
         _require_unplayed(fixture)
         fixture.appointment.reminded_at = timezone.now()
@@ -268,23 +270,22 @@ def _require_not_long_past(fixture: Fixture, moment: datetime) -> None:
 def _agree(
     actor: User | None, fixture: Fixture, moment: datetime | None, venue: str, **facts: int
 ) -> None:
-    """Store the time and place, in place of any proposal, and tell the players."""
+    """Store the time and place, in place of any proposal."""
     appointment = fixture.appointment
     was = appointment.scheduled_at, appointment.venue
     appointment.scheduled_at, appointment.venue = moment, venue
     appointment.proposed_by, appointment.proposed_at, appointment.proposed_venue = "", None, ""
+    withdraw_requests([fixture.match.pk], of=["proposal"])
     if was == (moment, venue):
         appointment.save()
         return
-    appointment.changes += 1
+    withdraw_requests([fixture.match.pk], of=["reminder"])
     appointment.reminded_at = None
     appointment.save()
     # The place may be someone's home, so the log says only that it changed.
     if venue != was[1]:
         facts["new_venue"] = True
     _log(actor, "schedule_match", fixture, {"scheduled_at": was[0]}, scheduled_at=moment, **facts)
-    if fixture.match.status == Match.Status.PENDING:
-        notices.tell_of_time(fixture)
 
 
 def _log(

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.access import require_organiser
+from clubs.mail.queue import Outcome
 from clubs.models import Player
 from common.api import MomentField, id_field, validated
 from common.errors import Invalid
@@ -23,7 +24,14 @@ from tournaments.models import Entry
 from tournaments.results.api import MatchViewSet
 from tournaments.rounds.api import OneRound
 from tournaments.rounds.match_shapes import MatchChangesSerializer, MatchSerializer, match_as_json
-from tournaments.routes import ENTRY_TOKEN, NameOrId, entry_speaker, match_speaker, organised
+from tournaments.routes import (
+    ENTRY_TOKEN,
+    NameOrId,
+    entry_speaker,
+    match_speaker,
+    organised,
+    token_of,
+)
 
 
 class ProposalSerializer(serializers.Serializer[Any]):
@@ -58,7 +66,7 @@ class ReserveSerializer(serializers.Serializer[Any]):
 
 
 class RemindedSerializer(serializers.Serializer[Any]):
-    mails = serializers.IntegerField()
+    mails = serializers.IntegerField(help_text="Those that this request has queued.")
 
 
 class SharedContactSerializer(serializers.Serializer[Any]):
@@ -132,7 +140,7 @@ class Reserve(ForTeams):
         if leaving is None:
             raise Invalid("leaving", _("That player is not in this match."))
         actions.field_reserve(actor, fixture.match, leaving, given["coming"], entry)
-        return Response(match_as_json(request.user, pk))
+        return Response(match_as_json(request.user, pk, token_of(request)))
 
 
 class Remind(APIView):
@@ -141,7 +149,7 @@ class Remind(APIView):
         """Remind both teams of a match, on their pages and by mail."""
         fixture = find_fixture(pk)
         actor = require_organiser(request.user, fixture.tournament.club)
-        return Response({"mails": actions.remind(actor, fixture.match)})
+        return Response({"mails": actions.remind(actor, fixture.match)[Outcome.QUEUED]})
 
 
 class SharedContact(ForTeams):

@@ -1,25 +1,29 @@
 """Calendar feeds of a tournament, of one of its teams, and of a club.
 
-Every time is in UTC, which every calendar reads right on either side of a clock change.
+Every time is in UTC, which every calendar reads right on either side of a clock change. A place
+that two teams have agreed may be a home, so only their own feeds, at private addresses, give it.
 """
 
+import hashlib
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
 import icalendar
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
 
 from clubs.models import Club
 from clubs.privacy import names_for
 from common.addresses import absolute_url
-from tournaments.access import find_tournament
+from tournaments.access import find_entry, find_tournament
 from tournaments.league.fixtures import Fixture, fixtures_of, read_fixtures
-from tournaments.models import Leg, Tournament
+from tournaments.models import Announcement, Entry, Leg, Tournament
 
 MATCH_LENGTH = timedelta(hours=2)
 EVENING_LENGTH = timedelta(hours=3)
@@ -39,16 +43,44 @@ def tournament_calendar(request: HttpRequest, pk: int) -> HttpResponse:
 def team_calendar(request: HttpRequest, pk: int, entry: int) -> HttpResponse:
     tournament = find_tournament(pk)
     team = get_object_or_404(tournament.entries.with_players(), pk=entry)
+    return _team_feed(request, tournament, team, is_private=False)
+
+
+@require_safe
+def own_calendar(request: HttpRequest, secret: str, entry: int) -> HttpResponse:
+    team = find_entry(entry)
+    if not constant_time_compare(secret, _secret_of(team)):
+        raise Http404
+    response = _team_feed(request, team.tournament, team, is_private=True)
+    response["Cache-Control"], response["X-Robots-Tag"] = "private, no-cache", "noindex"
+    return response
+
+
+def own_calendar_path(entry: Entry) -> str:
+    return reverse("entry-own-calendar", args=[_secret_of(entry), entry.pk])
+
+
+def _secret_of(entry: Entry) -> str:
+    """It changes with the private link, but a calendar service that holds it can only read."""
+    return hashlib.sha256(f"calendar {entry.token}".encode()).hexdigest()[:32]
+
+
+def _team_feed(
+    request: HttpRequest, tournament: Tournament, team: Entry, is_private: bool
+) -> HttpResponse:
     title = f"{team.label(names_for(AnonymousUser(), tournament.club))} · {tournament.name}"
-    return _feed(title, _match_events(request, tournament.club, fixtures_of(tournament, team)))
+    fixtures = fixtures_of(tournament, team)
+    return _feed(title, _match_events(request, tournament.club, fixtures, is_private))
 
 
 @require_safe
 def club_calendar(request: HttpRequest, pk: int) -> HttpResponse:
     club, since = get_object_or_404(Club, pk=pk), timezone.now() - CLUB_HISTORY
     tournaments = club.tournaments.filter(starts_at__gte=since).order_by("-starts_at")
+    moved = Announcement.objects.filter(tournament__club=club, match=None)
+    sequences = dict(moved.values_list("tournament", "sequence"))
     evenings = [
-        _evening_event(request, tournament)
+        _evening_event(request, tournament, sequences.get(tournament.pk, 0))
         for tournament in tournaments[:MOST_EVENTS]
         if tournament.rules.evening(tournament)
     ]
@@ -66,30 +98,31 @@ def _dated(which: Q) -> list[Fixture]:
 
 
 def _match_events(
-    request: HttpRequest, club: Club, fixtures: Iterable[Fixture]
+    request: HttpRequest, club: Club, fixtures: Iterable[Fixture], is_private: bool = False
 ) -> list[icalendar.Event]:
     # A calendar program fetches the feed without logging in, and may pass it on.
     names = names_for(AnonymousUser(), club)
     events = []
     for fixture in fixtures:
-        match, tournament = fixture.match, fixture.tournament
-        is_off = match.forfeit or (tournament.is_finished and not match.is_finished)
-        if fixture.starts_at and not is_off:
-            uid = f"match-{match.pk}"
-            event = _event(tournament, uid, fixture.starts_at, MATCH_LENGTH, fixture.venue)
+        match, tournament, plan = fixture.match, fixture.tournament, fixture.plan
+        if plan.starts_at:
+            venue = plan.venue if is_private else fixture.public_venue
+            event = _event(tournament, f"match-{match.pk}", plan.starts_at, MATCH_LENGTH, venue)
+            event.add("status", "CANCELLED" if plan.is_off else "CONFIRMED")
             event.add("summary", fixture.title(names))
             event.add("description", f"{tournament.name}\n{fixture.result_words(names)}".strip())
-            event.add("sequence", fixture.appointment.changes)
+            event.add("sequence", fixture.sequence)
             event.add("url", absolute_url(request, match.get_absolute_url()))
             events.append(event)
     return events
 
 
-def _evening_event(request: HttpRequest, tournament: Tournament) -> icalendar.Event:
+def _evening_event(request: HttpRequest, tournament: Tournament, sequence: int) -> icalendar.Event:
     assert tournament.starts_at
     uid = f"tournament-{tournament.pk}"
     event = _event(tournament, uid, tournament.starts_at, EVENING_LENGTH, tournament.venue)
     event.add("summary", tournament.name)
+    event.add("sequence", sequence)
     event.add("url", absolute_url(request, tournament.get_absolute_url()))
     return event
 
@@ -115,4 +148,17 @@ def _feed(title: str, events: Iterable[icalendar.Event]) -> HttpResponse:
     calendar.add("x-wr-calname", title)
     for event in events:
         calendar.add_component(event)
+    if not calendar.subcomponents:
+        # RFC 5545 asks for at least one component, and this one shows nothing.
+        calendar.add_component(_utc())
     return HttpResponse(calendar.to_ical(), "text/calendar; charset=utf-8")
+
+
+def _utc() -> icalendar.Timezone:
+    zone, rule = icalendar.Timezone(), icalendar.TimezoneStandard()
+    zone.add("tzid", "UTC")
+    rule.add("dtstart", datetime(1970, 1, 1))
+    rule.add("tzoffsetfrom", timedelta(0))
+    rule.add("tzoffsetto", timedelta(0))
+    zone.add_component(rule)
+    return zone

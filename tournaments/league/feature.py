@@ -1,9 +1,8 @@
-"""What a league adds to a tournament."""
+"""What a league adds to a tournament, and what its calendars and mail add to every one."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.conf import settings
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -16,9 +15,16 @@ from tournaments.features import Feature
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
 from tournaments.league.actions import give_fixture_back
-from tournaments.league.fixtures import Fixture, days_in_words, fixtures_of, soonest_first
+from tournaments.league.announcements import announce_changes, announce_deletion
+from tournaments.league.calendars import own_calendar_path
+from tournaments.league.fixtures import (
+    Fixture,
+    days_in_words,
+    fixtures_of,
+    path_to_match,
+    soonest_first,
+)
 from tournaments.league.format import is_league
-from tournaments.league.notices import tell_of_fixtures
 from tournaments.league.pages import take_back_page
 from tournaments.models import Entry, Pairing, Tournament
 from tournaments.notices import tell_of_report
@@ -35,19 +41,30 @@ class OwnFixture(OwnRound):
     contact: str
 
 
+class AnnouncementFeature(Feature):
+    """Any tournament has a date, and any of its matches can be given one."""
+
+    @staticmethod
+    def applies_to(tournament: Tournament) -> bool:
+        return True
+
+    def after_change(self, before: Tournament) -> None:
+        announce_changes(self.tournament, before)
+
+    def before_deletion(self) -> None:
+        announce_deletion(self.tournament)
+
+
 class LeagueFeature(Feature):
     slots = "tournaments/league/slots.html"
     applies_to = staticmethod(is_league)
 
-    def after_change(self, before: Tournament) -> None:
-        league = self.tournament
-        if league.total_rounds and not before.total_rounds and settings.SENDS_MAIL:
-            tell_of_fixtures(league, league.entries.with_players().exclude(seeding=None))
-
     def after_result(self, pairing: Pairing, match: Match, reporter: Entry | None) -> None:
         if reporter:
             other = pairing.places.exclude(entry=reporter).get().entry
-            tell_of_report(match, other.players, other.private_path)
+            tell_of_report(
+                match, other.players, path_to_match(other, pairing.round.number, match.pk)
+            )
         elif not match.is_finished:
             # It may now be played on another day.
             match.played_at = None
@@ -103,6 +120,9 @@ class LeagueFeature(Feature):
                     OwnFixture(**vars(one), fixture=fixture, reserves=reserves, contact=contact)
                 )
         return coming
+
+    def calendar_path(self) -> str:
+        return own_calendar_path(self.page["entry"])
 
     def played(self) -> list[OwnRound]:
         return [one for one in self.page["rounds"] if one.table and one.table.result]

@@ -1,5 +1,6 @@
 """A tournament's matches with their dates and places."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -16,6 +17,47 @@ from games.scoring.wording import Result
 from tournaments.models import Appointment, Entry, Leg, Place, Round, Tournament
 
 _PLAYERS = ("match__ns__a", "match__ns__b", "match__ew__a", "match__ew__b")
+# How the fingerprint of a match that will not be played begins.
+OFF = "off:"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """When and where a match is played, if at all. One with no time has its round's `days`."""
+
+    starts_at: datetime | None
+    days: tuple[date, date] | None
+    venue: str
+    is_off: bool
+
+    @property
+    def fingerprint(self) -> str:
+        """A short text that changes with the plan, and does not show the venue."""
+        when = self.starts_at.timestamp() if self.starts_at else "/".join(map(str, self.days or ()))
+        digest = hashlib.sha256(f"{when} {self.venue}".encode()).hexdigest()[:16]
+        return OFF + digest if self.is_off else digest
+
+
+def plan_of(
+    tournament: Tournament,
+    days: tuple[date | None, date | None],
+    agreed_time: datetime | None,
+    agreed_venue: str,
+    status: str,
+    forfeit: str,
+) -> Plan:
+    """The one rule for a match's time and place, from its round's days and what was agreed.
+
+    With nothing agreed, it has the tournament's venue, and its usual hour in a round of one day.
+    """
+    (first, last), starts_at = days, agreed_time
+    if starts_at is None and tournament.starts_at and first and first == last:
+        zone = tournament.club.zone
+        hour = tournament.starts_at.astimezone(zone).time()
+        starts_at = datetime.combine(first, hour, zone).astimezone(UTC)
+    window = (first, last) if first and last and not starts_at else None
+    is_off = bool(forfeit) or (tournament.is_finished and status != Match.Status.FINISHED)
+    return Plan(starts_at, window, agreed_venue or tournament.venue, is_off)
 
 
 @dataclass(frozen=True)
@@ -33,19 +75,23 @@ class Fixture:
         return self.round.tournament
 
     @property
+    def plan(self) -> Plan:
+        days, match = (self.round.starts_on, self.round.ends_on), self.match
+        agreed, venue = self.appointment.scheduled_at, self.appointment.venue
+        return plan_of(self.tournament, days, agreed, venue, match.status, match.forfeit)
+
+    @property
     def starts_at(self) -> datetime | None:
-        """The time agreed, or else the tournament's usual hour if its round is a single day."""
-        if self.appointment.scheduled_at:
-            return self.appointment.scheduled_at
-        usual, day = self.tournament.starts_at, self.round.starts_on
-        if usual is None or day is None or day != self.round.ends_on:
-            return None
-        zone = self.tournament.club.zone
-        return datetime.combine(day, usual.astimezone(zone).time(), zone).astimezone(UTC)
+        return self.plan.starts_at
 
     @property
     def venue(self) -> str:
-        return self.appointment.venue or self.tournament.venue
+        """Where it is played. Only its teams and the organisers may be shown this."""
+        return self.plan.venue
+
+    @property
+    def public_venue(self) -> str:
+        return "" if self.appointment.venue and self.round.has_private_venues else self.venue
 
     @property
     def last_day(self) -> date | None:
@@ -75,6 +121,14 @@ class Fixture:
     def result(self) -> Result | None:
         return Result.of_match(self.match) if self.match.is_finished else None
 
+    @property
+    def sequence(self) -> int:
+        """How many times its plan has changed."""
+        return self.match.announcement.sequence if hasattr(self.match, "announcement") else 0
+
+    def path_for(self, entry: Entry) -> str:
+        return path_to_match(entry, self.round.number, self.match.pk)
+
     def side_of(self, entry: Entry) -> str:
         return "NS" if entry == self.host else "EW" if entry == self.guest else ""
 
@@ -98,7 +152,7 @@ def read_fixtures(legs: QuerySet[Leg]) -> list[Fixture]:
     """The fixtures of these legs, by round and table. Only matches between two teams have one."""
     loaded = list(
         legs.filter(match__kind="people")
-        .select_related("match__appointment", "pairing__round", *_PLAYERS)
+        .select_related("match__appointment", "match__announcement", "pairing__round", *_PLAYERS)
         .prefetch_related("pairing__round__tournament__club")
         .order_by("pairing__round__number", "pairing__table")
     )
@@ -152,6 +206,11 @@ def matches_seating(user: User) -> QuerySet[Match]:
         leg__pairing__round__ends_on__isnull=False,
         leg__pairing__round__tournament__status=Tournament.Status.RUNNING,
     )
+
+
+def path_to_match(entry: Entry, round: int, match: int) -> str:
+    """A team's private page, opened on one of its matches."""
+    return f"{entry.private_path}#round-{round}-{match}"
 
 
 def soonest_first(fixtures: Iterable[Fixture]) -> list[Fixture]:

@@ -1,5 +1,6 @@
 """A league's list of fixtures, and the pages on which an organiser or a team arranges one."""
 
+from collections import Counter
 from functools import wraps
 from itertools import groupby
 from typing import Any
@@ -14,6 +15,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from clubs.access import require_organiser
+from clubs.mail.queue import Outcome
 from clubs.models import User
 from clubs.privacy import FULL_NAMES, names_for
 from clubs.throttling import actor_of
@@ -125,15 +127,26 @@ def reserve_page(request: HttpRequest, actor: User, fixture: Fixture) -> HttpRes
 @require_POST
 def remind_page(request: HttpRequest, actor: User, fixture: Fixture) -> HttpResponse:
     with refusal_as_message(request):
-        mails = actions.remind(actor, fixture.match)
-        message = ngettext(
+        messages.success(request, _reminded(actions.remind(actor, fixture.match)))
+    return to_control(fixture.tournament)
+
+
+def _reminded(mails: Counter[Outcome]) -> str:
+    count = mails[Outcome.QUEUED]
+    if mails[Outcome.HELD]:
+        return _(
+            "The reminder is on both teams' pages. Some of its mail is over the daily limit and "
+            "will not be sent, so tell them too."
+        )
+    if count:
+        return ngettext(
             "The reminder is on both teams' pages, and goes to %(count)d address by mail.",
             "The reminder is on both teams' pages, and goes to %(count)d addresses by mail.",
-            mails,
-        )
-        no_mail = _("The reminder is on both teams' pages. Neither gets mail, so tell them too.")
-        messages.success(request, message % {"count": mails} if mails else no_mail)
-    return to_control(fixture.tournament)
+            count,
+        ) % {"count": count}
+    if mails[Outcome.REPEAT]:
+        return _("The reminder is on both teams' pages. It is mailed only once a day.")
+    return _("The reminder is on both teams' pages. Neither gets mail, so tell them too.")
 
 
 @organiser_page
@@ -225,7 +238,7 @@ def stop_mail_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
             actions.stop_reminders(actor_of(request), entry)
-            messages.success(request, _("You will get no more of these mails."))
+            messages.success(request, _("This team's contact will get no more reminders."))
         return redirect(entry.private_path)
     title, action = _("Stop the mail about your matches?"), _("Stop the mail")
     return ask(request, title=title, action=action, cancel_url=entry.private_path)

@@ -26,6 +26,11 @@ page_urls: list[URLPattern | URLResolver] = [
         calendars.team_calendar,
         name="entry-calendar",
     ),
+    path(
+        "e/<slug:secret>/calendar-<int:entry>.ics",
+        calendars.own_calendar,
+        name="entry-own-calendar",
+    ),
     path("clubs/<int:pk>/calendar.ics", calendars.club_calendar, name="club-calendar"),
 ]
 

@@ -4,10 +4,11 @@ from tournaments.models.bots import Ladder, Submission
 from tournaments.models.club_year import Friendly, Merge, Repeat, Season, Subscription
 from tournaments.models.desk import Payer, Payment
 from tournaments.models.entry import Entry
-from tournaments.models.round import Appointment, Leg, Pairing, Place, Report, Round
+from tournaments.models.round import Announcement, Appointment, Leg, Pairing, Place, Report, Round
 from tournaments.models.tournament import Tournament
 
 __all__ = [
+    "Announcement",
     "Appointment",
     "Entry",
     "Friendly",

@@ -154,12 +154,8 @@ class Subscription(models.Model):
 
     user = models.OneToOneField(User, models.CASCADE, related_name="subscription")
     language = models.CharField(max_length=10)
-    # The secret of the link, in every mail, that stops them.
+    # The secret of the link, in the mail of 0.2.0, that stops it.
     token = models.CharField(max_length=32, unique=True, default=new_token)
 
     def __str__(self) -> str:
         return f"Subscription of account {self.user_id}"
-
-    @property
-    def stop_path(self) -> str:
-        return reverse("mail-stop", args=[self.token])

@@ -43,6 +43,11 @@ class Round(models.Model):
     def __str__(self) -> str:
         return f"Round {self.number}"
 
+    @property
+    def has_private_venues(self) -> bool:
+        """Whether its matches are played on days of their own, and so perhaps at people's homes."""
+        return self.starts_on is not None
+
 
 class Pairing(models.Model):
     """Two sides that meet in a round. In a bracket, a side may be undecided or empty."""
@@ -142,8 +147,6 @@ class Appointment(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, related_name="appointment")
     scheduled_at = models.DateTimeField(null=True, blank=True)
     venue = models.CharField(_("venue"), max_length=200, blank=True)
-    # How many times it has moved, by which a calendar tells the newer event from the older.
-    changes = models.PositiveIntegerField(default=0)
 
     # One side's proposal, which takes effect when the other side makes the same.
     proposed_by = models.CharField(max_length=2, blank=True, help_text="NS or EW.")
@@ -154,3 +157,20 @@ class Appointment(models.Model):
 
     def __str__(self) -> str:
         return f"Appointment of match {self.match_id}"
+
+
+class Announcement(models.Model):
+    """What calendars and players were last told of a match, or with no match, of the evening."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="announcements")
+    # It outlives a deleted match until the end of the action, so that its entries can be told.
+    match = models.OneToOneField(
+        Match, models.DO_NOTHING, null=True, db_constraint=False, related_name="announcement"
+    )
+    entries = models.JSONField(default=list, blank=True)
+    fingerprint = models.CharField(max_length=20, blank=True, help_text="Of its time and place.")
+    # How many times it has changed, by which a calendar tells the newer event from the older.
+    sequence = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Announcement {self.pk}"

@@ -27,6 +27,7 @@ from tournaments.features import features_of
 from tournaments.history.progress import has_unfinished, matches_of
 from tournaments.lock import changing, log, reread
 from tournaments.models import Entry, Leg, Pairing, Report, Tournament
+from tournaments.notices import withdraw_requests
 from tournaments.refusals import finished_refusal, result_in_refusal
 from tournaments.rounds.settling import requalify, settle
 
@@ -259,6 +260,7 @@ def store_result(match: Match, sheet: Sheet | None) -> None:
     else:
         erase_result(match)
     match.reports.all().delete()
+    withdraw_requests([match.pk], of=() if sheet else ["report"])
 
 
 def rate_again(match: Match) -> None:

@@ -31,7 +31,14 @@ from tournaments.consequences import Consequence
 from tournaments.history.cards import record_with_proof
 from tournaments.results import actions
 from tournaments.rounds import bot_matches, match_shapes
-from tournaments.routes import ENTRY_TOKEN, IdFilter, match_speaker, organiser_of, with_consequences
+from tournaments.routes import (
+    ENTRY_TOKEN,
+    IdFilter,
+    match_speaker,
+    organiser_of,
+    token_of,
+    with_consequences,
+)
 
 
 class MatchFilter(filters.FilterSet):  # type: ignore[misc]
@@ -120,8 +127,10 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         page = match_shapes.with_details(
             self.get_queryset().filter(pk__in=[match.pk for match in ids])
         )
-        return self.get_paginated_response(match_shapes.matches_as_json(request.user, tuple(page)))
+        shown = match_shapes.matches_as_json(request.user, tuple(page), token_of(request))
+        return self.get_paginated_response(shown)
 
+    @extend_schema(parameters=[ENTRY_TOKEN])
     def retrieve(self, request: Request, pk: int) -> Response:
         return self._answer(self.get_object())
 
@@ -217,9 +226,8 @@ class MatchViewSet(viewsets.GenericViewSet[Match]):
         return given
 
     def _answer(self, match: Match, also: Sequence[Consequence] = ()) -> Response:
-        return Response(
-            with_consequences(match_shapes.match_as_json(self.request.user, match.pk), also)
-        )
+        shown = match_shapes.match_as_json(self.request.user, match.pk, token_of(self.request))
+        return Response(with_consequences(shown, also))
 
 
 def _read(shape: type[serializers.Serializer[Any]], body: Any, match: Match) -> dict[str, Any]:

@@ -34,6 +34,7 @@ from tournaments.routes import (
     also_field,
     entries_by_id,
     organised,
+    token_of,
     with_consequences,
 )
 
@@ -122,7 +123,9 @@ def _answer(
 
 def _matches(request: Request, ids: list[int]) -> list[dict[str, Any]]:
     found = {match.pk: match for match in with_details(Match.objects.filter(pk__in=ids))}
-    return matches_as_json(request.user, [found[pk] for pk in ids if pk in found])
+    return matches_as_json(
+        request.user, [found[pk] for pk in ids if pk in found], token_of(request)
+    )
 
 
 class RoundView(generics.GenericAPIView[Round]):

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
-from clubs.access import Viewer
+from clubs.access import Viewer, can_organise
 from clubs.models import Team
 from clubs.privacy import names_for
 from common.api import MomentField, id_field
@@ -111,7 +111,7 @@ class MatchSerializer(SheetSerializer):
     rated = serializers.BooleanField()
     played_at = serializers.DateTimeField(allow_null=True)
     scheduled_at = serializers.DateTimeField(allow_null=True)
-    venue = serializers.CharField()
+    venue = serializers.CharField(help_text="In a league, only for its teams and the organisers.")
     also = also_field()
 
 
@@ -121,15 +121,18 @@ def with_details(matches: QuerySet[Match]) -> QuerySet[Match]:
     )
 
 
-def match_as_json(viewer: Viewer, pk: int) -> dict[str, Any]:
+def match_as_json(viewer: Viewer, pk: int, token: str = "") -> dict[str, Any]:
     """One match as it is stored now."""
-    return matches_as_json(viewer, [get_object_or_404(with_details(Match.objects.all()), pk=pk)])[0]
+    match = get_object_or_404(with_details(Match.objects.all()), pk=pk)
+    return matches_as_json(viewer, [match], token)[0]
 
 
-def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, Any]]:
+def matches_as_json(
+    viewer: Viewer, matches: Sequence[Match], token: str = ""
+) -> list[dict[str, Any]]:
     """Some matches from `with_details`, as `MatchSerializer` describes them.
 
-    They are built by hand, since a round of 500 must be answered at once.
+    They are built by hand, since a round of 500 must be answered at once. `token` is an entry's.
     """
     pairings = {match.leg.pairing_id for match in matches if hasattr(match, "leg")}
     seats: dict[tuple[int, str], list[tuple[int, str]]] = defaultdict(list)
@@ -143,6 +146,7 @@ def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, 
     for pk, *points in logs.exclude(ns_points=None).values_list("match", "ns_points", "ew_points"):
         deals[pk].append(points)
     names_in = {club: names_for(viewer, club) for club in {match.club for match in matches}}
+    withheld = _venues_withheld(viewer, token, matches)
 
     def as_json(match: Match) -> dict[str, Any]:
         leg = getattr(match, "leg", None)
@@ -186,7 +190,31 @@ def matches_as_json(viewer: Viewer, matches: Sequence[Match]) -> list[dict[str, 
             "time_called": match.time_called,
             "played_at": match.played_at if match.is_finished else None,
             "scheduled_at": appointment.scheduled_at if appointment else None,
-            "venue": appointment.venue if appointment else "",
+            "venue": appointment.venue if appointment and match.pk not in withheld else "",
         }
 
     return [as_json(match) for match in matches]
+
+
+def _venues_withheld(viewer: Viewer, token: str, matches: Sequence[Match]) -> set[int]:
+    """The matches whose venue may be a home, and that the viewer neither plays nor organises."""
+    private = [
+        match
+        for match in matches
+        if hasattr(match, "appointment") and match.leg.pairing.round.has_private_venues
+    ]
+    if not private:
+        return set()
+    clubs = {match.club for match in private}
+    organised = {club for club in clubs if club and can_organise(viewer, club)}
+    is_own = Q(entry__token=token if token.isprintable() else "")
+    if viewer.pk:
+        is_own |= Q(entry__team__a__user=viewer.pk) | Q(entry__team__b__user=viewer.pk)
+    places = Place.objects.filter(is_own, pairing__in=[match.leg.pairing_id for match in private])
+    own = set(places.values_list("pairing", flat=True))
+
+    def is_party(match: Match) -> bool:
+        seated = {player.user_id for player in (*match.ns.players, *match.ew.players)} - {None}
+        return match.club in organised or match.leg.pairing_id in own or viewer.pk in seated
+
+    return {match.pk for match in private if not is_party(match)}

@@ -46,7 +46,7 @@ def _features_on(page: template.Context) -> list[tuple[Feature, Template]]:
     kept = cast("dict[str, Any]", page.render_context.dicts[0])
     if "features" not in kept:
         kept["features"] = []
-        for feature in features_of(page["tournament"]):
+        for feature in (one for one in features_of(page["tournament"]) if one.slots):
             feature.page = page
             kept["features"].append((feature, page.template.engine.get_template(feature.slots)))
     features: list[tuple[Feature, Template]] = kept["features"]

@@ -2,10 +2,12 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from clubs.mail.mailboxes import mailbox_of
 from clubs.players.actions import link_player
 from tests.routes.arguments import club, running, still_open
 from tests.routes.route import EVERYONE, LOGGED_IN, MEMBERS, ORGANISERS, Route
 from tests.support import tournaments
+from tournaments.league.calendars import own_calendar_path
 from tournaments.models import Subscription
 from tournaments.rounds.actions import pair_next_round
 
@@ -67,7 +69,16 @@ def with_regulars(world):
     return [tournaments.people_tournament(0, club=world.club).pk]
 
 
+def own_feed(world):
+    entry = start_league(world)[2]
+    return [own_calendar_path(entry).split("/")[2], entry.pk]
+
+
 def stop_link(world):
+    return [mailbox_of("jo@example.org").token]
+
+
+def older_stop_link(world):
     return [Subscription.objects.create(user=world.users["member"], language="en").token]
 
 
@@ -81,6 +92,7 @@ ROUTES = [
     Route("entry-link", EVERYONE, link, note="a league"),
     Route("tournament-calendar", EVERYONE, league),
     Route("entry-calendar", EVERYONE, league_and_team),
+    Route("entry-own-calendar", EVERYONE, own_feed),
     Route("club-calendar", EVERYONE, lambda w: with_league(w) + club(w)),
     Route("round-days", ORGANISERS, round_1),
     Route(
@@ -122,6 +134,8 @@ ROUTES = [
     Route("member-mail", LOGGED_IN, method="POST", status=302),
     Route("mail-stop", EVERYONE, stop_link),
     Route("mail-stop", EVERYONE, stop_link, "POST", status=302),
+    Route("mail-stop", EVERYONE, older_stop_link, note="an account's"),
+    Route("api-mail-stop", EVERYONE, method="POST", data=lambda w: {"token": stop_link(w)[0]}),
     Route("api-my-overview", LOGGED_IN, with_league),
     Route("api-my-mail", LOGGED_IN),
     Route("api-my-mail", LOGGED_IN, method="PUT", data=lambda w: {"subscribed": False}),

@@ -41,6 +41,11 @@ def assert_rows_are_kept(backup, later_backup, may_change=None):
             for row in rows:
                 if row.get("search") in ("", "player object none"):
                     del row["search"]
+        if label == "tournaments.appointment" and "tournaments.announcement" not in then:
+            sequences = {
+                row["match_id"]: row["sequence"] for row in now["tournaments.announcement"]
+            }
+            assert all(sequences[row["match_id"]] > row.pop("changes") for row in rows)
         by_key = {next(iter(row.values())): row for row in now[label]}
         for row in rows:
             if row.get("status") != "finished":

@@ -18,6 +18,7 @@ from tests.support.tournaments import NS_WINS
 from tournaments.entries.attendance import reinstate, withdraw
 from tournaments.entries.changes import replace_player
 from tournaments.league import actions as fixtures
+from tournaments.league.calendars import own_calendar_path
 from tournaments.league.fixtures import fixture_of, fixtures_of
 from tournaments.results.actions import clear_result, confirm_report, report_result
 from tournaments.rounds.actions import finish_tournament, undo_round
@@ -76,7 +77,7 @@ def test_the_calendar_keeps_the_hour_across_a_clock_change(client):
 
 def test_a_moved_match_is_the_same_event_and_its_place_stays_text(client):
     evening, venue = league(), "Café; salle 2, au fond END:VEVENT"
-    path = f"/clubs/{evening.club.pk}/calendar.ics"
+    path = own_calendar_path(evening.entry(1))
     assert events(client, path) == []
     seen = []
     for days in (3, 5):
