@@ -170,7 +170,7 @@ def test_a_list_fills_the_desk():
     api.post(f"{url}import/", {"text": text.format("non")}, format="json")
     names = ("affiliation", "contact", "note", "paid", "waiting")
     assert [[entry[name] for name in names] for entry in api.get(url).json()["results"]] == [
-        ["Lyon", "zoe@example.org", "Table fixe", True, False],
+        ["Lyon", "06 12, zoe@example.org", "Table fixe", True, False],
         ["", "", "", False, True],
     ]
 

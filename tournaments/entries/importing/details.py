@@ -17,7 +17,7 @@ _HEADINGS = {
     "paid": "paid paye payee regle paiement payment reglement",
 }
 _CONTACT = re.compile(r"contact|mail|courriel|phone|\btel|portable|mobile|\bgsm|whatsapp")
-_ADDRESS_OR_NUMBER = re.compile(r"@|(?:\d\D{0,2}){6}")
+_ADDRESS_OR_NUMBER = re.compile(r"[@\d]")
 
 _YES = re.compile(r"(yes|y|oui|o|x|ok|true|vrai|paid|payee?|reglee?)\b")
 _NO = re.compile(r"(no|non|not|pas|false|faux|unpaid|impaye|a payer|a regler)\b|n$")
