@@ -19,8 +19,9 @@ from clubs.members.actions import remove_member, set_role
 from clubs.models import ApiToken, AuditEvent, Club, Invitation, Membership, Player, User
 from common.errors import Refusal
 from engine import new_seed
-from games.models import Seat, Table
+from games.models import Holder, Seat, Table
 from games.online.actions import release
+from games.online.holders import shown_a_hand
 from sixtyfive.models import BackupLog
 from tournaments.entries.changes import renew_link
 from tournaments.league.actions import stop_reminders
@@ -80,6 +81,8 @@ class ReplacedSite:
         tables = Table.objects.exclude(host="").annotate(played=Length("plays"))
         self._tables = _by_id(tables, "seed", "status", "played")
         self._seats = _read(Seat.objects.all(), "table", "seat", "token")
+        shown = shown_a_hand(Table.objects.values_list("seed", flat=True))
+        self._holders = _read(shown, "seed", "mark", "seat__table", "seat__seat")
 
     def carry_over(self, made_at: datetime, actor: int | None) -> None:
         """Apply it to the default database, which must by now be the restored one."""
@@ -108,6 +111,7 @@ class ReplacedSite:
         self._erase_names()
         self._deal_new_cards()
         self._revoke_seats()
+        self._keep_holders()
 
     def _same_user(self, pk: int | None) -> User | None:
         if pk is None or pk not in self._users:
@@ -182,6 +186,16 @@ class ReplacedSite:
         for seat in held.select_related("table"):
             if seat.table_id in tables and tokens.get((seat.table_id, seat.seat)) != seat.token:
                 release(None, seat.table, seat)
+
+    def _keep_holders(self) -> None:
+        """Whoever was shown a hand after the backup still gets no other seat for those cards."""
+        seats = Seat.objects.exclude(table__status=Table.Status.FINISHED)
+        ids = {(table, seat): pk for table, seat, pk in seats.values_list("table", "seat", "pk")}
+        in_use = set(seats.values_list("table__seed", flat=True))
+        for one in self._holders:
+            if one["seed"] in in_use:
+                seat = {"seat_id": ids.get((one["seat__table"], one["seat__seat"]))}
+                Holder.objects.get_or_create(seat, seed=one["seed"], mark=one["mark"])
 
     def _erase_names(self) -> None:
         erased = (one for one in self._erased if self._is_shared("player", one["pk"], one["club"]))

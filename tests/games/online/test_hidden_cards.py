@@ -15,6 +15,7 @@ from engine import DECK, SEATS
 from games.models import Seat
 from games.online.actions import open_table, sit, start_practice
 from games.online.cards import match_of
+from sixtyfive.backups.saving import write_archive
 from tests.support.evening import paired
 from tests.support.factories import make_user
 from tests.support.fronting import (
@@ -22,6 +23,7 @@ from tests.support.fronting import (
     front,  # noqa: F401
 )
 from tests.support.online import full_table, play_match, play_on
+from tests.support.restoring import restore
 from tournaments.entries.changes import renew_link, replace_player
 
 # Every table's page has the names of all 48 cards, for its script.
@@ -170,7 +172,7 @@ class Person:
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("seed", range(3))
-def test_nobody_sees_two_hands_or_another_persons_in_secret_whatever_they_try(seed):
+def test_nobody_sees_two_hands_or_another_persons_in_secret_whatever_they_try(seed, tmp_path):
     rng, evening = random.Random(seed), paired()
     organiser = make_user(club=evening.club)
     Player.objects.filter(name="Ann 1").update(user=organiser)
@@ -181,7 +183,14 @@ def test_nobody_sees_two_hands_or_another_persons_in_secret_whatever_they_try(se
     for number in (1, 3):
         play_match(evening.match(number), cards=2)
     benched = ["Zoe"]
-    for _step in range(25):
+    for step in range(25):
+        if step == 13:
+            write_archive(tmp_path / "site.zip")
+        elif step == 17:
+            assert_no_secret_handover(people)
+            restore(tmp_path / "site.zip")
+            for number in (1, 3):
+                play_match(evening.match(number), cards=0)
         number, person = rng.randint(1, 4), rng.choice(people)
         entry, table = evening.entry(number), evening.match(number).table
         match rng.choice(["sit", "free", "free", "move", "substitute", "renew", "play"]):
@@ -202,7 +211,11 @@ def test_nobody_sees_two_hands_or_another_persons_in_secret_whatever_they_try(se
         table.refresh_from_db()
         holders = [seat.seat for each in people if (seat := each.look(table))]
         assert len(holders) == len(set(holders))
-        assert all(len(each.seen) <= 1 for each in people)
+        for each in people:
+            assert len(each.seen) == len({cards for cards, _table, _seat in each.seen})
+
+
+def assert_no_secret_handover(people):
     viewers = Counter(sight for person in people for sight in person.seen)
     for (_cards, table, seat), count in viewers.items():
         assert count - 1 <= Seat.objects.get(table=table, seat=seat).handed_over

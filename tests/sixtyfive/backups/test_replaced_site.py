@@ -3,8 +3,6 @@
 import json
 
 import pytest
-from django.contrib.contenttypes.models import ContentType
-from django.db import transaction
 from django.utils import timezone
 
 from club_year.people.actions import merge_players
@@ -12,15 +10,15 @@ from club_year.people.anonymising import anonymise_player
 from clubs.accounts import actions as accounts
 from clubs.members.actions import invite, remove_member, revoke_invitation
 from clubs.models import AccountLink, ApiToken, Club, Invitation, Player, User
+from common.errors import Conflict
 from engine import MatchRecord, verify_record
 from games.models import Table
-from games.online.actions import release
-from sixtyfive.backups.replaced_site import ReplacedSite
-from sixtyfive.backups.restoring import replace_rows
+from games.online.actions import free_seat, release, sit
 from sixtyfive.backups.saving import write_archive
 from tests.sixtyfive.backups.sample import contents
 from tests.support.factories import make_club, make_player, make_user
 from tests.support.online import full_table, play_match
+from tests.support.restoring import restore
 from tests.support.tournaments import (
     bot_tournament,
     people_tournament,
@@ -43,24 +41,6 @@ def back_up(tmp_path):
         return path
 
     return back_up
-
-
-def restore(backup, lost=False):
-    """As `take_over` does, in the test's own database. A `lost` site cannot be read."""
-    if lost:
-        Table.objects.all().delete()
-        Tournament.objects.update(seed="another")
-    replaced = ReplacedSite()
-    check_constraints()
-    replace_rows(backup)
-    check_constraints()
-    ContentType.objects.clear_cache()
-    replaced.carry_over(timezone.now(), None)
-
-
-def check_constraints():
-    """PostgreSQL will not empty a table while its deferred checks are pending."""
-    transaction.get_connection().check_constraints()
 
 
 def test_an_erased_name_stays_gone_through_any_number_of_restores(back_up):
@@ -202,3 +182,15 @@ def test_bots_get_a_new_seed_if_theirs_has_been_published(back_up):
     restore(backup)
     assert Tournament.objects.get(pk=played.pk).seed != played.seed
     assert Tournament.objects.get(pk=waiting.pk).seed == waiting.seed
+
+
+def test_whoever_was_shown_a_hand_after_the_backup_gets_no_other_seat(back_up):
+    table = full_table()
+    backup = back_up()
+    free_seat(None, table, "N")
+    sit(None, table, "N", device="phone")
+    restore(backup)
+    free_seat(None, table, "E")
+    with pytest.raises(Conflict, match="another seat"):
+        sit(None, table, "E", device="phone")
+    assert sit(None, table, "N", device="phone").taken
