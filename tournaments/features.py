@@ -41,6 +41,8 @@ class Feature(ABC):
 
     # The template whose blocks fill the core's slots, if any. They see it as `feature`.
     slots: ClassVar[str] = ""
+    # Whether a team that registers must do so as itself, and wait for an organiser to accept it.
+    vets_registrations: ClassVar[bool] = False
     # In a slot, the context of the page around it.
     page: Context
 

@@ -100,8 +100,9 @@ def register(
 
 
 def needs_accepting(actor: User | None, tournament: Tournament) -> bool:
-    """Whether an organiser must accept what a team says of itself. Online, nobody sees who sits."""
-    return tournament.is_online and not (actor and can_organise(actor, tournament.club))
+    """Whether an organiser must accept what a team says of itself."""
+    is_vetted = any(feature.vets_registrations for feature in features_of(tournament))
+    return is_vetted and not (actor and can_organise(actor, tournament.club))
 
 
 def _require_own_entry(

@@ -13,6 +13,8 @@ from tournaments.online.queries import deal_numbers, open_seats
 
 class OnlineFeature(Feature):
     slots = "tournaments/online/slots.html"
+    # Nobody sees who sits down.
+    vets_registrations = True
 
     @staticmethod
     def applies_to(tournament: Tournament) -> bool:
