@@ -39,7 +39,7 @@ def download(site, path):
 
 
 def import_list(api, club, name, content, **options):
-    options |= {"club": club, "name": name, "kind": "people", "format": "swiss"}
+    options |= {"club": club, "name": name, "kind": "people", "format": "round_robin"}
     tournament = api.ok("post", "tournaments/", **options)["id"]
     route = f"tournaments/{tournament}/entries/"
     answer = api.post(f"{route}import/", files={"file": (name, content)})
@@ -63,8 +63,9 @@ def run_evening(site):
     club = api.ok("post", "clubs/", name="Lowest")["id"]
     import_list(api, club, "list.xlsx", workbook())
     import_list(api, club, "utf-8.csv", LIST.encode())
-    swiss = {"planned_rounds": 1, "starts_at": "2025-10-10T19:00"}
-    evening = import_list(api, club, "windows.csv", LIST.encode("cp1252"), **swiss)
+    evening = import_list(
+        api, club, "windows.csv", LIST.encode("cp1252"), starts_at="2025-10-10T19:00"
+    )
     api.ok("post", f"tournaments/{evening}/rounds/")
     (match,) = api.ok("get", f"matches/?tournament={evening}")["results"]
     # With the offer of HTTP/2 that Java's client makes.
