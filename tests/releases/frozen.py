@@ -18,12 +18,9 @@ DELIBERATE = {
     "* /api/v1/*audit/ .content.results.*.details*": "Text for people may be reworded.",
     "0.2.0 /api/v1/matches/* *.venue": "In a league, only its teams and the organisers get it.",
     "0.2.0 /api/v1/me/overview/ *.path": "It opens on the match.",
-    "0.1.0 /api/v1/ratings/teams/[?]club=1 .content.results.1[45].month_change": (
-        "A pair that has not played for 30 days has no change over 30 days."
-    ),
-    "0.1.0 /api/v1/ratings/*/[?]kind=bots .content.results.*.month_change": (
-        "It awaits the joint fit."
-    ),
+    "* /api/v1/ratings/teams/* *.month_change": "It is what the pair gained in its own matches.",
+    "* /api/v1/ratings/players/[?]kind=bots *.month_change": "A new bot has none.",
+    "* /api/v1/ratings/players/2/ .content.month_change": "A new bot has none.",
     "0.1.0 /api/v1/ratings/teams/10/matches/ *.chance": "Bots' chances come from the joint fit.",
     "0.1.0 /api/v1/ratings/players/2/matches/ *.chance": "Bots' chances come from the joint fit.",
 }
