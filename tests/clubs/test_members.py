@@ -1,4 +1,7 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.test import Client
 from django.utils import timezone
 
@@ -87,3 +90,11 @@ def test_a_removed_member_is_unlinked_from_their_player_in_that_club_alone(club)
         one.players.create(name="Ann", user=member)
     remove_member(organiser, member.memberships.get(club=club))
     assert [player.club for player in member.players.all()] == [elsewhere]
+
+
+def test_an_upgrade_unlinks_the_members_who_left_before_it(club):
+    member = make_user(club=club, role="member")
+    for one in club, make_club():
+        one.players.create(name="Ann", user=member)
+    import_module("clubs.migrations.0008_unlink_former_members").unlink_former_members(apps, None)
+    assert [player.club for player in member.players.all()] == [club]
