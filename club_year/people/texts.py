@@ -18,6 +18,8 @@ class Readers(Enum):
     MEMBERS = auto()
     # The teams that it concerns, and the organisers.
     TEAMS = auto()
+    # The one team that it is about, and the organisers.
+    ENTRANT = auto()
     ORGANISERS = auto()
     # The account or the link that it belongs to, and whoever manages that.
     HOLDER = auto()
@@ -155,7 +157,7 @@ TEXTS: dict[str, dict[str, Text]] = {
         "name": Text(Readers.ANYONE, Erasing.OWN_EMPTIED),
         "token": HELD,
         "affiliation": TITLE,
-        "contact": Text(Readers.ORGANISERS, Erasing.EMPTIED),
+        "contact": Text(Readers.ENTRANT, Erasing.EMPTIED),
         "note": Text(Readers.ORGANISERS, Erasing.OWN_EMPTIED),
         "shared_contact": ADDRESS,
         "language": INTERNAL,
