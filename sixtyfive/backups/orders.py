@@ -10,6 +10,7 @@ import logging
 import secrets
 import shutil
 import socket
+import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -84,6 +85,8 @@ def carry_out(order: Order, stop_site: Callable[[], None]) -> None:
         else:
             manifest = read_manifest(_file())
             with rehearsal(_file()) as rehearsed:
+                # The browser must have its waiting page before the web server goes.
+                time.sleep(2)
                 stop_site()
                 take_over(rehearsed, manifest, order.actor, in_place=True)
             outcome = replace(order, state="done")

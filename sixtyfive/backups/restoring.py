@@ -17,11 +17,13 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DatabaseError, DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from sixtyfive.backups.database import (
     Migration,
     TooNew,
+    applied_migrations,
     known_migrations,
     refuse_newer,
     scratch_database,
@@ -99,9 +101,33 @@ def rehearsal(backup: Path) -> Iterator[Path]:
     with TemporaryDirectory(prefix=".restore-", dir=settings.DATA_DIR) as folder:
         database = Path(folder, "site.sqlite3")
         database.touch(mode=0o600)
+        schema = _own_schema(read_manifest(backup).migrations)
         with scratch_database(database):
-            rebuild_from(backup)
+            if schema:
+                _execute(schema)
+                for app, name in sorted(known_migrations()):
+                    MigrationRecorder(connection).record_applied(app, name)
+                replace_rows(backup)
+            else:
+                rebuild_from(backup)
         yield database
+
+
+def _own_schema(migrations: set[Migration]) -> list[str]:
+    """The SQL of the site's tables, if they are the backup's. Migrating takes many times longer."""
+    if connection.vendor != "sqlite" or migrations != known_migrations():
+        return []
+    tables = connection.introspection
+    with suppress(DatabaseError):
+        is_whole = set(tables.django_table_names()) <= set(tables.table_names())
+        if is_whole and migrations == applied_migrations():
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "SELECT sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%' "
+                    "ORDER BY type = 'table' DESC"
+                )
+                return [sql for (sql,) in cursor.fetchall()]
+    return []
 
 
 def rebuild_from(path: Path) -> None:

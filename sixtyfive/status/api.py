@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -127,7 +127,10 @@ class RestoresView(APIView):
 
 
 class RestoreView(APIView):
-    @extend_schema(responses=RestoreSerializer)
+    @extend_schema(
+        parameters=[OpenApiParameter("ticket", str, "path", description="From `POST restores/`.")],
+        responses=RestoreSerializer,
+    )
     def get(self, request: Request, ticket: str) -> Response:
         """How the last restore went. It needs no token, since the backup may not hold yours."""
         return Response(RestoreSerializer(actions.order_with(ticket)).data)
