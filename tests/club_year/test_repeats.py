@@ -1,7 +1,9 @@
 from datetime import UTC, datetime, timedelta
+from importlib import import_module
 from zoneinfo import ZoneInfo
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 from django.utils import timezone
 
@@ -124,6 +126,13 @@ def test_moving_one_evening_moves_no_other(club, moved_to, following):
     second = Repeat.objects.get().tournament
     lead = second.starts_at.astimezone(PARIS) - second.entries_close_at.astimezone(PARIS)
     assert lead == timedelta(days=365, hours=2)
+
+
+def test_a_repeat_of_an_earlier_version_takes_its_rule_from_its_evening(club):
+    series(club, "2055-01-29T00:30", "month")
+    Repeat.objects.update(weekday=0, week=1, time="12:00", stands_for="2000-01-03")
+    import_module("tournaments.migrations.0024_fill_payments_and_rules").store_rules(apps, None)
+    assert play_on(3) == ["02-26 00:30", "03-26 00:30", "04-30 00:30"]
 
 
 def test_the_organiser_can_move_the_whole_series(club, client):

@@ -1,9 +1,11 @@
 """The takings are the sum of the payments and refunds, on figures that can be checked by hand."""
 
 from decimal import Decimal
+from importlib import import_module
 from random import Random
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from club_year.people.anonymising import anonymise_player
@@ -150,3 +152,14 @@ def test_the_books_balance_whatever_happens():
         for one in tournament.entries.all():
             given = sum(payment.amount for payment in Payment.objects.filter(payer__entry=one))
             assert given >= 0 and one.paid == (given >= tournament.fee)
+
+
+def test_the_marks_of_an_earlier_version_become_payments():
+    evening, free = all_paid(2, fee="12.50"), all_paid(1, fee=None)
+    update_entry(None, evening.entry(evening.enter()), paid=True)
+    evening.enter()
+    Payer.objects.all().delete()
+    import_module("tournaments.migrations.0024_fill_payments_and_rules").record_payments(apps, None)
+    assert (sums(evening), sums(free)) == ((Decimal("37.50"), Decimal("12.50"), 0), (0, 0, 0))
+    marked = evening.club.events.get(verb="update_entry")
+    assert evening.entry(3).payer.payments.get().at == marked.at
