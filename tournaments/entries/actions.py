@@ -340,7 +340,9 @@ def show_closed_entries() -> None:
 
     Its pages are cached by revision, so they would otherwise go on inviting entries.
     """
-    by_closing_time = closed() & Q(entries_close_at__range=(F("changed_at"), timezone.now()))
+    by_closing_time = closed() & Q(
+        entries_close_at__lte=timezone.now(), changed_at__lt=F("entries_close_at")
+    )
     by_date = lapsed() & Q(changed_at__lt=F("starts_at") + OVER_AFTER)
     for pk in Tournament.objects.filter(by_closing_time | by_date).values_list("pk", flat=True):
         raise_revision(pk)
