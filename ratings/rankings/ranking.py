@@ -98,8 +98,8 @@ class Ranking:
         players = Player.objects.filter(Q(pk__in=ids) if few else Q(club=self.club))
         named = {pk: Named(pk, name) for pk, name in self.names.by_id(players).items()}
         kind = "team" if self.teams else "player"
-        whose = {f"{kind}__in": [line.id for line in lines]} if few else {"pool": self.pool}
-        gains = _month_gains(Rating.objects.filter(**whose), kind)
+        whose = Q((f"{kind}__in", [line.id for line in lines])) if few else Q(pool=self.pool)
+        gains = _month_gains(Rating.objects.filter(whose), kind)
         adrift = set() if self.club else _adrift_players()
         rows = []
         for line in lines:
