@@ -46,6 +46,7 @@ UPWARD_LINKS = {
         "member",
         "player",
         "player-edit",
+        "setup-restore",
         "site-audit",
     },
     "games": {"bot", "bot-list", "match", "match-review"},

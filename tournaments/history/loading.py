@@ -190,7 +190,7 @@ class History:
         tournament.status, tournament.finished_early = Tournament.Status.FINISHED, True
         tournament.keeps_last_round = keep_last_round
         for round in rounds:
-            round.cards_shown = tournament.is_online
+            round.cards_shown = tournament.site_deals
         return replace(self, tournament=tournament, rounds=rounds, worked_out={})
 
     @property
