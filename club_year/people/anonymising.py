@@ -212,7 +212,7 @@ def _erase_log(club: Club, entries: QuerySet[Entry], eraser: _Eraser) -> None:
     changed = []
     for event in club.events.iterator():
         kind = event.subject.partition(":")[0]
-        if kind == "player":
+        if event.verb == "rename_player":
             continue  # The person's own are emptied, and the others' may be a namesake's.
         # A deleted entry may have been the player's.
         is_own = kind == "entry" and event.subject not in others
