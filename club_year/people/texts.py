@@ -77,7 +77,7 @@ TEXTS: dict[str, dict[str, Text]] = {
     },
     "clubs.Club": {
         "name": TITLE,
-        "search": Text(Readers.NOBODY, Erasing.REWRITTEN),
+        "search": Text(Readers.ANYONE, Erasing.REWRITTEN),
         "time_zone": SHOWN,
     },
     "clubs.Invitation": {"token": HELD},
