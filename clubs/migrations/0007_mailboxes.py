@@ -1,12 +1,16 @@
 import django.db.models.deletion
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 import clubs.models
 
 
-def vouch_for_accounts_that_admins_made(apps, schema_editor):
+def vouch_for_accounts_that_admins_made(
+    apps: Apps, schema_editor: BaseDatabaseSchemaEditor
+) -> None:
     made = apps.get_model("clubs", "AuditEvent").objects.using(schema_editor.connection.alias)
     made = made.filter(verb="create_account").exclude(actor=None)
     accounts = apps.get_model("clubs", "User").objects.using(schema_editor.connection.alias)

@@ -42,7 +42,7 @@ ENTRIES = Entry.objects.with_players().select_related("tournament__club")
 
 
 class AmountField(serializers.FloatField):
-    def to_representation(self, value: float) -> float:
+    def to_representation(self, value: float) -> Any:
         """As it is stored, so that a whole number has no decimal point."""
         return value
 

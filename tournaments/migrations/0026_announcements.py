@@ -1,12 +1,15 @@
 import hashlib
 from datetime import datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def fingerprint_of(match):
+def fingerprint_of(match: Any) -> str:
     """Of its time and place, by the rule of this version."""
     round, agreed = match.leg.pairing.round, getattr(match, "appointment", None)
     tournament, first, last = round.tournament, round.starts_on, round.ends_on
@@ -21,12 +24,10 @@ def fingerprint_of(match):
     return f"off:{digest}" if is_off else digest
 
 
-def note_what_stands(apps, schema_editor):
+def note_what_stands(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Take each match as told already, and raise its sequence, since it may have moved unsaid."""
-    Announcement, alias = (
-        apps.get_model("tournaments", "Announcement"),
-        schema_editor.connection.alias,
-    )
+    Announcement = apps.get_model("tournaments", "Announcement")
+    alias = schema_editor.connection.alias
     dated = models.Q(leg__pairing__round__starts_on__isnull=False) | models.Q(
         appointment__isnull=False
     )
