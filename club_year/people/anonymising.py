@@ -200,7 +200,8 @@ def _erase_mail(club: Club, entries: QuerySet[Entry], eraser: _Eraser) -> None:
 def _subjects(rows: QuerySet[Any]) -> QuerySet[Any, Any]:
     """Each row as `subject_of` writes it."""
     subject = Concat(Value(f"{rows.model._meta.model_name}:"), Cast("pk", CharField()))
-    return rows.annotate(subject=subject).values("subject")
+    subjects: QuerySet[Any, Any] = rows.annotate(subject=subject).values("subject")
+    return subjects
 
 
 def _erase_log(club: Club, entries: QuerySet[Entry], eraser: _Eraser) -> None:
