@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from clubs.privacy import FULL_NAMES
 from games.models import Seat, Table
 from games.online.seats import name_at
 from tournaments.features import Feature
@@ -39,9 +40,9 @@ class OnlineFeature(Feature):
         return deal_numbers(self.page["history"], self.page["round"].number)
 
     def seats(self) -> list[tuple[str, Seat]]:
-        """The name and the seat of each of an entry's players."""
+        """The name and the seat of each of an entry's players, on the entry's private page."""
         seats = self._open_seats.get(self.page["table"].match, [])
-        return [(name_at(seat, self.page["names"]), seat) for seat in seats]
+        return [(name_at(seat, FULL_NAMES), seat) for seat in seats]
 
     @cached_property
     def _open_seats(self) -> dict[int | None, list[Seat]]:

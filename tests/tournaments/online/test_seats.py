@@ -1,9 +1,10 @@
 """A tournament's seat belongs to whoever took it, and what was played at it is kept and rated."""
 
 import pytest
+from django.db.models import Q
 from django.test import Client
 
-from clubs.models import Player
+from clubs.models import Club, Player
 from common.errors import Conflict
 from engine.verify import verify_record
 from games.models import Match, Review
@@ -21,6 +22,7 @@ from tests.support.online import club_table, play_match, wait
 from tournaments.entries.attendance import withdraw
 from tournaments.entries.changes import replace_player
 from tournaments.history.cards import public_records
+from tournaments.models import Entry
 from tournaments.results.actions import record_result
 from tournaments.rounds.seating import seat_entries
 
@@ -207,3 +209,11 @@ def test_leaving_a_started_match_is_rated_and_not_coming_is_not(how):
     else:
         evening.record(1, forfeit="NS")
     assert rated_matches() == {table.match_id}
+
+
+def test_a_team_is_offered_its_seats_by_name_where_names_are_hidden(client):
+    evening = paired()
+    Club.objects.update(name_display="hidden")
+    seat = evening.match(1).table.seats.get(seat="N")
+    entry = Entry.objects.get(Q(team__a=seat.player) | Q(team__b=seat.player))
+    assert f"Play as {seat.player.name}" in client.get(entry.private_path).text
