@@ -79,13 +79,19 @@ class EditForm(forms.Form):
         labels = {str(key): str(text) for key, text in getattr(self.fields[name], "choices", ())}
         return ", ".join(labels.get(text, text) for text in _as_typed(self.initial[name])) or "–"
 
+    def is_meant(self, name: str) -> bool:
+        """Whether this person means a field's value, or only left it as the page showed it."""
+        if name not in self.as_shown:
+            return False
+        return self.fields[name].has_changed(self.as_shown[name], self[name].data)
+
     def _catch_up(self) -> list[str]:
         """Rewrites the data as if the page had just been opened. Returns what both changed."""
         assert isinstance(self.data, QueryDict)
         data, clashes = self.data.copy(), []
         for name, value in self.stored.items():
             field, typed = self.fields[name], self[name].data
-            if name not in self.as_shown or not field.has_changed(self.as_shown[name], typed):
+            if not self.is_meant(name):
                 data.setlist(self.add_prefix(name), _as_typed(value))
             elif value != self.as_shown[name] and field.has_changed(value, typed):
                 clashes.append(name)

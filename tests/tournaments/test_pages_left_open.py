@@ -76,6 +76,15 @@ def test_a_box_that_both_changed_is_refused_once_and_keeps_what_was_typed(opened
     assert stored(tournament, "name", "format", "round_minutes") == ("Cup", "pools", 30)
 
 
+def test_an_option_of_a_format_that_another_has_left_is_not_dropped(opened, tournament):
+    update_tournament(None, tournament, format="pools")
+    save = opened("tournament-settings", tournament)
+    update_tournament(None, tournament, format="swiss")
+    assert "changed this to “Swiss”" in save(pools="3")
+    assert "The settings are saved" in save()
+    assert stored(tournament, "format", "pools") == ("pools", 3)
+
+
 def test_the_same_change_made_twice_is_no_clash(opened, tournament):
     save = opened("tournament-settings", tournament)
     update_tournament(None, tournament, name="Cup")

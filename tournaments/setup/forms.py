@@ -119,6 +119,14 @@ class OptionsForm(EditForm):
             return options | {"tiebreaks": [name for name in places if name]}
         return options | {"tiebreaks": list(self._as_chosen().usual_tiebreaks)}
 
+    def is_meant(self, name: str) -> bool:
+        """Whoever changes an option of a format means that format too."""
+        if name == "format" and name in self.as_shown:
+            its_own = (key for key in self.fields if key in OPTIONS and OPTIONS[key].by_format)
+            if any(map(self.is_meant, its_own)):
+                return True
+        return super().is_meant(name)
+
     def in_words(self, name: str) -> str:
         # The labels of the formats hold markup.
         return self.tournament.get_format_display() if name == "format" else super().in_words(name)
