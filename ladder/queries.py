@@ -136,6 +136,8 @@ class Progress:
     played: int
     won: int
     """By the challenger, counted as on its page: with the forfeits that are not rated."""
+    unrated: int
+    """The forfeits that say nothing of strength, such as those of a disabled bot."""
     lead: Estimate | None
     """How much stronger the challenger is, from these matches alone."""
 
@@ -162,7 +164,8 @@ def progress_of(challenges: Sequence[Challenge]) -> list[Progress]:
         own = [state[1:] for state in states if state[0] == challenge.pk]
         finished = sum(status == Match.Status.FINISHED for status, _winner, _north in own)
         won = sum(winner == ("NS" if north in ours else "EW") for _status, winner, north in own)
-        played = as_played(row[1:] for row in results if row[0] == challenge.pk)
+        rated_rows = [row[1:] for row in results if row[0] == challenge.pk]
+        played = as_played(rated_rows)
         lead = fit_jointly(played).difference(ours, theirs) if played else None
-        found.append(Progress(challenge, len(own), finished, won, lead))
+        found.append(Progress(challenge, len(own), finished, won, finished - len(rated_rows), lead))
     return found

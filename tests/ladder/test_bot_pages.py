@@ -170,6 +170,7 @@ def test_a_challenge_counts_its_wins_as_the_table_below_it_does(ada):
     wins = api_client().get("/api/v1/matches/", {"bot": version.pk, "outcome": "won"}).json()
     assert done["won"] == wins["count"] == 4
     assert "Played: 4 of 4. Won: 4." in page(ada, version)
+    assert "Forfeits, which the estimate leaves out: 4." in page(ada, version)
 
 
 def test_the_upgrade_mends_the_house_bots_search_names():
