@@ -152,10 +152,15 @@ class League(RoundRobin):
         return range(1, history.last_round + 1)
 
     def round_in_view(self, history: History) -> int:
-        """The first round that has most of its matches still to play."""
+        """The first round that has most of its matches still to play.
+
+        Half of them are enough until the next round has begun.
+        """
         waiting = Counter(pairing.round for pairing in history.awaited)
         for number in sorted(waiting):
-            if 2 * waiting[number] > len(history.pairings_of(number)):
+            left, half = waiting[number], len(history.pairings_of(number)) / 2
+            next_has_begun = waiting[number + 1] < len(history.pairings_of(number + 1))
+            if left > half or (left == half and not next_has_begun):
                 return number
         return max(waiting, default=history.last_round)
 

@@ -217,6 +217,14 @@ def test_one_early_or_late_match_does_not_move_the_round_in_view():
     assert evening.history.round_in_view == 2
 
 
+def test_a_half_played_round_stays_in_view_until_the_next_begins():
+    evening = league(4)
+    evening.win(1, round=1)
+    assert evening.history.round_in_view == 1
+    evening.win(1, round=2)
+    assert evening.history.round_in_view == 2
+
+
 def test_finishing_early_keeps_the_walkovers(client):
     evening = league()
     evening.win(2, round=1)
