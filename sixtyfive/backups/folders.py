@@ -66,12 +66,13 @@ def backups_folder() -> Path:
 
 
 def new_path(occasion: Occasion) -> Path:
-    """A name that no backup has. The second of two in one second takes the next."""
+    """A name whose time is after those of the backups just made, since copies go by their names."""
     backups_folder().mkdir(exist_ok=True)
-    at = timezone.now()
-    while (path := backups_folder() / f"sixtyfive-{at:{_TIME}}-{_mark()}-{occasion}.zip").exists():
-        at += timedelta(seconds=1)
-    return path
+    now = timezone.now()
+    # One that is further ahead was made before the clock was set back.
+    recent = [one.made_at for one in kept_backups() if one.made_at < now + timedelta(minutes=1)]
+    at = max(now, recent[0] + timedelta(seconds=1)) if recent else now
+    return backups_folder() / f"sixtyfive-{at:{_TIME}}-{_mark()}-{occasion}.zip"
 
 
 def _mark() -> str:

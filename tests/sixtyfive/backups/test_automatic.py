@@ -63,6 +63,15 @@ def test_backups_follow_an_evening(transactional_db, monkeypatch):
     assert [match["status"] for match in saved["games.match"]] == ["finished"] * 4
 
 
+def test_backups_of_one_second_keep_their_order_when_copied(transactional_db, monkeypatch, stick):
+    now = datetime.now(UTC)
+    monkeypatch.setattr("sixtyfive.backups.folders.timezone.now", lambda: now)
+    made = [keep_backup(occasion) for occasion in ("change", "stop", "daily")]
+    for path in reversed(made):
+        shutil.copyfile(path, stick / path.name)
+    assert [backup.occasion for backup in backups_in(stick)] == ["daily", "stop", "change"]
+
+
 def test_a_busy_evening_pushes_out_no_earlier_day():
     def touch(at, occasion):
         path = backups_folder() / f"sixtyfive-{at:%Y-%m-%d-%H%M%S}-{occasion}.zip"
