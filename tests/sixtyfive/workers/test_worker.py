@@ -32,7 +32,7 @@ print(json.dumps([match.attempts, match.revision, match.deal_count - match.logs.
 # Stays in mid-match until the file `go` appears.
 HELD = """
 import os, time
-from tournaments.actions import bot_matches
+from tournaments.rounds import bot_matches
 def held(match, play=bot_matches.play):
     while not os.path.exists("go"):
         time.sleep(0.05)
