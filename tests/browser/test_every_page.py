@@ -15,7 +15,7 @@ from tests.routes import areas
 from tests.routes.world import World
 from tests.support import factories, tournaments
 from tests.support.browser import faults, too_wide
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry
 from tournaments.models.club_year import Season
 from tournaments.rounds.actions import pair_next_round
 

@@ -8,7 +8,7 @@ from tests.support import factories, tournaments
 from tests.support.browser import follow, press
 from tests.support.evening import paired
 from tests.support.online import play_match
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry
 from tournaments.entries.changes import renew_link
 from tournaments.models import Tournament
 from tournaments.results.actions import record_result

@@ -8,8 +8,7 @@ from clubs.players.actions import link_player, rename_player
 from common.errors import Conflict
 from common.names import search_key
 from tests.support.factories import api_client, make_club, make_player, make_user
-from tests.support.tournaments import people_tournament, play_round
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry, people_tournament, play_round
 from tournaments.entries.changes import remove_entry, replace_player, update_entry
 from tournaments.models import Tournament
 from tournaments.setup.actions import delete_tournament, update_tournament

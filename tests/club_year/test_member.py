@@ -13,7 +13,7 @@ from tests.support import tournaments
 from tests.support.evening import Evening
 from tests.support.factories import api_client, make_club, make_user
 from tests.support.mail import MailServer
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry
 from tournaments.league import actions as fixtures
 from tournaments.results.actions import report_result
 

@@ -6,9 +6,8 @@ from games.models import Match
 from ratings.rankings.lookup import player_ratings
 from sixtyfive.workers.work import drain
 from tests.support.factories import make_club, make_people_match, make_player, make_team, make_user
-from tests.support.tournaments import people_tournament, play_round
+from tests.support.tournaments import add_entry, people_tournament, play_round
 from tournaments.access import entries_of, matches_played_by
-from tournaments.entries.actions import add_entry
 from tournaments.entries.changes import replace_player
 from tournaments.models import Entry
 

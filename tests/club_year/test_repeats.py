@@ -12,7 +12,7 @@ from club_year.repeats.queries import next_start, regulars_for, repeat_of
 from club_year.seasons.actions import create_season
 from tests.support import tournaments
 from tests.support.factories import api_client, make_club, make_user
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry
 from tournaments.entries.attendance import withdraw
 from tournaments.models import Repeat
 from tournaments.setup.actions import update_tournament

@@ -13,7 +13,7 @@ from ratings.importing.actions import import_history, undo_history_import
 from ratings.importing.results import read_results
 from tests.support.factories import make_club, make_player, make_user
 from tests.support.ratings import play
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry
 from tournaments.models.club_year import Merge
 from tournaments.results.actions import clear_result, record_result
 from tournaments.rounds.actions import pair_next_round

@@ -11,8 +11,14 @@ from club_year.people.anonymising import anonymise_player
 from games.scoring.sheets import Sheet
 from sixtyfive.audit_log.lines import SENTENCES
 from tests.support.factories import api_client, make_club, make_user
-from tests.support.tournaments import entries_of, people_tournament, play_out, play_round, unplayed
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import (
+    add_entry,
+    entries_of,
+    people_tournament,
+    play_out,
+    play_round,
+    unplayed,
+)
 from tournaments.entries.attendance import withdraw
 from tournaments.entries.changes import remove_entry, replace_player, update_entry
 from tournaments.results.actions import record_result, report_result

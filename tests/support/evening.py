@@ -3,7 +3,8 @@
 from games.models import Match
 from games.scoring.sheets import Sheet
 from tests.support import factories
-from tournaments.entries.actions import NewEntry, add_entries, add_entry
+from tests.support.tournaments import add_entry
+from tournaments.entries.actions import NewEntry, add_entries
 from tournaments.history.loading import History
 from tournaments.models import Entry, Tournament
 from tournaments.results.actions import clear_result, record_result

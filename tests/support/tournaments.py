@@ -1,17 +1,34 @@
 """Tournaments for tests, made and played through the real actions."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from clubs.models import User
+from clubs.players.actions import Someone
 from games.models import Match
 from games.scoring.sheets import Sheet
 from sixtyfive.workers.work import drain
 from tests.support import factories
 from tournaments.entries.actions import NewEntry, add_entries, enter_bots
 from tournaments.history.progress import matches_of
+from tournaments.models import Entry, Tournament
 from tournaments.results.actions import record_result
 from tournaments.rounds.actions import pair_next_round
 from tournaments.setup.actions import create_tournament
 
 NS_WINS = Sheet(victory_points=(5, 3))
 EW_WINS = Sheet(victory_points=(3, 5))
+
+
+def add_entry(
+    actor: User | None,
+    tournament: Tournament,
+    players: Sequence[Someone],
+    name: str = "",
+    **more: Any,
+) -> Entry:
+    """Add one entry. `more` gives any other fields of `NewEntry`."""
+    return add_entries(actor, tournament, [NewEntry(players, name, **more)])[0]
 
 
 def people_tournament(size=4, format="swiss", club=None, **options):

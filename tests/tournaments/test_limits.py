@@ -12,7 +12,8 @@ from common.spreadsheets.reading import read_spreadsheet
 from ratings.importing import actions
 from ratings.importing.results import read_results
 from tests.support import factories, tournaments
-from tournaments.entries.actions import NewEntry, add_entries, add_entry
+from tests.support.tournaments import add_entry
+from tournaments.entries.actions import NewEntry, add_entries
 from tournaments.entries.importing import actions as importing_actions
 from tournaments.entries.importing.parsing import ListedEntry
 from tournaments.formats import field

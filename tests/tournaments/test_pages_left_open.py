@@ -8,7 +8,7 @@ from club_year.seasons.actions import create_season, update_season
 from clubs.members.actions import update_club
 from clubs.players.actions import link_player, rename_player
 from tests.support import factories, tournaments
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry
 from tournaments.entries.changes import set_seeding, update_entry
 from tournaments.history.loading import History
 from tournaments.rounds.actions import pair_next_round

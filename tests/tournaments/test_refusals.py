@@ -5,7 +5,7 @@ import pytest
 from club_year.people.actions import merge_players
 from common.errors import Conflict
 from tests.support import tournaments
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry
 from tournaments.entries.attendance import withdraw
 from tournaments.entries.changes import remove_entry
 from tournaments.rounds.actions import finish_tournament, pair_next_round, reopen_tournament

@@ -59,17 +59,6 @@ class NewEntry:
     accepted: bool = True
 
 
-def add_entry(
-    actor: User | None,
-    tournament: Tournament,
-    players: Sequence[Someone],
-    name: str = "",
-    **more: Any,
-) -> Entry:
-    """Add one entry. `more` gives any other fields of `NewEntry`."""
-    return add_entries(actor, tournament, [NewEntry(players, name, **more)])[0]
-
-
 def add_entries(actor: User | None, tournament: Tournament, new: Sequence[NewEntry]) -> list[Entry]:
     """Add all of these entries or none. Those past the capacity go on the waiting list."""
     with changing(tournament):

@@ -2,8 +2,9 @@ from games.scoring.sheets import Sheet
 from tests.routes.arguments import entry, running
 from tests.routes.route import EVERYONE, ORGANISERS, Route
 from tests.support import tournaments
+from tests.support.tournaments import add_entry
 from tournaments.desk.actions import adjust_points, set_prizes
-from tournaments.entries.actions import Details, add_entry
+from tournaments.entries.actions import Details
 from tournaments.entries.changes import remove_entry, update_entry
 from tournaments.models import Payer
 from tournaments.ranking.prizes import Prize

@@ -15,7 +15,7 @@ from tests.routes.arguments import (
 from tests.routes.route import ADMIN, EVERYONE, LOGGED_IN, ORGANISERS, Route
 from tests.support import tournaments
 from tests.support.evening import Evening
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry
 from tournaments.history.loading import History
 from tournaments.history.progress import matches_of
 from tournaments.results.queries import Told

@@ -12,7 +12,7 @@ from tests.routes.arguments import (
 )
 from tests.routes.route import ADMIN, EVERYONE, ORGANISERS, Route
 from tests.support import factories, tournaments
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry
 from tournaments.history.loading import History
 
 

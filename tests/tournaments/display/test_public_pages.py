@@ -7,7 +7,7 @@ from django.urls import reverse
 from clubs.players.actions import rename_player
 from games.scoring.sheets import Sheet
 from tests.support import factories, tournaments
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry
 from tournaments.entries.attendance import withdraw
 from tournaments.registry import format_named, formats_for
 from tournaments.results.actions import clear_result, record_result

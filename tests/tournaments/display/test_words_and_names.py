@@ -11,7 +11,7 @@ from clubs.privacy import FULL_NAMES, Names
 from games.scoring.sheets import Sheet, complete
 from games.scoring.wording import Result
 from tests.support import factories, tournaments
-from tournaments.entries.actions import add_entry
+from tests.support.tournaments import add_entry
 from tournaments.entries.changes import remove_entry, update_entry
 from tournaments.results.actions import record_result
 from tournaments.rounds.actions import pair_next_round
