@@ -1,19 +1,14 @@
 """The ten most used pages beside release 0.2.0's: `python -m benchmarks.site.logged_in`.
 
-The release is taken from this clone's history. It fills a site, and today's code upgrades a copy.
-Each web server then shows the pages to the club's organiser, who also plays, and the two take
-turns. It needs Linux, and uses SQLite.
+The release fills a site, and today's code upgrades a copy. Each web server then shows the pages to
+the club's organiser, who also plays, and the two take turns. It needs Linux, and uses SQLite.
 """
 
 import json
 import os
 import re
 import shutil
-import subprocess
-import sys
-import tarfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -22,11 +17,10 @@ from typing import Any
 import click
 import requests
 
-from benchmarks.site.sites import ROOT
+from benchmarks.site.release import RELEASE_SERVER, release_site, serving
 from benchmarks.site.stage import cpu_seconds
-from tests.support.serving import Site, own_port, wait_for
+from tests.support.serving import Site
 
-RELEASE = "66bdb8a20fdaecdc42de47deb2714eac38f9a9af"
 MOST_RATIO = 0.5
 PAGES = {
     "Standings": "/tournaments/{tournament}/",
@@ -101,34 +95,10 @@ class Version:
         return 1000 * used
 
 
-@contextmanager
-def serving(site: Site, module: str, facts: dict[str, Any]) -> Iterator[Version]:
-    def answers() -> bool:
-        with suppress(requests.ConnectionError):
-            return site.api().get("clubs/").ok
-        return False
-
-    site.port = own_port()
-    with site.spawn(sys.executable, "-m", module, "127.0.0.1", str(site.port)) as web:
-        try:
-            wait_for(answers)
-            yield Version(site, web.pid, facts)
-        finally:
-            web.kill()
-
-
-def release_site(folder: Path) -> tuple[Site, dict[str, Any]]:
+def filled_release(folder: Path) -> tuple[Site, dict[str, Any]]:
     """The release's site with the ids of its rows. It is filled unless the folder has it."""
-    source, facts = folder / "source", folder / "facts.json"
-    site = Site(folder / "release", PYTHONPATH=str(source))
+    site, facts = release_site(folder), folder / "facts.json"
     if not facts.exists():
-        archive = folder / "source.tar"
-        subprocess.run(["git", "archive", "-o", archive, RELEASE], cwd=ROOT, check=True)
-        with tarfile.open(archive) as files:
-            files.extractall(source)
-        # The release imports this library, and uses it only to read a list.
-        (source / "chardet.py").touch()
-        site.add_user("first")
         facts.write_text(site.python(FILL))
     return site, json.loads(facts.read_text())
 
@@ -161,14 +131,14 @@ def main(repeats: int, only: str, keep: Path | None) -> None:
     os.environ.pop("DATABASE_URL", None)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
-        old, facts = release_site(keep.resolve() if keep else folder)
+        old, facts = filled_release(keep.resolve() if keep else folder)
         new = Site(folder / "today")
         shutil.copytree(old.data, new.data)
         new.add_user("second")
         new.python(RATE)
         versions = [
-            stack.enter_context(serving(old, "sixtyfive.hosting.web", facts)),
-            stack.enter_context(serving(new, "sixtyfive.server.web", facts)),
+            Version(old, stack.enter_context(serving(old, RELEASE_SERVER)), facts),
+            Version(new, stack.enter_context(serving(new, "sixtyfive.server.web")), facts),
         ]
         print(f"{'Milliseconds of CPU':20}{'just after a score':>24}{'the next view':>24}")
         print(f"{'':20}{'   0.2.0   today   ratio' * 2}")
