@@ -4,9 +4,8 @@ from importlib import import_module
 
 from django.contrib import admin
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView
 
-from sixtyfive.api.schema import api_docs
+from sixtyfive.api.schema import SchemaView, api_docs
 
 AREAS = (
     "sixtyfive.status.urls",
@@ -47,7 +46,7 @@ AREAS = (
 
 pages = []
 api = [
-    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("schema/", SchemaView.as_view(), name="api-schema"),
     path("docs/", api_docs, name="api-docs"),
 ]
 for area in map(import_module, AREAS):

@@ -1,13 +1,15 @@
 """The API's reference: its page, and the refusals and descriptions that complete its schema."""
 
+import threading
 import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
+from drf_spectacular.views import SpectacularAPIView
 
 _DETAIL = {
     "type": "object",
@@ -37,6 +39,17 @@ _REFUSALS = {
     "415": ("The body is of a type that this route does not read.", _DETAIL),
     "429": ("Too many requests: try again later.", _DETAIL),
 }
+
+
+class SchemaView(SpectacularAPIView):
+    """This API's OpenAPI schema, as YAML or, with `?format=json`, as JSON."""
+
+    # drf-spectacular keeps its work in classes, so two threads would trip over each other.
+    _one_at_a_time = threading.Lock()
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with self._one_at_a_time:
+            return super().dispatch(request, *args, **kwargs)
 
 
 @require_safe

@@ -1,6 +1,8 @@
 """The schema is valid, and generated requests get no 500 and no answer outside it."""
 
 import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import schemathesis
@@ -18,7 +20,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from sixtyfive.api.schema import read_descriptions
+from sixtyfive.api.schema import SchemaView, read_descriptions
 from tests.routes.walking import ROUTES, rolled_back, visits
 from tests.support import factories
 
@@ -33,6 +35,21 @@ CHECKS = [
 
 def test_the_schema_is_valid_and_complete(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
+
+
+def test_two_readers_never_build_the_schema_at_once(rf, monkeypatch):
+    both_inside = threading.Barrier(2)
+
+    def get_schema(self, **options):
+        try:
+            both_inside.wait(0.3)
+        except threading.BrokenBarrierError:
+            return {"alone": True}
+
+    monkeypatch.setattr(SchemaGenerator, "get_schema", get_schema)
+    with ThreadPoolExecutor(2) as threads:
+        answers = threads.map(SchemaView.as_view(), [rf.get("/"), rf.get("/")])
+    assert [answer.data for answer in answers] == [{"alone": True}] * 2
 
 
 @pytest.fixture(scope="module")
