@@ -168,7 +168,7 @@ async def _send(request: Request, reply: Reply, receive: Receive, send: Send) ->
     elif isinstance(reply.body, Spool):
         await send_head(send, reply.status, reply.headers)
         await _send_spool(reply.body, receive, send)
-    elif not (reply.head and request.write_at_once(reply.head, reply.body)):
+    else:
         await send_whole(send, reply.status, reply.headers, reply.body)
 
 

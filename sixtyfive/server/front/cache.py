@@ -81,9 +81,12 @@ class Cache:
 
     def at_hand(self, request: Request) -> Reply | None:
         """The repeat that `answer` would give, if it would give one without waiting."""
-        since = self._since()
-        if self._watcher.latest.began_at <= since or not (kept := self._find(_key_of(request))):
+        since, read_at = self._since(), self._watcher.latest.began_at
+        if read_at <= since or not (kept := self._find(_key_of(request))):
             return None
+        if read_at <= since + self._trusted_for / 5:
+            # Before the reading runs out, so that a crowd need not wait for the next.
+            self._watcher.ask()
         is_good = kept.reply and kept.reply.suits(request) and self._is_true(kept, since)
         return kept.reply if is_good else None
 
@@ -155,25 +158,26 @@ def _key_of(request: Request) -> Hashable | None:
         headers.get(b"x-live", b""),
         ";".join(sorted(cookies.keys() - {settings.CSRF_COOKIE_NAME})) if cookies else "",
     )
-    if sum(map(len, texts)) > _LONGEST_KEY:
-        return None
-    chosen = cookies.get(settings.LANGUAGE_COOKIE_NAME, "")[:_LONGEST_KEY]
-    return (
-        scope["scheme"],
-        b"x-live" in headers,
-        texts,
-        _language(chosen, headers.get(b"accept-language", b"")[:_LONGEST_KEY]),
-        accepts_gzip(headers.get(b"accept-encoding", b"").decode("latin-1")),
+    wishes = (
+        cookies.get(settings.LANGUAGE_COOKIE_NAME, ""),
+        headers.get(b"accept-language", b""),
+        headers.get(b"accept-encoding", b""),
     )
+    if sum(map(len, texts + wishes)) > _LONGEST_KEY:
+        return None
+    return scope["scheme"], b"x-live" in headers, texts, _granted(*wishes)
 
 
 @lru_cache(256)
-def _language(chosen: str, accepted: bytes) -> str:
-    """The language that Django will pick. Phones spell the same wish in dozens of ways."""
+def _granted(chosen: str, languages: bytes, encodings: bytes) -> tuple[str, bool]:
+    """The language that Django will pick, and whether it will compress.
+
+    Phones spell the same wishes in dozens of ways.
+    """
     request = HttpRequest()
     request.COOKIES[settings.LANGUAGE_COOKIE_NAME] = chosen
-    request.META["HTTP_ACCEPT_LANGUAGE"] = accepted.decode("latin-1")
-    return get_language_from_request(request)
+    request.META["HTTP_ACCEPT_LANGUAGE"] = languages.decode("latin-1")
+    return get_language_from_request(request), accepts_gzip(encodings.decode("latin-1"))
 
 
 def _size(kept: _Kept) -> int:

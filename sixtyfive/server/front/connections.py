@@ -75,39 +75,27 @@ class Connection(HttpToolsProtocol):
             self.transport.write(_BUSY)
         self.transport.abort()
 
-    def write_at_once(self, scope: object, head: bytes, body: bytes) -> bool:
-        """Answer 200 with headers that are already written. False leaves it to the usual way.
-
-        uvicorn checks and writes each header afresh, which is a third of a cached answer's cost.
-        """
-        cycle = self.cycle
-        if cycle.scope is not scope or not cycle.keep_alive or cycle.disconnected:
-            return False
-        if self.flow.write_paused or self.transport.is_closing():
-            return False
-        cycle.response_started = cycle.response_complete = True
-        self._write(head, body)
-        cycle.on_response()
-        return True
-
     def _repeat_at_once(self) -> bool:
         """Answer from the cache with no task, timer or event, which would cost as much again."""
         # One for each read, so that a client with many in its pipeline takes turns with others.
         may_repeat, self._may_repeat = self._may_repeat, False
         is_idle = self.cycle is None or self.cycle.response_complete
-        if not (may_repeat and is_idle and self.parser.should_keep_alive()):
-            return False
-        if self.flow.write_paused or self.transport.is_closing():
+        if self.flow.write_paused or not (
+            may_repeat and is_idle and self.parser.should_keep_alive()
+        ):
             return False
         url = httptools.parse_url(self.url)
         asked = {"method": "GET", "raw_path": url.path or b"", "query_string": url.query or b""}
-        if answer := self._repeat({**self.scope, **asked}):
-            self._write(*answer)
+        answer = self._repeat(self.scope | asked)
+        if answer:
+            # A crowd is answered half as fast again if all its reads come before the writes.
+            self.loop.call_soon(self._write, *answer)
         return answer is not None
 
     def _write(self, head: bytes, body: bytes) -> None:
-        usual = [b"%s: %s\r\n" % header for header in self.server_state.default_headers]
-        self.transport.writelines([b"".join([b"HTTP/1.1 200 OK\r\n", *usual, head]), body])
+        if not self.transport.is_closing():
+            usual = [b"%s: %s\r\n" % header for header in self.server_state.default_headers]
+            self.transport.writelines([b"".join([b"HTTP/1.1 200 OK\r\n", *usual, head]), body])
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._patience.cancel()

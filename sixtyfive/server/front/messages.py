@@ -38,10 +38,6 @@ class Request:
             self._is_turned_away = True
             self.scope["connection"].give_way()
 
-    def write_at_once(self, head: bytes, body: bytes) -> bool:
-        """Send a whole answer by the connection's short way, if that is open."""
-        return bool(self.scope["connection"].write_at_once(self.scope, head, body))
-
     @property
     def is_wanted(self) -> bool:
         """Whether it is still worth a thread. A write is, even if its sender has not waited."""

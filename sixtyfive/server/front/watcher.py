@@ -59,8 +59,12 @@ class Watcher:
 
     async def read(self) -> None:
         """Return once `latest` is a reading that began after this call."""
-        self._asked.set()
+        self.ask()
         await self._next.done.wait()
+
+    def ask(self) -> None:
+        """Have a reading begin soon, without waiting for it."""
+        self._asked.set()
 
     def look_now(self) -> None:
         """Read the followed rows without waiting for the next round: something was just saved."""
