@@ -4,6 +4,7 @@ import logging
 import os
 import socket
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -44,7 +45,9 @@ def _beat(role: Heartbeat.Role, stopped: threading.Event) -> None:
         except (DatabaseError, OSError) as error:
             log.warning("The %s cannot report that it is alive: %s", role, error)
         connection.close()
-        stopped.wait(Heartbeat.EVERY.total_seconds())
+        # All beat at the same moment, since each commit has the open pages checked again.
+        every = Heartbeat.EVERY.total_seconds()
+        stopped.wait(every - time.time() % every)
     with suppress(DatabaseError):
         Heartbeat.objects.filter(role=role, name=name).delete()
     connection.close()

@@ -1,5 +1,6 @@
 from datetime import timedelta
 from io import BytesIO
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
@@ -8,6 +9,7 @@ from games.bots.queue import MOST_ATTEMPTS
 from games.models import Trial
 from sixtyfive.models import BackupLog, Heartbeat
 from sixtyfive.status.report import report
+from sixtyfive.workers import heartbeat
 from sixtyfive.workers.heartbeat import forget_the_dead
 from sixtyfive.workers.work import drain
 from tests.support.backups import contents
@@ -103,3 +105,12 @@ def test_only_a_kept_backup_can_be_downloaded(admin_client, tmp_path):
     (tmp_path / "secret_key").write_text("secret")
     for name in ("..%2Fsecret_key", "..%5Csecret_key", "secret_key", "*"):
         assert admin_client.get(f"/status/backups/{name}").status_code == 404
+
+
+def test_all_processes_beat_at_the_same_moments(db, monkeypatch):
+    waits = []
+    stopped = SimpleNamespace(is_set=lambda: bool(waits), wait=waits.append)
+    monkeypatch.setattr(heartbeat, "time", SimpleNamespace(time=lambda: 3600 * 1000 + 4))
+    monkeypatch.setattr(heartbeat, "connection", SimpleNamespace(close=lambda: None))
+    heartbeat._beat(Heartbeat.Role.WORKER, stopped)
+    assert waits == [3596]
