@@ -6,6 +6,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.csrf import csrf_exempt
 
 from clubs.access import account_of
 from clubs.privacy import names_for
@@ -20,6 +21,8 @@ from games.replay.display import record_context, verdicts_context
 from games.replay.queries import find_played, position_in, shown_record
 
 
+# Anyone who has the link may ask, as through the API, and asking twice makes one review.
+@csrf_exempt
 def replay_page(request: HttpRequest, pk: UUID) -> HttpResponse:
     """POST asks for the review. While that is pending, the page polls its section alone."""
     table = get_object_or_404(Table, pk=pk)

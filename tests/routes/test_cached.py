@@ -41,7 +41,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 PUBLIC = [route for route in ROUTES if route.method == "GET" and "visitor" in route.who]
 # Any other page may opt out by having a form, setting a cookie or saying `never_cache`.
 ALWAYS_SHARED = re.compile(
-    r"home|club(-list|-players)?|(club-)?ratings|player|team|season|ladder|bot|tournament(-wall)?"
+    r"home|club(-list|-players)?|(club-)?ratings|player|team|season|ladder|bot|match|tournament(-wall)?"
     r"|.*-calendar|api-.*(standings|ratings)"
 )
 

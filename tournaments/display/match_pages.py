@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.csrf import csrf_exempt
 
 from clubs.access import Viewer, can_organise
 from clubs.privacy import Names, names_for
@@ -119,6 +120,8 @@ def _sheet_rows(match: Match) -> list[dict[str, int]]:
     return rows
 
 
+# Anyone may ask, as through the API, and asking twice makes one review.
+@csrf_exempt
 def review_page(request: HttpRequest, pk: int) -> HttpResponse:
     """Ask for a match's review on a POST. A GET gives its section, for the match page to poll."""
     match, reader = get_object_or_404(visible_matches(request.user), pk=pk), request.user.pk
