@@ -15,13 +15,15 @@ LAST_MATCHES = 5
 # SQLite joins at most 500 queries.
 _SIDES_AT_ONCE = 400
 # The ORM can limit each side's rows only with a window, which reads the side's whole history.
-_LAST_OF_A_SIDE = f"""SELECT * FROM (
-    SELECT c.a, c.b, c.won, m.winner, m.forfeit, c.played_at, c.match_id
+_LAST_OF_A_SIDE = (
+    "SELECT * FROM (SELECT id FROM ratings_ratingchange WHERE pool_id = %s AND a = %s AND b = %s"
+    f" ORDER BY played_at DESC, match_id DESC LIMIT {LAST_MATCHES}) AS latest"
+)
+_IN_ORDER = """
+    SELECT c.a, c.b, c.won, m.winner, m.forfeit
     FROM ratings_ratingchange c JOIN games_match m ON m.id = c.match_id
-    WHERE c.pool_id = %s AND c.a = %s AND c.b = %s
-    ORDER BY c.played_at DESC, c.match_id DESC LIMIT {LAST_MATCHES}
-) AS latest"""
-_IN_ORDER = "SELECT a, b, won, winner, forfeit FROM ({}) AS sides ORDER BY played_at, match_id"
+    WHERE c.id IN ({}) ORDER BY c.played_at, c.match_id
+"""
 # With the ORM's `a IN (…) AND b IN (…)`, SQLite would try every two players.
 _GAINS = """
     SELECT c.a, c.b, SUM(c.gain) FROM (VALUES {}) AS side CROSS JOIN ratings_ratingchange c
