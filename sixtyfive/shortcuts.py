@@ -7,6 +7,7 @@ import threading
 from functools import lru_cache
 from typing import Any
 
+from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.contrib.staticfiles.storage import StaticFilesStorage
@@ -15,18 +16,30 @@ from django.urls import base as urls
 from django.utils import timezone
 from django.utils.translation import trans_real
 
+from clubs.models import User
 from common.prepared import prepared
 
 
 def take_shortcuts() -> None:
-    """Keep the language and the addresses' settings by thread, for which Django has no setting.
+    """Take the shortcuts for which Django has no setting.
 
-    Django runs only in threads here, so they need not follow asynchronous tasks. That saves 6% of
-    the time of the pages in `benchmarks.site.logged_in`.
+    Together they save a tenth of the time of the pages in `benchmarks.site.logged_in`.
     """
+    # Django runs only in threads here, so these need not follow asynchronous tasks.
     for owner, name in (trans_real, "_active"), (urls, "_prefixes"), (urls, "_urlconfs"):
         getattr(owner, name)  # Fails at once if a later Django has dropped the name.
         setattr(owner, name, threading.local())
+    # A back end of our own would log everyone out, since each session names Django's.
+    ModelBackend.get_user = _active_user  # type: ignore[method-assign, assignment]
+
+
+def _active_user(self: ModelBackend, user_id: int) -> User | None:
+    return next(filter(self.user_can_authenticate, _users(user_id)), None)
+
+
+@prepared
+def _users(pk: int) -> QuerySet[User]:
+    return User.objects.filter(pk=pk)
 
 
 class StaticFiles(StaticFilesStorage):
