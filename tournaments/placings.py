@@ -4,7 +4,7 @@ They are worked out from the results like any standings, and remembered for each
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
@@ -200,11 +200,11 @@ class Listed:
     more_winners: int
 
     @property
-    def stamp(self) -> str:
+    def stamp(self) -> Hashable:
         """It changes with anything that a list shows of the tournament."""
         one, winners = self.tournament, [(entry.pk, name) for entry, name in self.winners]
         facts = one.name, one.status, one.starts_at, getattr(one, "entry_count", 0), one.club.name
-        return str((one.pk, one.version, facts, winners, self.more_winners))
+        return one.version, *facts, *winners, self.more_winners
 
 
 @prepared
