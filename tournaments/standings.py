@@ -174,9 +174,9 @@ def places_gained(history: History) -> dict[int, int]:
     tournament = history.tournament
     if tournament.is_finished or tournament.bracket_size or tournament.is_automatic:
         return {}
-    counted = (p.round for p in history.pairings if history.has_result(p))
+    played = (p.round for p in reversed(history.pairings) if history.has_result(p))
     uncounted = standings_of(history).measure.uncounted_rounds(history)
-    latest = max((number for number in counted if number not in uncounted), default=0)
+    latest = next((number for number in played if number not in uncounted), 0)
     if latest < 2:
         return {}
     earlier = history.up_to(latest - 1)

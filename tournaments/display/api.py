@@ -100,7 +100,10 @@ def _standing(
         "percentage": figures.get("percentage"),
         "tiebreaks": working.tiebreaks,
         "terms": {
-            name: [{"round": t.line.round, "value": t.value, "counted": t.counted} for t in terms]
+            name: [
+                {"round": line.round, "value": value, "counted": counted}
+                for line, value, counted in terms
+            ]
             for name, terms in working.terms.items()
         },
         "placed_by": working.placed_by,

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from clubs.access import can_organise
 from clubs.privacy import Names, names_for
-from common.addresses import absolute_url
+from common.addresses import absolute_url, path_to
 from common.built_once import BuiltOnce
 from tournaments.access import find_tournament
 from tournaments.caching import shared_history
@@ -111,7 +110,7 @@ def _explains_what_is_gone(view: Page) -> Page:
 def _preview(request: HttpRequest, history: History, names: Names) -> dict[str, str]:
     """What a chat shows of a link. It keeps a picture by its address, so that has the revision."""
     tournament = history.tournament
-    path = reverse("tournament-card", args=[tournament.pk])
+    path = path_to("tournament-card", tournament.pk)
     won = places_in(history).winners[:MOST_WINNERS_NAMED]
     return {
         "picture": absolute_url(request, f"{path}?v={tournament.revision}&lang={get_language()}"),

@@ -1,9 +1,8 @@
 """What a template shows of the entries, of a round's tables, and of the tournament's progress."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
@@ -21,8 +20,7 @@ from tournaments.models import Pairing, Place
 from tournaments.ranking.scoring import OutcomeKind
 
 
-@dataclass(frozen=True)
-class Shown:
+class Shown(NamedTuple):
     """An entry as a page names it. `players` is empty where the name already says who plays."""
 
     id: int
@@ -43,8 +41,8 @@ class Shown:
 
 
 def shown_entries(history: History, names: Names) -> dict[int, Shown]:
-    # One `reverse` for all: it would be a third of a long table's cost.
-    prefix = reverse("tournament-entry", args=[history.tournament.pk, 0]).removesuffix("0/")
+    # One address is looked up for all: each its own would be a third of a long table's cost.
+    prefix = path_to("tournament-entry", history.tournament.pk, 0).removesuffix("0/")
     is_large_event = history.tournament.is_large_event
     return {
         pk: Shown(
@@ -80,6 +78,10 @@ class TableRow:
     note: str
     url: str
     chances: tuple[int, int] | None
+
+    @property
+    def entries(self) -> list[Shown]:
+        return self.ns + self.ew
 
 
 @dataclass(frozen=True)

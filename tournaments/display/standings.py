@@ -1,8 +1,11 @@
 """The standings as templates show them: whole, for one entry, and on its private page."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from html import escape
 from typing import NamedTuple
 
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
@@ -30,22 +33,12 @@ class Heading(NamedTuple):
     style: str
 
 
-class Cell(NamedTuple):
-    """A figure. It is `marked` if it is the tie-break that placed the entry."""
-
-    text: str
-    style: str
-    marked: bool
-    interval: str
-
-
-@dataclass(frozen=True)
-class PageRow:
+class PageRow(NamedTuple):
     """A row, with the lines that go under the entry's name."""
 
     rank: int
     entry: Shown
-    cells: list[Cell]
+    cells: SafeString
     # The tie-break that placed it, where a phone has no room for that column.
     placed_by: str
     notes: list[str]
@@ -139,29 +132,28 @@ def _page_table(
     headings = [
         Heading(c.title, "num" if c.room is Room.PHONE else "num wide-only") for c in columns
     ]
-    styles = [
-        f"{heading.style} winner" if column is table.merit else heading.style
+    styled = [
+        (column, f"{heading.style} winner" if column is table.merit else heading.style)
         for column, heading in zip(columns, headings, strict=True)
     ]
     gained, former = history.once(places_gained), history.once(former_players)
     final = {} if table.pool else places_in(history).ranks
     rows = []
-    for place, row in enumerate(table.rows):
-        neighbours = (other.entry.pk for other in table.rows[max(0, place - 1) : place + 2])
+    for place, (row, placed_by) in enumerate(zip(table.rows, _placed_by(table), strict=True)):
+        entry = shown[row.entry.pk]
+        neighbours = table.rows[max(0, place - 1) : place + 2] if row.close_to else ()
+        close_to = [shown[one.entry.pk].name for one in neighbours if one.entry.pk in row.close_to]
         rows.append(
             PageRow(
                 row.rank,
-                shown[row.entry.pk],
-                [
-                    _cell(table, row, column, style)
-                    for column, style in zip(columns, styles, strict=True)
-                ],
-                _placed_by(table, row),
-                [*row.notes, *_also_played(shown[row.entry.pk], former)],
-                ", ".join(shown[pk].name for pk in neighbours if pk in row.close_to),
-                now.get(row.entry.pk, ""),
-                gained.get(row.entry.pk, 0),
-                row.rank <= MEDALS and row.entry.pk in final,
+                entry,
+                _cells(table, row, styled),
+                placed_by,
+                [*row.notes, *_also_played(entry, former)],
+                ", ".join(close_to),
+                now.get(entry.id, ""),
+                gained.get(entry.id, 0),
+                row.rank <= MEDALS and entry.id in final,
             )
         )
     counts_points = any(column.key == POINT_DIFFERENCE for column in table.tiebreaks)
@@ -174,22 +166,36 @@ def _also_played(entry: Shown, former: dict[int, list[Player]]) -> list[str]:
     return [_("Also played: %(players)s") % {"players": names}] if names else []
 
 
-def _cell(table: Table, row: Standing, column: Column, style: str) -> Cell:
-    if column.role is Role.TIEBREAK and column.key not in table.parted_by[row.entry.pk]:
-        return Cell("", style, marked=False, interval="")
-    text = column.text(row.figures[column.key])
-    interval = "–".join(column.text(row.figures[key]) for key in column.bounds) if text else ""
-    return Cell(text, style, column.key == row.working.placed_by, interval)
+def _cells(table: Table, row: Standing, styled: list[tuple[Column, str]]) -> SafeString:
+    """A row's figures, with a mark on the tie-break that placed it.
+
+    They are written here because a template would spend half of its time on them.
+    """
+    cells, parting = [], table.parted_by.get(row.entry.pk, ())
+    for column, style in styled:
+        is_shown = column.key in parting or column.role is not Role.TIEBREAK
+        text = escape(column.text(row.figures[column.key])) if is_shown else ""
+        if text and column.key == row.working.placed_by:
+            text = f"<mark>{text}</mark>"
+        if text and column.bounds:
+            interval = "–".join(column.text(row.figures[key]) for key in column.bounds)
+            text += f' <span class="under nowrap">{escape(interval)}</span>'
+        cells.append(f'<td class="{style}">{text}</td>')
+    return SafeString("\n".join(cells))
 
 
-def _placed_by(table: Table, row: Standing) -> str:
-    if row.working.placed_by == MISSED:
-        return _("Matches forfeited or missed: %(count)d") % {"count": row.working.missed}
-    for column in table.tiebreaks:
-        if column.key == row.working.placed_by and column.room is not Room.PHONE:
-            value = column.text(row.figures[column.key])
-            return _("%(tiebreak)s: %(value)s") % {"tiebreak": column.title, "value": value}
-    return ""
+def _placed_by(table: Table) -> Iterator[str]:
+    """For each row, the tie-break that placed it, if a phone has no room for that column."""
+    hidden = {c.key: (c, str(c.title)) for c in table.tiebreaks if c.room is not Room.PHONE}
+    message = _("%(tiebreak)s: %(value)s")
+    for row in table.rows:
+        if row.working.placed_by == MISSED:
+            yield _("Matches forfeited or missed: %(count)d") % {"count": row.working.missed}
+        elif row.working.placed_by in hidden:
+            column, title = hidden[row.working.placed_by]
+            yield message % {"tiebreak": title, "value": column.text(row.figures[column.key])}
+        else:
+            yield ""
 
 
 def whereabouts(history: History, shown: dict[int, Shown]) -> dict[int, str]:
@@ -327,7 +333,7 @@ def _tiebreak_sums(table: Table, pk: int) -> list[TiebreakSum]:
     row, sums = table.by_entry[pk], []
     for column in table.tiebreaks:
         value, own = column.text(row.figures[column.key]), row.working.terms[column.key]
-        terms = [(term.line.round, column.text(term.value), term.counted) for term in own]
+        terms = [(line.round, column.text(worth), counted) for line, worth, counted in own]
         sums.append(TiebreakSum(column, value, terms, column.key == row.working.placed_by))
     return sums
 

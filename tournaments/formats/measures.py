@@ -198,7 +198,7 @@ class FittedStrength(Measure):
         def placed(row: Row) -> Row:
             ahead = sum(merit > merits.get(row.entry, -inf) for merit in merits.values())
             strength = round(means.get(row.entry, 0))
-            return replace(row, rank=ahead + 1, score=strength, merit=strength)
+            return row._replace(rank=ahead + 1, score=strength, merit=strength)
 
         rows = super().rank(history, entries, outcomes, scoring)
         return sorted(map(placed, rows), key=attrgetter("rank"))

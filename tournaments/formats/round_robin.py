@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import ClassVar
 
 from django.utils.translation import gettext as _
@@ -63,7 +62,7 @@ class RoundRobin(Format):
         outcomes = [outcome for outcome in history.outcomes if outcome.a[0] not in others]
         rows = self.rank(history, history.groups[None], outcomes)
         absent = self.rank(history, others, [])
-        return rows + [replace(row, rank=len(rows) + 1) for row in absent]
+        return rows + [row._replace(rank=len(rows) + 1) for row in absent]
 
 
 def plan_all_play_all(history: History, number: int) -> RoundPlan:

@@ -223,7 +223,7 @@ class History:
             if alone := self.without_partner(pairing):
                 ns = tuple(pk for pk in pairing.ns if pk not in alone)
                 ew = tuple(pk for pk in pairing.ew if pk not in alone)
-                outcomes.append(replace(pairing.outcome, a=ns, b=ew))
+                outcomes.append(pairing.outcome._replace(a=ns, b=ew))
                 outcomes += [Outcome(pairing.round, OutcomeKind.SIT_OUT, (pk,)) for pk in alone]
             elif pairing.has_both_sides:
                 outcomes.append(pairing.outcome)

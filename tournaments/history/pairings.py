@@ -174,4 +174,6 @@ class PairingState:
 
 
 def _total(scores: list[Score]) -> Score:
+    if len(scores) == 1:
+        return scores[0]
     return sum(ns for ns, _ in scores), sum(ew for _, ew in scores)

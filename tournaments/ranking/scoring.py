@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import dropwhile
 from math import ceil
+from operator import attrgetter
 from typing import NamedTuple
 
 WIN = 1
@@ -28,8 +29,7 @@ class OutcomeKind(StrEnum):
 MATCHES = frozenset({OutcomeKind.PLAYED, OutcomeKind.FORFEIT, OutcomeKind.DOUBLE_FORFEIT})
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     """A pairing of sides `a` and `b` (one entry each, two in a mêlée), or a round off for `a`.
 
     `score` is side a's share of a match played or forfeited: 1, 0, or a half for a draw. `faults`
@@ -98,20 +98,27 @@ class Scoring:
     def lines(self, entries: Iterable[int], outcomes: Iterable[Outcome]) -> dict[int, list[Line]]:
         """Each entry's rounds in order, with what it scored in each."""
         lines: dict[int, list[Line]] = {entry: [] for entry in entries}
-        rounds: set[int] = set()
+        rounds, kinds = set(), set()
         for outcome in outcomes:
             rounds.add(outcome.round)
-            for side, line in zip((outcome.a, outcome.b), self._both_sides(outcome), strict=True):
-                for entry in side:
-                    lines[entry].append(line)
-        usual_win = _average_win(line for own in lines.values() for line in own)
+            kinds.add(outcome.kind)
+            ours, theirs = self._both_sides(outcome)
+            for entry in outcome.a:
+                lines[entry].append(ours)
+            for entry in outcome.b:
+                lines[entry].append(theirs)
         for own in lines.values():
             if self.counts_unplayed_rounds:
                 missed = rounds - {line.round for line in own}
                 own += [Line(number, OutcomeKind.ABSENT) for number in missed]
-            _score_sitting_out(own)
-            _score_wins_by_forfeit(own, usual_win)
-            own.sort(key=lambda line: line.round)
+            own.sort(key=attrgetter("round"))
+        if OutcomeKind.SIT_OUT in kinds:
+            for own in lines.values():
+                _score_sitting_out(own)
+        if OutcomeKind.FORFEIT in kinds:
+            usual_win = _average_win(line for own in lines.values() for line in own)
+            for own in lines.values():
+                _score_wins_by_forfeit(own, usual_win)
         return lines
 
     def total(self, lines: Sequence[Line], starting_score: float = 0) -> float:
@@ -126,26 +133,31 @@ class Scoring:
         """How many matches an entry has forfeited, or has been absent from since it arrived."""
         count = 0
         for line in dropwhile(lambda line: line.kind is OutcomeKind.ABSENT, lines):
-            if line.kind is OutcomeKind.ABSENT:
+            if line.kind is OutcomeKind.PLAYED:
+                count += line.faults
+            elif line.kind is OutcomeKind.ABSENT:
                 # Where all meet all, a missed match is a forfeit, and this is only a bye.
                 count += line.round > self.all_meet_until
-            elif line.kind is OutcomeKind.PLAYED:
-                count += line.faults
             elif line.kind in MATCHES:
                 count += not line.score
         return count
 
-    def _points(self, outcome: Outcome) -> Totals:
-        if outcome.kind is OutcomeKind.PLAYED:
-            return outcome.points or (0, 0)
-        if outcome.kind is OutcomeKind.FORFEIT:
-            return (self.unplayed_points, 0) if outcome.score else (0, self.unplayed_points)
-        if outcome.kind in (OutcomeKind.BYE, OutcomeKind.SIT_OUT):
-            return self.unplayed_points, 0
-        return 0, 0
+    def _both_sides(self, outcome: Outcome) -> tuple[Line, Line]:
+        number, kind, a, b, score, victory_points, points, faults = outcome
+        if kind is not OutcomeKind.PLAYED:
+            (ours, theirs), given = self._unplayed_scores(outcome), self._unplayed_points(outcome)
+            return (
+                Line(number, kind, b, ours, points=given[0], faults=faults[0]),
+                Line(number, kind, a, theirs, points=given[1], faults=faults[1]),
+            )
+        leads, margins, points = _margins(victory_points), _margins(points), points or (0, 0)
+        return (
+            Line(number, kind, b, score, leads[0], margins[0], points[0], faults[0]),
+            Line(number, kind, a, WIN - score, leads[1], margins[1], points[1], faults[1]),
+        )
 
-    def _scores(self, outcome: Outcome) -> tuple[float, float]:
-        if outcome.kind in (OutcomeKind.PLAYED, OutcomeKind.FORFEIT):
+    def _unplayed_scores(self, outcome: Outcome) -> tuple[float, float]:
+        if outcome.kind is OutcomeKind.FORFEIT:
             return outcome.score, WIN - outcome.score
         if outcome.round > self.all_meet_until:
             if outcome.kind is OutcomeKind.BYE:
@@ -154,23 +166,16 @@ class Scoring:
                 return DRAW, LOSS
         return LOSS, LOSS
 
-    def _both_sides(self, outcome: Outcome) -> tuple[Line, Line]:
-        ours, theirs = self._scores(outcome)
-        played = outcome.kind is OutcomeKind.PLAYED
-        victory_points = _margins(outcome.victory_points if played else None)
-        margins = _margins(outcome.points if played else None)
-        number, kind, points = outcome.round, outcome.kind, self._points(outcome)
-        a, b = outcome.faults
-        return (
-            Line(number, kind, outcome.b, ours, victory_points[0], margins[0], points[0], a),
-            Line(number, kind, outcome.a, theirs, victory_points[1], margins[1], points[1], b),
-        )
+    def _unplayed_points(self, outcome: Outcome) -> Totals:
+        if outcome.kind is OutcomeKind.FORFEIT:
+            return (self.unplayed_points, 0) if outcome.score else (0, self.unplayed_points)
+        if outcome.kind in (OutcomeKind.BYE, OutcomeKind.SIT_OUT):
+            return self.unplayed_points, 0
+        return 0, 0
 
 
 def _score_sitting_out(lines: list[Line]) -> None:
     """Give each round that a player sat out the average of the player's own matches."""
-    if not any(line.kind is OutcomeKind.SIT_OUT for line in lines):
-        return
     scores = [line.score for line in lines if line.kind in MATCHES]
     average = sum(scores) / len(scores) if scores else LOSS
     for index, line in enumerate(lines):

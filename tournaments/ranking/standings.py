@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
 from tournaments.ranking.scoring import DRAW, MATCHES, WIN, Line, Outcome, OutcomeKind, Scoring
 from tournaments.ranking.tiebreaks import (
@@ -18,8 +18,7 @@ from tournaments.ranking.tiebreaks import (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     """An entry's row in the standings.
 
     `played` and `won` count matches, forfeits included, and never byes.
@@ -35,7 +34,7 @@ class Row:
     won: int
     score: float
     tiebreaks: Mapping[str, float]
-    terms: Mapping[str, tuple[Term, ...]]
+    terms: Mapping[str, Sequence[Term]]
     placed_by: str | None
     lines: tuple[Line, ...]
     # The points of its rounds, with the organiser's bonuses and penalties.
@@ -133,13 +132,13 @@ class _TieBreaker:
         self._lines = lines
         self._sums = Sums(lines, scores, swiss=scoring.counts_unplayed_rounds)
         self.values: dict[int, dict[str, float]] = {entry: {} for entry in lines}
-        self.terms: dict[int, dict[str, tuple[Term, ...]]] = {entry: {} for entry in lines}
+        self.terms: dict[int, dict[str, list[Term]]] = {entry: {} for entry in lines}
         self.placed_by: dict[int, str] = {}
         self.missed = {entry: scoring.missed(own) for entry, own in lines.items()}
 
     def split(self, group: list[int], name: str) -> list[list[int]]:
         """The groups that are still level after the tie-break `name`, best first."""
-        if name in DIFFERENCES:
+        if name in DIFFERENCES and len(group) > 1:
             # A defeat costs a margin and a forfeit none, so staying away must count for worse.
             parts = _levels(group, {entry: -self.missed[entry] for entry in group})
             if len(parts) > 1:
@@ -150,7 +149,10 @@ class _TieBreaker:
         else:
             for entry in group:
                 terms = self.terms[entry][name] = self._sums.terms(name, entry)
-                self.values[entry][name] = round(sum(t.value for t in terms if t.counted), 9)
+                counted = [value for _line, value, is_counted in terms if is_counted]
+                self.values[entry][name] = round(sum(counted), 9)
+        if len(group) == 1:
+            return [group]
         parts = _levels(group, {entry: self.values[entry][name] for entry in group})
         if len(parts) > 1:
             self.placed_by.update(dict.fromkeys(group, name))
@@ -163,7 +165,7 @@ class _TieBreaker:
         for part in split(group, met):
             below -= len(part)
             for entry in part:
-                self.terms[entry][HEAD_TO_HEAD] = tuple(Term(x, x.score) for x in met[entry])
+                self.terms[entry][HEAD_TO_HEAD] = [(x, x.score, True) for x in met[entry]]
                 self.values[entry][HEAD_TO_HEAD] = below
 
 
@@ -182,8 +184,8 @@ def with_places(
     for level in _levels(others, merit):
         ranks.update(dict.fromkeys(level, len(ranks) + 1))
     by_pool = {entry: row for entry, row in in_pool.items() if entry not in places}
-    own = (by_pool.get(row.entry) or replace(row, placed_by=None) for row in rows)
-    placed = [replace(row, rank=ranks[row.entry]) for row in own]
+    own = (by_pool.get(row.entry) or row._replace(placed_by=None) for row in rows)
+    placed = [row._replace(rank=ranks[row.entry]) for row in own]
     return sorted(placed, key=lambda row: row.rank)
 
 
@@ -198,9 +200,9 @@ def with_last(rows: Sequence[Row], last: Collection[int]) -> list[Row]:
     ranked: list[Row] = []
     for _, level in groupby((row for row in rows if row.entry not in last), lambda row: row.rank):
         rank = len(ranked) + 1
-        ranked += [row if row.rank == rank else replace(row, rank=rank) for row in level]
+        ranked += [row if row.rank == rank else row._replace(rank=rank) for row in level]
     rank = len(ranked) + 1
-    return ranked + [replace(row, rank=rank, placed_by=None) for row in rows if row.entry in last]
+    return ranked + [row._replace(rank=rank, placed_by=None) for row in rows if row.entry in last]
 
 
 def _levels(entries: Iterable[int], values: Mapping[int, float]) -> list[list[int]]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby, takewhile
-from typing import NamedTuple
+from operator import itemgetter
 
 from tournaments.ranking.scoring import MATCHES, Line, OutcomeKind, RankedOn
 
@@ -28,6 +28,8 @@ EVERY_TIEBREAK = (WINS, *TIEBREAKS)
 BY_OPPOSITION = (BUCHHOLZ, SONNEBORN_BERGER, *DIFFERENCES)
 AMONG_EQUALS = (HEAD_TO_HEAD, *DIFFERENCES, SONNEBORN_BERGER)
 
+_STAYED_AWAY = frozenset({OutcomeKind.ABSENT, OutcomeKind.HALF_BYE, OutcomeKind.DOUBLE_FORFEIT})
+
 
 def suited(names: Sequence[str], *, fixed_length: bool, ranked_on: str) -> tuple[str, ...]:
     """A format's tie-breaks, fitted to the length of its matches and to what ranks it."""
@@ -35,12 +37,9 @@ def suited(names: Sequence[str], *, fixed_length: bool, ranked_on: str) -> tuple
     return tuple(kept) if ranked_on == RankedOn.WINS or not kept else (WINS, *kept)
 
 
-class Term(NamedTuple):
-    """What one round adds to a tie-break. `counted` is false for the round that Cut 1 drops."""
-
-    line: Line
-    value: float
-    counted: bool = True
+# What one round adds to a tie-break, and whether it counts, as all do but the one that Cut 1 drops.
+# It has no names, since a table makes thousands and a named tuple takes ten times as long.
+Term = tuple[Line, float, bool]
 
 
 class Sums:
@@ -56,35 +55,33 @@ class Sums:
     ) -> None:
         self._lines, self._scores, self._swiss = lines, scores, swiss
 
-    def terms(self, name: str, entry: int) -> tuple[Term, ...]:
+    def terms(self, name: str, entry: int) -> list[Term]:
+        lines = self._lines[entry]
         if name == WINS:
-            lines = self._lines[entry]
-            return tuple(Term(x, x.score) for x in lines if x.kind is not OutcomeKind.PENDING)
+            return [(x, x.score, True) for x in lines if x.kind is not OutcomeKind.PENDING]
         if name in DIFFERENCES:
-            margins = ((line, getattr(line, name)) for line in self._lines[entry])
-            return tuple(Term(line, margin) for line, margin in margins if margin is not None)
+            return [(x, margin, True) for x in lines if (margin := getattr(x, name)) is not None]
         terms = self._opposition[entry]
         if name == SONNEBORN_BERGER:
-            return tuple(Term(term.line, term.value * term.line.score) for term in terms)
+            return [(line, value * line.score, True) for line, value, _ in terms]
         if name == BUCHHOLZ_CUT1 and terms:
-            voluntary = [term for term in terms if _is_voluntary(term.line)]
-            cut = min(voluntary or terms, key=lambda term: term.value)
-            return tuple(Term(term.line, term.value, term is not cut) for term in terms)
+            voluntary = [(line, value, True) for line, value, _ in terms if _is_voluntary(line)]
+            cut, *_ = min(voluntary or terms, key=itemgetter(1))
+            return [(line, value, line is not cut) for line, value, _ in terms]
         return terms
 
     @cached_property
-    def _opposition(self) -> dict[int, tuple[Term, ...]]:
+    def _opposition(self) -> dict[int, list[Term]]:
         """The strength of each entry's opposition, round by round."""
         if not self._swiss:
             return {
-                entry: tuple(
-                    Term(x, self._scores[x.opponents[0]]) for x in lines if x.kind in MATCHES
-                )
+                entry: [(x, self._scores[x.opponents[0]], True) for x in lines if x.kind in MATCHES]
                 for entry, lines in self._lines.items()
             }
         gone = {entry: _rounds_gone(lines) for entry, lines in self._lines.items()}
+        worth = {entry: self._scores[entry] + len(gone[entry]) / 2 for entry in gone}
 
-        def value(entry: int, line: Line) -> float:
+        def unplayed(entry: int, line: Line) -> float:
             if line.kind not in MATCHES:
                 return min(self._scores[entry], len(self._lines[entry]) / 2)
             opponent = line.opponents[0]
@@ -93,10 +90,13 @@ class Sums:
             theirs = self._scores[opponent] + made_up / 2
             return min(self._scores[entry], theirs) if _is_voluntary(line) else theirs
 
+        played, pending = OutcomeKind.PLAYED, OutcomeKind.PENDING
         return {
-            entry: tuple(
-                Term(x, value(entry, x)) for x in lines if x.kind is not OutcomeKind.PENDING
-            )
+            entry: [
+                (x, worth[x.opponents[0]] if x.kind is played else unplayed(entry, x), True)
+                for x in lines
+                if x.kind is not pending
+            ]
             for entry, lines in self._lines.items()
         }
 
@@ -107,9 +107,7 @@ def _rounds_gone(lines: Sequence[Line]) -> set[int]:
 
 
 def _is_voluntary(line: Line) -> bool:
-    if line.kind is OutcomeKind.FORFEIT:
-        return not line.score
-    return line.kind in (OutcomeKind.ABSENT, OutcomeKind.HALF_BYE, OutcomeKind.DOUBLE_FORFEIT)
+    return line.kind in _STAYED_AWAY or (not line.score and line.kind is OutcomeKind.FORFEIT)
 
 
 def meetings(lines: Sequence[Line], group: Collection[int]) -> list[Line]:

@@ -92,7 +92,7 @@ def test_a_withdrawn_opponent_counts_a_half_for_each_round_missed():
     row = by_entry(standings([1, 2, 3], outcomes, "swiss", ["buchholz_cut1", "buchholz"]))[1]
     assert row.tiebreaks == {"buchholz": 5, "buchholz_cut1": 3}
     # The forfeit is cut although another round is worth less.
-    terms = [(term.value, term.counted) for term in row.terms["buchholz_cut1"]]
+    terms = [(value, counted) for _line, value, counted in row.terms["buchholz_cut1"]]
     assert terms == [(1, True), (2, True), (2, False)]
 
 
@@ -105,7 +105,7 @@ def test_a_strong_opponent_that_stays_away_costs_no_place(tiebreak):
         outcomes = [beat(1, 3, 1, kind=kind), *others]
         rows = by_entry(standings(range(1, 9), outcomes, "swiss", [tiebreak]))
         assert (rows[1].rank, rows[1].tiebreaks) == (rows[2].rank, rows[2].tiebreaks)
-        assert rows[1].terms[tiebreak][0].value == 2
+        assert rows[1].terms[tiebreak][0][1] == 2
 
 
 @pytest.mark.parametrize("tiebreak", ["buchholz", "sonneborn_berger"])
