@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from club_year.people.meetings import HeadToHead, find_subject
+from club_year.people.meetings import HeadToHead, after_merges, find_subject
 from clubs.access import can_organise
 from clubs.models import Player, Team
 from common.listing import page_of
@@ -82,7 +82,10 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def team_page(request: HttpRequest, pk: int) -> HttpResponse:
-    return _page(request, Career(request.user, first_or_404(_teams(pk))))
+    team = after_merges(first_or_404(_teams(pk)))
+    if team.pk != pk:
+        return redirect("team", team.pk)
+    return _page(request, Career(request.user, team))
 
 
 def _frame(career: Career) -> dict[str, Any]:

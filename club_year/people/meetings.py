@@ -19,9 +19,18 @@ from tournaments.placings import teams_of
 
 def find_subject(pk: int, teams: bool) -> Player | Team:
     if teams:
-        return get_object_or_404(Team.objects.select_related("a__club", "b"), pk=pk)
+        team = get_object_or_404(Team.objects.select_related("a__club", "b"), pk=pk)
+        return after_merges(team)
     player = get_object_or_404(Player.objects.select_related("club"), pk=pk)
     return find_subject(player.merged_into_id, teams) if player.merged_into_id else player
+
+
+def after_merges(team: Team) -> Team:
+    """The team that took over this one's matches when a player was merged, or else itself."""
+    if not any(player.merged_into_id for player in team.players):
+        return team
+    a, b = sorted(find_subject(player.pk, teams=False).pk for player in team.players)
+    return Team.objects.select_related("a__club", "b").filter(a=a, b=b).first() or team
 
 
 @dataclass(frozen=True)

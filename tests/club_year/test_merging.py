@@ -1,6 +1,7 @@
 import pytest
 
 from club_year.people.actions import merge_players, undo_merge
+from clubs.models import Team
 from common.errors import Conflict, Invalid
 from games.models import Match
 from ratings.rankings.lookup import player_ratings
@@ -112,3 +113,22 @@ def test_a_player_merged_while_a_request_waited_is_not_entered(club):
     merge_players(None, twice, kept)
     with pytest.raises(Invalid, match="no player"):
         add_entry(None, people_tournament(0, club=club), [as_the_request_read_it, "Bo Li"])
+
+
+def test_a_link_to_a_merged_players_pair_leads_to_the_pair_that_has_its_matches(client, club):
+    (source, entry), middle, target = evening(club, "a"), make_player(club), make_player(club)
+    old, unused = entry.team, Team.of(source, make_player(club))
+    first, second = merge_players(None, source, middle), merge_players(None, middle, target)
+    entry.refresh_from_db()
+    assert target in entry.team.players
+    assert client.get(f"/teams/{old.pk}/").url == f"/teams/{entry.team_id}/"
+    rival = entry.tournament.entries.exclude(pk=entry.pk).first().team_id
+    old_record, record = (
+        client.get(f"/api/v1/teams/{team}/versus/{rival}/").json()
+        for team in (old.pk, entry.team_id)
+    )
+    assert old_record == record
+    assert client.get(f"/teams/{unused.pk}/").status_code == 200
+    undo_merge(None, second)
+    undo_merge(None, first)
+    assert client.get(f"/teams/{old.pk}/").status_code == 200
