@@ -2,9 +2,12 @@
 
 from playwright.sync_api import expect
 
+from sixtyfive.workers.work import drain
+from tests.support import tournaments
 from tests.support.browser import faults, follow, press
 from tests.support.evening import Evening
 from tests.support.factories import make_club, make_player, make_user
+from tournaments.rounds.actions import pair_next_round
 
 
 def test_an_archive_is_downloaded_previewed_and_imported(visit):
@@ -22,3 +25,15 @@ def test_an_archive_is_downloaded_previewed_and_imported(visit):
     press(page, "Import")
     expect(page.get_by_role("heading", level=1)).to_have_text("Thursday")
     assert club.tournaments.get().entries.filter(team__a=known[1]).exists()
+
+
+def test_on_a_phone_the_saved_page_of_bots_has_each_interval_on_one_small_line(visit, client):
+    tournament = tournaments.bot_tournament()
+    pair_next_round(None, tournament)
+    drain()
+    saved = client.get(f"/tournaments/{tournament.pk}/results.html", HTTP_ACCEPT_LANGUAGE="fr")
+    page = visit("about:blank", width=360)
+    page.set_content(saved.text)
+    intervals = page.locator("td .under").all()
+    assert len(intervals) == tournament.entries.count()
+    assert all(interval.bounding_box()["height"] < 20 for interval in intervals)
