@@ -42,7 +42,7 @@ _REFUSALS = {
 
 
 class SchemaView(SpectacularAPIView):
-    """This API's OpenAPI schema, as YAML or, with `?format=json`, as JSON."""
+    """This API's OpenAPI schema, as YAML or, with `Accept: application/json`, as JSON."""
 
     # drf-spectacular keeps its work in classes, so two threads would trip over each other.
     _one_at_a_time = threading.Lock()
