@@ -22,6 +22,7 @@ from tournaments.display.bracket import brackets
 from tournaments.display.cross_table import cross_tables, has_cross_tables
 from tournaments.display.rounds import (
     Shown,
+    chances_stamp,
     progress_context,
     round_table,
     shown_entries,
@@ -53,11 +54,12 @@ class _LivePart(NamedTuple):
 _live_parts: BuiltOnce[_LivePart] = BuiltOnce(16 * 2**20, lambda part: len(part.html) + 1000)
 
 
-def live_page(template: str) -> Callable[[Tab], Page]:
+def live_page(template: str, *, shows_chances: bool = False) -> Callable[[Tab], Page]:
     """Make a live view of one tab of a tournament's page.
 
     The decorated function takes `(history, shown entries, **url)`, and returns the tab's context.
-    The tab is named after the file of its `template`.
+    The tab is named after the file of its `template`. It is kept until the tournament changes, or,
+    if it `shows_chances`, until the ratings do.
     """
     tab = PurePosixPath(template).stem
 
@@ -69,7 +71,8 @@ def live_page(template: str) -> Callable[[Tab], Page]:
             history = shared_history(pk)
             club = history.tournament.club
             names = names_for(request.user, club)
-            key = (tab, *url.items(), get_language(), names, history.tournament.version)
+            ratings = chances_stamp(history) if shows_chances else ""
+            key = (tab, *url.items(), get_language(), names, history.tournament.version, ratings)
 
             def build() -> _LivePart:
                 shown = shown_entries(history, names)
@@ -141,7 +144,7 @@ def standings_tab(history: History, shown: dict[int, Shown]) -> dict[str, Any]:
     }
 
 
-@live_page("tournaments/display/tabs/round.html")
+@live_page("tournaments/display/tabs/round.html", shows_chances=True)
 def round_tab(
     history: History, shown: dict[int, Shown], number: int | None = None
 ) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from games.models import Match
 from games.scoring.wording import Result
 from ratings.algorithms.results import like_target
 from ratings.rankings.lookup import win_chances
+from ratings.rankings.ranking import pool_of
 from tournaments.formats.columns import UNPLAYED_NAMES
 from tournaments.history.loading import History
 from tournaments.history.pairings import PairingState
@@ -161,6 +162,14 @@ def stage_of(history: History, pairing: PairingState) -> str:
     if pairing.stage == Pairing.Stage.POOL:
         return _("Pool %(number)d") % {"number": history.entries[pairing.entries[0]].pool}
     return "" if pairing.stage == Pairing.Stage.MAIN else str(Pairing.Stage(pairing.stage).label)
+
+
+def chances_stamp(history: History) -> str:
+    """It changes with the ratings behind a round's chances, which raise no revision."""
+    tournament = history.tournament
+    if tournament.is_finished:
+        return ""
+    return pool_of(None if tournament.for_bots else tournament.club).edition
 
 
 def _chances(history: History, pairings: list[PairingState]) -> dict[int, float]:

@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 from django.test import Client
@@ -6,7 +7,7 @@ from django.urls import reverse
 
 from clubs.players.actions import rename_player
 from games.scoring.sheets import Sheet
-from tests.support import factories, tournaments
+from tests.support import factories, ratings, tournaments
 from tests.support.tournaments import add_entry
 from tournaments.entries.attendance import withdraw
 from tournaments.registry import format_named, formats_for
@@ -121,3 +122,21 @@ def test_a_cached_page_follows_a_result_a_rename_and_the_language(client):
 def test_what_does_not_exist_is_a_404(client, path):
     pk = tournaments.people_tournament().pk
     assert client.get("/tournaments/" + path.format(pk).replace("999", "999999")).status_code == 404
+
+
+@pytest.mark.parametrize("is_federated", [False, True])
+def test_a_rounds_chances_follow_ratings_that_change_after_it_was_first_seen(client, is_federated):
+    federation = factories.make_club("Union", is_federation=True) if is_federated else None
+    tournament = tournaments.people_tournament(2, club=factories.make_club(federation=federation))
+    pair_next_round(None, tournament)
+    one, other = (entry.team for entry in tournament.entries.all())
+
+    def chances():
+        page = client.get(reverse("tournament-rounds", args=[tournament.pk])).text
+        return sorted(map(int, re.findall(r"(\d+)% to win", page)))
+
+    assert chances() == [50, 50]
+    for _ in range(5):
+        ratings.play(one, other, (5, 0))
+    ratings.settle()
+    assert chances()[1] > 70
