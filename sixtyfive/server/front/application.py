@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 from urllib.parse import unquote
 
 from django.conf import settings
@@ -60,7 +60,7 @@ class Front:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._requests += 1
         request = self._request_of(scope)
-        with suppress(ClientLeft):
+        try:
             try:
                 if request.has_body:
                     await self._take_in(request, receive)
@@ -71,6 +71,9 @@ class Front:
                 await self._stream(request, reply, reply.stream, receive, send)
             else:
                 await _send(request, reply, receive, send)
+        except ClientLeft:
+            # Until uvicorn knows it too, it takes a request with no answer for an error.
+            await until_gone(receive)
 
     def repeat(self, scope: Scope) -> tuple[bytes, bytes] | None:
         """The head and the body of the answer, if the cache can give it at once and whole."""

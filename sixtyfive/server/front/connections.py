@@ -64,6 +64,7 @@ class Connection(HttpToolsProtocol):
         self._has_sent = self._may_repeat = self._is_repeated = False
         self._unsent = 0
         self._head_to_reread = b""
+        self._answering: RequestResponseCycle | None = None
         self._patience = self.loop.call_later(IDLE_SECONDS, self._close_if_stalled)
         self._address = network_of(self.client[0] if self.client else "")
         self._held.hold(self._address, self)
@@ -100,7 +101,14 @@ class Connection(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._patience.cancel()
         self._held.release(self._address, self)
+        # uvicorn tells only the last request of a pipeline, which may not be the one in hand.
+        self.cycle = self._answering or self.cycle
         super().connection_lost(exc)
+
+    def on_response_complete(self) -> None:
+        if self.pipeline:
+            self._answering, _application = self.pipeline[-1]
+        super().on_response_complete()
 
     def data_received(self, data: bytes) -> None:
         self._has_sent = self._may_repeat = True
@@ -152,6 +160,8 @@ class Connection(HttpToolsProtocol):
         if self._is_repeated:
             return
         super().on_headers_complete()
+        if not self.pipeline:
+            self._answering = self.cycle
         if version == "1.0":
             _send_without_chunks(self.cycle)
 

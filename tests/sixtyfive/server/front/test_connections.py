@@ -10,8 +10,9 @@ from django.urls import include, path
 from django.views.decorators.csrf import csrf_exempt
 
 from sixtyfive.server.front import connections, shares
-from sixtyfive.server.front.messages import believe_proxy
+from sixtyfive.server.front.messages import Request, believe_proxy
 from tests.support.fronting import PATIENCE
+from tests.support.serving import wait_for
 
 LINE = b"x" * 9999 + b"\n"
 
@@ -67,6 +68,19 @@ def test_a_kept_answer_is_the_same_alone_and_in_a_row_of_requests(front):
         assert answer() == answer() == alone
         assert answer() == (alone[0], alone[1] | {"connection": "close"}, alone[2])
         assert not answers.read()
+
+
+def test_a_request_that_is_dropped_with_its_connection_is_no_error(front, monkeypatch, caplog):
+    def close_first(request):
+        request.scope["connection"].transport.close()
+        return False
+
+    monkeypatch.setattr(Request, "is_wanted", property(close_first))
+    with connect(front) as client:
+        client.sendall(2 * b"GET /echo/ HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert client.recv(100) == b""
+    wait_for(lambda: not front.server.server_state.tasks)
+    assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []
 
 
 def test_a_body_in_chunks_is_read_and_held_to_the_limit(front, settings):

@@ -1,3 +1,4 @@
+import socket
 from urllib.parse import urlencode
 
 import pytest
@@ -7,7 +8,7 @@ from django.urls import include, path
 
 from common.topics import Topic
 from tests.support import factories, tournaments
-from tests.support.fronting import Events, session_of
+from tests.support.fronting import PATIENCE, Events, session_of
 from tests.support.serving import wait_for
 from tournaments.lock import raise_revision
 from tournaments.models import Tournament
@@ -118,3 +119,13 @@ def test_a_view_is_asked_for_each_stream_that_depends_on_a_token(front, tourname
         return Events(front.port, f"/own/{tournament.pk}/", **{"Seat-Token": token}).response.status
 
     assert [status("right"), status("wrong")] == [200, 403]
+
+
+def test_a_stream_ends_when_its_client_leaves_with_another_request_behind_it(front, tournament):
+    held = front.server.front.streams.held
+    with socket.create_connection(("127.0.0.1", front.port), PATIENCE) as client:
+        client.sendall(
+            2 * f"GET /each/{tournament.pk}/ HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
+        )
+        assert client.recv(12) == b"HTTP/1.1 200" and held.total == 1
+    wait_for(lambda: held.total == 0, seconds=10)
