@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from clubs.accounts.actions import erase_user_name
 from clubs.audit import subject_of
 from clubs.models import AuditEvent, Player, User
+from clubs.players.actions import rename_bots
 from common.names import bot_name, search_key
 from games.models import Bot, Seat
 
@@ -51,6 +52,5 @@ def _number(bot: Bot) -> None:
     while Bot.objects.filter(owner=bot.owner_id, name=bot.name).exclude(pk=bot.pk).exists():
         bot.name += "#"
     bot.save(update_fields=["name"])
-    for version in bot.versions.select_related("player"):
-        version.player.name = bot_name(bot.name, bot.author, version.number)
-        version.player.save()
+    versions = bot.versions.select_related("player")
+    rename_bots({one.player: bot_name(bot.name, bot.author, one.number) for one in versions})

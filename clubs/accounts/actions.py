@@ -27,7 +27,7 @@ from clubs.models import (
     User,
     new_secret,
 )
-from clubs.players.actions import link_player
+from clubs.players.actions import link_player, rename_bots
 from clubs.throttling import Limit
 from common.errors import Conflict, Invalid
 from common.names import bot_name, clean_name, name_key
@@ -160,17 +160,16 @@ def erase_user_name(user: User) -> None:
     # The # keeps it out of reach of a sign-up.
     number = f"#{user.pk}"
     if user.username != number:
-        _rename_bots(user.username, number)
+        _take_out_of_bots(user.username, number)
         user.username, user.key = number, User.erased_key(user.username)
         user.save(update_fields=["username", "key"])
 
 
-def _rename_bots(author: str, instead: str) -> None:
+def _take_out_of_bots(author: str, instead: str) -> None:
     """Take a user name out of the stored names of its bots, each of which ends with it."""
     ending = bot_name("", author)
-    for player in Player.objects.filter(kind=Player.Kind.BOT, name__endswith=ending):
-        player.name = bot_name(player.name.removesuffix(ending), instead)
-        player.save()
+    bots = Player.objects.filter(kind=Player.Kind.BOT, name__endswith=ending)
+    rename_bots({bot: bot_name(bot.name.removesuffix(ending), instead) for bot in bots})
 
 
 def _keep_an_admin(user: User, leaving: bool) -> None:

@@ -54,6 +54,18 @@ def rename_player(actor: User, player: Player, name: str, namesake: bool = False
     return player
 
 
+def rename_bots(names: dict[Player, str]) -> None:
+    """Give bots' players new names, and outdate the pages of the clubs where they are entered."""
+    teams = Team.with_any_of([bot.pk for bot in names])
+    clubs = list(Club.objects.filter(tournaments__entries__team__in=teams).distinct())
+    lock_club(*clubs)
+    for bot, name in names.items():
+        bot.name = name
+        bot.save()
+    for club in clubs:
+        club.touch()
+
+
 def _check_namesake(club: Club, player: Player, confirmed: bool) -> None:
     if not confirmed and club.current_players().filter(key=name_key(player.name)).exists():
         message = _("The club already has a %(name)s. Confirm that this is another person.")

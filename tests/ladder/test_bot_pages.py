@@ -10,7 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 
 import games
 from clubs.accounts.actions import close_account
-from clubs.models import Player
+from clubs.models import Player, Team
 from games.bots import actions, shares
 from games.models import Bot, Match, SeatLog
 from ladder.actions import set_budget
@@ -23,6 +23,7 @@ from tests.support.tournaments import bot_tournament, play_out
 from tests.support.uploads import logged_in, ready_version, team_of, upload, words_of
 from tournaments.entries.actions import enter_bots
 from tournaments.entries.attendance import withdraw
+from tournaments.models import Entry
 
 pytestmark = pytest.mark.django_db
 
@@ -100,6 +101,18 @@ def test_a_rejection_keeps_its_reason_and_a_closed_account_leaves_no_name(ada):
     close_account(ada)
     assert not Player.objects.filter(name__contains="ada")
     assert Player.objects.get(pk=version.player_id).name == f"mine v2 (#{ada.pk})"
+
+
+@pytest.mark.parametrize("seat", ["a", "b"])
+def test_a_closed_accounts_name_leaves_the_tournaments_of_its_bots_at_once(ada, client, seat):
+    authors = [ada, make_user("bo")]
+    versions = [ready_version(one) for one in (authors if seat == "a" else reversed(authors))]
+    tournament = bot_tournament(teams=(), self_registration=True)
+    Entry.objects.create(tournament=tournament, team=Team.of(*(one.player for one in versions)))
+    assert "(ada)" in client.get(tournament.get_absolute_url()).text
+    close_account(ada)
+    text = client.get(tournament.get_absolute_url()).text
+    assert "(ada)" not in text and f"(#{ada.pk})" in text
 
 
 def test_namesakes_have_one_name_each_on_every_page(ada, client):
