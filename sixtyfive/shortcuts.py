@@ -23,7 +23,7 @@ from common.prepared import prepared
 def take_shortcuts() -> None:
     """Take the shortcuts for which Django has no setting.
 
-    Together they save a tenth of the time of the pages in `benchmarks.site.logged_in`.
+    Together they save about a tenth of the time of the pages in `benchmarks.site.logged_in`.
     """
     # Django runs only in threads here, so these need not follow asynchronous tasks.
     for owner, name in (trans_real, "_active"), (urls, "_prefixes"), (urls, "_urlconfs"):

@@ -42,7 +42,7 @@ class Shown(NamedTuple):
 
 
 def shown_entries(history: History, names: Names) -> dict[int, Shown]:
-    # One address is looked up for all: each its own would be a third of a long table's cost.
+    # One address serves for all. Looking up each would be a third of a long table's cost.
     prefix = path_to("tournament-entry", history.tournament.pk, 0).removesuffix("0/")
     is_large_event = history.tournament.is_large_event
     return {

@@ -169,7 +169,7 @@ def _also_played(entry: Shown, former: dict[int, list[Player]]) -> list[str]:
 def _cells(table: Table, row: Standing, styled: list[tuple[Column, str]]) -> SafeString:
     """A row's figures, with a mark on the tie-break that placed it.
 
-    They are written here because a template would spend half of its time on them.
+    They are written here because a template would spend two fifths of its time on them.
     """
     cells, parting = [], table.parted_by.get(row.entry.pk, ())
     for column, style in styled:
