@@ -4,12 +4,10 @@ import subprocess
 import sys
 import tarfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-import requests
-
-from benchmarks.site.sites import ROOT
+from benchmarks.site.sites import ROOT, is_answering
 from tests.support.serving import Site, own_port, wait_for
 
 RELEASE = "66bdb8a20fdaecdc42de47deb2714eac38f9a9af"
@@ -34,16 +32,10 @@ def release_site(folder: Path) -> Site:
 @contextmanager
 def serving(site: Site, module: str) -> Iterator[int]:
     """Run a site's web server alone, and yield the process's id."""
-
-    def answers() -> bool:
-        with suppress(requests.ConnectionError):
-            return site.api().get("clubs/").ok
-        return False
-
     site.port = own_port()
     with site.spawn(sys.executable, "-m", module, "127.0.0.1", str(site.port)) as web:
         try:
-            wait_for(answers)
+            wait_for(lambda: is_answering(site))
             yield web.pid
         finally:
             web.kill()

@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
+import requests
 
 from tests.support.serving import Site, new_database, wait_for
 
@@ -20,6 +22,12 @@ django.setup()
 from benchmarks.site.filling import fill
 fill(int(sys.argv[1]))
 """
+
+
+def is_answering(site: Site) -> bool:
+    with suppress(requests.ConnectionError):
+        return site.api().get("clubs/").ok
+    return False
 
 
 @contextmanager

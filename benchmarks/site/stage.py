@@ -10,7 +10,7 @@ import sqlite3
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -18,12 +18,11 @@ from urllib.parse import urlencode, urlsplit
 
 import psutil
 import psycopg
-import requests
 from django.db import connection
 from django.urls import reverse
 
 from benchmarks.site.phones import raw_request
-from benchmarks.site.sites import empty_site
+from benchmarks.site.sites import empty_site, is_answering
 from tests.support.serving import Site, own_port, wait_for
 
 CSRF = "x" * 32
@@ -65,12 +64,7 @@ class Stage:
                 web.run("127.0.0.1", self.site.port)
             finally:
                 os._exit(1)
-        wait_for(self._answers, every=0.01)
-
-    def _answers(self) -> bool:
-        with suppress(requests.ConnectionError):
-            return self.site.api().get("clubs/").ok
-        return False
+        wait_for(lambda: is_answering(self.site), every=0.01)
 
     def stop(self) -> None:
         psutil.Process(self.pid).kill()
