@@ -69,7 +69,7 @@ class Watcher:
     def look_now(self) -> None:
         """Read the followed rows without waiting for the next round: something was just saved."""
         if self.channels:
-            self._asked.set()
+            self.ask()
 
     @contextmanager
     def following(self, row: Row, stamp: Stamp, listener: asyncio.Event) -> Iterator[Channel]:
